@@ -1,0 +1,208 @@
+//! Things from node extras, which is what Blender's custom properties become.
+//!
+//! A node is a thing when it has the property `setpiece`. `docs/levels.md` lists the others.
+
+use glam::{Affine3A, Vec3};
+use serde_json::Value;
+
+use crate::{Bounds, Kind, Level, Thing, Triangle, Trip, Volume, error::suggestion};
+
+const PROPERTIES: [&str; 17] = [
+    "setpiece", "name", "class", "key", "text", "target", "kills", "reveals", "trip", "count", "delay", "wait",
+    "speed", "move", "path", "velocity", "skills",
+];
+/// How near the player comes before a plain door opens, in metres.
+const DOOR_REACH: Vec3 = Vec3::new(1.5, 0.25, 1.5);
+
+/// A node of a scene, from a glTF file or from an engine.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct SceneNode {
+    /// The name that other nodes target it by.
+    pub name: String,
+    /// Where it is in the world.
+    pub transform: Affine3A,
+    /// Its custom properties.
+    pub extras: Value,
+    /// When it [is marked](Self::is_marked): its meshes and its children's, in the world.
+    pub triangles: Vec<Triangle>,
+}
+
+/// A marked node whose properties make no sense.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("node {node:?}: {cause}")]
+#[non_exhaustive]
+pub struct NodeError {
+    /// The node's name.
+    pub node: String,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl Level {
+    /// Makes things of the marked nodes. The others serve as places for teleporters and trains to
+    /// name. Lengths in properties are multiplied by `scale`.
+    pub fn add_things(&mut self, nodes: &[SceneNode], scale: f32) -> Result<(), NodeError> {
+        let marked = || nodes.iter().filter(|node| node.is_marked());
+        let targeted: Vec<String> = marked().flat_map(|node| node.list("target")).collect();
+        for node in marked() {
+            let error = |cause| NodeError { node: node.name.clone(), cause };
+            self.warnings.extend(node.doubts(nodes).map(|cause| error(cause).to_string()));
+            if node.word("setpiece").as_deref() == Some("scenery") {
+                self.scenery.extend(&node.triangles);
+                continue;
+            }
+            let thing = node.thing(nodes, targeted.contains(&node.name), scale).map_err(error)?;
+            if thing.kind == Kind::Teleporter {
+                let target = thing.targets.first().ok_or_else(|| error("a teleporter needs a `target`".into()))?;
+                let there = find(nodes, target).map_err(error)?;
+                self.things.push(Thing { listens: Some(target.clone()), ..there.point(Kind::Destination) });
+            }
+            if thing.kind == Kind::Button {
+                self.triangles.extend(&thing.triangles);
+            }
+            self.things.push(thing);
+        }
+        Ok(())
+    }
+}
+
+fn find<'a>(nodes: &'a [SceneNode], name: &str) -> Result<&'a SceneNode, String> {
+    nodes.iter().find(|node| node.name == name).ok_or_else(|| {
+        format!("no node is named `{name}`{}", suggestion(name, nodes.iter().map(|node| node.name.as_str())))
+    })
+}
+
+impl SceneNode {
+    /// A node with no triangles yet.
+    pub fn new(name: impl Into<String>, transform: Affine3A, extras: Value) -> Self {
+        Self { name: name.into(), transform, extras, triangles: Vec::new() }
+    }
+
+    /// Whether it is a thing, and so not part of the fixed geometry.
+    pub fn is_marked(&self) -> bool {
+        self.extras.get("setpiece").is_some()
+    }
+
+    fn thing(&self, nodes: &[SceneNode], targeted: bool, scale: f32) -> Result<Thing, String> {
+        let word = self.word("setpiece").unwrap_or_default().to_lowercase().replace(['_', ' '], "-");
+        let Some(&(_, kind)) = Kind::NAMES.iter().find(|(name, _)| *name == word) else {
+            let hint = suggestion(&word, Kind::NAMES.map(|(name, _)| name));
+            return Err(format!("`{word}` is not a kind of thing{hint}"));
+        };
+        let mut thing = if kind.is_point() { self.point(kind) } else { self.region(kind) };
+        thing.name = self.word("name").unwrap_or(thing.name);
+        thing.class = self.word("class").unwrap_or(thing.class);
+        (thing.key, thing.text) = (self.word("key"), self.word("text"));
+        if kind == Kind::Key {
+            thing.name = thing.key.take().unwrap_or(thing.name);
+        }
+        (thing.targets, thing.kills, thing.reveals) = (self.list("target"), self.list("kills"), self.list("reveals"));
+        let waits_for_signal = matches!(kind, Kind::Lift | Kind::Train | Kind::Teleporter);
+        thing.listens = (targeted || !waits_for_signal).then(|| self.name.clone());
+        thing.trip = match self.word("trip").as_deref() {
+            Some("touch") => Trip::Touch,
+            Some("shot") => Trip::Shot,
+            Some("signal") => Trip::Signal,
+            Some(other) => return Err(format!("`trip` is `{other}`: use touch, shot or signal")),
+            None if kind == Kind::Wall => Trip::Signal,
+            None if targeted && thing.key.is_none() && matches!(kind, Kind::Door | Kind::Trigger) => Trip::Signal,
+            None => Trip::Touch,
+        };
+        if self.extras.get("skills").is_some() {
+            thing.skills = self.list("skills").iter().map(|word| word.parse()).collect::<Result<_, _>>()?;
+        }
+        thing.count = self.number("count")?.map_or(1, |count| (count as u32).max(1));
+        thing.delay = self.number("delay")?.unwrap_or(0.0);
+        let plain_door = kind == Kind::Door && thing.trip == Trip::Touch && thing.key.is_none();
+        let usual_wait = (plain_door || matches!(kind, Kind::Lift | Kind::Train)).then_some(3.0);
+        thing.wait = self.number("wait")?.or(usual_wait).filter(|wait| *wait >= 0.0);
+        thing.speed = self.number("speed")?.map_or(thing.speed, |speed| (speed * scale).max(0.01));
+        if kind == Kind::JumpPad {
+            thing.velocity = self.vector("velocity")?.ok_or("a jump pad needs a `velocity`")? * scale;
+        }
+        thing.stops.extend(self.later_stops(&thing, nodes, scale)?);
+        if kind == Kind::Door {
+            thing.volume = thing.bounds().grown(if plain_door { DOOR_REACH } else { Vec3::splat(0.3) }).into();
+        }
+        Ok(thing)
+    }
+
+    fn later_stops(&self, thing: &Thing, nodes: &[SceneNode], scale: f32) -> Result<Vec<Vec3>, String> {
+        let offset = |name: String| Ok((find(nodes, &name)?.transform.translation - self.transform.translation).into());
+        let path = self.list("path").into_iter().map(offset).collect::<Result<Vec<Vec3>, String>>()?;
+        match (thing.kind, self.vector("move")?) {
+            (Kind::Door | Kind::Lift | Kind::Train, Some(offset)) => Ok(vec![offset * scale]),
+            (Kind::Door | Kind::Lift | Kind::Train, None) if !path.is_empty() => Ok(path),
+            (Kind::Door, None) => Ok(vec![Vec3::Y * thing.bounds().size().y]),
+            (Kind::Lift | Kind::Train, None) => Err(format!("a {} needs `move` or `path`", thing.kind.name())),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn point(&self, kind: Kind) -> Thing {
+        let forward = self.transform.transform_vector3(Vec3::NEG_Z);
+        let mut thing = Thing::new(kind, &self.name, self.transform.translation.into());
+        thing.facing = (-forward.x).atan2(-forward.z);
+        thing.triangles.clone_from(&self.triangles);
+        thing
+    }
+
+    /// A region is the box around its mesh, turned with the node. With no mesh it is the cube from
+    /// -1 to 1, as Blender draws an empty.
+    fn region(&self, kind: Kind) -> Thing {
+        let inverse = self.transform.inverse();
+        let corners = || self.triangles.iter().flat_map(|triangle| triangle.corners);
+        let volume = if self.triangles.is_empty() {
+            Volume::placed(Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE }, self.transform)
+        } else if inverse.is_finite() {
+            Volume::placed(Bounds::around(corners().map(|p| inverse.transform_point3(p))), self.transform)
+        } else {
+            Bounds::around(corners()).into()
+        };
+        Thing { triangles: self.triangles.clone(), ..Thing::region(kind, &self.name, volume) }
+    }
+
+    /// Likely slips: a property that is nearly one of ours, or a name that no node has.
+    fn doubts(&self, nodes: &[SceneNode]) -> impl Iterator<Item = String> {
+        let keys = self.extras.as_object().into_iter().flat_map(|properties| properties.keys());
+        let misspelt = keys.filter(|key| !PROPERTIES.contains(&key.as_str())).filter_map(|key| {
+            let hint = suggestion(key, PROPERTIES);
+            (!hint.is_empty()).then(|| format!("the property `{key}` is not read{hint}"))
+        });
+        let names = ["target", "kills", "reveals"].into_iter().flat_map(|key| self.list(key));
+        misspelt.chain(names.filter_map(|name| find(nodes, &name).err()))
+    }
+
+    fn word(&self, key: &str) -> Option<String> {
+        let value = self.extras.get(key)?;
+        let word = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
+        (!word.is_empty()).then_some(word)
+    }
+
+    /// An array, or a string of words between commas.
+    fn list(&self, key: &str) -> Vec<String> {
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let words: Vec<String> = match self.extras.get(key) {
+            Some(Value::Array(items)) => items.iter().map(text).collect(),
+            other => other.map(text).unwrap_or_default().split(',').map(str::to_owned).collect(),
+        };
+        words.iter().map(|word| word.trim().to_owned()).filter(|word| !word.is_empty()).collect()
+    }
+
+    fn numbers<const N: usize>(&self, key: &str, wanted: &str) -> Result<Option<[f32; N]>, String> {
+        let Some(value) = self.extras.get(key) else { return Ok(None) };
+        let number = |word: &String| word.parse().ok().filter(|number: &f32| number.abs() <= 1.0e4);
+        let numbers: Option<Vec<f32>> = self.list(key).iter().map(number).collect();
+        let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
+        numbers.map(Some).ok_or_else(|| format!("`{key}` is {value}, and must be {wanted} within ±10,000"))
+    }
+
+    fn number(&self, key: &str) -> Result<Option<f32>, String> {
+        Ok(self.numbers(key, "a number")?.map(|[number]| number))
+    }
+
+    fn vector(&self, key: &str) -> Result<Option<Vec3>, String> {
+        Ok(self.numbers(key, "three numbers")?.map(Vec3::from))
+    }
+}

@@ -1,0 +1,28 @@
+//! Reading and writing whole files.
+
+use std::{borrow::Cow, fs, io, io::Write, path::Path};
+
+use crate::{FileError, error::Flaw};
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, FileError> {
+    fs::read(path).map_err(|error| Flaw::new(format!("cannot be read: {error}")).in_file(path))
+}
+
+pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Replaces a file whole, or leaves it as it was. Missing folders are made.
+pub fn write_file(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), FileError> {
+    let path = path.as_ref();
+    let write = || -> io::Result<()> {
+        let folder = std::path::absolute(path)?.with_file_name("");
+        fs::create_dir_all(&folder)?;
+        // Made by `File`, so that it gets a plain file's permissions and not a temporary one's.
+        let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        draft.write_all(bytes)?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| Flaw::new(format!("cannot be written: {error}")).in_file(path))
+}

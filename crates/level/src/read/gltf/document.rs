@@ -1,0 +1,184 @@
+//! A glTF file with its buffers, and the numbers behind its accessors.
+//!
+//! Buffers are loaded when first needed, so one that holds only images may be missing.
+
+use std::{borrow::Cow, cell::OnceCell, path::Path};
+
+use base64::Engine;
+use glam::Vec3;
+
+use super::{meshopt, schema};
+use crate::{error::Flaw, file};
+
+/// An accessor with no buffer behind it may have at most this many items.
+const MOST_ZEROS: usize = 1 << 24;
+
+pub struct Document<'a> {
+    pub root: schema::Root,
+    path: &'a Path,
+    embedded: Option<Cow<'a, [u8]>>,
+    buffers: Vec<OnceCell<Vec<u8>>>,
+    unpacked: Vec<OnceCell<Vec<u8>>>,
+}
+
+/// An item of one of the file's lists, or an error that names the missing one.
+pub fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Flaw> {
+    list.get(index).ok_or_else(|| Flaw::new(format!("there is no {what} {index}: the file has {}", list.len())))
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(bytes: &'a [u8], path: &'a Path) -> Result<Self, Flaw> {
+        let (json, embedded) = match bytes {
+            [b'g', b'l', b'T', b'F', _, _, _, _, 0..12, 0, 0, 0, ..] => {
+                return Err(Flaw::new("its length is shorter than the header itself").at("GLB header"));
+            }
+            [b'g', b'l', b'T', b'F', ..] => {
+                let glb = gltf::Glb::from_slice(bytes);
+                let glb = glb.map_err(|error| Flaw::new(format!("is cut short or damaged: {error}")))?;
+                (glb.json, glb.bin)
+            }
+            _ => (bytes.into(), None),
+        };
+        let root: schema::Root = serde_json::from_str(file::text(&json).trim_end_matches('\0'))
+            .map_err(|error| Flaw::new(format!("is not glTF: {error}")))?;
+        if !root.asset.version.starts_with("2.") {
+            return Err(Flaw::new(format!("`{}` is not glTF 2.0", root.asset.version)).at("asset.version"));
+        }
+        if root.extensions_required.iter().any(|name| name == "KHR_draco_mesh_compression") {
+            return Err(Flaw::new(
+                "KHR_draco_mesh_compression cannot be read. Export again without Draco (in Blender, untick \
+                 Data > Compression), or run `gltf-transform copy IN.glb OUT.glb`",
+            )
+            .at("extensionsRequired"));
+        }
+        let cells = |count: usize| vec![OnceCell::new(); count];
+        Ok(Self { buffers: cells(root.buffers.len()), unpacked: cells(root.buffer_views.len()), root, path, embedded })
+    }
+
+    /// The items of an accessor, whatever type its numbers are stored as.
+    pub fn accessor<const N: usize>(&self, index: usize) -> Result<Vec<[f64; N]>, Flaw> {
+        let accessor = item(&self.root.accessors, index, "accessor")?;
+        self.items(accessor).map_err(|flaw| flaw.at(format!("accessor {index}")))
+    }
+
+    pub fn points(&self, accessor: usize) -> Result<Vec<Vec3>, Flaw> {
+        Ok(self.accessor::<3>(accessor)?.into_iter().map(|point| point.map(|x| x as f32).into()).collect())
+    }
+
+    /// A primitive's positions, and its triangles as indices into them. Points and lines have none.
+    pub fn triangles(&self, primitive: &schema::Primitive) -> Result<(Vec<Vec3>, Vec<[u32; 3]>), Flaw> {
+        let (Some(&positions), mode @ 4..=6) = (primitive.attributes.get("POSITION"), primitive.mode.unwrap_or(4))
+        else {
+            return Ok(Default::default());
+        };
+        let positions = self.points(positions)?;
+        let indices: Vec<u32> = match primitive.indices {
+            Some(accessor) => self.accessor::<1>(accessor)?.into_iter().map(|[index]| index as u32).collect(),
+            None => (0..positions.len() as u32).collect(),
+        };
+        for &index in &indices {
+            item(&positions, index as usize, "vertex")?;
+        }
+        let runs = indices.windows(3).enumerate();
+        let triangles = match mode {
+            4 => indices.as_chunks().0.to_vec(),
+            5 => runs.map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect(),
+            _ => runs.map(|(_, run)| [indices[0], run[1], run[2]]).collect(),
+        };
+        Ok((positions, triangles))
+    }
+
+    fn items<const N: usize>(&self, accessor: &schema::Accessor) -> Result<Vec<[f64; N]>, Flaw> {
+        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
+        if accessor.shape != shape {
+            return Err(Flaw::new(format!("it is {}, where {shape} is needed", accessor.shape)));
+        }
+        let (kind, normalized) = (accessor.component_type, accessor.normalized);
+        let mut items = match accessor.buffer_view {
+            Some(view) => self.run(view, accessor.byte_offset, accessor.count, kind, normalized)?,
+            None if accessor.count <= MOST_ZEROS => vec![[0.0; N]; accessor.count],
+            None => return Err(Flaw::new(format!("it has {} items and no data", accessor.count))),
+        };
+        if let Some(schema::Sparse { count, indices, values }) = &accessor.sparse {
+            let places = self.run::<1>(indices.buffer_view, indices.byte_offset, *count, indices.component_type, false)?;
+            let values = self.run(values.buffer_view, values.byte_offset, *count, kind, normalized)?;
+            for ([place], value) in places.into_iter().zip(values) {
+                item(&items, place as usize, "item")?;
+                items[place as usize] = value;
+            }
+        }
+        Ok(items)
+    }
+
+    fn run<const N: usize>(
+        &self,
+        view: usize,
+        offset: usize,
+        count: usize,
+        kind: u32,
+        normalized: bool,
+    ) -> Result<Vec<[f64; N]>, Flaw> {
+        type Decode = fn(&[u8]) -> f64;
+        let (size, unit, decode): (usize, f64, Decode) = match kind {
+            5120 => (1, 127.0, |b| f64::from(b[0] as i8)),
+            5121 => (1, 255.0, |b| f64::from(b[0])),
+            5122 => (2, 32767.0, |b| f64::from(i16::from_le_bytes([b[0], b[1]]))),
+            5123 => (2, 65535.0, |b| f64::from(u16::from_le_bytes([b[0], b[1]]))),
+            5125 => (4, 1.0, |b| f64::from(u32::from_le_bytes([b[0], b[1], b[2], b[3]]))),
+            5126 => (4, 1.0, |b| f64::from(f32::from_le_bytes([b[0], b[1], b[2], b[3]]))),
+            _ => return Err(Flaw::new(format!("{kind} is not a component type"))),
+        };
+        let number = |bytes: &[u8]| if normalized { (decode(bytes) / unit).max(-1.0) } else { decode(bytes) };
+        let stride = item(&self.root.buffer_views, view, "buffer view")?.byte_stride.unwrap_or(0).max(N * size);
+        let bytes = self.view(view).map_err(|flaw| flaw.at(format!("buffer view {view}")))?;
+        let chunks = bytes.get(offset..).unwrap_or_default().chunks(stride).take(count);
+        let items: Vec<[f64; N]> = (chunks.filter(|chunk| chunk.len() >= N * size))
+            .map(|chunk| std::array::from_fn(|i| number(&chunk[i * size..])))
+            .collect();
+        if items.len() < count {
+            return Err(Flaw::new(format!("buffer view {view} holds {} of its {count} items", items.len())));
+        }
+        Ok(items)
+    }
+
+    fn view(&self, index: usize) -> Result<&[u8], Flaw> {
+        let view = &self.root.buffer_views[index];
+        let Some(packing) = &view.extensions.meshopt else {
+            return self.bytes(view.buffer, view.byte_offset, view.byte_length);
+        };
+        once(&self.unpacked[index], || {
+            let packed = self.bytes(packing.buffer, packing.byte_offset, packing.byte_length)?;
+            meshopt::decode(packing, packed).map_err(Flaw::new)
+        })
+    }
+
+    fn bytes(&self, buffer: usize, offset: usize, length: usize) -> Result<&[u8], Flaw> {
+        let all = match &item(&self.root.buffers, buffer, "buffer")?.uri {
+            Some(uri) => once(&self.buffers[buffer], || self.load(uri))?,
+            None => self.embedded.as_deref().unwrap_or_default(),
+        };
+        let end = offset.saturating_add(length);
+        all.get(offset..end)
+            .ok_or_else(|| Flaw::new(format!("it ends at byte {end}, and buffer {buffer} has only {}", all.len())))
+    }
+
+    fn load(&self, uri: &str) -> Result<Vec<u8>, Flaw> {
+        if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
+            let bytes = base64::prelude::BASE64_STANDARD.decode(data);
+            return bytes.map_err(|error| Flaw::new(format!("its base64 is damaged: {error}")));
+        }
+        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+        let path = self.path.parent().unwrap_or(self.path).join(name.as_ref());
+        if !path.is_file() {
+            return Err(Flaw::new(format!("its buffer, the file {}, is missing", path.display())));
+        }
+        file::read(&path).map_err(Flaw::new)
+    }
+}
+
+fn once(cell: &OnceCell<Vec<u8>>, make: impl FnOnce() -> Result<Vec<u8>, Flaw>) -> Result<&[u8], Flaw> {
+    match cell.get() {
+        Some(bytes) => Ok(bytes),
+        None => make().map(|bytes| cell.get_or_init(|| bytes).as_slice()),
+    }
+}

@@ -1,0 +1,86 @@
+//! Level files to [`Level`]. Nothing outside this module knows a file format.
+
+pub(crate) mod gltf;
+mod obj;
+mod quake;
+
+use std::path::Path;
+
+use glam::Vec3;
+
+use crate::{FileError, Level, Skill, error::Flaw, file};
+
+/// No coordinate may be larger, in metres: beyond it, `f32` cannot tell a step from a floor.
+const FARTHEST: f32 = 1.0e6;
+
+/// How to read a level file.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Metres in one unit of the file. The default is 1, and 1/32 for `.map`.
+    pub scale: Option<f32>,
+    /// Things that do not appear on this skill are left out.
+    pub skill: Skill,
+}
+
+impl Level {
+    /// Reads a `.glb`, `.gltf`, `.obj` or Quake `.map` file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::read_with(path, ReadOptions::default())
+    }
+
+    /// Reads a level at another scale or skill.
+    pub fn read_with(path: impl AsRef<Path>, options: ReadOptions) -> Result<Self, FileError> {
+        Self::from_bytes(&file::read(path.as_ref())?, path, options)
+    }
+
+    /// Reads a level from memory. The path gives the format, and the folder of any `.bin` files.
+    pub fn from_bytes(bytes: &[u8], path: impl AsRef<Path>, options: ReadOptions) -> Result<Self, FileError> {
+        let path = path.as_ref();
+        parse(bytes, path, options).map_err(|flaw| flaw.in_file(path))
+    }
+}
+
+fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw> {
+    if let Some(scale) = options.scale.filter(|scale| !(*scale > 0.0 && scale.is_finite())) {
+        return Err(Flaw::new(format!("the scale is {scale}, and must be more than zero")));
+    }
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let mut level = match extension.as_str() {
+        "glb" | "gltf" => gltf::read(bytes, path, options.scale.unwrap_or(1.0))?,
+        "obj" => obj::read(&file::text(bytes), options.scale.unwrap_or(1.0))?,
+        "map" => quake::read(&file::text(bytes), options.scale.unwrap_or(1.0 / 32.0))?,
+        _ => return Err(Flaw::new("is not a level: the name must end in .glb, .gltf, .obj or .map")),
+    };
+    level.things.retain(|thing| thing.skills.contains(&options.skill));
+    if level.triangles.is_empty() {
+        level.triangles.clone_from(&level.navmesh);
+    }
+    if level.triangles.is_empty() {
+        return Err(Flaw::new("holds no solid triangles"));
+    }
+    Ok(level)
+}
+
+fn in_range(point: Vec3) -> Result<Vec3, String> {
+    if point.is_finite() && point.abs().max_element() <= FARTHEST {
+        Ok(point)
+    } else {
+        Err(format!("the point {point} is not within 1,000 km of the origin"))
+    }
+}
+
+/// A muted colour that stands in for a texture, the same for the same name.
+fn stand_in_colour(texture: &str) -> [u8; 3] {
+    const STONES: [[u8; 3]; 8] = [
+        [196, 184, 164],
+        [164, 174, 184],
+        [186, 156, 132],
+        [158, 174, 152],
+        [202, 196, 186],
+        [150, 148, 160],
+        [192, 168, 128],
+        [174, 146, 140],
+    ];
+    STONES[texture.bytes().map(usize::from).sum::<usize>() % STONES.len()]
+}

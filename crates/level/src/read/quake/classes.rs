@@ -1,0 +1,164 @@
+//! What each of Quake's entity classes becomes. Sizes are in map units.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::Vec3;
+
+use super::{Entity, movers};
+use crate::{Bounds, Kind, Level, Skill, Thing, Trip};
+
+/// Classes that do not bear on where the player can go, by how their names begin.
+const DECOR: [&str; 15] = [
+    "light",
+    "ambient_",
+    "info_player_",
+    "info_intermission",
+    "info_null",
+    "info_notnull",
+    "path_corner",
+    "misc_",
+    "trap_",
+    "air_bubbles",
+    "event_lightning",
+    "viewthing",
+    "func_episodegate",
+    "trigger_monsterjump",
+    "trigger_setskill",
+];
+/// A `trigger_hurt` that does this much in one go is as bad as lava.
+const DEADLY: f32 = 50.0;
+
+/// Adds an entity to the level, and says whether its class is known.
+pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, String> {
+    let class = entity.class;
+    let brushes = !entity.shapes.is_empty();
+    let thing = match class {
+        "func_illusionary" | "func_detail_illusionary" => {
+            level.scenery.extend(entity.solid());
+            return Ok(true);
+        }
+        "worldspawn" | "func_group" => return Ok(fix(entity, level)),
+        _ if class.starts_with("func_detail") => return Ok(fix(entity, level)),
+        "info_player_start" => point(entity, Kind::Start, 24.0)?,
+        "info_teleport_destination" | "misc_teleporter_dest" => point(entity, Kind::Destination, 0.0)?,
+        "item_key1" => Thing { name: "silver".into(), ..point(entity, Kind::Key, 24.0)? },
+        "item_key2" => Thing { name: "gold".into(), ..point(entity, Kind::Key, 24.0)? },
+        _ if ["item_", "weapon_", "ammo_"].iter().any(|start| class.starts_with(start)) => pickup(entity)?,
+        // A crucified zombie is part of the wall.
+        "monster_zombie" if entity.flag(1) => return Ok(true),
+        _ if class.starts_with("monster_") => point(entity, Kind::Monster, 24.0)?,
+        "trigger_relay" => Thing { trip: Trip::Signal, wait: Some(0.0), ..point(entity, Kind::Trigger, 0.0)? },
+        "trigger_counter" => Thing {
+            trip: Trip::Signal,
+            count: entity.number("count").map_or(2, |count| (count as u32).max(1)),
+            ..point(entity, Kind::Trigger, 0.0)?
+        },
+        _ if DECOR.iter().any(|start| class.starts_with(start)) => return Ok(true),
+        "trigger_once" | "trigger_onlyregistered" if brushes => trigger(entity, Kind::Trigger, None),
+        "trigger_multiple" if brushes => trigger(entity, Kind::Trigger, Some(0.2)),
+        "trigger_secret" if brushes => trigger(entity, Kind::Secret, None),
+        "trigger_teleport" if brushes => region(entity, Kind::Teleporter),
+        "trigger_changelevel" if brushes => {
+            Thing { name: entity.text("map").unwrap_or_else(|| "exit".into()), ..region(entity, Kind::Exit) }
+        }
+        "trigger_push" if brushes => {
+            let speed = entity.number("speed").unwrap_or(1000.0) * 10.0;
+            // The game caps every velocity at 2,000 units a second.
+            let velocity = (entity.direction()? * speed).clamp(Vec3::splat(-2000.0), Vec3::splat(2000.0));
+            Thing { velocity: velocity * entity.scale, ..region(entity, Kind::JumpPad) }
+        }
+        "trigger_hurt" if brushes && entity.number("dmg").is_some_and(|damage| damage >= DEADLY) => {
+            region(entity, Kind::Lava)
+        }
+        "trigger_hurt" => return Ok(true),
+        _ if class.starts_with("trigger_") || entity.solid().next().is_none() => return Ok(false),
+        "func_button" => {
+            let thing = Thing { wait: wait(entity, Some(1.0)), trip: trip(entity), ..body(entity, Kind::Button) };
+            level.triangles.extend(thing.skills.first().into_iter().flat_map(|_| entity.solid()));
+            thing
+        }
+        "func_wall" | "func_bossgate" => Thing { trip: Trip::Signal, ..body(entity, Kind::Wall) },
+        "func_breakable" => Thing { trip: Trip::Shot, ..body(entity, Kind::Wall) },
+        "func_door" => movers::door(entity)?,
+        "func_door_secret" => movers::secret_door(entity)?,
+        "func_plat" => movers::plat(entity),
+        "func_train" => movers::train(entity, all)?,
+        _ => return Ok(!fix(entity, level)),
+    };
+    level.things.push(thing);
+    Ok(true)
+}
+
+/// Makes an entity's brushes part of the world.
+fn fix(entity: &Entity, level: &mut Level) -> bool {
+    level.triangles.extend(entity.solid());
+    level.things.extend(entity.liquids());
+    true
+}
+
+fn wired(entity: &Entity, thing: Thing) -> Thing {
+    let names = |key: &str| ["", "2", "3", "4"].iter().filter_map(|n| entity.text(&format!("{key}{n}"))).collect();
+    Thing {
+        skills: Skill::ALL.into_iter().filter(|&skill| !entity.flag(256 << skill as u32)).collect(),
+        listens: entity.text("targetname"),
+        targets: names("target"),
+        kills: names("killtarget"),
+        text: entity.text("message"),
+        delay: entity.number("delay").unwrap_or(0.0).max(0.0),
+        ..thing
+    }
+}
+
+/// A point entity whose origin is `lift` above its feet.
+fn point(entity: &Entity, kind: Kind, lift: f32) -> Result<Thing, String> {
+    let feet = entity.origin()? - Vec3::Y * lift * entity.scale;
+    Ok(Thing {
+        facing: entity.angles()?.y.to_radians() - FRAC_PI_2,
+        volume: Bounds::body(feet, 16.0 * entity.scale, 56.0 * entity.scale).into(),
+        ..wired(entity, Thing::new(kind, entity.class, feet))
+    })
+}
+
+fn pickup(entity: &Entity) -> Result<Thing, String> {
+    let boxed = matches!(entity.class, "item_shells" | "item_spikes" | "item_rockets" | "item_cells" | "item_health");
+    let floats = entity.class.starts_with("item_artifact") || entity.class == "item_sigil";
+    let mut thing = point(entity, Kind::Pickup, if floats { 24.0 } else { 0.0 })?;
+    if boxed {
+        // A box's origin is its corner.
+        thing.position += Vec3::new(16.0, 0.0, -16.0) * entity.scale;
+    }
+    if boxed && entity.flag(1) && entity.class != "item_health" {
+        thing.class += "_big";
+    }
+    // The game widens an item's box by 15 units, to make it easier to pick up.
+    thing.volume = Bounds::body(thing.position, 31.0 * entity.scale, 56.0 * entity.scale).into();
+    Ok(thing)
+}
+
+fn region(entity: &Entity, kind: Kind) -> Thing {
+    let name = ["target", "targetname"].iter().find_map(|key| entity.text(key));
+    let mut thing = Thing::region(kind, entity.class, entity.volume());
+    thing.name = name.unwrap_or_else(|| kind.name().into());
+    wired(entity, thing)
+}
+
+/// A brush entity that is seen and solid.
+pub fn body(entity: &Entity, kind: Kind) -> Thing {
+    let mut thing = Thing { triangles: entity.solid().copied().collect(), ..region(entity, kind) };
+    thing.name = entity.text("targetname").unwrap_or(thing.name);
+    thing.volume = thing.bounds().grown(Vec3::splat(2.0 * entity.scale)).into();
+    thing
+}
+
+fn trigger(entity: &Entity, kind: Kind, usual_wait: Option<f32>) -> Thing {
+    let trip = if entity.flag(1) { Trip::Signal } else { trip(entity) };
+    Thing { trip, wait: usual_wait.and_then(|_| wait(entity, usual_wait)), ..region(entity, kind) }
+}
+
+pub fn trip(entity: &Entity) -> Trip {
+    if entity.number("health").is_some() { Trip::Shot } else { Trip::Touch }
+}
+
+pub fn wait(entity: &Entity, usual: Option<f32>) -> Option<f32> {
+    entity.number("wait").or(usual).filter(|wait| *wait >= 0.0)
+}

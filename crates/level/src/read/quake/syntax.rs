@@ -1,0 +1,157 @@
+//! The text of a `.map` file: entities, their keys, and the planes of their brushes.
+
+use glam::DVec3;
+
+use crate::error::Flaw;
+
+pub struct Entity<'a> {
+    pub line: usize,
+    pub keys: Vec<(&'a str, &'a str)>,
+    pub brushes: Vec<Brush<'a>>,
+    /// How many curved patches it has. They are not read.
+    pub patches: usize,
+}
+
+pub struct Brush<'a> {
+    pub line: usize,
+    pub faces: Vec<Face<'a>>,
+}
+
+pub struct Face<'a> {
+    /// Three points of its plane, clockwise from outside.
+    pub points: [DVec3; 3],
+    pub texture: &'a str,
+}
+
+pub fn parse(text: &str) -> Result<Vec<Entity<'_>>, Flaw> {
+    let mut tokens = Tokens { rest: text, line: 1 };
+    let mut entities = Vec::new();
+    while !tokens.at_end() {
+        tokens.expect('{', "to open an entity")?;
+        entities.push(tokens.entity()?);
+    }
+    Ok(entities)
+}
+
+struct Tokens<'a> {
+    rest: &'a str,
+    line: usize,
+}
+
+impl<'a> Tokens<'a> {
+    fn entity(&mut self) -> Result<Entity<'a>, Flaw> {
+        let mut entity = Entity { line: self.line, keys: Vec::new(), brushes: Vec::new(), patches: 0 };
+        while !self.eat('}') {
+            if self.rest.starts_with('"') {
+                entity.keys.push((self.quoted()?, self.quoted()?));
+                continue;
+            }
+            self.expect('{', &format!("or a key or `}}` in the entity from line {}", entity.line))?;
+            if self.at_word("patchDef") {
+                self.take(self.rest.find('}').unwrap_or(self.rest.len()));
+                self.expect('}', "to close the patch")?;
+                entity.patches += 1;
+            } else if self.at_word("brushDef") {
+                self.word();
+                self.expect('{', "after brushDef")?;
+                entity.brushes.push(self.brush()?);
+                self.expect('}', "to close brushDef")?;
+            } else {
+                entity.brushes.push(self.brush()?);
+            }
+            self.expect('}', "or a face in the brush")?;
+        }
+        Ok(entity)
+    }
+
+    fn brush(&mut self) -> Result<Brush<'a>, Flaw> {
+        let mut brush = Brush { line: self.line, faces: Vec::new() };
+        while self.at_word("(") {
+            let points = [self.point()?, self.point()?, self.point()?];
+            if self.eat('(') {
+                // A brush primitive's texture matrix.
+                self.point()?;
+                self.point()?;
+                self.expect(')', "to close the texture matrix")?;
+            }
+            let texture = if self.at_word("\"") { self.quoted()? } else { self.word() };
+            brush.faces.push(Face { points, texture });
+            // What follows aligns the texture, and differs from dialect to dialect.
+            while !self.at_end() && !self.rest.starts_with(['(', '}', '{', '"']) {
+                self.take(self.rest.find(|c: char| c.is_whitespace() || c == '}').unwrap_or(self.rest.len()));
+            }
+        }
+        Ok(brush)
+    }
+
+    fn point(&mut self) -> Result<DVec3, Flaw> {
+        self.expect('(', "to open a point")?;
+        let point = DVec3::new(self.number()?, self.number()?, self.number()?);
+        self.expect(')', "to close the point")?;
+        Ok(point)
+    }
+
+    fn number(&mut self) -> Result<f64, Flaw> {
+        self.at_end();
+        let length = self.rest.find(|c: char| c.is_whitespace() || c == ')').unwrap_or(self.rest.len());
+        let number = self.rest[..length].parse().ok().filter(|number: &f64| number.abs() < 1.0e9);
+        let number = number.ok_or_else(|| self.unexpected("a number"))?;
+        self.take(length);
+        Ok(number)
+    }
+
+    /// Editors do not agree on escapes: `\"` ends a string only where the line ends too.
+    fn quoted(&mut self) -> Result<&'a str, Flaw> {
+        self.expect('"', "to open a value")?;
+        let line = self.rest.lines().next().unwrap_or_default().trim_end();
+        let mut quotes = self.rest.match_indices('"').map(|(at, _)| at);
+        let end = quotes.find(|&at| !self.rest[..at].ends_with('\\') || at + 1 == line.len());
+        let text = self.take(end.ok_or_else(|| Flaw::on_line(self.line, "this string is never closed"))?);
+        self.take(1);
+        Ok(text)
+    }
+
+    fn word(&mut self) -> &'a str {
+        self.take(self.rest.find(char::is_whitespace).unwrap_or(self.rest.len()))
+    }
+
+    fn expect(&mut self, mark: char, purpose: &str) -> Result<(), Flaw> {
+        if self.eat(mark) { Ok(()) } else { Err(self.unexpected(&format!("`{mark}` {purpose}"))) }
+    }
+
+    fn unexpected(&self, wanted: &str) -> Flaw {
+        let found = match self.rest.split_whitespace().next() {
+            Some(word) => format!("`{}`", word.chars().take(24).collect::<String>().escape_debug()),
+            None => "the end of the file".into(),
+        };
+        Flaw::on_line(self.line, format!("expected {wanted}, and found {found}"))
+    }
+
+    fn eat(&mut self, mark: char) -> bool {
+        let found = !self.at_end() && self.rest.starts_with(mark);
+        self.take(usize::from(found));
+        found
+    }
+
+    fn at_word(&mut self, start: &str) -> bool {
+        !self.at_end() && self.rest.starts_with(start)
+    }
+
+    /// Skips spaces and comments.
+    fn at_end(&mut self) -> bool {
+        loop {
+            self.take(self.rest.len() - self.rest.trim_start_matches(|c: char| c <= ' ').len());
+            if !self.rest.starts_with("//") && !self.rest.starts_with(';') {
+                return self.rest.is_empty();
+            }
+            self.take(self.rest.find(['\n', '\r']).unwrap_or(self.rest.len()));
+        }
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(length);
+        self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
+        self.rest = rest;
+        taken
+    }
+}

@@ -1,0 +1,21 @@
+//! An automap with fog of war.
+//!
+//! An [`Automap`] is the baked floor of a level. A [`Fog`] follows the player over it, [`Markers`]
+//! says what is pinned to it, and a [`View`] is the camera that looks at it. A [`Save`] keeps fog
+//! and markers, and still applies after the level has been edited and baked again.
+
+mod fog;
+mod lattice;
+mod map;
+mod markers;
+mod palette;
+mod save;
+mod view;
+
+pub use fog::{Fog, FogConfig, FogEvent, Seen};
+pub use lattice::{Facet, Lattice};
+pub use map::{Automap, Floor, Storey, Surface};
+pub use markers::{Marker, MarkerKind, Markers, Progress, UnknownMarker};
+pub use palette::Palette;
+pub use save::{NewerSave, Save};
+pub use view::{Eye, Mode, View, ViewConfig, ViewInput};

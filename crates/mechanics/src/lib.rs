@@ -1,0 +1,12 @@
+//! Gameplay mechanics for 3D games, each a pure step over plain data.
+//!
+//! Nothing here reads a file, a clock or an engine. `setpiece-level` turns level files into the
+//! data that these mechanics take, and `bevy_setpiece` runs them in Bevy.
+//!
+//! Units are metres, seconds and radians. Y is up, and the axes are right-handed.
+
+pub mod automap;
+mod config;
+
+pub use config::ConfigError;
+pub use glam;
