@@ -1,2 +1,40 @@
-//! x
-fn main(){}
+//! The `setpiece` command.
+
+mod bake;
+mod flags;
+mod picture;
+
+use std::{error::Error, io::Write, process::ExitCode};
+
+use clap::Parser;
+
+type Outcome<T = ExitCode> = Result<T, Box<dyn Error>>;
+
+/// Automaps and audits for the levels of any engine. Reads .glb, .gltf, .obj and Quake .map files.
+///
+/// Coordinates are metres, Y up, written X,Y,Z. Exit status: 0 done, 1 findings that --deny named,
+/// 2 bad input or usage.
+#[derive(Parser)]
+#[command(name = "setpiece", version)]
+enum Command {
+    /// Find the floor that a player can reach, and make its automap
+    Bake(bake::Bake),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Bake(bake) => bake.run(),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::from(2)
+    })
+}
+
+/// Writes to standard output. A reader that has gone, as `head` does, is no error.
+fn print(text: &str) -> Outcome<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

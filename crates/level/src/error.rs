@@ -42,7 +42,8 @@ impl Flaw {
 
     /// Adds a wider place in front of the one already known.
     pub fn at(mut self, place: impl fmt::Display) -> Self {
-        self.place = if self.place.is_empty() { place.to_string() } else { format!("{place}, {}", self.place) };
+        self.place =
+            if self.place.is_empty() { place.to_string() } else { format!("{place}, {}", self.place) };
         self
     }
 

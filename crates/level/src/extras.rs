@@ -8,8 +8,8 @@ use serde_json::Value;
 use crate::{Bounds, Kind, Level, Thing, Triangle, Trip, Volume, error::suggestion};
 
 const PROPERTIES: [&str; 17] = [
-    "setpiece", "name", "class", "key", "text", "target", "kills", "reveals", "trip", "count", "delay", "wait",
-    "speed", "move", "path", "velocity", "skills",
+    "setpiece", "name", "class", "key", "text", "target", "kills", "reveals", "trip", "count", "delay",
+    "wait", "speed", "move", "path", "velocity", "skills",
 ];
 /// How near the player comes before a plain door opens, in metres.
 const DOOR_REACH: Vec3 = Vec3::new(1.5, 0.25, 1.5);
@@ -54,7 +54,8 @@ impl Level {
             }
             let thing = node.thing(nodes, targeted.contains(&node.name), scale).map_err(error)?;
             if thing.kind == Kind::Teleporter {
-                let target = thing.targets.first().ok_or_else(|| error("a teleporter needs a `target`".into()))?;
+                let target =
+                    thing.targets.first().ok_or_else(|| error("a teleporter needs a `target`".into()))?;
                 let there = find(nodes, target).map_err(error)?;
                 self.things.push(Thing { listens: Some(target.clone()), ..there.point(Kind::Destination) });
             }
@@ -97,7 +98,8 @@ impl SceneNode {
         if kind == Kind::Key {
             thing.name = thing.key.take().unwrap_or(thing.name);
         }
-        (thing.targets, thing.kills, thing.reveals) = (self.list("target"), self.list("kills"), self.list("reveals"));
+        (thing.targets, thing.kills, thing.reveals) =
+            (self.list("target"), self.list("kills"), self.list("reveals"));
         let waits_for_signal = matches!(kind, Kind::Lift | Kind::Train | Kind::Teleporter);
         thing.listens = (targeted || !waits_for_signal).then(|| self.name.clone());
         thing.trip = match self.word("trip").as_deref() {
@@ -106,7 +108,9 @@ impl SceneNode {
             Some("signal") => Trip::Signal,
             Some(other) => return Err(format!("`trip` is `{other}`: use touch, shot or signal")),
             None if kind == Kind::Wall => Trip::Signal,
-            None if targeted && thing.key.is_none() && matches!(kind, Kind::Door | Kind::Trigger) => Trip::Signal,
+            None if targeted && thing.key.is_none() && matches!(kind, Kind::Door | Kind::Trigger) => {
+                Trip::Signal
+            }
             None => Trip::Touch,
         };
         if self.extras.get("skills").is_some() {
@@ -123,19 +127,24 @@ impl SceneNode {
         }
         thing.stops.extend(self.later_stops(&thing, nodes, scale)?);
         if kind == Kind::Door {
-            thing.volume = thing.bounds().grown(if plain_door { DOOR_REACH } else { Vec3::splat(0.3) }).into();
+            thing.volume =
+                thing.bounds().grown(if plain_door { DOOR_REACH } else { Vec3::splat(0.3) }).into();
         }
         Ok(thing)
     }
 
     fn later_stops(&self, thing: &Thing, nodes: &[SceneNode], scale: f32) -> Result<Vec<Vec3>, String> {
-        let offset = |name: String| Ok((find(nodes, &name)?.transform.translation - self.transform.translation).into());
+        let offset = |name: String| {
+            Ok((find(nodes, &name)?.transform.translation - self.transform.translation).into())
+        };
         let path = self.list("path").into_iter().map(offset).collect::<Result<Vec<Vec3>, String>>()?;
         match (thing.kind, self.vector("move")?) {
             (Kind::Door | Kind::Lift | Kind::Train, Some(offset)) => Ok(vec![offset * scale]),
             (Kind::Door | Kind::Lift | Kind::Train, None) if !path.is_empty() => Ok(path),
             (Kind::Door, None) => Ok(vec![Vec3::Y * thing.bounds().size().y]),
-            (Kind::Lift | Kind::Train, None) => Err(format!("a {} needs `move` or `path`", thing.kind.name())),
+            (Kind::Lift | Kind::Train, None) => {
+                Err(format!("a {} needs `move` or `path`", thing.kind.name()))
+            }
             _ => Ok(Vec::new()),
         }
     }

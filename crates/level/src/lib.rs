@@ -1,1 +1,35 @@
-//! x
+//! Reads game levels, finds the floor that a player can reach, bakes automaps and audits routes.
+
+mod bake;
+mod error;
+mod extras;
+mod field;
+mod file;
+mod level;
+mod map_file;
+mod mesh;
+mod plan;
+mod read;
+mod thing;
+mod volume;
+mod walk;
+mod walker;
+
+pub use bake::{Baked, Reason};
+pub use error::FileError;
+pub use extras::{NodeError, SceneNode};
+pub use file::write_file;
+pub use level::{Level, Shear, Skill, Triangle};
+pub use map_file::{automap_from_glb, automap_to_glb, read_automap};
+pub use plan::plan_svg;
+pub use read::ReadOptions;
+pub use thing::{Kind, Thing, Trip};
+pub use volume::{Bounds, Volume};
+pub use walk::{BakeError, Crop, WalkGraph, WalkOptions};
+pub use walker::Walker;
+
+/// A point as flags take it.
+fn metres(point: glam::Vec3) -> String {
+    let [x, y, z] = point.to_array().map(|value| (value * 100.0).round() / 100.0 + 0.0);
+    format!("{x},{y},{z}")
+}

@@ -201,6 +201,31 @@ impl Thing {
         Bounds::around(self.triangles.iter().flat_map(|triangle| triangle.corners))
     }
 
+    /// Whether it serves the player with no key, shot or signal first.
+    pub(crate) fn works_unaided(&self) -> bool {
+        match self.kind {
+            Kind::Lift | Kind::Train | Kind::Teleporter => self.listens.is_none(),
+            Kind::Door => self.trip == Trip::Touch && self.key.is_none(),
+            _ => false,
+        }
+    }
+
+    /// Whether brushing against it, even in the air, sets it off.
+    pub(crate) fn is_touched_in_passing(&self) -> bool {
+        use Kind::*;
+        matches!(self.kind, Exit | Key | Button | Trigger | Teleporter | Pickup | Objective | Note | Secret)
+    }
+
+    pub(crate) fn obeys_signals(&self) -> bool {
+        use Kind::*;
+        matches!(self.kind, Door | Lift | Train | Button | Trigger | Teleporter | Secret | Objective)
+    }
+
+    /// Whether the two are leaves of one door.
+    pub(crate) fn is_twin_of(&self, other: &Self) -> bool {
+        self.kind == Kind::Door && other.kind == Kind::Door && self.position == other.position
+    }
+
     /// Whether one of `names` is the name that it listens to.
     pub(crate) fn answers(&self, names: &[String]) -> bool {
         self.listens.as_ref().is_some_and(|name| names.contains(name))

@@ -88,7 +88,7 @@ impl Volume {
 
     /// Whether a point is inside.
     pub fn contains(&self, point: Vec3) -> bool {
-        self.touches(&Bounds { min: point, max: point })
+        self.hulls.iter().any(|hull| hull.contains(point))
     }
 
     /// Whether a box reaches into it. At a slanted edge this errs towards yes.
@@ -98,9 +98,14 @@ impl Volume {
 }
 
 impl Hull {
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.touches(&Bounds { min: point, max: point })
+    }
+
     pub fn touches(&self, other: &Bounds) -> bool {
         let (centre, half) = (other.centre(), other.size() / 2.0);
-        let reaches = |plane: &Vec4| plane.truncate().dot(centre) - plane.truncate().abs().dot(half) <= plane.w;
+        let reaches =
+            |plane: &Vec4| plane.truncate().dot(centre) - plane.truncate().abs().dot(half) <= plane.w;
         self.bounds.overlaps(other) && self.planes.iter().all(reaches)
     }
 }

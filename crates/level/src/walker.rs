@@ -70,6 +70,11 @@ impl Walker {
         ConfigError::check("drop", self.drop, 0.0..=f32::INFINITY)
     }
 
+    /// What can be jumped up can be dropped down, whatever `drop` says.
+    pub(crate) fn deepest_drop(&self) -> f32 {
+        self.drop.max(self.jump).max(self.step)
+    }
+
     /// The upward speed at take-off, in metres a second.
     pub fn jump_speed(&self) -> f32 {
         (2.0 * self.gravity * self.jump).sqrt()

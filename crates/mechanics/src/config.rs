@@ -18,10 +18,6 @@ pub struct ConfigError {
 impl ConfigError {
     /// Passes when `value` lies in `range`. NaN never does.
     pub fn check(field: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<(), Self> {
-        if range.contains(&value) {
-            Ok(())
-        } else {
-            Err(Self { field, value, range })
-        }
+        if range.contains(&value) { Ok(()) } else { Err(Self { field, value, range }) }
     }
 }

@@ -62,7 +62,7 @@ fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw>
     Ok(level)
 }
 
-fn in_range(point: Vec3) -> Result<Vec3, String> {
+pub(crate) fn in_range(point: Vec3) -> Result<Vec3, String> {
     if point.is_finite() && point.abs().max_element() <= FARTHEST {
         Ok(point)
     } else {

@@ -25,7 +25,9 @@ pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
             Some("f") => {
                 let face = words.map(|word| corner(word, &vertices)).collect::<Result<Vec<_>, _>>();
                 let triangles = triangulate(&face.map_err(flaw)?).map_err(flaw)?.into_iter();
-                level.triangles.extend(triangles.map(|t| Triangle { colour: Some(colour), ..Triangle::new(t) }));
+                level
+                    .triangles
+                    .extend(triangles.map(|t| Triangle { colour: Some(colour), ..Triangle::new(t) }));
             }
             _ => {}
         }
@@ -45,7 +47,8 @@ fn vertex<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Vec3, String> 
 fn corner(word: &str, vertices: &[Vec3]) -> Result<Vec3, String> {
     let number = word.split('/').next().unwrap_or_default();
     let number: isize = number.parse().map_err(|_| format!("`{word}` is not a vertex number"))?;
-    let index = if number < 0 { vertices.len().checked_add_signed(number) } else { (number as usize).checked_sub(1) };
+    let index =
+        if number < 0 { vertices.len().checked_add_signed(number) } else { (number as usize).checked_sub(1) };
     let vertex = index.and_then(|index| vertices.get(index).copied());
     vertex.ok_or_else(|| format!("the face uses vertex {number}, and there are {} so far", vertices.len()))
 }
@@ -62,7 +65,9 @@ fn triangulate(face: &[Vec3]) -> Result<Vec<[Vec3; 3]>, String> {
             let mut indices: Vec<usize> = Vec::new();
             earcut::Earcut::new().earcut(flat, &[], &mut indices);
             let triangles = indices.as_chunks().0.iter().map(|corners: &[usize; 3]| corners.map(|i| face[i]));
-            let facing = |[a, b, c]: [Vec3; 3]| if (b - a).cross(c - a).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] };
+            let facing = |[a, b, c]: [Vec3; 3]| {
+                if (b - a).cross(c - a).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] }
+            };
             Ok(triangles.map(facing).collect())
         }
     }

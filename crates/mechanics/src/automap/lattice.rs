@@ -77,8 +77,8 @@ impl Lattice {
                         .collect();
                     ring.dedup();
                     if ring.first() == ring.last() {
- ring.pop();
-}
+                        ring.pop();
+                    }
                     for (i, &a) in ring.iter().enumerate() {
                         pairs.extend(ring[..i].iter().flat_map(|&b| [(a, b), (b, a)]));
                         if i >= 2 {
@@ -146,8 +146,11 @@ impl Lattice {
                     let weights = nearest_weights(corners.map(|corner| corner.xz()));
                     let point = corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z;
                     let aside = point.xz().length();
-                    ((-HOVER..=SINK).contains(&point.y) && aside <= aside_limit)
-                        .then_some((aside * 10.0 - point.y, facet, weights))
+                    ((-HOVER..=SINK).contains(&point.y) && aside <= aside_limit).then_some((
+                        aside * 10.0 - point.y,
+                        facet,
+                        weights,
+                    ))
                 })
                 .min_by(|a, b| a.0.total_cmp(&b.0))
         };

@@ -64,7 +64,16 @@ impl Marker {
     /// A marker whose id is its name.
     pub fn new(kind: MarkerKind, name: impl Into<String>, position: Vec3) -> Self {
         let name = name.into();
-        Self { id: name.clone(), kind, name, position, key: None, grants: Vec::new(), secret: None, leads_to: None }
+        Self {
+            id: name.clone(),
+            kind,
+            name,
+            position,
+            key: None,
+            grants: Vec::new(),
+            secret: None,
+            leads_to: None,
+        }
     }
 
     /// The door's marker, showing the key that it needs.

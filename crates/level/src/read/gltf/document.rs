@@ -23,7 +23,8 @@ pub struct Document<'a> {
 
 /// An item of one of the file's lists, or an error that names the missing one.
 pub fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Flaw> {
-    list.get(index).ok_or_else(|| Flaw::new(format!("there is no {what} {index}: the file has {}", list.len())))
+    list.get(index)
+        .ok_or_else(|| Flaw::new(format!("there is no {what} {index}: the file has {}", list.len())))
 }
 
 impl<'a> Document<'a> {
@@ -52,7 +53,13 @@ impl<'a> Document<'a> {
             .at("extensionsRequired"));
         }
         let cells = |count: usize| vec![OnceCell::new(); count];
-        Ok(Self { buffers: cells(root.buffers.len()), unpacked: cells(root.buffer_views.len()), root, path, embedded })
+        Ok(Self {
+            buffers: cells(root.buffers.len()),
+            unpacked: cells(root.buffer_views.len()),
+            root,
+            path,
+            embedded,
+        })
     }
 
     /// The items of an accessor, whatever type its numbers are stored as.
@@ -67,7 +74,8 @@ impl<'a> Document<'a> {
 
     /// A primitive's positions, and its triangles as indices into them. Points and lines have none.
     pub fn triangles(&self, primitive: &schema::Primitive) -> Result<(Vec<Vec3>, Vec<[u32; 3]>), Flaw> {
-        let (Some(&positions), mode @ 4..=6) = (primitive.attributes.get("POSITION"), primitive.mode.unwrap_or(4))
+        let (Some(&positions), mode @ 4..=6) =
+            (primitive.attributes.get("POSITION"), primitive.mode.unwrap_or(4))
         else {
             return Ok(Default::default());
         };
@@ -100,7 +108,13 @@ impl<'a> Document<'a> {
             None => return Err(Flaw::new(format!("it has {} items and no data", accessor.count))),
         };
         if let Some(schema::Sparse { count, indices, values }) = &accessor.sparse {
-            let places = self.run::<1>(indices.buffer_view, indices.byte_offset, *count, indices.component_type, false)?;
+            let places = self.run::<1>(
+                indices.buffer_view,
+                indices.byte_offset,
+                *count,
+                indices.component_type,
+                false,
+            )?;
             let values = self.run(values.buffer_view, values.byte_offset, *count, kind, normalized)?;
             for ([place], value) in places.into_iter().zip(values) {
                 item(&items, place as usize, "item")?;
@@ -129,7 +143,8 @@ impl<'a> Document<'a> {
             _ => return Err(Flaw::new(format!("{kind} is not a component type"))),
         };
         let number = |bytes: &[u8]| if normalized { (decode(bytes) / unit).max(-1.0) } else { decode(bytes) };
-        let stride = item(&self.root.buffer_views, view, "buffer view")?.byte_stride.unwrap_or(0).max(N * size);
+        let stride =
+            item(&self.root.buffer_views, view, "buffer view")?.byte_stride.unwrap_or(0).max(N * size);
         let bytes = self.view(view).map_err(|flaw| flaw.at(format!("buffer view {view}")))?;
         let chunks = bytes.get(offset..).unwrap_or_default().chunks(stride).take(count);
         let items: Vec<[f64; N]> = (chunks.filter(|chunk| chunk.len() >= N * size))
@@ -158,8 +173,9 @@ impl<'a> Document<'a> {
             None => self.embedded.as_deref().unwrap_or_default(),
         };
         let end = offset.saturating_add(length);
-        all.get(offset..end)
-            .ok_or_else(|| Flaw::new(format!("it ends at byte {end}, and buffer {buffer} has only {}", all.len())))
+        all.get(offset..end).ok_or_else(|| {
+            Flaw::new(format!("it ends at byte {end}, and buffer {buffer} has only {}", all.len()))
+        })
     }
 
     fn load(&self, uri: &str) -> Result<Vec<u8>, Flaw> {

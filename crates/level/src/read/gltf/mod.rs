@@ -2,7 +2,7 @@
 
 pub mod document;
 mod meshopt;
-mod schema;
+pub mod schema;
 
 use std::path::Path;
 
@@ -39,7 +39,13 @@ pub fn read(bytes: &[u8], path: &Path, scale: f32) -> Result<Level, Flaw> {
     let transform = Affine3A::from_scale(Vec3::splat(scale));
     let world = Inherited { transform, owner: None, navmesh: false, stretched: None };
     let mut pending: Vec<_> = tops.into_iter().rev().map(|index| (index, world)).collect();
-    let mut scene = Scene { document: &document, level: Level::default(), nodes: Vec::new(), placed: 0, world: transform };
+    let mut scene = Scene {
+        document: &document,
+        level: Level::default(),
+        nodes: Vec::new(),
+        placed: 0,
+        world: transform,
+    };
     let mut visited = vec![false; root.nodes.len()];
     while let Some((index, from)) = pending.pop() {
         let node = item(&root.nodes, index, "node")?;
@@ -51,7 +57,9 @@ pub fn read(bytes: &[u8], path: &Path, scale: f32) -> Result<Level, Flaw> {
         pending.extend(node.children.iter().rev().map(|&child| (child, passed)));
     }
     let Scene { mut level, nodes, .. } = scene;
-    level.add_things(&nodes, scale).map_err(|error| Flaw::new(error.cause).at(format!("node {:?}", error.node)))?;
+    level
+        .add_things(&nodes, scale)
+        .map_err(|error| Flaw::new(error.cause).at(format!("node {:?}", error.node)))?;
     Ok(level)
 }
 
@@ -78,7 +86,9 @@ impl Scene<'_> {
         let transform = from.transform * local;
         let position = in_range(transform.translation.into()).map_err(Flaw::new)?;
         let angle = shear(&transform);
-        if let Some(ancestor) = from.stretched.filter(|_| angle > SHEAR && angle > shear(&from.transform) + SHEAR) {
+        if let Some(ancestor) =
+            from.stretched.filter(|_| angle > SHEAR && angle > shear(&from.transform) + SHEAR)
+        {
             let [node, ancestor] = [index, ancestor].map(|index| self.name(index));
             self.level.shears.push(Shear { node, ancestor, position, angle });
         }
@@ -88,7 +98,11 @@ impl Scene<'_> {
             transform,
             owner: if entry.is_marked() { Some(self.nodes.len()) } else { from.owner },
             navmesh: from.navmesh || node.name.to_lowercase().starts_with("navmesh"),
-            stretched: if lengths.max_element() > lengths.min_element() * 1.001 { Some(index) } else { from.stretched },
+            stretched: if lengths.max_element() > lengths.min_element() * 1.001 {
+                Some(index)
+            } else {
+                from.stretched
+            },
         };
         self.nodes.push(entry);
         if let Some(mesh) = node.mesh {
@@ -149,7 +163,11 @@ impl Scene<'_> {
         };
         for triangle in triangles {
             let placed = triangle.transformed(transform);
-            placed.corners.into_iter().try_for_each(|corner| in_range(corner).map(drop)).map_err(Flaw::new)?;
+            placed
+                .corners
+                .into_iter()
+                .try_for_each(|corner| in_range(corner).map(drop))
+                .map_err(Flaw::new)?;
             list.push(placed);
         }
         Ok(())

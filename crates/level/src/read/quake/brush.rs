@@ -43,7 +43,8 @@ pub fn shape(brush: &Brush, scale: f32) -> Option<Shape> {
     for (index, (normal, distance, texture)) in planes.iter().enumerate() {
         let u = normal.any_orthonormal_vector() * WORLD;
         let v = normal.cross(u);
-        let mut face: Vec<DVec3> = [u + v, v - u, -u - v, u - v].map(|corner| normal * distance + corner).into();
+        let mut face: Vec<DVec3> =
+            [u + v, v - u, -u - v, u - v].map(|corner| normal * distance + corner).into();
         for (_, (normal, distance, _)) in planes.iter().enumerate().filter(|(other, _)| *other != index) {
             face = behind(&face, *normal, *distance);
         }
@@ -86,7 +87,8 @@ fn contents<'a>(mut textures: impl Iterator<Item = &'a str> + Clone) -> Contents
             _ => Kind::Water,
         });
     }
-    let for_compiler = |texture: &str| texture.starts_with("hint") || matches!(texture, "origin" | "areaportal");
+    let for_compiler =
+        |texture: &str| texture.starts_with("hint") || matches!(texture, "origin" | "areaportal");
     if textures.clone().any(for_compiler) || textures.all(|texture| texture == "trigger") {
         Contents::Nothing
     } else {

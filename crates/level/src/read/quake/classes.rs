@@ -47,7 +47,9 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
         // A crucified zombie is part of the wall.
         "monster_zombie" if entity.flag(1) => return Ok(true),
         _ if class.starts_with("monster_") => point(entity, Kind::Monster, 24.0)?,
-        "trigger_relay" => Thing { trip: Trip::Signal, wait: Some(0.0), ..point(entity, Kind::Trigger, 0.0)? },
+        "trigger_relay" => {
+            Thing { trip: Trip::Signal, wait: Some(0.0), ..point(entity, Kind::Trigger, 0.0)? }
+        }
         "trigger_counter" => Thing {
             trip: Trip::Signal,
             count: entity.number("count").map_or(2, |count| (count as u32).max(1)),
@@ -73,7 +75,8 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
         "trigger_hurt" => return Ok(true),
         _ if class.starts_with("trigger_") || entity.solid().next().is_none() => return Ok(false),
         "func_button" => {
-            let thing = Thing { wait: wait(entity, Some(1.0)), trip: trip(entity), ..body(entity, Kind::Button) };
+            let thing =
+                Thing { wait: wait(entity, Some(1.0)), trip: trip(entity), ..body(entity, Kind::Button) };
             level.triangles.extend(thing.skills.first().into_iter().flat_map(|_| entity.solid()));
             thing
         }
@@ -97,7 +100,8 @@ fn fix(entity: &Entity, level: &mut Level) -> bool {
 }
 
 fn wired(entity: &Entity, thing: Thing) -> Thing {
-    let names = |key: &str| ["", "2", "3", "4"].iter().filter_map(|n| entity.text(&format!("{key}{n}"))).collect();
+    let names =
+        |key: &str| ["", "2", "3", "4"].iter().filter_map(|n| entity.text(&format!("{key}{n}"))).collect();
     Thing {
         skills: Skill::ALL.into_iter().filter(|&skill| !entity.flag(256 << skill as u32)).collect(),
         listens: entity.text("targetname"),
@@ -120,7 +124,8 @@ fn point(entity: &Entity, kind: Kind, lift: f32) -> Result<Thing, String> {
 }
 
 fn pickup(entity: &Entity) -> Result<Thing, String> {
-    let boxed = matches!(entity.class, "item_shells" | "item_spikes" | "item_rockets" | "item_cells" | "item_health");
+    let boxed =
+        matches!(entity.class, "item_shells" | "item_spikes" | "item_rockets" | "item_cells" | "item_health");
     let floats = entity.class.starts_with("item_artifact") || entity.class == "item_sigil";
     let mut thing = point(entity, Kind::Pickup, if floats { 24.0 } else { 0.0 })?;
     if boxed {

@@ -15,9 +15,10 @@ use crate::{Level, Thing, Volume, Walker, error::Flaw};
 pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
     let parsed = syntax::parse(text)?;
     let mut level = Level { walker: Walker::QUAKE, ..Level::default() };
-    let omitted: Vec<&str> = (parsed.iter().filter(|entity| entity.get("_tb_layer_omit_from_export") == Some("1")))
-        .filter_map(|layer| layer.get("_tb_id"))
-        .collect();
+    let omitted: Vec<&str> =
+        (parsed.iter().filter(|entity| entity.get("_tb_layer_omit_from_export") == Some("1")))
+            .filter_map(|layer| layer.get("_tb_id"))
+            .collect();
     let in_omitted_layer = |entity: &syntax::Entity| {
         ["_tb_id", "_tb_layer"].iter().any(|key| entity.get(key).is_some_and(|id| omitted.contains(&id)))
     };
@@ -29,7 +30,9 @@ pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
         match classes::add(entity, &entities, &mut level) {
             Ok(true) => {}
             Ok(false) => unknown.entry(entity.class).or_default().push(entity.source.line),
-            Err(cause) => return Err(Flaw::on_line(entity.source.line, format!("{}: {cause}", entity.class))),
+            Err(cause) => {
+                return Err(Flaw::on_line(entity.source.line, format!("{}: {cause}", entity.class)));
+            }
         }
     }
     for (class, lines) in unknown {
@@ -65,7 +68,9 @@ struct Entity<'a> {
 
 impl<'a> Entity<'a> {
     fn new(source: &'a syntax::Entity<'a>, scale: f32, warnings: &mut Vec<String>) -> Result<Self, Flaw> {
-        let class = source.get("classname").ok_or_else(|| Flaw::on_line(source.line, "the entity has no classname"))?;
+        let class = source
+            .get("classname")
+            .ok_or_else(|| Flaw::on_line(source.line, "the entity has no classname"))?;
         let mut shapes = Vec::new();
         for brush in &source.brushes {
             match brush::shape(brush, scale) {
@@ -74,7 +79,9 @@ impl<'a> Entity<'a> {
                     min.and(max).map_err(|cause| Flaw::on_line(brush.line, cause))?;
                     shapes.push(shape);
                 }
-                None => warnings.push(format!("line {}: the brush is not closed, and is left out", brush.line)),
+                None => {
+                    warnings.push(format!("line {}: the brush is not closed, and is left out", brush.line))
+                }
             }
         }
         let mut entity = Self { source, class, shapes, flags: 0, scale };
@@ -114,7 +121,8 @@ impl<'a> Entity<'a> {
             [0.0, -1.0, 0.0] => Vec3::Y,
             [0.0, -2.0, 0.0] => Vec3::NEG_Y,
             [pitch, yaw, _] => {
-                let [(down, level), (sin, cos)] = [pitch, yaw].map(|angle| f64::from(angle).to_radians().sin_cos());
+                let [(down, level), (sin, cos)] =
+                    [pitch, yaw].map(|angle| f64::from(angle).to_radians().sin_cos());
                 to_world(glam::DVec3::new(level * cos, level * sin, -down).as_vec3())
             }
         })
@@ -129,7 +137,10 @@ impl<'a> Entity<'a> {
     }
 
     fn solid(&self) -> impl Iterator<Item = &crate::Triangle> {
-        self.shapes.iter().filter(|shape| shape.contents == Contents::Solid).flat_map(|shape| &shape.triangles)
+        self.shapes
+            .iter()
+            .filter(|shape| shape.contents == Contents::Solid)
+            .flat_map(|shape| &shape.triangles)
     }
 
     fn liquids(&self) -> impl Iterator<Item = Thing> {

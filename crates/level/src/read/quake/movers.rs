@@ -36,7 +36,8 @@ pub fn door(entity: &Entity) -> Result<Thing, String> {
 
 /// Doors that touch open as one: by any one's key, name or health, or else when approached.
 pub fn link_doors(things: &mut [Thing], scale: f32) {
-    let mut left: Vec<usize> = (0..things.len()).filter(|&i| matches!(&*things[i].class, "func_door" | LONE_DOOR)).collect();
+    let mut left: Vec<usize> =
+        (0..things.len()).filter(|&i| matches!(&*things[i].class, "func_door" | LONE_DOOR)).collect();
     let bounds = |door: &Thing| door.bounds().grown(Vec3::splat(0.01));
     while let Some(first) = left.pop() {
         let linked = |a: &Thing, b: &Thing| {
@@ -44,7 +45,8 @@ pub fn link_doors(things: &mut [Thing], scale: f32) {
             together && a.class != LONE_DOOR && b.class != LONE_DOOR && bounds(a).overlaps(&bounds(b))
         };
         let mut group = vec![first];
-        while let Some(at) = left.iter().position(|&i| group.iter().any(|&j| linked(&things[i], &things[j]))) {
+        while let Some(at) = left.iter().position(|&i| group.iter().any(|&j| linked(&things[i], &things[j])))
+        {
             group.push(left.remove(at));
         }
         let doors = || group.iter().map(|&i| &things[i]);
@@ -76,7 +78,8 @@ pub fn secret_door(entity: &Entity) -> Result<Thing, String> {
     let right = forward.cross(Vec3::Y);
     let first = if down_first { Vec3::NEG_Y } else { right * if left_first { -1.0 } else { 1.0 } };
     let size = door.bounds().size();
-    let travel = |way: Vec3, key| way * entity.number(key).map_or(way.abs().dot(size), |set| set * entity.scale);
+    let travel =
+        |way: Vec3, key| way * entity.number(key).map_or(way.abs().dot(size), |set| set * entity.scale);
     door.stops.push(travel(first, "t_width") + travel(forward, "t_length"));
     door.trip = if door.listens.is_none() || always_shot { Trip::Shot } else { Trip::Signal };
     door.wait = classes::wait(entity, Some(5.0)).filter(|_| !opens_once);
@@ -86,7 +89,8 @@ pub fn secret_door(entity: &Entity) -> Result<Thing, String> {
 /// It is built raised. One with a name stays raised until it is fired.
 pub fn plat(entity: &Entity) -> Thing {
     let mut plat = Thing { wait: Some(3.0), ..mover(entity, Kind::Lift, 150.0) };
-    let height = entity.number("height").map_or(plat.bounds().size().y - 8.0 * entity.scale, |h| h * entity.scale);
+    let height =
+        entity.number("height").map_or(plat.bounds().size().y - 8.0 * entity.scale, |h| h * entity.scale);
     plat.stops.push(Vec3::NEG_Y * height);
     if plat.listens.is_none() {
         plat.stops.reverse();
@@ -100,7 +104,9 @@ pub fn train(entity: &Entity, all: &[Entity]) -> Result<Thing, String> {
     let Bounds { min, max } = train.bounds();
     let mut corners: Vec<&Entity> = Vec::new();
     let mut next = entity.source.get("target");
-    while let Some(corner) = all.iter().find(|corner| next.is_some() && corner.source.get("targetname") == next) {
+    while let Some(corner) =
+        all.iter().find(|corner| next.is_some() && corner.source.get("targetname") == next)
+    {
         if corners.iter().any(|&seen| std::ptr::eq(seen, corner)) {
             // The path is a loop, so the train keeps going.
             train.wait = Some(corners.iter().filter_map(|corner| corner.number("wait")).fold(0.0, f32::max));

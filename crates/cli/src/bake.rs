@@ -1,0 +1,108 @@
+//! `setpiece bake`.
+
+use std::{path::PathBuf, process::ExitCode, time::Instant};
+
+use clap::Args;
+use serde_json::{Value, json};
+use setpiece::automap::{Automap, Marker};
+use setpiece_level::{BakeError, WalkGraph, automap_to_glb, plan_svg, write_file};
+
+use crate::{Outcome, flags, picture};
+
+#[derive(Args)]
+pub struct Bake {
+    /// A .glb, .gltf, .obj or .map file
+    level: PathBuf,
+    /// Write the map as glTF
+    #[arg(short, long, value_name = "OUT.glb")]
+    output: Option<PathBuf>,
+    /// Draw a plan of each storey
+    #[arg(long, value_name = "OUT.png|OUT.svg", value_parser = picture::path)]
+    picture: Option<PathBuf>,
+    /// Show in the picture the floor that was dropped, and why
+    #[arg(long, requires = "picture", conflicts_with = "navmesh")]
+    show_dropped: bool,
+    /// The input is already a navmesh: weld it, keep what is connected, and simplify
+    #[arg(long)]
+    navmesh: bool,
+    #[command(flatten)]
+    flags: flags::LevelFlags,
+}
+
+impl Bake {
+    pub fn run(&self) -> Outcome {
+        let outputs = || self.output.iter().chain(&self.picture);
+        outputs().try_for_each(|output| flags::keep_apart(&self.level, output))?;
+        let began = Instant::now();
+        let (level, options) = self.flags.read(&self.level)?;
+        let read = began.elapsed();
+        let in_level = |error: BakeError| format!("{}: {error}", self.level.display());
+        let graph =
+            (!self.navmesh).then(|| WalkGraph::new(&level, &options)).transpose().map_err(in_level)?;
+        let baked = match &graph {
+            Some(graph) => graph.bake(),
+            None => level
+                .bake_navmesh(&options.starts, options.walker.unwrap_or(level.walker).step)
+                .map_err(in_level)?,
+        };
+        let (map, bake) = (&baked.map, began.elapsed() - read);
+        baked.warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", self.level.display()));
+        if let Some(path) = &self.output {
+            write_file(path, &automap_to_glb(map))?;
+        }
+        if let Some(path) = &self.picture {
+            let dropped =
+                graph.as_ref().filter(|_| self.show_dropped).map(WalkGraph::dropped).unwrap_or_default();
+            let title = self.level.file_name().unwrap_or_default().to_string_lossy();
+            write_file(path, &picture::encode(plan_svg(map, &title, &dropped), path)?)?;
+        }
+        let [read, bake, write] =
+            [read, bake, began.elapsed() - read - bake].map(|time| round(time.as_secs_f32() * 1.0e3));
+        let (vertices, triangles) = counts(map);
+        let text = if self.flags.json {
+            let marker =
+                |pin: &Marker| json!({ "kind": pin.kind, "name": pin.name, "position": point(pin.position) });
+            let markers: Vec<Value> = map.markers.iter().map(marker).collect();
+            json!({
+                "vertices": vertices, "triangles": triangles, "storeys": map.storeys.len(),
+                "area_m2": round(map.area()), "dropped_area_m2": round(baked.dropped_area),
+                "start": point(map.start), "markers": markers, "warnings": baked.warnings,
+                "timings_ms": { "read": read, "bake": bake, "write": write },
+            })
+            .to_string()
+        } else {
+            let mut lines = vec![
+                format!("{}, baked in {bake:.0} ms", self.level.display()),
+                format!("  floor    {:.0} m² ({:.0} m² dropped)", map.area(), baked.dropped_area),
+                format!("  storeys  {}", map.storeys.len()),
+                format!("  mesh     {vertices} vertices, {triangles} triangles"),
+                format!("  start    {:.2},{:.2},{:.2}", map.start.x, map.start.y, map.start.z),
+                format!("  markers  {}", map.markers.len()),
+            ];
+            lines.extend(outputs().map(|path| format!("  wrote    {}", path.display())));
+            lines.extend(
+                outputs()
+                    .next()
+                    .is_none()
+                    .then(|| "Add -o MAP.glb or --picture PLAN.png to keep it.".to_owned()),
+            );
+            lines.join("\n")
+        };
+        crate::print(&text)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn counts(map: &Automap) -> (usize, usize) {
+    map.walkable().fold((0, 0), |(vertices, triangles), floor| {
+        (vertices + floor.positions.len(), triangles + floor.triangles.len())
+    })
+}
+
+fn round(value: f32) -> f64 {
+    (f64::from(value) * 1000.0).round() / 1000.0 + 0.0
+}
+
+fn point(point: glam::Vec3) -> [f64; 3] {
+    point.to_array().map(round)
+}

@@ -1,0 +1,253 @@
+//! Labelled nodes to a first mesh: flat rectangles of cells, sewn together at shared corners.
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+use super::choose::OFF;
+use crate::{
+    field::{Field, NONE, NodeId, RimKind, SIDES, Segment, cell_of},
+    mesh::{Label, Sheet, simplify},
+};
+
+/// Cells along the side of a rectangle, at most.
+const WIDEST: usize = 48;
+/// Metres by which a rectangle may differ from its cells.
+const FLAT: f32 = 0.04;
+/// How far to each side of a step the map may run over it as a ramp, in metres.
+const RAMP: f32 = 0.5;
+/// How far from a wall the floor ends, so that a wall with no thickness still parts two rooms.
+const INSET: f32 = 0.01;
+/// Corner `k` of a cell lies between its sides `k` and `k + 1`.
+const CORNERS: [IVec2; 4] = [IVec2::ONE, IVec2::Y, IVec2::ZERO, IVec2::X];
+
+/// The simplified mesh of the labelled nodes, in metres from the grid's corner.
+pub fn mesh(field: &Field, labels: &[Label]) -> Sheet {
+    let mut patches = Patches {
+        field,
+        labels,
+        play: vec![0; labels.len()],
+        marked: vec![0; labels.len()],
+        vertices: FxHashMap::default(),
+        sheet: Sheet::default(),
+    };
+    patches.allow_ramps();
+    let rectangles = patches.rectangles();
+    patches.mark_bends();
+    rectangles.iter().for_each(|rectangle| patches.sew(rectangle));
+    let mut sheet = std::mem::take(&mut patches.sheet);
+    simplify(&mut sheet, |point| patches.error(point));
+    sheet
+}
+
+struct Patches<'a> {
+    field: &'a Field,
+    labels: &'a [Label],
+    /// Centimetres by which the map may miss each node, for being near a step.
+    play: Vec<u8>,
+    /// A bit for each corner of a node that is a vertex.
+    marked: Vec<u8>,
+    vertices: FxHashMap<(NodeId, usize), usize>,
+    sheet: Sheet,
+}
+
+struct Rectangle {
+    /// The node with the least x and z.
+    first: NodeId,
+    size: [usize; 2],
+}
+
+impl Patches<'_> {
+    /// The neighbour on a side, when it is on the map.
+    fn next(&self, id: NodeId, side: usize) -> Option<NodeId> {
+        Some(self.field[id].links[side]).filter(|&next| next != NONE && self.labels[next as usize] != OFF)
+    }
+
+    fn allow_ramps(&mut self) {
+        let mut front = Vec::new();
+        for rim in self.field.rims.iter().filter(|rim| rim.kind == RimKind::Step) {
+            let Some(lower) = self.next(rim.node, usize::from(rim.side)) else { continue };
+            let half = (self.field[lower].rise_to(&self.field[rim.node]) * 50.0).ceil().max(2.0) as u8;
+            front.extend([(rim.node, half), (lower, half)]);
+        }
+        for _ in 0..(RAMP / self.field.grid.cell).ceil().max(2.0) as u32 {
+            for (id, half) in std::mem::take(&mut front) {
+                if self.play[id as usize] < half {
+                    self.play[id as usize] = half;
+                    front.extend((0..4).filter_map(|side| Some((self.next(id, side)?, half))));
+                }
+            }
+        }
+    }
+
+    /// How far a point is from the nearest floor over or under it. Beside the floor, anything goes.
+    fn error(&self, point: Vec3) -> f32 {
+        let at = point.xz() / self.field.grid.cell;
+        let mapped = self.field.column(cell_of(at)).filter(|&id| self.labels[id as usize] != OFF);
+        let miss = |id: NodeId| {
+            (self.field[id].height_at(at) - point.y).abs() - f32::from(self.play[id as usize]) / 100.0
+        };
+        mapped.map(miss).reduce(f32::min).filter(|&miss| miss < self.field.walker.height * 0.6).unwrap_or(0.0)
+    }
+
+    /// Cells beside a step have their corners half way up it, and so make rectangles of their own.
+    fn class(&self, id: NodeId) -> (Label, u8) {
+        let steps = |side: usize| {
+            self.next(id, side).is_some_and(|next| self.field[id].rise_to(&self.field[next]).abs() > FLAT)
+        };
+        let near_step = self.play[id as usize] > 0;
+        (
+            self.labels[id as usize],
+            if near_step { (0..4).fold(1, |bits, side| bits << 1 | u8::from(steps(side))) } else { 0 },
+        )
+    }
+
+    fn rectangles(&mut self) -> Vec<Rectangle> {
+        let mut taken: Vec<bool> = self.labels.iter().map(|&label| label == OFF).collect();
+        let (mut rectangles, mut row, mut next_row) = (Vec::new(), Vec::new(), Vec::new());
+        for first in self.field.ids() {
+            if taken[first as usize] {
+                continue;
+            }
+            let (seed, class) = (&self.field[first], self.class(first));
+            let belongs = |id: NodeId, taken: &[bool]| {
+                let node = self.field.nodes.get(id as usize).filter(|_| !taken[id as usize]);
+                node.is_some_and(|node| (seed.height_at(node.middle()) - node.y).abs() <= FLAT)
+                    && self.class(id) == class
+            };
+            let along = std::iter::successors(Some(first), |&id| {
+                Some(self.field[id].links[0]).filter(|&id| belongs(id, &taken))
+            });
+            row.clear();
+            row.extend(along.take(WIDEST));
+            let mut size = [row.len(), 0];
+            loop {
+                row.iter().for_each(|&id| taken[id as usize] = true);
+                size[1] += 1;
+                next_row.clear();
+                next_row.extend(
+                    row.iter().map(|&id| self.field[id].links[1]).take_while(|&id| belongs(id, &taken)),
+                );
+                let whole = next_row.len() == row.len()
+                    && next_row.windows(2).all(|pair| self.field[pair[0]].links[0] == pair[1]);
+                if !whole || size[1] == WIDEST {
+                    break;
+                }
+                std::mem::swap(&mut row, &mut next_row);
+            }
+            rectangles.push(Rectangle { first, size });
+        }
+        for rectangle in &rectangles {
+            let mut id = rectangle.first;
+            for side in 0..4 {
+                self.mark(id, (side + 2) % 4);
+                (1..rectangle.size[side % 2]).for_each(|_| id = self.field[id].links[side]);
+            }
+        }
+        rectangles
+    }
+
+    /// Makes vertices where the true outline turns, though the cells beside it may not.
+    fn mark_bends(&mut self) {
+        for rim in self.field.rims.iter().filter(|rim| self.labels[rim.node as usize] != OFF) {
+            let (id, side) = (rim.node, usize::from(rim.side));
+            let onward = |way: usize| self.next(id, way % 4).and_then(|next| self.field.rim(next, side));
+            let bends = |other: &crate::field::Rim| {
+                let off = |end: Vec2| rim.segment.direction().perp_dot(end - rim.segment.0).abs();
+                off(other.segment.0).max(off(other.segment.1)) > 0.1
+            };
+            if rim.kind != RimKind::Step
+                && [side + 1, side + 3].into_iter().any(|way| onward(way).is_some_and(bends))
+            {
+                self.mark(id, side);
+                self.mark(id, (side + 3) % 4);
+            }
+        }
+    }
+
+    /// The cells that share a corner, each with its own number for it, in turn around it.
+    fn around(&self, id: NodeId, corner: usize) -> impl Iterator<Item = (NodeId, usize)> {
+        let turn = move |from: (NodeId, usize), side: usize, by: usize| {
+            let step = move |&(id, corner): &(NodeId, usize)| {
+                Some((self.next(id, (corner + side) % 4)?, (corner + by) % 4)).filter(|&next| next != from)
+            };
+            std::iter::successors(Some(from), step)
+        };
+        turn(turn((id, corner), 0, 1).last().unwrap_or((id, corner)), 1, 3)
+    }
+
+    fn mark(&mut self, id: NodeId, corner: usize) {
+        if self.marked[id as usize] & 1 << corner != 0 {
+            return;
+        }
+        let cells: Vec<(NodeId, usize)> = self.around(id, corner).collect();
+        let point = (self.field[id].cell + CORNERS[corner]).as_vec2();
+        let place = |point: Vec2| {
+            let height = cells.iter().map(|&(id, _)| self.field[id].height_at(point)).sum::<f32>()
+                / cells.len() as f32;
+            Vec3::new(point.x * self.field.grid.cell, height, point.y * self.field.grid.cell)
+        };
+        let ends = [(cells[0], 0), (cells[cells.len() - 1], 1)]
+            .map(|((id, corner), by)| self.edge(id, (corner + by) % 4));
+        let index = self.sheet.add_vertex(place(point));
+        match ends {
+            [Some(a), Some(b)] => self.sheet.vertices[index].target = place(meeting(a, b, point)),
+            [Some(edge), None] | [None, Some(edge)] => {
+                self.sheet.vertices[index].target = place(edge.nearest(point))
+            }
+            [None, None] => self.sheet.vertices[index].doubt = self.field.grid.cell,
+        }
+        for (id, corner) in cells {
+            self.marked[id as usize] |= 1 << corner;
+            self.vertices.insert((id, corner), index);
+        }
+    }
+
+    /// The true edge of the floor beyond a side of a node, where the map ends.
+    fn edge(&self, id: NodeId, side: usize) -> Option<Segment> {
+        let rim = self.next(id, side).is_none().then(|| self.field.rim(id, side))??;
+        let Segment(a, b) = rim.segment;
+        let middle = self.field[id].middle();
+        let inward = match rim.kind {
+            RimKind::Wall { .. } => {
+                (middle - rim.segment.nearest(middle)).normalize_or(-SIDES[side].as_vec2())
+            }
+            RimKind::Ledge | RimKind::Step => Vec2::ZERO,
+        } * (INSET / self.field.grid.cell);
+        Some(Segment(a + inward, b + inward))
+    }
+
+    fn sew(&mut self, rectangle: &Rectangle) {
+        let (mut id, mut ring) = (rectangle.first, Vec::new());
+        for side in 0..4 {
+            let corner = (side + 2) % 4;
+            for i in 0..rectangle.size[side % 2] {
+                id = if i == 0 { id } else { self.field[id].links[side] };
+                if self.marked[id as usize] & 1 << corner != 0 {
+                    ring.push(self.vertices[&(id, corner)]);
+                }
+            }
+        }
+        let label = self.labels[id as usize];
+        if let [a, b, c, d] = ring[..] {
+            self.sheet.add_face([a, c, b], label);
+            return self.sheet.add_face([a, d, c], label);
+        }
+        let first = &self.field[rectangle.first];
+        let middle = first.cell.as_vec2() + Vec2::from(rectangle.size.map(|cells| cells as f32)) / 2.0;
+        let [x, z] = (middle * self.field.grid.cell).to_array();
+        let hub = self.sheet.add_vertex(Vec3::new(x, first.height_at(middle), z));
+        (0..ring.len()).for_each(|i| self.sheet.add_face([hub, ring[(i + 1) % ring.len()], ring[i]], label));
+    }
+}
+
+/// Where the outline passes from one edge to the next, near a point.
+fn meeting(a: Segment, b: Segment, near: Vec2) -> Vec2 {
+    let (along_a, along_b) = (a.direction(), b.direction());
+    let crossing = a.0 + along_a * (b.0 - a.0).perp_dot(along_b) / along_a.perp_dot(along_b);
+    let close = |edge: Segment| edge.nearest(crossing).distance(crossing) < 1.0;
+    if along_a.perp_dot(along_b).abs() > 0.05 && crossing.distance(near) < 3.0 && close(a) && close(b) {
+        return crossing;
+    }
+    let [on_a, on_b] = [a, b].map(|edge| edge.nearest(near));
+    if on_a.distance(near) <= on_b.distance(near) { on_a } else { on_b }
+}

@@ -1,0 +1,121 @@
+//! Simplifying a floor mesh. Every edit keeps each triangle facing up, so the result cannot fold or crack.
+
+mod edit;
+mod outline;
+mod simplify;
+
+use glam::{Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+pub use self::simplify::simplify;
+
+/// Tells the parts of a floor apart. Borders between labels are kept.
+pub type Label = u16;
+
+#[derive(Debug, Clone, Default)]
+pub struct Vertex {
+    pub at: Vec3,
+    /// Where it belongs, which for a corner of a cell is on the wall beside it.
+    pub target: Vec3,
+    /// Metres by which the target may be off.
+    pub doubt: f32,
+    faces: Vec<usize>,
+    /// Its neighbours along outlines and borders.
+    ties: Vec<usize>,
+    pinned: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Face {
+    corners: [usize; 3],
+    label: Label,
+    alive: bool,
+}
+
+/// A mesh that is seen from above, and may pass over itself.
+#[derive(Debug, Default)]
+pub struct Sheet {
+    pub vertices: Vec<Vertex>,
+    faces: Vec<Face>,
+}
+
+/// Twice the area from above; positive when anticlockwise.
+pub fn turn([a, b, c]: [Vec3; 3]) -> f32 {
+    (c - a).xz().perp_dot((b - a).xz())
+}
+
+impl Sheet {
+    pub fn add_vertex(&mut self, at: Vec3) -> usize {
+        self.vertices.push(Vertex { at, target: at, ..Vertex::default() });
+        self.vertices.len() - 1
+    }
+
+    pub fn add_face(&mut self, corners: [usize; 3], label: Label) {
+        corners.iter().for_each(|&corner| self.vertices[corner].faces.push(self.faces.len()));
+        self.faces.push(Face { corners, label, alive: true });
+    }
+
+    /// The vertices and triangles that have a label.
+    pub fn part(&self, label: Label) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+        let (mut positions, mut moved) = (Vec::new(), FxHashMap::default());
+        let mut index = |corner: usize| {
+            *moved.entry(corner).or_insert_with(|| {
+                positions.push(self.vertices[corner].at);
+                positions.len() as u32 - 1
+            })
+        };
+        let faces = self.faces.iter().filter(|face| face.alive && face.label == label);
+        let triangles = faces.map(|face| face.corners.map(&mut index)).collect();
+        (positions, triangles)
+    }
+
+    fn remove_face(&mut self, face: usize) {
+        self.faces[face].alive = false;
+        for corner in self.faces[face].corners {
+            self.vertices[corner].faces.retain(|&other| other != face);
+        }
+    }
+
+    fn points(&self, corners: [usize; 3]) -> [Vec3; 3] {
+        corners.map(|corner| self.vertices[corner].at)
+    }
+
+    /// The faces around a vertex, each with its other two corners in order.
+    fn fan(&self, vertex: usize) -> impl Iterator<Item = (usize, [usize; 2])> {
+        self.vertices[vertex].faces.iter().map(move |&face| {
+            let [a, b, c] = self.faces[face].corners;
+            (
+                face,
+                if a == vertex {
+                    [b, c]
+                } else if b == vertex {
+                    [c, a]
+                } else {
+                    [a, b]
+                },
+            )
+        })
+    }
+
+    /// The face that runs from `a` to `b`, and its third corner.
+    fn beside(&self, a: usize, b: usize) -> Option<(usize, usize)> {
+        self.fan(a).find(|(_, [next, _])| *next == b).map(|(face, [_, third])| (face, third))
+    }
+
+    fn neighbours(&self, vertex: usize) -> impl Iterator<Item = usize> {
+        self.fan(vertex).flat_map(|(_, others)| others)
+    }
+
+    fn is_tied(&self, a: usize, b: usize) -> bool {
+        self.vertices[a].ties.contains(&b)
+    }
+
+    fn area(&self) -> f32 {
+        let faces = self.faces.iter().filter(|face| face.alive);
+        faces.map(|face| f64::from(turn(self.points(face.corners)))).sum::<f64>() as f32 / 2.0
+    }
+
+    fn vertex_count(&self) -> usize {
+        self.vertices.iter().filter(|vertex| !vertex.faces.is_empty()).count()
+    }
+}

@@ -1,0 +1,101 @@
+//! Chooses the corners of outlines and borders, by Douglas and Peucker's method.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::Sheet;
+use crate::field::Segment;
+
+/// A hole narrower than this every way is closed, in metres.
+const LEAST_HOLE: f32 = 0.25;
+
+impl Sheet {
+    /// Ties together the ends of each edge that has no face, or another label, on its other side.
+    pub(super) fn tie(&mut self) {
+        for index in 0..self.faces.len() {
+            let face = self.faces[index];
+            for [a, b] in [[0, 1], [1, 2], [2, 0]].map(|ends| ends.map(|i| face.corners[i])) {
+                let joined =
+                    self.beside(b, a).is_some_and(|(other, _)| self.faces[other].label == face.label);
+                if !joined && !self.is_tied(a, b) {
+                    self.vertices[a].ties.push(b);
+                    self.vertices[b].ties.push(a);
+                }
+            }
+        }
+    }
+
+    /// Pins the vertices that the outlines need, to stay within `tolerance` of their targets.
+    pub(super) fn pin(&mut self, tolerance: f32) {
+        self.vertices.iter_mut().for_each(|vertex| vertex.pinned = !matches!(vertex.ties.len(), 0 | 2));
+        let mut seen = vec![false; self.vertices.len()];
+        let junctions: Vec<usize> = (0..seen.len()).filter(|&vertex| self.vertices[vertex].pinned).collect();
+        for first in junctions.into_iter().chain(0..seen.len()) {
+            for second in self.vertices[first].ties.clone() {
+                if seen[second] || self.vertices[second].ties.len() != 2 {
+                    continue;
+                }
+                let mut chain = self.follow(first, second);
+                chain.iter().for_each(|&vertex| seen[vertex] = self.vertices[vertex].ties.len() == 2);
+                if self.vertices[first].ties.len() == 2 {
+                    // A loop has no ends, so it starts again from what is surely a corner.
+                    chain.pop();
+                    let (corner, width) = self.farthest(&chain, Segment(self.aim(first), self.aim(first)));
+                    if width < LEAST_HOLE {
+                        continue;
+                    }
+                    chain.rotate_left(corner);
+                    chain.push(chain[0]);
+                }
+                self.corners(&chain, tolerance)
+                    .into_iter()
+                    .for_each(|i| self.vertices[chain[i]].pinned = true);
+            }
+        }
+    }
+
+    /// Along ties to the next junction, or back to the start.
+    fn follow(&self, first: usize, second: usize) -> Vec<usize> {
+        let mut chain = vec![first, second];
+        while let [.., before, last] = chain[..]
+            && let [a, b] = self.vertices[last].ties[..]
+            && last != first
+        {
+            chain.push(if a == before { b } else { a });
+        }
+        chain
+    }
+
+    fn aim(&self, vertex: usize) -> Vec2 {
+        self.vertices[vertex].target.xz()
+    }
+
+    /// The vertex that is farthest from a segment, beyond doubt, and by how much.
+    fn farthest(&self, chain: &[usize], segment: Segment) -> (usize, f32) {
+        let distance =
+            |&v: &usize| segment.nearest(self.aim(v)).distance(self.aim(v)) - self.vertices[v].doubt;
+        chain.iter().map(distance).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
+    }
+
+    fn corners(&self, chain: &[usize], tolerance: f32) -> Vec<usize> {
+        let stray = |from: usize, to: usize| {
+            let (index, distance) =
+                self.farthest(&chain[from..to], Segment(self.aim(chain[from]), self.aim(chain[to])));
+            (distance > tolerance).then_some(from + index)
+        };
+        let (mut kept, mut ahead) = (vec![0], vec![chain.len() - 1]);
+        while let (Some(&from), Some(&to)) = (kept.last(), ahead.last()) {
+            if let Some(corner) = stray(from, to) {
+                ahead.push(corner);
+                continue;
+            }
+            // The middle of a wall is as far from a parallel chord as its ends, and may have been taken.
+            if let [.., before, _] = kept[..]
+                && stray(before, to).is_none()
+            {
+                kept.pop();
+            }
+            kept.extend(ahead.pop());
+        }
+        kept
+    }
+}

@@ -1,0 +1,145 @@
+//! A map as a plan to pin to the wall: one panel for each storey, with a legend and a scale bar.
+
+mod floors;
+mod legend;
+mod pins;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use html_escape::encode_text;
+use setpiece::automap::{Automap, Floor};
+
+use crate::{Bounds, Reason};
+
+const INK: &str = "#1b2a41";
+const FAINT: &str = "#66758c";
+/// Pixels around the page, between panels, and inside them.
+const GAP: f32 = 28.0;
+const TITLE_HEIGHT: f32 = 96.0;
+const CAPTION_HEIGHT: f32 = 34.0;
+const NARROWEST_PAGE: f32 = 900.0;
+
+/// Where one storey is drawn.
+pub(crate) struct Panel {
+    pub storey: usize,
+    /// The heights that it shows. The lowest and highest panels have no bound.
+    pub heights: (f32, f32),
+    corner: Vec2,
+    size: Vec2,
+    /// The point of the world that is in its middle.
+    centre: Vec2,
+    pixels_per_metre: f32,
+}
+
+impl Panel {
+    /// North is -Z.
+    pub fn project(&self, point: Vec3) -> Vec2 {
+        self.corner + self.size / 2.0 + (point.xz() - self.centre) * self.pixels_per_metre
+    }
+
+    /// The data of a path through some points.
+    pub fn path(&self, points: impl IntoIterator<Item = Vec3>) -> String {
+        let step =
+            |(i, Vec2 { x, y }): (usize, Vec2)| format!("{}{x:.1} {y:.1}", if i == 0 { 'M' } else { 'L' });
+        points.into_iter().map(|point| self.project(point)).enumerate().map(step).collect()
+    }
+
+    pub fn shows(&self, height: f32) -> bool {
+        (self.heights.0..self.heights.1).contains(&height)
+    }
+}
+
+/// Draws a map as SVG, with any floor that was [dropped](crate::WalkGraph::dropped) from it.
+pub fn plan_svg(map: &Automap, title: &str, dropped: &[(Reason, Floor)]) -> String {
+    draw(map, Some(title), dropped, |_| String::new())
+}
+
+/// `overlay` adds to each panel, over the floor and its markers.
+pub(crate) fn draw(
+    map: &Automap,
+    title: Option<&str>,
+    dropped: &[(Reason, Floor)],
+    overlay: impl Fn(&Panel) -> String,
+) -> String {
+    let floors = map.floors.iter().chain(dropped.iter().map(|(_, floor)| floor));
+    let bounds = Bounds::around(floors.flat_map(|floor| floor.positions.iter().copied()).chain([map.start]));
+    let panels = lay_out(map, &bounds, if title.is_some() { TITLE_HEIGHT } else { 0.0 });
+    let far = panels
+        .iter()
+        .fold(Vec2::new(NARROWEST_PAGE, 0.0), |far, panel| far.max(panel.corner + panel.size + GAP));
+    let (legend, bottom) = legend::draw(map, dropped, panels[0].pixels_per_metre, far);
+    let (width, height) = (far.x.ceil(), bottom.ceil());
+    let mut svg = format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="DejaVu Sans, Verdana, sans-serif" font-size="13" fill="{INK}" stroke-linejoin="round" stroke-linecap="round"><rect width="{width}" height="{height}" fill="#f6f4ee"/>"##
+    );
+    if let Some(title) = title {
+        let size = bounds.size();
+        svg += &format!(
+            r#"<text x="{GAP}" y="54" font-size="28" font-weight="bold">{}</text><text x="{GAP}" y="80" font-size="15" fill="{FAINT}">{:.0} m² of floor · {} {} · {:.0} × {:.0} m · +X is right, +Z is down</text>"#,
+            text(title),
+            map.area(),
+            panels.len(),
+            if panels.len() == 1 { "storey" } else { "storeys" },
+            size.x,
+            size.z
+        );
+    }
+    for panel in &panels {
+        svg += &frame(panel, map);
+        svg += &floors::draw(panel, map, dropped);
+        svg += &pins::draw(panel, map);
+        svg += &overlay(panel);
+        svg += "\n";
+    }
+    svg + &legend + "</svg>\n"
+}
+
+/// A user's words, as text. XML has no way to hold most control characters.
+pub(crate) fn text(words: &str) -> String {
+    encode_text(&words.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " "))
+        .into_owned()
+}
+
+fn lay_out(map: &Automap, bounds: &Bounds, top: f32) -> Vec<Panel> {
+    let (count, metres) = (map.storeys.len().max(1), bounds.size().xz().max(Vec2::ONE));
+    let fit = |columns: usize| {
+        let page = Vec2::new(1400.0, 1000.0) * (count as f32).powf(0.25);
+        let room = page / Vec2::new(columns as f32, count.div_ceil(columns) as f32);
+        (room / metres).min_element().min(60.0)
+    };
+    let columns = (1..=count).max_by(|&a, &b| fit(a).total_cmp(&fit(b))).unwrap_or(1);
+    let pixels_per_metre = fit(columns);
+    let size = (metres * pixels_per_metre + 2.0 * GAP).max(Vec2::new(260.0, 120.0)).round();
+    let panel = |storey: usize| {
+        let place = Vec2::new((storey % columns) as f32, (storey / columns) as f32);
+        let cut = |above: usize| map.storeys.get(above).map(|storey| storey.bottom);
+        Panel {
+            storey,
+            heights: (
+                cut(storey).filter(|_| storey > 0).unwrap_or(f32::MIN),
+                cut(storey + 1).unwrap_or(f32::MAX),
+            ),
+            corner: Vec2::new(GAP, top + CAPTION_HEIGHT)
+                + place * (size + Vec2::new(GAP, CAPTION_HEIGHT + GAP / 2.0)),
+            size,
+            centre: bounds.centre().xz(),
+            pixels_per_metre,
+        }
+    };
+    (0..count).map(panel).collect()
+}
+
+fn frame(panel: &Panel, map: &Automap) -> String {
+    let (Vec2 { x, y }, Vec2 { x: width, y: height }) = (panel.corner, panel.size);
+    let round = |height: f32| (height * 10.0).round() / 10.0 + 0.0;
+    let heights = map
+        .storeys
+        .get(panel.storey)
+        .map(|storey| format!("{:.1} to {:.1} m", round(storey.bottom), round(storey.top)));
+    format!(
+        r##"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="6" fill="#fff" stroke="#d5d2c8"/><text x="{x}" y="{0}" font-size="16" font-weight="bold">Storey {1}</text><text x="{2}" y="{0}" text-anchor="end" fill="{FAINT}">{3}</text>"##,
+        y - 9.0,
+        panel.storey + 1,
+        x + width,
+        heights.unwrap_or_default()
+    )
+}

@@ -1,0 +1,214 @@
+//! Every way from node to node that is not a plain step.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+
+use super::{
+    leap::{self, Launch, Leap},
+    liquid::Pools,
+    movers::{Gate, Gates, OPEN, Poses},
+    spots::Spot,
+    start::floor_near,
+};
+use crate::{
+    Bounds, Kind, Thing, Trip,
+    field::{FIXED, Field, Liquid, NodeId, SIDES, SLACK},
+};
+
+/// A swimmer climbs out onto a ledge this share of a jump above the surface.
+const CLIMB: f32 = 0.7;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Way {
+    /// A step; between nodes it is one onto or off a mover.
+    Step,
+    Leap,
+    Swim,
+    Ride,
+    Teleport,
+    Throw,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edge {
+    pub from: NodeId,
+    pub to: NodeId,
+    pub way: Way,
+    pub gate: Gate,
+    /// The mover or teleporter that must be working.
+    pub needs: Option<usize>,
+    /// The secret that it passes through in the air.
+    pub secret: Option<usize>,
+}
+
+impl Edge {
+    pub fn new(from: NodeId, to: NodeId, way: Way) -> Self {
+        Self { from, to, way, gate: OPEN, needs: None, secret: None }
+    }
+
+    fn reversed(self, way: Way) -> Self {
+        Self { from: self.to, to: self.from, way, ..self }
+    }
+}
+
+/// Finds the edges of a level, and adds the spots from which things are touched in the air.
+pub struct Edges<'a> {
+    pub field: &'a Field,
+    pub things: &'a [Thing],
+    pub poses: &'a Poses,
+    pub pools: &'a Pools<'a>,
+    pub gates: &'a mut Gates,
+    pub spots: &'a mut [Vec<Spot>],
+    pub found: Vec<Edge>,
+}
+
+/// The thing that a teleporter sends the player to.
+pub fn destination<'a>(things: &'a [Thing], teleporter: &Thing) -> Option<&'a Thing> {
+    let named = || things.iter().filter(|thing| thing.answers(&teleporter.targets));
+    named().find(|thing| thing.kind == Kind::Destination).filter(|_| teleporter.kind == Kind::Teleporter)
+}
+
+impl Edges<'_> {
+    /// Sorted by where they start.
+    pub fn find(mut self) -> Vec<Edge> {
+        let arrival = |thing| floor_near(self.field, destination(self.things, thing)?.position);
+        let arrivals: Vec<Option<NodeId>> = self.things.iter().map(arrival).collect();
+        for (index, &to) in arrivals.iter().enumerate() {
+            let teleport =
+                |spot: &Spot| Some(Edge { needs: Some(index), ..Edge::new(spot.node, to?, Way::Teleport) });
+            self.found.extend(self.spots[index].iter().filter_map(teleport));
+        }
+        if !self.poses.all.is_empty() {
+            self.field.ids().filter(|&id| self.field[id].pose != FIXED).for_each(|deck| self.board(deck));
+        }
+        let walker = &self.field.walker;
+        if walker.jump > 0.0 || walker.drop > 0.0 || self.things.iter().any(|thing| thing.kind == Kind::Water)
+        {
+            self.add_leaps(leap::all(self.field), Way::Leap, &arrivals);
+        }
+        self.add_leaps(self.throws(), Way::Throw, &arrivals);
+        self.found.par_sort_unstable();
+        self.found.dedup();
+        self.found
+    }
+
+    /// Joins a node on a mover to the floor beside it, and to itself at the next poses.
+    fn board(&mut self, deck: NodeId) {
+        let (field, node) = (self.field, &self.field[deck]);
+        let Some(mover) = self.poses.mover(node.pose).filter(|_| node.is_safe()) else { return };
+        let mut join = |other: NodeId, way: Way, needs: Option<usize>| {
+            let edge = Edge { needs, ..Edge::new(deck, other, way) };
+            self.found.extend([edge, edge.reversed(way)]);
+        };
+        for side in (0..4).filter(|&side| field.walk(deck, side).is_none()) {
+            for other in field.column(node.cell + SIDES[side]) {
+                let next = &field[other];
+                if self.poses.mover(next.pose) != Some(mover)
+                    && next.is_safe()
+                    && node.joins(next, &field.walker)
+                {
+                    join(other, Way::Step, None);
+                }
+            }
+        }
+        let pose = usize::from(node.pose);
+        for next in self.poses.of(mover).filter(|next| next.abs_diff(pose) == 1) {
+            let feet = field.feet(deck) + self.poses.all[next].offset - self.poses.all[pose].offset;
+            let carried = |&other: &NodeId| {
+                let other = &field[other];
+                let footing = other.pose == FIXED || usize::from(other.pose) == next;
+                footing && other.is_safe() && (other.y - feet.y).abs() <= field.walker.step
+            };
+            if let Some(other) = field.column(field.grid.cell_at(feet)).rev().find(carried) {
+                join(other, Way::Ride, Some(mover));
+            }
+        }
+    }
+
+    fn throws(&self) -> Vec<Leap> {
+        let (walker, mut leaps) = (&self.field.walker, Vec::new());
+        for (pad, spots) in
+            self.things.iter().zip(self.spots.iter()).filter(|(pad, _)| pad.kind == Kind::JumpPad)
+        {
+            let (up, along) = (pad.velocity.y.max(0.0), pad.velocity.xz());
+            for spot in spots.iter().step_by(spots.len().div_ceil(16).max(1)) {
+                // The pad keeps pushing until the player has left it.
+                let inside = if up > 0.0 {
+                    (pad.volume.bounds().max.y - self.field[spot.node].y).max(0.0)
+                } else {
+                    0.0
+                };
+                let rise = (inside + up * up / (2.0 * walker.gravity)).max(walker.jump).max(0.01);
+                let steered = (0..8)
+                    .map(|i| Vec2::from_angle(i as f32 * std::f32::consts::FRAC_PI_4) * walker.speed / 2.0);
+                for velocity in
+                    steered.map(|steering| along + steering).chain([along]).filter(|v| v.length() > 0.1)
+                {
+                    let launch = Launch { direction: velocity, rise, speed: velocity.length(), thrown: true };
+                    leap::fly(self.field, spot.node, launch, &mut leaps);
+                }
+            }
+        }
+        leaps
+    }
+
+    fn add_leaps(&mut self, leaps: Vec<Leap>, way: Way, arrivals: &[Option<NodeId>]) {
+        let (field, walker) = (self.field, &self.field.walker);
+        let touchable =
+            |(_, thing): &(usize, &Thing)| thing.trip == Trip::Touch && thing.is_touched_in_passing();
+        let touchable: Vec<(usize, Bounds)> = self
+            .things
+            .iter()
+            .enumerate()
+            .filter(touchable)
+            .map(|(i, thing)| (i, thing.volume.bounds()))
+            .collect();
+        for Leap { from, to, mut poses } in leaps {
+            let (start, end) = (field.feet(from), field.feet(to));
+            let ends = [from, to].map(|id| self.poses.mover(field[id].pose));
+            poses.retain(|&pose| !ends.contains(&self.poses.mover(pose)));
+            let mut edge = Edge { gate: self.gates.add(poses), ..Edge::new(from, to, way) };
+            let swims = matches!(field[to].liquid, Liquid::Water | Liquid::Slime);
+            let surface = if swims { self.pools.surface(end) } else { end.y };
+            let swims = surface - end.y > walker.height / 2.0;
+            let mut arrives = swims || way == Way::Throw || start.y - end.y <= walker.deepest_drop() + SLACK;
+            arrives &= field[to].liquid == Liquid::Lava || !self.pools.burns(end, start.y);
+            let around = Bounds::around([start, end]).grown(Vec3::splat(walker.height + walker.jump));
+            for &(index, _) in touchable.iter().filter(|(_, bounds)| bounds.overlaps(&around)) {
+                let thing = &self.things[index];
+                let mut path = bodies(start, end, walker.radius, walker.height);
+                if !path.any(|body| thing.volume.touches(&body)) {
+                    continue;
+                }
+                if let Some(arrival) = arrivals[index] {
+                    self.found.push(Edge { to: arrival, way: Way::Teleport, needs: Some(index), ..edge });
+                    arrives &= thing.listens.is_some();
+                } else if arrives || thing.kind == Kind::Exit {
+                    self.spots[index].push(Spot { node: from, gate: edge.gate });
+                    edge.secret = edge.secret.or((thing.kind == Kind::Secret).then_some(index));
+                }
+            }
+            if !arrives {
+                continue;
+            }
+            self.found.push(edge);
+            if swims && start.y <= surface + walker.step.max(walker.jump * CLIMB) {
+                self.found.push(edge.reversed(Way::Swim));
+            } else if field[from].pose != FIXED
+                && field[to].is_safe()
+                && (0.0..=walker.jump).contains(&(start.y - end.y))
+            {
+                // Fixed floor has no edge beside a mover, so no jump onto one starts there.
+                self.found.push(edge.reversed(Way::Leap));
+            }
+        }
+    }
+}
+
+/// The body along a leap: across at the height of the higher end, and then down.
+fn bodies(start: Vec3, end: Vec3, radius: f32, height: f32) -> impl Iterator<Item = Bounds> {
+    let (top, parts) = (start.y.max(end.y), (start.xz().distance(end.xz()) * 2.0).ceil().max(1.0));
+    let across = (1..parts as u32)
+        .map(move |i| Bounds::body(start.lerp(end, i as f32 / parts).with_y(top), radius, height));
+    across.chain([Bounds::body(end, radius, top - end.y + height)])
+}

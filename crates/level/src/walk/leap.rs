@@ -1,0 +1,204 @@
+//! Jumps and drops.
+//!
+//! A player chooses their speed and steers in the air, so they can be anywhere under the arc of the
+//! longest jump. A flight follows that arc column by column, and lands on each floor beneath it.
+
+use glam::{IVec2, Vec2};
+use rayon::prelude::*;
+
+use crate::field::{FIXED, Field, Footing, Liquid, Node, NodeId, Pose, SIDES, SLACK, cell_of, square};
+
+/// No flight or slide is followed for more columns.
+const LONGEST: u32 = 400;
+/// Metres. No flight is followed farther down, though a fall from it may be any depth.
+const LOWEST: f32 = 30.0;
+
+/// A way through the air.
+pub struct Leap {
+    pub from: NodeId,
+    pub to: NodeId,
+    /// The poses of movers that it would hit.
+    pub poses: Vec<Pose>,
+}
+
+/// How a flight begins.
+#[derive(Debug, Clone, Copy)]
+pub struct Launch {
+    pub direction: Vec2,
+    /// Metres to the top of the arc.
+    pub rise: f32,
+    /// Metres a second over the ground.
+    pub speed: f32,
+    /// Whether it is a throw, which passes over floor that a runner would jump from again.
+    pub thrown: bool,
+}
+
+/// Every jump and drop from the edges of the floor, of any depth.
+pub fn all(field: &Field) -> Vec<Leap> {
+    let from = |id: NodeId| {
+        let mut leaps = Vec::new();
+        for side in (0..4).filter(|&side| takes_off(field, id, side)) {
+            let (ahead, walker) = (SIDES[side].as_vec2(), &field.walker);
+            let launch =
+                |direction| Launch { direction, rise: walker.jump, speed: walker.speed, thrown: false };
+            let flew = fly(field, id, launch(ahead), &mut leaps);
+            if flew && walker.jump > 0.0 {
+                fly(field, id, launch(ahead + ahead.perp()), &mut leaps);
+                fly(field, id, launch(ahead - ahead.perp()), &mut leaps);
+            }
+        }
+        leaps
+    };
+    field.ids().into_par_iter().with_min_len(1024).flat_map_iter(from).collect()
+}
+
+/// Along an edge, one node in each body's width takes off; and so does each at a corner.
+fn takes_off(field: &Field, id: NodeId, side: usize) -> bool {
+    let node = &field[id];
+    let ends = |side: usize| field.walk(id, side % 4).is_none();
+    node.is_safe() && ends(side) && {
+        let stride = 2 * field.girth() + 1;
+        node.cell[1 - side % 2].rem_euclid(stride) == 0 || (ends(side + 1) && ends(side + 3))
+    }
+}
+
+/// Adds the landings of one flight, and says whether it got past the first wall.
+pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -> bool {
+    let (walker, start, girth) = (&field.walker, &field[from], field.girth());
+    let stride = launch.direction / launch.direction.abs().max_element();
+    let rise = launch.rise.min(start.ceiling - start.y - walker.height).max(0.0);
+    let seconds_per_stride = stride.length() * field.grid.cell / launch.speed.max(0.1);
+    let seconds_up = (2.0 * rise / walker.gravity).sqrt();
+    let steps_off = launch.rise == 0.0;
+    let mut flight = Flight { field, from, poses: Vec::new(), floor: None, decks: Vec::new(), leaps };
+    let (mut low, mut high, mut fallen) = (start.y, start.y + rise.max(walker.step) + SLACK, 0.0);
+    let mut left_floor = launch.thrown;
+    for n in 1..if steps_off { 2 * girth as u32 + 4 } else { LONGEST } {
+        let cell = cell_of(start.middle() + stride * n as f32);
+        // The body is over the edge for its own girth before it falls, and again before it lands.
+        let falling = ((n as f32 - 2.0 * girth as f32) * seconds_per_stride - seconds_up).max(0.0);
+        let fall = if steps_off { 0.0 } else { walker.gravity * falling * falling / 2.0 };
+        high -= fall - std::mem::replace(&mut fallen, fall);
+        let Some(room) = room(field, cell, low, high).filter(|_| fall < LOWEST) else {
+            return n > 2 * girth as u32 + 1;
+        };
+        (low, high) = room;
+        flight.poses.extend(field.poses_in(cell, high, high + walker.height));
+        let below = field.column(cell).filter(|&id| field[id].y <= high && field[id].ceiling > high);
+        let floor = below.clone().find(|&id| field[id].pose == FIXED);
+        let level = |id: NodeId| (field[id].y - start.y).abs() <= walker.step;
+        let on_foot = |id: NodeId| level(id) && field[id].is_floor() && field[id].liquid != Liquid::Lava;
+        if !left_floor && let Some(id) = below.clone().find(|&id| field[id].pose == start.pose && on_foot(id))
+        {
+            // So far this is walking, which knows better whether the body fits.
+            if field[id].footing == Footing::Free {
+                return false;
+            }
+            continue;
+        }
+        left_floor = true;
+        let allowed = |id: &NodeId| !steps_off || field[*id].y < start.y - walker.step;
+        below.filter(|&id| field[id].pose != FIXED).filter(allowed).for_each(|deck| flight.board(deck, high));
+        // A floor well under the highest one that the body is over is at the bottom of a slot.
+        let floor = floor.filter(allowed).filter(|&id| field[id].y >= low - walker.step - walker.radius);
+        if flight.land(floor, high)
+            && !launch.thrown
+            && floor.is_some_and(|id| field[id].y >= start.y - walker.step)
+        {
+            break;
+        }
+    }
+    true
+}
+
+/// The heights that the feet can have over a column, coming from those between `low` and `high`.
+fn room(field: &Field, cell: IVec2, low: f32, mut high: f32) -> Option<(f32, f32)> {
+    let (girth, height) = (field.girth(), field.walker.height - SLACK);
+    let mut floor = f32::NEG_INFINITY;
+    for cell in square(cell - girth, 2 * girth + 1) {
+        let (nodes, base) = field.column_and_base(cell);
+        let under = nodes.rev().map(|id| &field[id]).find(|node| node.pose == FIXED && node.y <= high);
+        let (bottom, top) = under.map_or((f32::NEG_INFINITY, base), |node| (node.y, node.ceiling));
+        (floor, high) = (floor.max(bottom), high.min(top - height));
+        if floor.max(low) > high {
+            return None;
+        }
+    }
+    Some((floor, high))
+}
+
+struct Flight<'a> {
+    field: &'a Field,
+    from: NodeId,
+    poses: Vec<Pose>,
+    /// The floor under the last column, when that was landed on.
+    floor: Option<Node>,
+    decks: Vec<Pose>,
+    leaps: &'a mut Vec<Leap>,
+}
+
+impl Flight<'_> {
+    fn board(&mut self, deck: NodeId, high: f32) {
+        let node = &self.field[deck];
+        if node.is_safe() && node.pose != self.field[self.from].pose && !self.decks.contains(&node.pose) {
+            self.decks.push(node.pose);
+            self.add(deck, deck, high);
+        }
+    }
+
+    /// Lands on a floor, unless it is the one that was under the last column. True when it is safe.
+    fn land(&mut self, floor: Option<NodeId>, high: f32) -> bool {
+        let (field, last) = (self.field, self.floor.take());
+        let Some(id) = floor else { return false };
+        let node = field[id];
+        let mut in_the_way =
+            field.poses_in(node.cell, node.y + field.walker.step, high + field.walker.height);
+        if node.footing == Footing::Cramped || in_the_way.any(|pose| pose == field[self.from].pose) {
+            self.floor = last;
+            return false;
+        }
+        let same = |last: Node| {
+            let level = !node.is_floor() || (last.y - node.y).abs() <= field.walker.step;
+            level && (last.footing, last.liquid) == (node.footing, node.liquid)
+        };
+        if !last.is_some_and(same)
+            && let Some(end) = slide(field, id)
+        {
+            self.add(id, end, high);
+        }
+        self.floor = Some(node);
+        node.is_safe()
+    }
+
+    fn add(&mut self, first_touch: NodeId, to: NodeId, high: f32) {
+        let (node, walker) = (&self.field[first_touch], &self.field.walker);
+        let mut poses = self.poses.clone();
+        poses.extend(self.field.poses_in(node.cell, node.y + walker.step, high));
+        self.leaps.push(Leap { from: self.from, to, poses });
+    }
+}
+
+/// Where the walker comes to rest after landing on a node.
+fn slide(field: &Field, mut id: NodeId) -> Option<NodeId> {
+    let (mut downhill, mut coasted) = (Vec2::ZERO, 0);
+    let mut point = field[id].middle();
+    for _ in 0..LONGEST {
+        let node = &field[id];
+        match node.footing {
+            Footing::Free => return Some(id),
+            Footing::Backface => return None,
+            Footing::Cramped if coasted > 2 * field.girth() + 1 => return None,
+            Footing::Cramped => coasted += 1,
+            // A bare wall's top edge has no side to slide down.
+            Footing::Steep if node.slope.length() > 50.0 * field.grid.cell => return None,
+            Footing::Steep => downhill = -node.slope / node.slope.abs().max_element().max(1e-6),
+        }
+        point += downhill;
+        let fits = |&next: &NodeId| {
+            let next = &field[next];
+            next.pose == FIXED && next.y <= node.y + 0.05 && next.ceiling >= node.y + field.walker.height
+        };
+        id = field.column(cell_of(point)).find(fits).filter(|&next| next != id)?;
+    }
+    None
+}

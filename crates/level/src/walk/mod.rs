@@ -1,0 +1,218 @@
+//! The walk graph: every way that a player can move through a level. The automap and the audit read it.
+
+mod crop;
+mod edges;
+mod leap;
+mod liquid;
+mod movers;
+mod reach;
+mod spots;
+mod start;
+mod wiring;
+mod zones;
+
+use glam::Vec3;
+use setpiece::ConfigError;
+
+pub use self::crop::Crop;
+use self::{
+    edges::Edges,
+    liquid::Pools,
+    movers::{Gates, Poses},
+    wiring::Wiring,
+    zones::Zones,
+};
+pub(crate) use self::{
+    edges::{Edge, Way, destination},
+    reach::Reach,
+    spots::{Spot, ambush},
+    start::floor_near,
+    wiring::State,
+    zones::ZoneId,
+};
+use crate::{
+    Bounds, Kind, Level, Walker,
+    field::{Field, NodeId},
+    metres,
+};
+
+/// Who walks a level, and from where.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct WalkOptions {
+    /// The player. The default is the level's own [`walker`](Level::walker).
+    pub walker: Option<Walker>,
+    /// Where they may start. The default is the level's own start, or else the best guess.
+    pub starts: Vec<Vec3>,
+    /// The part of the level to look at.
+    pub crop: Crop,
+}
+
+/// Why a level has no walk graph or no map.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BakeError {
+    /// A field of the walker is out of range.
+    #[error(transparent)]
+    Walker(#[from] ConfigError),
+    /// The walker can stand nowhere.
+    #[error("it has no floor: no surface faces up, is level enough and has room for the walker")]
+    NoFloor,
+    /// The walker cannot stand at a start.
+    #[error("there is no floor at the start {start}: {cause}")]
+    NoFloorAtStart {
+        /// The start, as `X,Y,Z`.
+        start: String,
+        /// What is there instead.
+        cause: String,
+    },
+    /// It would take gigabytes.
+    #[error(
+        "it covers more than 40 million cells of {cell} m: crop it, use larger cells, or check its scale"
+    )]
+    TooLarge {
+        /// The cell size that was asked for.
+        cell: f32,
+    },
+}
+
+/// Where a player can go in a level: by walking, jumping, dropping, swimming, riding and teleporting.
+pub struct WalkGraph<'a> {
+    pub(crate) level: &'a Level,
+    pub(crate) field: Field,
+    pub(crate) poses: Poses,
+    gates: Gates,
+    /// Sorted by where they start.
+    pub(crate) edges: Vec<Edge>,
+    pub(crate) spots: Vec<Vec<Spot>>,
+    pub(crate) zones: Zones,
+    pub(crate) wiring: Wiring<'a>,
+    pub(crate) starts: Vec<NodeId>,
+    /// All that the starts lead to.
+    pub(crate) reach: Reach,
+    /// For each zone, the secret that hides it.
+    pub(crate) secrets: Vec<Option<usize>>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl<'a> WalkGraph<'a> {
+    /// Finds the floor of a level and the ways over it, on every core.
+    pub fn new(level: &'a Level, options: &WalkOptions) -> Result<Self, BakeError> {
+        let walker = options.walker.unwrap_or(level.walker);
+        walker.check()?;
+        let mut warnings = level.warnings.clone();
+        let given = level.starts(&options.starts);
+        let anchor = given.first().copied().or_else(|| median(level)).ok_or(BakeError::NoFloor)?;
+        let crop = match options.crop {
+            Crop::None => None,
+            Crop::To(bounds) => Some(bounds),
+            Crop::Auto => {
+                crop::find(level, if given.is_empty() { std::slice::from_ref(&anchor) } else { &given })
+                    .inspect(|crop| warnings.push(cropped(crop)))
+            }
+        };
+        let (things, poses, pools) = (&level.things, Poses::new(&level.things), Pools::new(&level.things));
+        let mut field = Field::new(poses.triangles(level), walker, anchor, crop)?;
+        pools.soak(&mut field);
+        let mut starts =
+            given.iter().map(|&start| start::stand(&field, start)).collect::<Result<Vec<_>, _>>()?;
+        let mut gates = Gates::default();
+        let mut spots = spots::all(level, &field, &poses, &pools, &mut gates);
+        let found = Vec::new();
+        let edges = Edges {
+            field: &field,
+            things,
+            poses: &poses,
+            pools: &pools,
+            gates: &mut gates,
+            spots: &mut spots,
+            found,
+        }
+        .find();
+        let zones = Zones::new(&field, things, &poses, &mut gates, &edges, &spots);
+        if starts.is_empty() {
+            starts.push(start::guess(&field, &zones).ok_or(BakeError::NoFloor)?);
+            warnings.push(guessed(field.feet(starts[0])));
+        }
+        let wiring = Wiring::new(things);
+        let reach = Reach { zones: Vec::new(), state: wiring.fresh(), deeds: Vec::new() };
+        let secrets = Vec::new();
+        let mut graph = Self {
+            level,
+            field,
+            poses,
+            gates,
+            edges,
+            spots,
+            zones,
+            wiring,
+            starts,
+            reach,
+            secrets,
+            warnings,
+        };
+        graph.reach = graph.explore_all();
+        graph.secrets = graph.find_secrets();
+        Ok(graph)
+    }
+
+    /// Where the player's feet are at the first start.
+    pub fn start(&self) -> Vec3 {
+        self.field.feet(self.starts[0])
+    }
+
+    /// Whether a player who stands at one point can get to another, with every key that the level yields.
+    pub fn connects(&self, from: Vec3, to: Vec3) -> bool {
+        let [from, to] = [from, to].map(|point| self.zones.of(floor_near(&self.field, point)?));
+        let mut reached = self.only(from);
+        self.spread(&mut reached, &self.reach.state, |_, _| true);
+        to.is_some_and(|to| reached[to])
+    }
+
+    /// What was skipped, cropped or guessed, by the reader too.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(crate) fn is_reached(&self, node: NodeId) -> bool {
+        self.zones.of(node).is_some_and(|zone| self.reach.zones[zone])
+    }
+
+    pub(crate) fn edges_from(&self, node: NodeId) -> impl Iterator<Item = &Edge> {
+        let first = self.edges.partition_point(|edge| edge.from < node);
+        self.edges[first..].iter().take_while(move |edge| edge.from == node)
+    }
+}
+
+impl Level {
+    /// The starts that were given, or else the level's own first one.
+    pub(crate) fn starts(&self, given: &[Vec3]) -> Vec<Vec3> {
+        let own = self.things.iter().find(|thing| thing.kind == Kind::Start).map(|thing| thing.position);
+        given.iter().copied().chain(own.filter(|_| given.is_empty())).collect()
+    }
+}
+
+/// A point amid the triangles, which a stray one does not move far.
+fn median(level: &Level) -> Option<Vec3> {
+    let along = |axis: usize| {
+        let mut values: Vec<f32> =
+            level.triangles.iter().map(|face| Bounds::around(face.corners).centre()[axis]).collect();
+        let middle = values.len() / 2;
+        (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f32::total_cmp).1)
+    };
+    Some(Vec3::new(along(0)?, along(1)?, along(2)?))
+}
+
+pub(crate) fn guessed(start: Vec3) -> String {
+    format!(
+        "the level has no start, so {} is a guess, on its largest floor; --start X,Y,Z sets one",
+        metres(start)
+    )
+}
+
+fn cropped(Bounds { min, max }: &Bounds) -> String {
+    format!(
+        "the ground runs on far beyond the level, so it is cropped as by --crop {:.0},{:.0},{:.0},{:.0}; --crop none keeps it all",
+        min.x, min.z, max.x, max.z
+    )
+}
