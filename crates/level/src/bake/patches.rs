@@ -1,6 +1,6 @@
 //! Labelled nodes to a first mesh: flat rectangles of cells, sewn together at shared corners.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{FloatExt, IVec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::choose::OFF;
@@ -54,6 +54,8 @@ struct Rectangle {
     /// The node with the least x and z.
     first: NodeId,
     size: [usize; 2],
+    /// How far its cells are from flat, in metres.
+    error: f32,
 }
 
 impl Patches<'_> {
@@ -66,7 +68,7 @@ impl Patches<'_> {
         let mut front = Vec::new();
         for rim in self.field.rims.iter().filter(|rim| rim.kind == RimKind::Step) {
             let Some(lower) = self.next(rim.node, usize::from(rim.side)) else { continue };
-            let half = (self.field[lower].rise_to(&self.field[rim.node]) * 50.0).ceil().max(2.0) as u8;
+            let half = (self.field[lower].rise_to(&self.field[rim.node], -SIDES[usize::from(rim.side)].as_vec2()) * 50.0).ceil().max(2.0) as u8;
             front.extend([(rim.node, half), (lower, half)]);
         }
         for _ in 0..(RAMP / self.field.grid.cell).ceil().max(2.0) as u32 {
@@ -92,7 +94,7 @@ impl Patches<'_> {
     /// Cells beside a step have their corners half way up it, and so make rectangles of their own.
     fn class(&self, id: NodeId) -> (Label, u8) {
         let steps = |side: usize| {
-            self.next(id, side).is_some_and(|next| self.field[id].rise_to(&self.field[next]).abs() > FLAT)
+            self.next(id, side).is_some_and(|next| self.field[id].rise_to(&self.field[next], SIDES[side].as_vec2()).abs() > FLAT)
         };
         let near_step = self.play[id as usize] > 0;
         (
@@ -101,9 +103,43 @@ impl Patches<'_> {
         )
     }
 
+    /// Cuts hills into squares that line up with each other, and so share their corners.
+    fn squares(&self, taken: &mut [bool]) -> Vec<Rectangle> {
+        let (field, mut squares, mut cells) = (self.field, Vec::new(), Vec::new());
+        let on_a_hill = |&id: &NodeId| field[id].cell & 3 == IVec2::ZERO && field[id].slope != Vec2::ZERO && !taken[id as usize];
+        let seeds: Vec<NodeId> = field.ids().filter(on_a_hill).collect();
+        for (side, &first) in [16, 8, 4].into_iter().flat_map(|side| seeds.iter().map(move |first| (side, first))) {
+            if field[first].cell & (side as i32 - 1) == IVec2::ZERO && let Some(error) = self.square(first, side, taken, &mut cells) {
+                cells.iter().for_each(|&id| taken[id as usize] = true);
+                squares.push(Rectangle { first, size: [side; 2], error });
+            }
+        }
+        squares
+    }
+
+    /// Gathers the cells of a square, and says how far they are from the triangles between its corners.
+    fn square(&self, first: NodeId, side: usize, taken: &[bool], cells: &mut Vec<NodeId>) -> Option<f32> {
+        let (field, label) = (self.field, self.labels[first as usize]);
+        cells.clear();
+        for i in 0..side * side {
+            let left = (i % side > 0).then(|| field[cells[i - 1]].links[0]);
+            let above = (i >= side).then(|| field[cells[i - side]].links[1]);
+            let id = left.or(above).unwrap_or(first);
+            let is_plain = |id: usize| !taken[id] && self.labels[id] == label && self.play[id] == 0;
+            cells.push(Some(id).filter(|&id| id != NONE && above.is_none_or(|above| above == id) && is_plain(id as usize))?);
+        }
+        let [a, b, c, d] = [0, side - 1, side * (side - 1), side * side - 1].map(|i| field[cells[i]].y);
+        let twist = (a + d - b - c).abs() / 4.0;
+        let miss = |(i, &id): (usize, &NodeId)| {
+            let [x, z] = [i % side, i / side].map(|along| along as f32 / (side - 1) as f32);
+            (a.lerp(b, x).lerp(c.lerp(d, x), z) - field[id].y).abs() + twist
+        };
+        cells.iter().enumerate().map(miss).try_fold(0.0, |worst: f32, miss| (miss <= 2.0 * FLAT).then_some(worst.max(miss)))
+    }
+
     fn rectangles(&mut self) -> Vec<Rectangle> {
         let mut taken: Vec<bool> = self.labels.iter().map(|&label| label == OFF).collect();
-        let (mut rectangles, mut row, mut next_row) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut rectangles, mut row, mut next_row) = (self.squares(&mut taken), Vec::new(), Vec::new());
         for first in self.field.ids() {
             if taken[first as usize] {
                 continue;
@@ -134,7 +170,7 @@ impl Patches<'_> {
                 }
                 std::mem::swap(&mut row, &mut next_row);
             }
-            rectangles.push(Rectangle { first, size });
+            rectangles.push(Rectangle { first, size, error: 0.0 });
         }
         for rectangle in &rectangles {
             let mut id = rectangle.first;
@@ -217,9 +253,10 @@ impl Patches<'_> {
     }
 
     fn sew(&mut self, rectangle: &Rectangle) {
-        let (mut id, mut ring) = (rectangle.first, Vec::new());
+        let (mut id, mut ring, mut opposite) = (rectangle.first, Vec::new(), 0);
         for side in 0..4 {
             let corner = (side + 2) % 4;
+if side == 2 { opposite = ring.len(); }
             for i in 0..rectangle.size[side % 2] {
                 id = if i == 0 { id } else { self.field[id].links[side] };
                 if self.marked[id as usize] & 1 << corner != 0 {
@@ -228,15 +265,21 @@ impl Patches<'_> {
             }
         }
         let label = self.labels[id as usize];
-        if let [a, b, c, d] = ring[..] {
-            self.sheet.add_face([a, c, b], label);
-            return self.sheet.add_face([a, d, c], label);
+        // Triangles zigzag between the two ways round from the first corner to the opposite one.
+        let along = |i: usize| self.sheet.vertices[ring[i]].at.xz().element_sum();
+        let (mut left, mut right) = (1, ring.len() - 1);
+        let mut faces = vec![[ring[0], ring[right], ring[left]]];
+        while left + 1 < opposite || right - 1 > opposite {
+            if right - 1 == opposite || (left + 1 < opposite && along(left + 1) < along(right - 1)) {
+                faces.push([ring[left], ring[right], ring[left + 1]]);
+                left += 1;
+            } else {
+                faces.push([ring[left], ring[right], ring[right - 1]]);
+                right -= 1;
+            }
         }
-        let first = &self.field[rectangle.first];
-        let middle = first.cell.as_vec2() + Vec2::from(rectangle.size.map(|cells| cells as f32)) / 2.0;
-        let [x, z] = (middle * self.field.grid.cell).to_array();
-        let hub = self.sheet.add_vertex(Vec3::new(x, first.height_at(middle), z));
-        (0..ring.len()).for_each(|i| self.sheet.add_face([hub, ring[(i + 1) % ring.len()], ring[i]], label));
+        faces.push([ring[left], ring[right], ring[opposite]]);
+        faces.into_iter().for_each(|corners| self.sheet.add_face(corners, label, rectangle.error));
     }
 }
 

@@ -3,6 +3,7 @@
 //! This does the work of Recast's first stages, with one difference that keeps it from using them:
 //! a column remembers its triangles, so walls keep their exact place whatever the cell size.
 
+mod links;
 mod node;
 mod raster;
 mod rim;
@@ -113,13 +114,14 @@ impl Field {
         };
         tiles.into_iter().for_each(|tile| field.append(tile));
         field.columns.push((field.nodes.len() as NodeId, f32::INFINITY));
-        field.link();
+        bins.iter().for_each(|(tile, _)| field.link_onward(*tile));
         Ok(field)
     }
 
     fn append(&mut self, tile: Tile) {
         let (offset, girth) = (self.nodes.len() as NodeId, self.girth());
-        self.nodes.extend(tile.nodes);
+        let moved = |node: &Node| Node { links: node.links.map(|next| next.saturating_add(offset)), ..*node };
+self.nodes.extend(tile.nodes.iter().map(moved));
         self.columns.extend(tile.columns.iter().map(|&(first, base)| (first + offset, base)));
         self.rims.extend(tile.rims.iter().map(|rim| Rim { node: rim.node + offset, ..*rim }));
         for (cell, solid) in tile.solids {
@@ -132,27 +134,13 @@ impl Field {
         }
     }
 
-    /// Only sides 0 and 1 are searched, and the others copied, so that every link runs both ways.
-    fn link(&mut self) {
-        let search = |node: &Node| {
-            [SIDES[0], SIDES[1]].map(|side| {
-                let joined =
-                    |&next: &NodeId| self[next].pose == node.pose && node.joins(&self[next], &self.walker);
-                self.column(node.cell + side).find(joined).unwrap_or(NONE)
-            })
-        };
-        let found: Vec<[NodeId; 2]> = self.nodes.par_iter().map(search).collect();
-        for (id, links) in found.into_iter().enumerate() {
-            for (side, next) in links.into_iter().enumerate() {
-                let pinched = self.nodes[id].pinched & (1 << side);
-                let Some(other) =
-                    self.nodes.get_mut(next as usize).filter(|other| other.links[side + 2] == NONE)
-                else {
-                    continue;
-                };
-                other.links[side + 2] = id as NodeId;
-                other.pinched |= pinched << 2;
-                self.nodes[id].links[side] = next;
+    /// Links a tile to the next ones along x and z.
+    fn link_onward(&mut self, tile: IVec2) {
+        for (side, along) in (0..2).flat_map(|side| (0..TILE).map(move |along| (side, along))) {
+            let cell = tile * TILE + SIDES[side] * (TILE - 1) + SIDES[1 - side] * along;
+            let next = self.column(cell + SIDES[side]);
+            for id in self.column(cell) {
+                links::link(&mut self.nodes, id as usize, side, next.start as usize..next.end as usize, &self.walker);
             }
         }
     }
@@ -167,6 +155,7 @@ impl Field {
     }
 
     /// A column's nodes, and the height under which it is empty.
+    #[inline]
     pub fn column_and_base(&self, cell: IVec2) -> (Range<NodeId>, f32) {
         let Some(tile) = self.tiles.get(&(cell >> TILE.ilog2())) else { return (0..0, f32::INFINITY) };
         let index = tile + ((cell.y & (TILE - 1)) * TILE + (cell.x & (TILE - 1))) as usize;
@@ -190,7 +179,8 @@ impl Field {
     /// The node that the walker can step to on one side.
     pub fn walk(&self, id: NodeId, side: usize) -> Option<NodeId> {
         let next = self[id].links[side];
-        (next != NONE && self[id].pinched & (1 << side) == 0 && self[next].is_safe()).then_some(next)
+        let pinched = || self[if side < 2 { id } else { next }].pinched & 1 << (side % 2) != 0;
+(next != NONE && self[next].is_safe() && !pinched()).then_some(next)
     }
 
     /// Where the walker's feet are, in the world.

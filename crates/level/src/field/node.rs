@@ -56,7 +56,7 @@ pub struct Node {
     pub liquid: Liquid,
     /// Whether the ceiling is the back of a face, as it is inside a solid.
     pub enclosed: bool,
-    /// A bit for each side whose link is too narrow to pass.
+    /// A bit for each of sides 0 and 1 whose link is too narrow to pass.
     pub pinched: u8,
 }
 
@@ -83,16 +83,17 @@ impl Node {
         self.y + self.slope.dot(point - self.middle())
     }
 
-    /// How much higher the floor of the next column is, where the two meet.
-    pub fn rise_to(&self, next: &Self) -> f32 {
-        let across = (next.cell - self.cell).as_vec2() / 2.0;
+    /// How much higher the floor of the next column is, where the two meet. It lies `across` from here.
+    pub fn rise_to(&self, next: &Self, across: Vec2) -> f32 {
         let tilt = |node: &Self| if node.is_floor() { node.slope.dot(across) } else { 0.0 };
-        (next.y - self.y) - (tilt(next) + tilt(self))
+        (next.y - self.y) - (tilt(next) + tilt(self)) / 2.0
     }
 
     /// Whether the two are within a step of each other, with headroom between.
-    pub fn joins(&self, next: &Self, walker: &Walker) -> bool {
-        self.ceiling.min(next.ceiling) - self.y.max(next.y) >= walker.height - SLACK
-            && self.rise_to(next).abs().min((next.y - self.y).abs()) <= walker.step + SLACK
+    pub fn joins(&self, next: &Self, across: Vec2, walker: &Walker) -> bool {
+        let (step, height) = (walker.step + SLACK, walker.height - SLACK);
+        ((next.y - self.y).abs() <= step || self.rise_to(next, across).abs() <= step)
+            && self.ceiling - next.y >= height
+            && next.ceiling - self.y >= height
     }
 }

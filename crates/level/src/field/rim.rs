@@ -1,11 +1,11 @@
 //! The exact edges of the floor. The grid finds which edge is where, and the triangles say how it runs.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use super::{
     Node, NodeId, SIDES, SLACK,
     raster::Polygon,
-    tile::{Draft, square},
+    tile::Draft,
 };
 
 /// A smaller difference in height is not drawn as a step, in metres.
@@ -49,11 +49,12 @@ impl Draft<'_> {
     /// In the order of their nodes.
     pub fn rims(&self) -> Vec<Rim> {
         let mut rims = Vec::new();
-        for id in square(self.corner + 1, self.side - 2).flat_map(|cell| self.column(cell)) {
+        let rows = (1..self.side - 1).map(|z| [1, self.side - 1].map(|x| self.column(self.corner + IVec2::new(x, z)).start));
+        for id in rows.flat_map(|[first, end]| first..end).filter(|&id| self.nodes[id].is_floor()) {
             let node = &self.nodes[id];
-            for side in (0..4).filter(|_| node.is_floor()) {
-                let found = match self.next(node, side).map(|next| &self.nodes[next]) {
-                    Some(next) if next.is_floor() && node.rise_to(next) > -LEAST_STEP => continue,
+            for (side, across) in SIDES.into_iter().enumerate() {
+                let found = match self.nodes.get(node.links[side] as usize) {
+                    Some(next) if next.is_floor() && node.rise_to(next, across.as_vec2()) > -LEAST_STEP => continue,
                     Some(next) if next.is_floor() => self.ledge(node, side).map(|edge| (RimKind::Step, edge)),
                     _ => self.wall(node, side).or_else(|| Some((RimKind::Ledge, self.ledge(node, side)?))),
                 };
@@ -66,12 +67,6 @@ impl Draft<'_> {
             }
         }
         rims
-    }
-
-    /// The node one step away.
-    pub fn next(&self, node: &Node, side: usize) -> Option<usize> {
-        let joined = |next: &Node| next.pose == node.pose && node.joins(next, self.walker);
-        self.column(node.cell + SIDES[side]).find(|&next| joined(&self.nodes[next]))
     }
 
     fn wall(&self, node: &Node, side: usize) -> Option<(RimKind, Segment)> {

@@ -18,6 +18,8 @@ const NUDGE: f32 = 0.75;
 struct Walls {
     first: Vec<u32>,
     walls: Vec<Wall>,
+    /// Whether each column has a wall within reach.
+    near: Vec<bool>,
 }
 
 struct Wall {
@@ -39,6 +41,7 @@ impl Draft<'_> {
         let inner = self.corner + margin(self.walker);
         let (mut near, mut beside_walls) = (Vec::new(), Vec::new());
         for cell in square(inner, TILE + 1) {
+if !walls.near[self.index(cell)] { continue; }
             for id in self.column(cell) {
                 let node = self.nodes[id];
                 let start = near.len();
@@ -58,7 +61,7 @@ impl Draft<'_> {
         for (id, range) in beside_walls {
             let node = self.nodes[id];
             for side in 0..2 {
-                let Some(next) = self.next(&node, side).map(|next| &self.nodes[next]) else { continue };
+                let Some(next) = self.nodes.get(node.links[side] as usize) else { continue };
                 if next.footing == Footing::Free
                     && !passes(node.stance(), next.stance(), &near[range.clone()], radius)
                 {
@@ -70,16 +73,18 @@ impl Draft<'_> {
 
     fn walls(&self, rims: &[Rim]) -> Walls {
         let mut first = vec![0; (self.side * self.side) as usize + 1];
-        let mut walls = Vec::new();
+        let (mut walls, mut near, reach) = (Vec::new(), vec![false; first.len()], wall_reach(self.walker));
         for rim in rims {
             if let RimKind::Wall { low, high } = rim.kind {
                 let beside = self.nodes[rim.node as usize];
                 first[self.index(beside.cell) + 1] += 1;
+let [from, to] = [-reach, reach].map(|by| (beside.cell + by).clamp(self.corner, self.corner + self.side - 1));
+(from.y..=to.y).for_each(|z| near[self.index(from.with_y(z))..=self.index(to.with_y(z))].fill(true));
                 walls.push(Wall { beside, low, high, segment: rim.segment });
             }
         }
         (1..first.len()).for_each(|column| first[column] += first[column - 1]);
-        Walls { first, walls }
+        Walls { first, walls, near }
     }
 
     /// Adds the walls that a node's body could touch.

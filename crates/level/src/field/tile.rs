@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use super::{
     FIXED, Footing, Liquid, NONE, Node, Pose, Rim, SLACK,
-    raster::{Face, Fragment, Raster},
+    links::link, raster::{Face, Fragment, Raster},
 };
 use crate::Walker;
 
@@ -68,6 +68,7 @@ pub fn build(tile: IVec2, faces: &[Face], chosen: &[u32], walker: &Walker, kept:
         }
         draft.first.push(draft.nodes.len() as u32);
     }
+    draft.link();
     let rims = draft.rims();
     draft.make_room(&rims);
     draft.finish(tile, &rims, has_movers)
@@ -100,6 +101,17 @@ impl Draft<'_> {
         let all = self.raster.column(self.index(cell)).iter();
         all.map(|fragment| (fragment, &self.faces[fragment.face as usize]))
             .filter(move |(_, face)| face.is_fixed() || face.pose == pose)
+    }
+
+    fn link(&mut self) {
+        let side = self.side as usize;
+        let nodes = |column: usize| self.first[column] as usize..self.first[column + 1] as usize;
+        for column in (0..side - 1).flat_map(|z| z * side..z * side + side - 1) {
+            for id in nodes(column) {
+                link(&mut self.nodes, id, 0, nodes(column + 1), self.walker);
+                link(&mut self.nodes, id, 1, nodes(column + side), self.walker);
+            }
+        }
     }
 
     fn poses(&self, cell: IVec2) -> Vec<Pose> {
@@ -157,9 +169,11 @@ impl Draft<'_> {
         })
     }
 
-    /// Cuts the margin away.
+    /// Cuts the margin away, and with it the links to other tiles.
     fn finish(&self, tile: IVec2, rims: &[Rim], has_movers: bool) -> Tile {
-        let mut done = Tile::default();
+        let mut done = Tile { nodes: Vec::with_capacity(self.nodes.len()), ..Tile::default() };
+        done.columns.reserve((TILE * TILE) as usize);
+        let mut moved = vec![NONE; self.nodes.len()];
         let mut rims = rims.iter().peekable();
         for cell in square(tile * TILE, TILE) {
             let base = self.fragments(cell, FIXED).next().map_or(f32::INFINITY, |(fragment, _)| fragment.low);
@@ -170,7 +184,8 @@ impl Draft<'_> {
                         done.rims.push(Rim { node: done.nodes.len() as u32, ..*rim });
                     }
                 }
-                done.nodes.push(self.nodes[id]);
+                moved[id] = done.nodes.len() as u32;
+done.nodes.push(self.nodes[id]);
             }
             for pose in if has_movers { self.poses(cell) } else { Vec::new() } {
                 for (&Fragment { low, high, .. }, _) in
@@ -186,6 +201,9 @@ impl Draft<'_> {
                     }
                 }
             }
+        }
+        for node in &mut done.nodes {
+            node.links = node.links.map(|next| moved.get(next as usize).copied().unwrap_or(NONE));
         }
         done
     }

@@ -1,11 +1,14 @@
 //! Simplifying a floor mesh. Every edit keeps each triangle facing up, so the result cannot fold or crack.
 
+mod blocks;
 mod edit;
+mod gauge;
 mod outline;
 mod simplify;
 
 use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 pub use self::simplify::simplify;
 
@@ -19,16 +22,21 @@ pub struct Vertex {
     pub target: Vec3,
     /// Metres by which the target may be off.
     pub doubt: f32,
-    faces: Vec<usize>,
+    faces: SmallVec<[usize; 8]>,
     /// Its neighbours along outlines and borders.
-    ties: Vec<usize>,
+    ties: SmallVec<[usize; 2]>,
+    /// It may be moved, and not removed.
     pinned: bool,
+    /// Some of its faces are in another block, so it is left alone.
+    frozen: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
 struct Face {
     corners: [usize; 3],
     label: Label,
+    /// About how far it is from the real floor, in metres.
+    error: f32,
     alive: bool,
 }
 
@@ -37,6 +45,7 @@ struct Face {
 pub struct Sheet {
     pub vertices: Vec<Vertex>,
     faces: Vec<Face>,
+    scratch: Vec<(f32, usize)>,
 }
 
 /// Twice the area from above; positive when anticlockwise.
@@ -50,9 +59,9 @@ impl Sheet {
         self.vertices.len() - 1
     }
 
-    pub fn add_face(&mut self, corners: [usize; 3], label: Label) {
+    pub fn add_face(&mut self, corners: [usize; 3], label: Label, error: f32) {
         corners.iter().for_each(|&corner| self.vertices[corner].faces.push(self.faces.len()));
-        self.faces.push(Face { corners, label, alive: true });
+        self.faces.push(Face { corners, label, error, alive: true });
     }
 
     /// The vertices and triangles that have a label.
@@ -72,7 +81,7 @@ impl Sheet {
     fn remove_face(&mut self, face: usize) {
         self.faces[face].alive = false;
         for corner in self.faces[face].corners {
-            self.vertices[corner].faces.retain(|&other| other != face);
+            self.vertices[corner].faces.retain(|other| *other != face);
         }
     }
 

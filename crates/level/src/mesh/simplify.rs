@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{
     Sheet,
-    edit::{Fits, sharpness},
+    edit::sharpness, gauge::Gauge,
 };
 
 /// Metres by which the outline, and the height, may stray. Each pair is tried while the mesh is too dense.
@@ -22,11 +22,17 @@ pub fn simplify(sheet: &mut Sheet, error: impl Fn(Vec3) -> f32 + Sync) {
     let area = sheet.area();
     let mut tolerances = TOLERANCES.into_iter().peekable();
     while let Some((aside, height)) = tolerances.next() {
-        let fits = |point| error(point) <= height;
+        let gauge = Gauge { error: &error, tolerance: height };
         sheet.pin(aside);
-        sheet.thin(&fits);
+        let everything = |sheet: &Sheet| (0..sheet.vertices.len()).collect();
+let waiting = match (aside, height) == TOLERANCES[0] {
+    true => sheet.in_blocks(|block| block.thin(everything(block), &gauge)),
+    false => everything(sheet),
+};
+sheet.thin(waiting, &gauge);
+sheet.settle(&gauge);
         if sheet.vertex_count() as f32 <= area * DENSITY[0] || tolerances.peek().is_none() {
-            return sheet.mend_slivers((area * DENSITY[1]) as usize, &fits);
+            return sheet.mend_slivers((area * DENSITY[1]) as usize, &gauge);
         }
     }
 }
@@ -34,23 +40,20 @@ pub fn simplify(sheet: &mut Sheet, error: impl Fn(Vec3) -> f32 + Sync) {
 impl Sheet {
     /// Removes every vertex that can go, and moves the rest to their targets. Neighbours wait for the
     /// next round, so that no vertex gathers a great fan of triangles.
-    fn thin(&mut self, fits: Fits) {
-        let count = self.vertices.len();
-        let (mut waiting, mut touched_in) = ((0..count).collect::<Vec<usize>>(), vec![0; count]);
-        let (mut ring, mut edges) = (Vec::new(), Vec::new());
+    fn thin(&mut self, mut waiting: Vec<usize>, gauge: &Gauge) {
+        let mut touched_in = vec![0; self.vertices.len()];
+let (mut ring, mut edges) = (Vec::new(), Vec::new());
         for round in 1.. {
             for vertex in std::mem::take(&mut waiting) {
-                if touched_in[vertex] == round || self.vertices[vertex].faces.is_empty() {
+                if touched_in[vertex] == round || self.vertices[vertex].frozen || self.vertices[vertex].faces.is_empty() {
                     continue;
                 }
                 ring.clear();
                 ring.extend(self.neighbours(vertex).chain([vertex]));
-                let heir = if self.vertices[vertex].pinned { None } else { self.remove(vertex, fits) };
-                let Some(changed) = heir.or_else(|| self.shift(vertex, 1.0).then_some(vertex)) else {
-                    continue;
-                };
-                self.relax(changed, fits, &mut edges);
-                waiting.extend(
+                let removed = !self.vertices[vertex].pinned && self.remove(vertex, gauge, &mut edges);
+if !removed && !self.shift(vertex, 1.0, &mut edges) { continue; }
+self.relax(gauge, &mut edges);
+waiting.extend(
                     ring.iter().filter(|&&other| std::mem::replace(&mut touched_in[other], round) != round),
                 );
             }
@@ -58,14 +61,20 @@ impl Sheet {
                 break;
             }
         }
-        for vertex in 0..count {
-            self.shift(vertex, 0.5);
-            self.relax(vertex, fits, &mut edges);
-            self.shift(vertex, 1.0);
+        }
+
+/// Gets each vertex that could not reach its target at least nearer, and flips what is left to flip.
+fn settle(&mut self, gauge: &Gauge) {
+let mut edges = Vec::new();
+for vertex in 0..self.vertices.len() {
+edges.extend(self.edges_around(vertex).step_by(2).filter(|[a, b]| a < b));
+            for share in [0.5, 1.0] {
+self.shift(vertex, share, &mut edges);
+self.relax(gauge, &mut edges); }
         }
     }
 
-    fn mend_slivers(&mut self, most_vertices: usize, fits: Fits) {
+    fn mend_slivers(&mut self, most_vertices: usize, gauge: &Gauge) {
         let (mut room, mut edges) = (most_vertices.saturating_sub(self.vertex_count()), Vec::new());
         for limit in SLIVERS {
             let mut face = 0;
@@ -73,7 +82,8 @@ impl Sheet {
                 let is_sliver =
                     self.faces[face].alive && sharpness(self.points(self.faces[face].corners)) < limit;
                 if is_sliver && let Some(vertex) = self.split(face, SHORTEST_SPLIT) {
-                    self.relax(vertex, fits, &mut edges);
+                    edges.extend(self.edges_around(vertex));
+self.relax(gauge, &mut edges);
                     room -= 1;
                 }
                 face += 1;

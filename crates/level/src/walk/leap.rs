@@ -6,12 +6,15 @@
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
-use crate::field::{FIXED, Field, Footing, Liquid, Node, NodeId, Pose, SIDES, SLACK, cell_of, square};
+use crate::field::{FIXED, Field, Footing, Liquid, Node, NodeId, Pose, SIDES, SLACK, cell_of};
 
 /// No flight or slide is followed for more columns.
-const LONGEST: u32 = 400;
+pub const LONGEST: u32 = 400;
 /// Metres. No flight is followed farther down, though a fall from it may be any depth.
 const LOWEST: f32 = 30.0;
+
+/// Metres along an edge between long flights. Short ones, as through a window, are tried more often.
+const SPACING: f32 = 0.8;
 
 /// A way through the air.
 pub struct Leap {
@@ -31,35 +34,32 @@ pub struct Launch {
     pub speed: f32,
     /// Whether it is a throw, which passes over floor that a runner would jump from again.
     pub thrown: bool,
+    /// Metres below the start, and columns from it, at which it is given up.
+    pub deepest: f32,
+    pub longest: u32,
 }
 
-/// Every jump and drop from the edges of the floor, of any depth.
-pub fn all(field: &Field) -> Vec<Leap> {
-    let from = |id: NodeId| {
-        let mut leaps = Vec::new();
-        for side in (0..4).filter(|&side| takes_off(field, id, side)) {
-            let (ahead, walker) = (SIDES[side].as_vec2(), &field.walker);
-            let launch =
-                |direction| Launch { direction, rise: walker.jump, speed: walker.speed, thrown: false };
-            let flew = fly(field, id, launch(ahead), &mut leaps);
-            if flew && walker.jump > 0.0 {
-                fly(field, id, launch(ahead + ahead.perp()), &mut leaps);
-                fly(field, id, launch(ahead - ahead.perp()), &mut leaps);
+/// Every jump and drop from some edges of the floor.
+pub fn all(field: &Field, shore: &[NodeId], deepest: f32) -> Vec<Leap> {
+    let (walker, short) = (&field.walker, 3 * field.girth() as u32 + 4);
+    let stride = ((SPACING / field.grid.cell / 2.0).round() as i32).max(1) * 2;
+    let from = |mut leaps: Vec<Leap>, &id: &NodeId| {
+        let ends = |side: usize| field.walk(id, side % 4).is_none();
+        for side in (0..4).filter(|&side| ends(side)) {
+            let (ahead, along) = (SIDES[side].as_vec2(), field[id].cell[1 - side % 2]);
+            let is_tip = ends(side + 1) && ends(side + 3);
+            let is_long = walker.jump > 0.0 && (is_tip || along.rem_euclid(stride) == 0);
+            let (rise, speed, longest) = (walker.jump, walker.speed, if is_long { LONGEST } else { short });
+            let launch = |direction| Launch { direction, rise, speed, thrown: false, deepest, longest };
+            if (is_tip || along % 2 == 0) && fly(field, id, launch(ahead), &mut leaps) && is_long {
+                // Diagonals go left and right by turns.
+                let aside = if along.div_euclid(stride) % 2 == 0 { 1.0 } else { -1.0 };
+                fly(field, id, launch(ahead + ahead.perp() * aside), &mut leaps);
             }
         }
         leaps
     };
-    field.ids().into_par_iter().with_min_len(1024).flat_map_iter(from).collect()
-}
-
-/// Along an edge, one node in each body's width takes off; and so does each at a corner.
-fn takes_off(field: &Field, id: NodeId, side: usize) -> bool {
-    let node = &field[id];
-    let ends = |side: usize| field.walk(id, side % 4).is_none();
-    node.is_safe() && ends(side) && {
-        let stride = 2 * field.girth() + 1;
-        node.cell[1 - side % 2].rem_euclid(stride) == 0 || (ends(side + 1) && ends(side + 3))
-    }
+    shore.par_chunks(256).flat_map_iter(|nodes| nodes.iter().fold(Vec::new(), from)).collect()
 }
 
 /// Adds the landings of one flight, and says whether it got past the first wall.
@@ -73,15 +73,15 @@ pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -
     let mut flight = Flight { field, from, poses: Vec::new(), floor: None, decks: Vec::new(), leaps };
     let (mut low, mut high, mut fallen) = (start.y, start.y + rise.max(walker.step) + SLACK, 0.0);
     let mut left_floor = launch.thrown;
-    for n in 1..if steps_off { 2 * girth as u32 + 4 } else { LONGEST } {
+    let mut body = Body { field, cell: start.cell, floors: [start.y; 65], moves: 0 };
+for n in 1..launch.longest {
         let cell = cell_of(start.middle() + stride * n as f32);
         // The body is over the edge for its own girth before it falls, and again before it lands.
         let falling = ((n as f32 - 2.0 * girth as f32) * seconds_per_stride - seconds_up).max(0.0);
         let fall = if steps_off { 0.0 } else { walker.gravity * falling * falling / 2.0 };
         high -= fall - std::mem::replace(&mut fallen, fall);
-        let Some(room) = room(field, cell, low, high).filter(|_| fall < LOWEST) else {
-            return n > 2 * girth as u32 + 1;
-        };
+        let goes_on = fall < LOWEST && high >= start.y - launch.deepest;
+let Some(room) = body.advance(cell, low, high).filter(|_| goes_on) else { return n > 2 * girth as u32 + 1 };
         (low, high) = room;
         flight.poses.extend(field.poses_in(cell, high, high + walker.height));
         let below = field.column(cell).filter(|&id| field[id].y <= high && field[id].ceiling > high);
@@ -111,20 +111,33 @@ pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -
     true
 }
 
-/// The heights that the feet can have over a column, coming from those between `low` and `high`.
-fn room(field: &Field, cell: IVec2, low: f32, mut high: f32) -> Option<(f32, f32)> {
-    let (girth, height) = (field.girth(), field.walker.height - SLACK);
-    let mut floor = f32::NEG_INFINITY;
-    for cell in square(cell - girth, 2 * girth + 1) {
-        let (nodes, base) = field.column_and_base(cell);
-        let under = nodes.rev().map(|id| &field[id]).find(|node| node.pose == FIXED && node.y <= high);
-        let (bottom, top) = under.map_or((f32::NEG_INFINITY, base), |node| (node.y, node.ceiling));
-        (floor, high) = (floor.max(bottom), high.min(top - height));
-        if floor.max(low) > high {
-            return None;
+/// The square of columns that the walker is over. Only those that it moves into are looked at.
+struct Body<'a> {
+    field: &'a Field,
+    cell: IVec2,
+    /// The highest floor that each of the last moves came over, for the widest body that is allowed.
+    floors: [f32; 65],
+    moves: usize,
+}
+
+impl Body<'_> {
+    /// The heights that the feet can have over the next column, coming from those between `low` and `high`.
+    fn advance(&mut self, cell: IVec2, low: f32, mut high: f32) -> Option<(f32, f32)> {
+        let (field, girth, way) = (self.field, self.field.girth(), (cell - self.cell).signum());
+        let mut floor = f32::NEG_INFINITY;
+        for axis in (0..2).filter(|&axis| way[axis] != 0) {
+            for aside in -girth..=girth {
+                let (nodes, base) = field.column_and_base(cell + SIDES[axis] * way[axis] * girth + SIDES[1 - axis] * aside);
+                let under = nodes.rev().map(|id| &field[id]).find(|node| node.y <= high && node.pose == FIXED);
+                let (bottom, top) = under.map_or((f32::NEG_INFINITY, base), |node| (node.y, node.ceiling));
+                (floor, high) = (floor.max(bottom), high.min(top - field.walker.height + SLACK));
+            }
         }
+        let floors = &mut self.floors[..2 * girth as usize + 1];
+        floors[self.moves % floors.len()] = floor;
+        (self.cell, self.moves) = (cell, self.moves + 1);
+        (floor.max(low) <= high).then(|| (floors.iter().copied().fold(floor, f32::max), high))
     }
-    Some((floor, high))
 }
 
 struct Flight<'a> {

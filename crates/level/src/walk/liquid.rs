@@ -33,6 +33,11 @@ impl<'a> Pools<'a> {
         )
     }
 
+    /// The boxes around all that can be swum in.
+    pub fn bounds(&self) -> impl Iterator<Item = crate::Bounds> {
+        self.0.iter().filter(|(_, liquid)| *liquid != Liquid::Lava).map(|(hull, _)| hull.bounds)
+    }
+
     /// Marks the floor that lies under them.
     pub fn soak(&self, field: &mut Field) {
         for &(hull, liquid) in &self.0 {

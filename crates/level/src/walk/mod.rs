@@ -118,23 +118,16 @@ impl<'a> WalkGraph<'a> {
             given.iter().map(|&start| start::stand(&field, start)).collect::<Result<Vec<_>, _>>()?;
         let mut gates = Gates::default();
         let mut spots = spots::all(level, &field, &poses, &pools, &mut gates);
-        let found = Vec::new();
-        let edges = Edges {
-            field: &field,
-            things,
-            poses: &poses,
-            pools: &pools,
-            gates: &mut gates,
-            spots: &mut spots,
-            found,
-        }
-        .find();
-        let zones = Zones::new(&field, things, &poses, &mut gates, &edges, &spots);
-        if starts.is_empty() {
+        let mut zones = Zones::new(&field, things, &poses, &mut gates, &spots);
+if starts.is_empty() {
             starts.push(start::guess(&field, &zones).ok_or(BakeError::NoFloor)?);
             warnings.push(guessed(field.feet(starts[0])));
         }
-        let wiring = Wiring::new(things);
+        let found = Vec::new();
+let edges = Edges { field: &field, things, poses: &poses, pools: &pools, gates: &mut gates, spots: &mut spots, found };
+let edges = edges.find(&mut zones, &starts);
+zones.spots = spots.iter().map(|spots| zones.gather(spots)).collect();
+let wiring = Wiring::new(things);
         let reach = Reach { zones: Vec::new(), state: wiring.fresh(), deeds: Vec::new() };
         let secrets = Vec::new();
         let mut graph = Self {
@@ -161,7 +154,7 @@ impl<'a> WalkGraph<'a> {
         self.field.feet(self.starts[0])
     }
 
-    /// Whether a player who stands at one point can get to another, with every key that the level yields.
+    /// Whether a player who has got to one point can go on to another, with every key that the level yields.
     pub fn connects(&self, from: Vec3, to: Vec3) -> bool {
         let [from, to] = [from, to].map(|point| self.zones.of(floor_near(&self.field, point)?));
         let mut reached = self.only(from);

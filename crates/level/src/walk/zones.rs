@@ -3,16 +3,16 @@
 //! A level has hundreds of thousands of nodes and a few thousand zones, so questions of what can be
 //! reached, with what, are asked of zones.
 
-use rustc_hash::FxHashMap;
+use glam::Vec3;
 
 use super::{
-    edges::{Edge, Way},
+    edges::{Edge, Way, destination},
     movers::{Gate, Gates, OPEN, Poses},
     spots::Spot,
 };
 use crate::{
     Bounds, Kind, Thing,
-    field::{Field, Liquid, NodeId, Pose, RimKind},
+    field::{Field, Liquid, NONE, NodeId, Pose, RimKind},
 };
 
 pub type ZoneId = usize;
@@ -34,6 +34,8 @@ pub struct Zone {
     pub cells: u32,
     /// How many sides of its cells are ledges.
     pub ledges: u32,
+    /// Its nodes that cannot be walked on from, on some side.
+    pub shore: Vec<NodeId>,
     /// One edge for each distinct way to another zone.
     pub ways: Vec<(ZoneId, Edge)>,
 }
@@ -46,105 +48,105 @@ pub struct Zones {
 }
 
 impl Zones {
-    pub fn new(
-        field: &Field,
-        things: &[Thing],
-        poses: &Poses,
-        gates: &mut Gates,
-        edges: &[Edge],
-        spots: &[Vec<Spot>],
-    ) -> Self {
+    /// The zones, joined by steps alone so far.
+    pub fn new(field: &Field, things: &[Thing], poses: &Poses, gates: &mut Gates, spots: &[Vec<Spot>]) -> Self {
         let special = special_terms(field, things, poses, gates, spots);
         let terms = |id: NodeId| {
-            let (gate, within) =
-                if special.is_empty() { None } else { special.get(&id).copied() }.unwrap_or((OPEN, None));
-            Terms { pose: field[id].pose, gate, liquid: field[id].liquid, within }
+            let (gate, within) = special.get(id as usize).copied().unwrap_or_default();
+            Terms { pose: field[id].pose, gate, liquid: field[id].liquid, within: (within as usize).checked_sub(1) }
         };
-        let mut zones =
-            Self { all: Vec::new(), of_node: vec![u32::MAX; field.nodes.len()], spots: Vec::new() };
-        let (mut stack, mut borders) = (Vec::new(), Vec::new());
-        for seed in field.ids().filter(|&id| field[id].is_safe()) {
-            if zones.of(seed).is_some() {
-                continue;
-            }
-            let (index, shared) = (zones.all.len() as u32, terms(seed));
-            let sink = shared.within.is_some_and(|thing| things[thing].kind == Kind::Teleporter);
-            let mut cells = 0;
-            zones.of_node[seed as usize] = index;
-            stack.push(seed);
-            while let Some(id) = stack.pop() {
-                cells += 1;
-                for next in (0..4).filter_map(|side| field.walk(id, side)) {
-                    if zones.of_node[next as usize] == index {
-                    } else if terms(next) == shared {
-                        zones.of_node[next as usize] = index;
-                        stack.push(next);
-                    } else {
-                        borders.push(Edge::new(id, next, Way::Step));
-                    }
+        // Sides 2 and 3 lead to earlier nodes, so one sweep finds the patches and merges them as they meet.
+        let (mut parent, mut borders, mut shore) = (vec![NONE; field.nodes.len()], Vec::new(), Vec::new());
+        for id in field.ids().filter(|&id| field[id].is_safe()) {
+            let mut own = id;
+            for side in [2, 3] {
+                let Some(next) = field.walk(id, side) else { continue };
+                if terms(next) != terms(id) {
+                    borders.extend([Edge::new(id, next, Way::Step), Edge::new(next, id, Way::Step)]);
+                    continue;
                 }
+                let other = root(&mut parent, next);
+                parent[own.max(other) as usize] = own.min(other);
+                own = own.min(other);
             }
-            zones.all.push(Zone { terms: shared, sink, cells, ledges: 0, ways: Vec::new() });
+            parent[id as usize] = own;
+            if (0..4).any(|side| field.walk(id, side).is_none()) {
+                shore.push(id);
+            }
         }
+        let mut zones = Self { all: Vec::new(), of_node: parent, spots: Vec::new() };
+        for id in 0..field.nodes.len() {
+            zones.of_node[id] = match zones.of_node[id] {
+                NONE => continue,
+                parent if parent as usize != id => zones.of_node[parent as usize],
+                first => {
+                    let terms = terms(first);
+                    let sink = terms.within.is_some_and(|thing| things[thing].kind == Kind::Teleporter);
+                    zones.all.push(Zone { terms, sink, cells: 0, ledges: 0, shore: Vec::new(), ways: Vec::new() });
+                    zones.all.len() as u32 - 1
+                }
+            };
+            zones.all[zones.of_node[id] as usize].cells += 1;
+        }
+        shore.into_iter().for_each(|id| zones.all[zones.of_node[id as usize] as usize].shore.push(id));
         for rim in field.rims.iter().filter(|rim| rim.kind == RimKind::Ledge) {
             zones.of(rim.node).into_iter().for_each(|zone| zones.all[zone].ledges += 1);
         }
-        zones.join(borders.iter().chain(edges));
-        zones.spots = spots.iter().map(|spots| zones.gather(spots)).collect();
+        zones.join(&borders);
         zones
     }
 
     /// None where the walker cannot stand.
     pub fn of(&self, node: NodeId) -> Option<ZoneId> {
-        Some(self.of_node[node as usize]).filter(|&zone| zone != u32::MAX).map(|zone| zone as ZoneId)
+        Some(self.of_node[node as usize]).filter(|&zone| zone != NONE).map(|zone| zone as ZoneId)
     }
 
-    fn join<'a>(&mut self, edges: impl Iterator<Item = &'a Edge>) {
+    pub fn join(&mut self, edges: &[Edge]) {
+        let key = |(to, edge): &(ZoneId, Edge)| (*to, edge.way, edge.gate, edge.needs, edge.secret);
         for edge in edges {
             let (Some(from), Some(to)) = (self.of(edge.from), self.of(edge.to)) else { continue };
-            if from != to && (!self.all[from].sink || edge.way == Way::Teleport) {
-                self.all[from].ways.push((to, *edge));
+            let (zone, way) = (&mut self.all[from], (to, *edge));
+            if from != to
+                && (!zone.sink || edge.way == Way::Teleport)
+                && let Err(place) = zone.ways.binary_search_by_key(&key(&way), key)
+            {
+                zone.ways.insert(place, way);
             }
-        }
-        let key = |(to, edge): &(ZoneId, Edge)| (*to, edge.way, edge.gate, edge.needs, edge.secret);
-        for zone in &mut self.all {
-            zone.ways.sort_by_key(key);
-            zone.ways.dedup_by_key(|way| key(way));
         }
     }
 
-    fn gather(&self, spots: &[Spot]) -> Vec<(ZoneId, Gate)> {
-        let mut zones: Vec<_> =
-            spots.iter().filter_map(|spot| Some((self.of(spot.node)?, spot.gate))).collect();
+    pub fn gather(&self, spots: &[Spot]) -> Vec<(ZoneId, Gate)> {
+        let mut zones: Vec<_> = spots.iter().filter_map(|spot| Some((self.of(spot.node)?, spot.gate))).collect();
         zones.sort_unstable();
         zones.dedup();
         zones
     }
 }
 
-/// The nodes that a mover can block, or that are in a secret or a teleporter.
-fn special_terms(
-    field: &Field,
-    things: &[Thing],
-    poses: &Poses,
-    gates: &mut Gates,
-    spots: &[Vec<Spot>],
-) -> FxHashMap<NodeId, (Gate, Option<usize>)> {
-    let (walker, mut special) = (&field.walker, FxHashMap::default());
-    for id in field.ids().filter(|_| !poses.all.is_empty()) {
-        let node = &field[id];
-        let in_the_way = field.poses_in(node.cell, node.y + walker.step, node.y + walker.height);
-        let gate =
-            gates.add(in_the_way.filter(|&pose| poses.mover(pose) != poses.mover(node.pose)).collect());
-        if gate != OPEN {
-            special.insert(id, (gate, None));
+fn root(parent: &mut [NodeId], mut id: NodeId) -> NodeId {
+    while parent[id as usize] != id {
+        parent[id as usize] = parent[parent[id as usize] as usize];
+        id = parent[id as usize];
+    }
+    id
+}
+
+/// For each node its gate, and one more than the thing that it is within. Empty when there are no things.
+fn special_terms(field: &Field, things: &[Thing], poses: &Poses, gates: &mut Gates, spots: &[Vec<Spot>]) -> Vec<(Gate, u32)> {
+    let (walker, mut special) = (&field.walker, vec![(OPEN, 0); if things.is_empty() { 0 } else { field.nodes.len() }]);
+    for placing in &poses.all {
+        let reach = Vec3::splat((field.girth() + 1) as f32 * field.grid.cell);
+        for id in field.under(&things[placing.thing].bounds().moved(placing.offset).grown(reach)) {
+            let node = &field[id];
+            let in_the_way = field.poses_in(node.cell, node.y + walker.step, node.y + walker.height);
+            special[id as usize].0 = gates.add(in_the_way.filter(|&pose| poses.mover(pose) != poses.mover(node.pose)).collect());
         }
     }
     for (index, thing) in things.iter().enumerate() {
-        let teleports = thing.works_unaided() && super::edges::destination(things, thing).is_some();
+        let teleports = thing.works_unaided() && destination(things, thing).is_some();
         for spot in spots[index].iter().filter(|_| teleports || thing.kind == Kind::Secret) {
             if thing.volume.touches(&Bounds::body(field.feet(spot.node), walker.radius, walker.height)) {
-                special.entry(spot.node).or_insert((OPEN, None)).1 = Some(index);
+                special[spot.node as usize].1 = index as u32 + 1;
             }
         }
     }

@@ -1,0 +1,75 @@
+//! The time of a bake and the truth of its map, each beside C++ Recast's.
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use glam::Vec3;
+use setpiece_level::{Bounds, Level, WalkOptions, Walker};
+
+use crate::{best_of_five, corpus, measure};
+
+/// How near in height two floors are the same floor, in metres.
+const SAME_FLOOR: f32 = 0.5;
+/// How near the map must be to a surface to lie on it.
+const ON_SURFACE: f32 = 0.25;
+/// Recast would need gigabytes for a wider level, in metres.
+const WIDEST: f32 = 500.0;
+
+pub fn run() {
+    let mut levels: Vec<(PathBuf, Vec<Vec3>)> = Vec::new();
+    if let Some(folder) = corpus::folder() {
+        levels.extend(corpus::MESHES.map(|(file, start)| (folder.join(file), vec![start.into()])));
+        levels.extend(corpus::QUAKE.map(|file| (folder.join(file), Vec::new())));
+    }
+    println!("\nBaking, on {} threads", rayon::current_num_threads());
+    println!("{:<32}{:>8}{:>8}{:>10}{:>9}{:>12}{:>12}{:>9}", "", "ms", "1 core", "Recast ms", "covers", "on surface", "vertices/m²", "slivers");
+    levels.iter().for_each(|(path, starts)| row(path, starts));
+}
+
+fn row(path: &Path, starts: &[Vec3]) {
+    let level = Level::read(path).unwrap();
+    let mut options = WalkOptions::default();
+    options.starts = starts.to_vec();
+    let milliseconds = best_of_five(|| level.bake(&options));
+    let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| best_of_five(|| level.bake(&options)));
+    let map = level.bake(&options).unwrap().map;
+    let slivers = measure::triangles(&map).into_iter().filter(|&corners| measure::sharpest(corners) < 1.0).count();
+    options.walker = Some(Walker { jump: 0.0, drop: 0.0, ..level.walker });
+    let on_foot = level.bake(&options).unwrap().map;
+    let solid: Vec<[Vec3; 3]> = level.triangles.iter().map(|triangle| triangle.corners).collect();
+    let mut fixed = on_foot.clone();
+    fixed.floors.retain(|floor| floor.surface != setpiece::automap::Surface::Lift);
+    let on_surface = measure::Surfaces::new(&solid).share_of(&measure::triangles(&fixed), ON_SURFACE);
+    let (mut peer, mut covers) = ("-".to_owned(), "-".to_owned());
+    if Bounds::around(solid.as_flattened().iter().copied()).size().max_element() < WIDEST {
+        let runs: Vec<_> = (0..3).map(|_| recast(&solid, &level.walker, map.start)).collect();
+        peer = format!("{:.0}", runs.iter().map(|run| run.0).fold(f32::MAX, f32::min));
+        // Recast knows nothing of doors and lava.
+        if level.things.is_empty() {
+            covers = format!("{:.1}%", 100.0 * measure::Surfaces::new(&measure::triangles(&on_foot)).share_of(&runs[0].1, SAME_FLOOR));
+        }
+    }
+    println!(
+        "{:<32}{milliseconds:>8.0}{one_core:>8.0}{peer:>10}{covers:>9}{:>11.1}%{:>12.2}{slivers:>9}",
+        path.file_name().unwrap().display(),
+        100.0 * on_surface,
+        measure::density(&map),
+    );
+}
+
+/// Recast's time in milliseconds, and the floor that it connects to the start.
+fn recast(triangles: &[[Vec3; 3]], walker: &Walker, start: Vec3) -> (f32, Vec<[Vec3; 3]>) {
+    let program = std::env::var_os("SETPIECE_RECAST").expect("`./x bench` builds recast.cpp and sets SETPIECE_RECAST");
+    let settings = [walker.cell, walker.height, walker.radius, walker.step, walker.slope.to_degrees()];
+    let points = [start].into_iter().chain(triangles.iter().flatten().copied()).flat_map(|point| point.to_array());
+    let input: Vec<u8> = settings.into_iter().chain(points).flat_map(f32::to_ne_bytes).collect();
+    let mut child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(&input).unwrap();
+    let output = child.wait_with_output().unwrap().stdout;
+    let numbers: Vec<f32> = output.as_chunks().0.iter().map(|bytes| f32::from_ne_bytes(*bytes)).collect();
+    let points: Vec<Vec3> = numbers[1..].chunks(3).map(Vec3::from_slice).collect();
+    (numbers[0], points.as_chunks().0.to_vec())
+}

@@ -1,0 +1,23 @@
+//! Baking beside C++ Recast, and the cost of an audit. `./x bench` builds Recast's side and runs this.
+
+mod baking;
+#[path = "../../tests/level/corpus.rs"]
+mod corpus;
+#[path = "../../tests/level/measure.rs"]
+mod measure;
+
+use std::time::Instant;
+
+fn main() {
+    baking::run();
+}
+
+/// The least of five runs, in milliseconds.
+fn best_of_five<T>(mut work: impl FnMut() -> T) -> f32 {
+    let once = |_| {
+        let began = Instant::now();
+        let _made = std::hint::black_box(work());
+        began.elapsed().as_secs_f32() * 1.0e3
+    };
+    (0..5).map(once).fold(f32::MAX, f32::min)
+}

@@ -1,0 +1,56 @@
+//! Measures of a map that owe nothing to the baker. The benchmark uses them too.
+
+use glam::{Vec3, Vec3Swizzles};
+use parry3d::{
+    query::{Ray, RayCast},
+    shape::TriMesh,
+};
+use setpiece::automap::{Automap, Floor};
+
+pub fn triangles(map: &Automap) -> Vec<[Vec3; 3]> {
+    map.walkable().flat_map(Floor::corners).collect()
+}
+
+fn area([a, b, c]: [Vec3; 3]) -> f32 {
+    (b - a).xz().perp_dot((c - a).xz()).abs() / 2.0
+}
+
+/// Triangles to ask about.
+pub struct Surfaces(TriMesh);
+
+impl Surfaces {
+    pub fn new(triangles: &[[Vec3; 3]]) -> Self {
+        let indices = (0..triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
+        Self(TriMesh::new(triangles.as_flattened().to_vec(), indices).unwrap())
+    }
+
+    /// Whether one of them is within `reach` above or below a point.
+    pub fn are_at(&self, point: Vec3, reach: f32) -> bool {
+        self.0.intersects_local_ray(&Ray::new(point + Vec3::Y * reach, Vec3::NEG_Y), 2.0 * reach)
+    }
+
+    /// The share of some triangles' area that is within `reach` above or below these.
+    pub fn share_of(&self, triangles: &[[Vec3; 3]], reach: f32) -> f32 {
+        let (mut random, mut near, mut all) = (fastrand::Rng::with_seed(1), 0.0, 0.0);
+        for &[a, b, c] in triangles {
+            let samples = (area([a, b, c]) * 8.0).ceil();
+            for _ in 0..samples as u32 {
+                let point = a.lerp(b.lerp(c, random.f32()), random.f32().sqrt());
+                let weight = f64::from(area([a, b, c]) / samples);
+                all += weight;
+                near += if self.are_at(point, reach) { weight } else { 0.0 };
+            }
+        }
+        (near / all) as f32
+    }
+}
+
+/// The smallest angle of a triangle, in degrees.
+pub fn sharpest([a, b, c]: [Vec3; 3]) -> f32 {
+    [(b - a).angle_between(c - a), (a - b).angle_between(c - b), (a - c).angle_between(b - c)].into_iter().fold(f32::MAX, f32::min).to_degrees()
+}
+
+/// Vertices in each m² of floor.
+pub fn density(map: &Automap) -> f32 {
+    map.walkable().map(|floor| floor.positions.len()).sum::<usize>() as f32 / map.area()
+}
