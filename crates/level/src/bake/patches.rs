@@ -42,7 +42,7 @@ pub fn mesh(field: &Field, labels: &[Label]) -> Sheet {
 struct Patches<'a> {
     field: &'a Field,
     labels: &'a [Label],
-    /// Centimetres by which the map may miss each node, for being near a step.
+    /// Half the height of the step that each node is near, in centimetres. The map may miss it by more there.
     play: Vec<u8>,
     /// A bit for each corner of a node that is a vertex.
     marked: Vec<u8>,
@@ -86,7 +86,7 @@ impl Patches<'_> {
         let at = point.xz() / self.field.grid.cell;
         let mapped = self.field.column(cell_of(at)).filter(|&id| self.labels[id as usize] != OFF);
         let miss = |id: NodeId| {
-            (self.field[id].height_at(at) - point.y).abs() - f32::from(self.play[id as usize]) / 100.0
+            (self.field[id].height_at(at) - point.y).abs() - f32::from(self.play[id as usize].saturating_sub(7)) / 100.0
         };
         mapped.map(miss).reduce(f32::min).filter(|&miss| miss < self.field.walker.height * 0.6).unwrap_or(0.0)
     }

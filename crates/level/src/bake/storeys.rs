@@ -19,7 +19,7 @@ const MOST: usize = 12;
 
 pub fn find(map: &Automap) -> Vec<Storey> {
     let all = Bounds::around(map.floors.iter().flat_map(|floor| floor.positions.iter().copied()));
-    let fixed = map.floors.iter().filter(|floor| floor.surface != Surface::Lift);
+    let fixed = map.floors.iter().filter(|floor| !matches!(floor.surface, Surface::Lift | Surface::Hazard));
     let triangles: Vec<[Vec3; 3]> = fixed.flat_map(Floor::corners).collect();
     let total: f32 = triangles.iter().map(|&corners| turn(corners) / 2.0).sum();
     let mut flat = BTreeMap::<i32, f32>::new();

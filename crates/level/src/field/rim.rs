@@ -52,9 +52,9 @@ impl Draft<'_> {
         let rows = (1..self.side - 1).map(|z| [1, self.side - 1].map(|x| self.column(self.corner + IVec2::new(x, z)).start));
         for id in rows.flat_map(|[first, end]| first..end).filter(|&id| self.nodes[id].is_floor()) {
             let node = &self.nodes[id];
-            for (side, across) in SIDES.into_iter().enumerate() {
+            for side in 0..4 {
                 let found = match self.nodes.get(node.links[side] as usize) {
-                    Some(next) if next.is_floor() && node.rise_to(next, across.as_vec2()) > -LEAST_STEP => continue,
+                    Some(next) if next.is_floor() && !self.steps_down(node, next, side) => continue,
                     Some(next) if next.is_floor() => self.ledge(node, side).map(|edge| (RimKind::Step, edge)),
                     _ => self.wall(node, side).or_else(|| Some((RimKind::Ledge, self.ledge(node, side)?))),
                 };
@@ -67,6 +67,14 @@ impl Draft<'_> {
             }
         }
         rims
+    }
+
+    /// Whether the floor drops from one node to the next and stays down, as it does not at a groove.
+    fn steps_down(&self, node: &Node, next: &Node, side: usize) -> bool {
+        let is_lower = |other: &Node| node.y - other.y >= LEAST_STEP;
+        is_lower(next)
+            && node.rise_to(next, SIDES[side].as_vec2()) <= -LEAST_STEP
+            && self.nodes.get(next.links[side] as usize).is_none_or(is_lower)
     }
 
     fn wall(&self, node: &Node, side: usize) -> Option<(RimKind, Segment)> {

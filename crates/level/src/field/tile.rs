@@ -138,7 +138,9 @@ impl Draft<'_> {
             if fragment.high > pile.top.high {
                 pile.top = fragment;
             }
-            if face.is_floor() && pile.floor.is_none_or(|floor| fragment.high > floor.high) {
+            // Of two that meet, as a bevel meets its floor, the flatter wins.
+let rank = |part: Fragment| part.high - (part.high - part.low) * 0.01;
+if face.is_floor() && pile.floor.is_none_or(|floor| rank(fragment) > rank(floor)) {
                 pile.floor = Some(fragment);
             }
         }
@@ -151,7 +153,7 @@ impl Draft<'_> {
         let fragment = floor.unwrap_or(pile.top);
         let face = &self.faces[fragment.face as usize];
         let (footing, y) = match floor {
-            Some(_) => (Footing::Free, face.height_at(cell.as_vec2() + 0.5)),
+            Some(_) => (Footing::Free, face.height_at(cell.as_vec2() + 0.5).min(fragment.high + 0.05)),
             None => (if face.gentle { Footing::Backface } else { Footing::Steep }, fragment.high),
         };
         (face.pose == pose).then_some(Node {

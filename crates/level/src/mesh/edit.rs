@@ -5,7 +5,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::{Sheet, gauge::Gauge, turn};
 
 /// Metres. No edit makes a triangle narrower.
-const NARROWEST: f32 = 0.002;
+const NARROWEST: f32 = 0.01;
 
 fn squared_sides([a, b, c]: [Vec3; 3]) -> Vec3 {
     Vec3::from([b - a, c - b, a - c].map(|side| side.xz().length_squared()))
@@ -14,6 +14,11 @@ fn squared_sides([a, b, c]: [Vec3; 3]) -> Vec3 {
 fn is_sound(points: [Vec3; 3]) -> bool {
     let area = turn(points);
     area > 0.0 && area * area > NARROWEST * NARROWEST * squared_sides(points).max_element()
+}
+
+/// Across its longest side, from above.
+pub fn width(points: [Vec3; 3]) -> f32 {
+    turn(points).abs() / squared_sides(points).max_element().sqrt()
 }
 
 /// The sine of the smallest angle, from above.

@@ -4,15 +4,17 @@ use glam::Vec3;
 
 use super::{
     Sheet,
-    edit::sharpness, gauge::Gauge,
+    edit::{sharpness, width}, gauge::Gauge,
 };
 
 /// Metres by which the outline, and the height, may stray. Each pair is tried while the mesh is too dense.
-const TOLERANCES: [(f32, f32); 4] = [(0.05, 0.1), (0.1, 0.14), (0.16, 0.18), (0.24, 0.2)];
+const TOLERANCES: [(f32, f32); 3] = [(0.05, 0.1), (0.09, 0.12), (0.14, 0.14)];
 /// Vertices in each m² that are aimed for before slivers are split, and that splitting stops at.
 const DENSITY: [f32; 2] = [0.75, 0.95];
 /// The sines of 1, 2.5 and 5 degrees. The sharpest triangles are split first.
 const SLIVERS: [f32; 3] = [0.0175, 0.0436, 0.0872];
+/// A sliver narrower than this is removed, where a wider one is split. In metres.
+const HAIRLINE: f32 = 0.06;
 /// A shorter side is not split, in metres.
 const SHORTEST_SPLIT: f32 = 0.5;
 
@@ -76,18 +78,33 @@ self.relax(gauge, &mut edges); }
 
     fn mend_slivers(&mut self, most_vertices: usize, gauge: &Gauge) {
         let (mut room, mut edges) = (most_vertices.saturating_sub(self.vertex_count()), Vec::new());
+        let loose = Gauge { tolerance: gauge.tolerance * 2.0, ..*gauge };
         for limit in SLIVERS {
-            let mut face = 0;
-            while face < self.faces.len() && room > 0 {
-                let is_sliver =
-                    self.faces[face].alive && sharpness(self.points(self.faces[face].corners)) < limit;
-                if is_sliver && let Some(vertex) = self.split(face, SHORTEST_SPLIT) {
+            let mut next = 0;
+            while let Some(&face) = self.faces.get(next) {
+                let (index, points) = (next, self.points(face.corners));
+                next += 1;
+                if !face.alive || sharpness(points) >= limit {
+                    continue;
+                }
+                if width(points) < HAIRLINE {
+                    face.corners.into_iter().any(|corner| self.is_slight(corner) && self.remove(corner, &loose, &mut edges));
+                    edges.extend([[0, 1], [1, 2], [2, 0]].map(|ends| ends.map(|i| face.corners[i])));
+                    self.relax(&loose, &mut edges);
+                } else if room > 0 && let Some(vertex) = self.split(index, SHORTEST_SPLIT) {
                     edges.extend(self.edges_around(vertex));
-self.relax(gauge, &mut edges);
+                    self.relax(gauge, &mut edges);
                     room -= 1;
                 }
-                face += 1;
             }
+        }
+    }
+
+    /// Whether the outline would hardly change without a vertex.
+    fn is_slight(&self, vertex: usize) -> bool {
+        match self.vertices[vertex].ties[..] {
+            [a, b] => width(self.points([a, vertex, b])) < HAIRLINE,
+            _ => true,
         }
     }
 }

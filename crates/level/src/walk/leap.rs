@@ -74,6 +74,12 @@ pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -
     let (mut low, mut high, mut fallen) = (start.y, start.y + rise.max(walker.step) + SLACK, 0.0);
     let mut left_floor = launch.thrown;
     let mut body = Body { field, cell: start.cell, floors: [start.y; 65], moves: 0 };
+// The walker may stand nearer to a wall than the body's square reaches.
+body.cell = cell_of(start.middle() - stride * girth as f32);
+for behind in (0..girth).rev() {
+    let Some(room) = body.advance(cell_of(start.middle() - stride * behind as f32), low, high) else { return false };
+    high = room.1;
+}
 for n in 1..launch.longest {
         let cell = cell_of(start.middle() + stride * n as f32);
         // The body is over the edge for its own girth before it falls, and again before it lands.
