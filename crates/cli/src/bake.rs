@@ -57,19 +57,18 @@ impl Bake {
             write_file(path, &picture::encode(plan_svg(map, &title, &dropped), path)?)?;
         }
         let [read, bake, write] =
-            [read, bake, began.elapsed() - read - bake].map(|time| round(time.as_secs_f32() * 1.0e3));
+            [read, bake, began.elapsed() - read - bake].map(|time| time.as_secs_f32() * 1.0e3);
         let (vertices, triangles) = counts(map);
         let text = if self.flags.json {
             let marker =
-                |pin: &Marker| json!({ "kind": pin.kind, "name": pin.name, "position": point(pin.position) });
+                |pin: &Marker| json!({ "kind": pin.kind, "name": pin.name, "position": pin.position });
             let markers: Vec<Value> = map.markers.iter().map(marker).collect();
-            json!({
+            crate::json(json!({
                 "vertices": vertices, "triangles": triangles, "storeys": map.storeys.len(),
-                "area_m2": round(map.area()), "dropped_area_m2": round(baked.dropped_area),
-                "start": point(map.start), "markers": markers, "warnings": baked.warnings,
+                "area_m2": map.area(), "dropped_area_m2": baked.dropped_area,
+                "start": map.start, "markers": markers, "warnings": baked.warnings,
                 "timings_ms": { "read": read, "bake": bake, "write": write },
-            })
-            .to_string()
+            }))
         } else {
             let mut lines = vec![
                 format!("{}, baked in {bake:.0} ms", self.level.display()),
@@ -97,12 +96,4 @@ fn counts(map: &Automap) -> (usize, usize) {
     map.walkable().fold((0, 0), |(vertices, triangles), floor| {
         (vertices + floor.positions.len(), triangles + floor.triangles.len())
     })
-}
-
-fn round(value: f32) -> f64 {
-    (f64::from(value) * 1000.0).round() / 1000.0 + 0.0
-}
-
-fn point(point: glam::Vec3) -> [f64; 3] {
-    point.to_array().map(round)
 }

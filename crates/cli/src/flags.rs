@@ -18,7 +18,7 @@ pub struct LevelFlags {
     scale: Option<f32>,
     /// Leave out the things that do not appear on this skill: easy, normal or hard
     #[arg(long, default_value = "normal")]
-    pub skill: Skill,
+    skill: Skill,
     /// The part to look at: auto, none, or X0,Z0,X1,Z1. Auto cuts away a huge ground plane
     #[arg(long, default_value = "auto", value_parser = crop, allow_hyphen_values = true)]
     crop: Crop,

@@ -1,5 +1,6 @@
 //! The `setpiece` command.
 
+mod audit;
 mod bake;
 mod flags;
 mod picture;
@@ -7,6 +8,7 @@ mod picture;
 use std::{error::Error, io::Write, process::ExitCode};
 
 use clap::Parser;
+use serde_json::Value;
 
 type Outcome<T = ExitCode> = Result<T, Box<dyn Error>>;
 
@@ -19,11 +21,14 @@ type Outcome<T = ExitCode> = Result<T, Box<dyn Error>>;
 enum Command {
     /// Find the floor that a player can reach, and make its automap
     Bake(bake::Bake),
+    /// Follow the route through some levels, and say where ammo or logic fails
+    Audit(audit::Audit),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Bake(bake) => bake.run(),
+        Command::Audit(audit) => audit.run(),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");
@@ -37,4 +42,20 @@ fn print(text: &str) -> Outcome<()> {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+/// One line of JSON, with its fractions to three places.
+fn json(mut value: Value) -> String {
+    fn round(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(round),
+            Value::Object(fields) => fields.values_mut().for_each(round),
+            Value::Number(number) if number.is_f64() => {
+                *value = number.as_f64().map(|x| (x * 1000.0).round() / 1000.0 + 0.0).into()
+            }
+            _ => {}
+        }
+    }
+    round(&mut value);
+    value.to_string()
 }

@@ -20,6 +20,8 @@ pub struct Level {
     pub things: Vec<Thing>,
     /// The player that the level's format is made for.
     pub walker: Walker,
+    /// The skill whose things it holds.
+    pub skill: Skill,
     /// Nodes that an engine will warp.
     pub shears: Vec<Shear>,
     /// What the reader skipped or assumed.

@@ -1,5 +1,6 @@
 //! Reads game levels, finds the floor that a player can reach, bakes automaps and audits routes.
 
+pub mod audit;
 mod bake;
 mod error;
 mod extras;

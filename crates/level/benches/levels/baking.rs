@@ -25,7 +25,10 @@ pub fn run() {
         levels.extend(corpus::QUAKE.map(|file| (folder.join(file), Vec::new())));
     }
     println!("\nBaking, on {} threads", rayon::current_num_threads());
-    println!("{:<32}{:>8}{:>8}{:>10}{:>9}{:>12}{:>12}{:>9}", "", "ms", "1 core", "Recast ms", "covers", "on surface", "vertices/m²", "slivers");
+    println!(
+        "{:<32}{:>8}{:>8}{:>10}{:>9}{:>12}{:>12}{:>9}",
+        "", "ms", "1 core", "Recast ms", "covers", "on surface", "vertices/m²", "slivers"
+    );
     levels.iter().for_each(|(path, starts)| row(path, starts));
 }
 
@@ -34,9 +37,14 @@ fn row(path: &Path, starts: &[Vec3]) {
     let mut options = WalkOptions::default();
     options.starts = starts.to_vec();
     let milliseconds = best_of_five(|| level.bake(&options));
-    let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| best_of_five(|| level.bake(&options)));
+    let one_core = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .unwrap()
+        .install(|| best_of_five(|| level.bake(&options)));
     let map = level.bake(&options).unwrap().map;
-    let slivers = measure::triangles(&map).into_iter().filter(|&corners| measure::sharpest(corners) < 1.0).count();
+    let slivers =
+        measure::triangles(&map).into_iter().filter(|&corners| measure::sharpest(corners) < 1.0).count();
     options.walker = Some(Walker { jump: 0.0, drop: 0.0, ..level.walker });
     let on_foot = level.bake(&options).unwrap().map;
     let solid: Vec<[Vec3; 3]> = level.triangles.iter().map(|triangle| triangle.corners).collect();
@@ -49,7 +57,11 @@ fn row(path: &Path, starts: &[Vec3]) {
         peer = format!("{:.0}", runs.iter().map(|run| run.0).fold(f32::MAX, f32::min));
         // Recast knows nothing of doors and lava.
         if level.things.is_empty() {
-            covers = format!("{:.1}%", 100.0 * measure::Surfaces::new(&measure::triangles(&on_foot)).share_of(&runs[0].1, SAME_FLOOR));
+            covers = format!(
+                "{:.1}%",
+                100.0
+                    * measure::Surfaces::new(&measure::triangles(&on_foot)).share_of(&runs[0].1, SAME_FLOOR)
+            );
         }
     }
     println!(
@@ -62,9 +74,11 @@ fn row(path: &Path, starts: &[Vec3]) {
 
 /// Recast's time in milliseconds, and the floor that it connects to the start.
 fn recast(triangles: &[[Vec3; 3]], walker: &Walker, start: Vec3) -> (f32, Vec<[Vec3; 3]>) {
-    let program = std::env::var_os("SETPIECE_RECAST").expect("`./x bench` builds recast.cpp and sets SETPIECE_RECAST");
+    let program =
+        std::env::var_os("SETPIECE_RECAST").expect("`./x bench` builds recast.cpp and sets SETPIECE_RECAST");
     let settings = [walker.cell, walker.height, walker.radius, walker.step, walker.slope.to_degrees()];
-    let points = [start].into_iter().chain(triangles.iter().flatten().copied()).flat_map(|point| point.to_array());
+    let points =
+        [start].into_iter().chain(triangles.iter().flatten().copied()).flat_map(|point| point.to_array());
     let input: Vec<u8> = settings.into_iter().chain(points).flat_map(f32::to_ne_bytes).collect();
     let mut child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(&input).unwrap();

@@ -68,7 +68,11 @@ impl Patches<'_> {
         let mut front = Vec::new();
         for rim in self.field.rims.iter().filter(|rim| rim.kind == RimKind::Step) {
             let Some(lower) = self.next(rim.node, usize::from(rim.side)) else { continue };
-            let half = (self.field[lower].rise_to(&self.field[rim.node], -SIDES[usize::from(rim.side)].as_vec2()) * 50.0).ceil().max(2.0) as u8;
+            let half = (self.field[lower]
+                .rise_to(&self.field[rim.node], -SIDES[usize::from(rim.side)].as_vec2())
+                * 50.0)
+                .ceil()
+                .max(2.0) as u8;
             front.extend([(rim.node, half), (lower, half)]);
         }
         for _ in 0..(RAMP / self.field.grid.cell).ceil().max(2.0) as u32 {
@@ -86,7 +90,8 @@ impl Patches<'_> {
         let at = point.xz() / self.field.grid.cell;
         let mapped = self.field.column(cell_of(at)).filter(|&id| self.labels[id as usize] != OFF);
         let miss = |id: NodeId| {
-            (self.field[id].height_at(at) - point.y).abs() - f32::from(self.play[id as usize].saturating_sub(7)) / 100.0
+            (self.field[id].height_at(at) - point.y).abs()
+                - f32::from(self.play[id as usize].saturating_sub(7)) / 100.0
         };
         mapped.map(miss).reduce(f32::min).filter(|&miss| miss < self.field.walker.height * 0.6).unwrap_or(0.0)
     }
@@ -94,7 +99,9 @@ impl Patches<'_> {
     /// Cells beside a step have their corners half way up it, and so make rectangles of their own.
     fn class(&self, id: NodeId) -> (Label, u8) {
         let steps = |side: usize| {
-            self.next(id, side).is_some_and(|next| self.field[id].rise_to(&self.field[next], SIDES[side].as_vec2()).abs() > FLAT)
+            self.next(id, side).is_some_and(|next| {
+                self.field[id].rise_to(&self.field[next], SIDES[side].as_vec2()).abs() > FLAT
+            })
         };
         let near_step = self.play[id as usize] > 0;
         (
@@ -106,10 +113,16 @@ impl Patches<'_> {
     /// Cuts hills into squares that line up with each other, and so share their corners.
     fn squares(&self, taken: &mut [bool]) -> Vec<Rectangle> {
         let (field, mut squares, mut cells) = (self.field, Vec::new(), Vec::new());
-        let on_a_hill = |&id: &NodeId| field[id].cell & 3 == IVec2::ZERO && field[id].slope != Vec2::ZERO && !taken[id as usize];
+        let on_a_hill = |&id: &NodeId| {
+            field[id].cell & 3 == IVec2::ZERO && field[id].slope != Vec2::ZERO && !taken[id as usize]
+        };
         let seeds: Vec<NodeId> = field.ids().filter(on_a_hill).collect();
-        for (side, &first) in [16, 8, 4].into_iter().flat_map(|side| seeds.iter().map(move |first| (side, first))) {
-            if field[first].cell & (side as i32 - 1) == IVec2::ZERO && let Some(error) = self.square(first, side, taken, &mut cells) {
+        for (side, &first) in
+            [16, 8, 4].into_iter().flat_map(|side| seeds.iter().map(move |first| (side, first)))
+        {
+            if field[first].cell & (side as i32 - 1) == IVec2::ZERO
+                && let Some(error) = self.square(first, side, taken, &mut cells)
+            {
                 cells.iter().for_each(|&id| taken[id as usize] = true);
                 squares.push(Rectangle { first, size: [side; 2], error });
             }
@@ -126,7 +139,9 @@ impl Patches<'_> {
             let above = (i >= side).then(|| field[cells[i - side]].links[1]);
             let id = left.or(above).unwrap_or(first);
             let is_plain = |id: usize| !taken[id] && self.labels[id] == label && self.play[id] == 0;
-            cells.push(Some(id).filter(|&id| id != NONE && above.is_none_or(|above| above == id) && is_plain(id as usize))?);
+            cells.push(Some(id).filter(|&id| {
+                id != NONE && above.is_none_or(|above| above == id) && is_plain(id as usize)
+            })?);
         }
         let [a, b, c, d] = [0, side - 1, side * (side - 1), side * side - 1].map(|i| field[cells[i]].y);
         let twist = (a + d - b - c).abs() / 4.0;
@@ -134,7 +149,11 @@ impl Patches<'_> {
             let [x, z] = [i % side, i / side].map(|along| along as f32 / (side - 1) as f32);
             (a.lerp(b, x).lerp(c.lerp(d, x), z) - field[id].y).abs() + twist
         };
-        cells.iter().enumerate().map(miss).try_fold(0.0, |worst: f32, miss| (miss <= 2.0 * FLAT).then_some(worst.max(miss)))
+        cells
+            .iter()
+            .enumerate()
+            .map(miss)
+            .try_fold(0.0, |worst: f32, miss| (miss <= 2.0 * FLAT).then_some(worst.max(miss)))
     }
 
     fn rectangles(&mut self) -> Vec<Rectangle> {
@@ -256,7 +275,9 @@ impl Patches<'_> {
         let (mut id, mut ring, mut opposite) = (rectangle.first, Vec::new(), 0);
         for side in 0..4 {
             let corner = (side + 2) % 4;
-if side == 2 { opposite = ring.len(); }
+            if side == 2 {
+                opposite = ring.len();
+            }
             for i in 0..rectangle.size[side % 2] {
                 id = if i == 0 { id } else { self.field[id].links[side] };
                 if self.marked[id as usize] & 1 << corner != 0 {

@@ -121,7 +121,7 @@ impl Field {
     fn append(&mut self, tile: Tile) {
         let (offset, girth) = (self.nodes.len() as NodeId, self.girth());
         let moved = |node: &Node| Node { links: node.links.map(|next| next.saturating_add(offset)), ..*node };
-self.nodes.extend(tile.nodes.iter().map(moved));
+        self.nodes.extend(tile.nodes.iter().map(moved));
         self.columns.extend(tile.columns.iter().map(|&(first, base)| (first + offset, base)));
         self.rims.extend(tile.rims.iter().map(|rim| Rim { node: rim.node + offset, ..*rim }));
         for (cell, solid) in tile.solids {
@@ -140,7 +140,13 @@ self.nodes.extend(tile.nodes.iter().map(moved));
             let cell = tile * TILE + SIDES[side] * (TILE - 1) + SIDES[1 - side] * along;
             let next = self.column(cell + SIDES[side]);
             for id in self.column(cell) {
-                links::link(&mut self.nodes, id as usize, side, next.start as usize..next.end as usize, &self.walker);
+                links::link(
+                    &mut self.nodes,
+                    id as usize,
+                    side,
+                    next.start as usize..next.end as usize,
+                    &self.walker,
+                );
             }
         }
     }
@@ -180,7 +186,7 @@ self.nodes.extend(tile.nodes.iter().map(moved));
     pub fn walk(&self, id: NodeId, side: usize) -> Option<NodeId> {
         let next = self[id].links[side];
         let pinched = || self[if side < 2 { id } else { next }].pinched & 1 << (side % 2) != 0;
-(next != NONE && self[next].is_safe() && !pinched()).then_some(next)
+        (next != NONE && self[next].is_safe() && !pinched()).then_some(next)
     }
 
     /// Where the walker's feet are, in the world.

@@ -2,11 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
-use super::{
-    Node, NodeId, SIDES, SLACK,
-    raster::Polygon,
-    tile::Draft,
-};
+use super::{Node, NodeId, SIDES, SLACK, raster::Polygon, tile::Draft};
 
 /// A smaller difference in height is not drawn as a step, in metres.
 const LEAST_STEP: f32 = 0.08;
@@ -49,7 +45,8 @@ impl Draft<'_> {
     /// In the order of their nodes.
     pub fn rims(&self) -> Vec<Rim> {
         let mut rims = Vec::new();
-        let rows = (1..self.side - 1).map(|z| [1, self.side - 1].map(|x| self.column(self.corner + IVec2::new(x, z)).start));
+        let rows = (1..self.side - 1)
+            .map(|z| [1, self.side - 1].map(|x| self.column(self.corner + IVec2::new(x, z)).start));
         for id in rows.flat_map(|[first, end]| first..end).filter(|&id| self.nodes[id].is_floor()) {
             let node = &self.nodes[id];
             for side in 0..4 {

@@ -41,7 +41,9 @@ impl Draft<'_> {
         let inner = self.corner + margin(self.walker);
         let (mut near, mut beside_walls) = (Vec::new(), Vec::new());
         for cell in square(inner, TILE + 1) {
-if !walls.near[self.index(cell)] { continue; }
+            if !walls.near[self.index(cell)] {
+                continue;
+            }
             for id in self.column(cell) {
                 let node = self.nodes[id];
                 let start = near.len();
@@ -78,8 +80,10 @@ if !walls.near[self.index(cell)] { continue; }
             if let RimKind::Wall { low, high } = rim.kind {
                 let beside = self.nodes[rim.node as usize];
                 first[self.index(beside.cell) + 1] += 1;
-let [from, to] = [-reach, reach].map(|by| (beside.cell + by).clamp(self.corner, self.corner + self.side - 1));
-(from.y..=to.y).for_each(|z| near[self.index(from.with_y(z))..=self.index(to.with_y(z))].fill(true));
+                let [from, to] = [-reach, reach]
+                    .map(|by| (beside.cell + by).clamp(self.corner, self.corner + self.side - 1));
+                (from.y..=to.y)
+                    .for_each(|z| near[self.index(from.with_y(z))..=self.index(to.with_y(z))].fill(true));
                 walls.push(Wall { beside, low, high, segment: rim.segment });
             }
         }

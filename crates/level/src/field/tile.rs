@@ -6,7 +6,8 @@ use glam::IVec2;
 
 use super::{
     FIXED, Footing, Liquid, NONE, Node, Pose, Rim, SLACK,
-    links::link, raster::{Face, Fragment, Raster},
+    links::link,
+    raster::{Face, Fragment, Raster},
 };
 use crate::Walker;
 
@@ -139,8 +140,8 @@ impl Draft<'_> {
                 pile.top = fragment;
             }
             // Of two that meet, as a bevel meets its floor, the flatter wins.
-let rank = |part: Fragment| part.high - (part.high - part.low) * 0.01;
-if face.is_floor() && pile.floor.is_none_or(|floor| rank(fragment) > rank(floor)) {
+            let rank = |part: Fragment| part.high - (part.high - part.low) * 0.01;
+            if face.is_floor() && pile.floor.is_none_or(|floor| rank(fragment) > rank(floor)) {
                 pile.floor = Some(fragment);
             }
         }
@@ -187,7 +188,7 @@ if face.is_floor() && pile.floor.is_none_or(|floor| rank(fragment) > rank(floor)
                     }
                 }
                 moved[id] = done.nodes.len() as u32;
-done.nodes.push(self.nodes[id]);
+                done.nodes.push(self.nodes[id]);
             }
             for pose in if has_movers { self.poses(cell) } else { Vec::new() } {
                 for (&Fragment { low, high, .. }, _) in

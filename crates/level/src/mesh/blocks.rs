@@ -38,7 +38,8 @@ impl Sheet {
             for Face { corners, label, error, .. } in faces {
                 let origins = corners.map(|corner| vertices[corner].0);
                 self.add_face(origins, label, error);
-                seams.extend(origins.into_iter().filter(|_| corners.iter().any(|&corner| vertices[corner].2)));
+                seams
+                    .extend(origins.into_iter().filter(|_| corners.iter().any(|&corner| vertices[corner].2)));
             }
         }
         self.tie();

@@ -91,9 +91,12 @@ impl Sheet {
 
     fn can_merge(&self, vertex: usize, heir: usize) -> bool {
         // A shared neighbour that makes no face with the two would be joined to the heir twice.
-        let is_wing = |other: usize| self.fan(vertex).any(|(_, pair)| pair == [other, heir] || pair == [heir, other]);
+        let is_wing =
+            |other: usize| self.fan(vertex).any(|(_, pair)| pair == [other, heir] || pair == [heir, other]);
         let shared = |other: usize| self.neighbours(vertex).any(|own| own == other) && !is_wing(other);
-        !self.vertices[heir].frozen && self.merged(vertex, heir).all(is_sound) && !self.neighbours(heir).any(shared)
+        !self.vertices[heir].frozen
+            && self.merged(vertex, heir).all(is_sound)
+            && !self.neighbours(heir).any(shared)
     }
 
     /// How far from the real floor a merge would leave the faces, when that is near enough.
@@ -102,14 +105,20 @@ impl Sheet {
         let before = self.fan(vertex).map(|(face, _)| self.faces[face].error).fold(0.0, f32::max);
         let change = self.merged(vertex, heir).map(|points| gap(points, at).abs()).fold(0.0, f32::max);
         let spot = self.merged(vertex, heir).filter(|&points| covers(points, at));
-        gauge.check(before, change, spot.map(|points| at + Vec3::Y * gap(points, at)), self.merged(vertex, heir))
+        gauge.check(
+            before,
+            change,
+            spot.map(|points| at + Vec3::Y * gap(points, at)),
+            self.merged(vertex, heir),
+        )
     }
 
     /// Fills a hole of three corners, none of them pinned.
     fn close_hole(&mut self, vertex: usize, a: usize, b: usize) -> bool {
         let (a, b) = if self.beside(vertex, a).is_some() { (a, b) } else { (b, a) };
         let corners = [a, vertex, b];
-        let loose = corners.iter().all(|&corner| !self.vertices[corner].pinned && !self.vertices[corner].frozen);
+        let loose =
+            corners.iter().all(|&corner| !self.vertices[corner].pinned && !self.vertices[corner].frozen);
         let is_hole = loose && self.beside(a, vertex).is_none() && turn(self.points(corners)) > 0.0;
         let Some((face, _)) = self.beside(vertex, a).filter(|_| is_hole) else { return false };
         self.add_face(corners, self.faces[face].label, self.faces[face].error);
@@ -121,7 +130,8 @@ impl Sheet {
     pub(super) fn shift(&mut self, vertex: usize, share: f32, edges: &mut Vec<[usize; 2]>) -> bool {
         let super::Vertex { at, target, .. } = self.vertices[vertex];
         let to = if share < 1.0 { at.lerp(target, share) } else { target };
-        let sound = |(_, [b, c]): (usize, [usize; 2])| is_sound([to, self.vertices[b].at, self.vertices[c].at]);
+        let sound =
+            |(_, [b, c]): (usize, [usize; 2])| is_sound([to, self.vertices[b].at, self.vertices[c].at]);
         let moves = at != to && self.fan(vertex).all(sound);
         if moves {
             self.vertices[vertex].at = to;
@@ -137,12 +147,14 @@ impl Sheet {
     /// Flips some edges, and then those beside them, while that makes triangles less sharp.
     pub(super) fn relax(&mut self, gauge: &Gauge, edges: &mut Vec<[usize; 2]>) {
         while let Some([a, b]) = edges.pop() {
-            let (Some((left, c)), Some((right, d))) = (self.beside(a, b), self.beside(b, a)) else { continue };
+            let (Some((left, c)), Some((right, d))) = (self.beside(a, b), self.beside(b, a)) else {
+                continue;
+            };
             let [pa, pb, pc, pd] = [a, b, c, d].map(|corner| self.vertices[corner].at);
             let new = [[pc, pa, pd], [pd, pb, pc]];
             if !should_flip([pa, pb, pc, pd])
                 || self.is_tied(a, b)
-|| (self.vertices[c].frozen && self.vertices[d].frozen)
+                || (self.vertices[c].frozen && self.vertices[d].frozen)
                 || !new.into_iter().all(is_sound)
                 || self.neighbours(c).any(|other| other == d)
             {
@@ -151,7 +163,9 @@ impl Sheet {
             let crossing = pc.lerp(pd, turn([pa, pb, pc]) / (turn([pa, pb, pc]) + turn([pb, pa, pd])));
             let before = self.faces[left].error.max(self.faces[right].error);
             let change = gap([pa, pb, pc], crossing).abs();
-            let Some(error) = gauge.check(before, change, [crossing].into_iter(), new.into_iter()) else { continue };
+            let Some(error) = gauge.check(before, change, [crossing].into_iter(), new.into_iter()) else {
+                continue;
+            };
             for (face, corners, old, new) in [(left, [c, a, d], b, d), (right, [d, b, c], a, c)] {
                 (self.faces[face].corners, self.faces[face].error) = (corners, error);
                 self.vertices[old].faces.retain(|other| *other != face);
@@ -163,7 +177,8 @@ impl Sheet {
 
     /// Splits the longest side of a face, unless that is short, and returns the new vertex.
     pub(super) fn split(&mut self, face: usize, shortest: f32) -> Option<usize> {
-        let (corners, sides) = (self.faces[face].corners, squared_sides(self.points(self.faces[face].corners)));
+        let (corners, sides) =
+            (self.faces[face].corners, squared_sides(self.points(self.faces[face].corners)));
         let longest = Some(sides.max_position()).filter(|&side| sides[side] > shortest * shortest)?;
         let (a, b) = (corners[longest], corners[(longest + 1) % 3]);
         let middle = self.add_vertex(self.vertices[a].at.midpoint(self.vertices[b].at));

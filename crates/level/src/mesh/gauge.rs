@@ -34,7 +34,9 @@ impl Gauge<'_> {
     }
 
     fn worst(&self, so_far: f32, points: impl Iterator<Item = Vec3>) -> Option<f32> {
-        points.map(self.error).try_fold(so_far, |worst, error| (error <= self.tolerance).then_some(worst.max(error)))
+        points
+            .map(self.error)
+            .try_fold(so_far, |worst, error| (error <= self.tolerance).then_some(worst.max(error)))
     }
 }
 
@@ -46,7 +48,8 @@ fn probes([a, b, c]: [Vec3; 3]) -> impl Iterator<Item = Vec3> {
     let rows = parts(opposite.max_element()).max(2);
     (1..=rows).flat_map(move |row| {
         let share = row as f32 / rows as f32;
-        let (left, right, across) = (a.lerp(b, share), a.lerp(c, share), parts(opposite.min_element() * share));
+        let (left, right, across) =
+            (a.lerp(b, share), a.lerp(c, share), parts(opposite.min_element() * share));
         let last_row = u32::from(row == rows);
         (last_row..across + 1 - last_row).map(move |i| left.lerp(right, i as f32 / across as f32))
     })

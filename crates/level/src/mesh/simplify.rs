@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::{
     Sheet,
-    edit::{sharpness, width}, gauge::Gauge,
+    edit::{sharpness, width},
+    gauge::Gauge,
 };
 
 /// Metres by which the outline, and the height, may stray. Each pair is tried while the mesh is too dense.
@@ -27,12 +28,12 @@ pub fn simplify(sheet: &mut Sheet, error: impl Fn(Vec3) -> f32 + Sync) {
         let gauge = Gauge { error: &error, tolerance: height };
         sheet.pin(aside);
         let everything = |sheet: &Sheet| (0..sheet.vertices.len()).collect();
-let waiting = match (aside, height) == TOLERANCES[0] {
-    true => sheet.in_blocks(|block| block.thin(everything(block), &gauge)),
-    false => everything(sheet),
-};
-sheet.thin(waiting, &gauge);
-sheet.settle(&gauge);
+        let waiting = match (aside, height) == TOLERANCES[0] {
+            true => sheet.in_blocks(|block| block.thin(everything(block), &gauge)),
+            false => everything(sheet),
+        };
+        sheet.thin(waiting, &gauge);
+        sheet.settle(&gauge);
         if sheet.vertex_count() as f32 <= area * DENSITY[0] || tolerances.peek().is_none() {
             return sheet.mend_slivers((area * DENSITY[1]) as usize, &gauge);
         }
@@ -44,18 +45,23 @@ impl Sheet {
     /// next round, so that no vertex gathers a great fan of triangles.
     fn thin(&mut self, mut waiting: Vec<usize>, gauge: &Gauge) {
         let mut touched_in = vec![0; self.vertices.len()];
-let (mut ring, mut edges) = (Vec::new(), Vec::new());
+        let (mut ring, mut edges) = (Vec::new(), Vec::new());
         for round in 1.. {
             for vertex in std::mem::take(&mut waiting) {
-                if touched_in[vertex] == round || self.vertices[vertex].frozen || self.vertices[vertex].faces.is_empty() {
+                if touched_in[vertex] == round
+                    || self.vertices[vertex].frozen
+                    || self.vertices[vertex].faces.is_empty()
+                {
                     continue;
                 }
                 ring.clear();
                 ring.extend(self.neighbours(vertex).chain([vertex]));
                 let removed = !self.vertices[vertex].pinned && self.remove(vertex, gauge, &mut edges);
-if !removed && !self.shift(vertex, 1.0, &mut edges) { continue; }
-self.relax(gauge, &mut edges);
-waiting.extend(
+                if !removed && !self.shift(vertex, 1.0, &mut edges) {
+                    continue;
+                }
+                self.relax(gauge, &mut edges);
+                waiting.extend(
                     ring.iter().filter(|&&other| std::mem::replace(&mut touched_in[other], round) != round),
                 );
             }
@@ -63,16 +69,17 @@ waiting.extend(
                 break;
             }
         }
-        }
+    }
 
-/// Gets each vertex that could not reach its target at least nearer, and flips what is left to flip.
-fn settle(&mut self, gauge: &Gauge) {
-let mut edges = Vec::new();
-for vertex in 0..self.vertices.len() {
-edges.extend(self.edges_around(vertex).step_by(2).filter(|[a, b]| a < b));
+    /// Gets each vertex that could not reach its target at least nearer, and flips what is left to flip.
+    fn settle(&mut self, gauge: &Gauge) {
+        let mut edges = Vec::new();
+        for vertex in 0..self.vertices.len() {
+            edges.extend(self.edges_around(vertex).step_by(2).filter(|[a, b]| a < b));
             for share in [0.5, 1.0] {
-self.shift(vertex, share, &mut edges);
-self.relax(gauge, &mut edges); }
+                self.shift(vertex, share, &mut edges);
+                self.relax(gauge, &mut edges);
+            }
         }
     }
 
@@ -88,10 +95,14 @@ self.relax(gauge, &mut edges); }
                     continue;
                 }
                 if width(points) < HAIRLINE {
-                    face.corners.into_iter().any(|corner| self.is_slight(corner) && self.remove(corner, &loose, &mut edges));
+                    face.corners
+                        .into_iter()
+                        .any(|corner| self.is_slight(corner) && self.remove(corner, &loose, &mut edges));
                     edges.extend([[0, 1], [1, 2], [2, 0]].map(|ends| ends.map(|i| face.corners[i])));
                     self.relax(&loose, &mut edges);
-                } else if room > 0 && let Some(vertex) = self.split(index, SHORTEST_SPLIT) {
+                } else if room > 0
+                    && let Some(vertex) = self.split(index, SHORTEST_SPLIT)
+                {
                     edges.extend(self.edges_around(vertex));
                     self.relax(gauge, &mut edges);
                     room -= 1;

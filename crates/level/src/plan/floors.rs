@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use setpiece::automap::{Automap, Floor, Surface};
 
 use super::{INK, Panel};
-use crate::{Reason, field::Polygon};
+use crate::{Reason, field::Polygon, mesh::turn};
 
 /// The colours of the lowest and the highest ground in a storey.
 pub const GROUND: [[f32; 3]; 2] = [[150.0, 184.0, 224.0], [222.0, 235.0, 250.0]];
@@ -48,15 +48,18 @@ pub fn draw(panel: &Panel, map: &Automap, dropped: &[(Reason, Floor)]) -> String
     let outline = outline(map);
     let (bottom, top) =
         map.storeys.get(panel.storey).map_or((0.0, 0.0), |storey| (storey.bottom, storey.top));
-    let shades = ((top - bottom) / SHADE).floor().clamp(1.0, MOST_SHADES);
-    // Shades meet off the round heights that floors lie at.
+    let step = ((top - bottom) / MOST_SHADES).max(SHADE);
+    // The main floor lies in the middle of a shade, so that its small errors do not show as two.
+    let first = main_height(panel, map).map_or(bottom, |main| main - ((main - bottom) / step).round() * step)
+        - step / 2.0;
+    let shades = ((top - first) / step).ceil().max(1.0);
     let border = |i: f32| {
         if i == 0.0 {
             low
         } else if i == shades {
             high
         } else {
-            bottom + (top - bottom) * i / shades + 0.117
+            (first + step * i).clamp(low, high)
         }
     };
     for i in (0..shades as u32).map(|i| i as f32) {
@@ -75,6 +78,19 @@ pub fn draw(panel: &Panel, map: &Automap, dropped: &[(Reason, Floor)]) -> String
         svg += &stroke(panel, &outline, band, r#"stroke-width="1.3""#);
     }
     svg
+}
+
+/// The median height of a storey's floor, by area.
+fn main_height(panel: &Panel, map: &Automap) -> Option<f32> {
+    let parts =
+        map.walkable().flat_map(Floor::corners).map(|[a, b, c]| ((a.y + b.y + c.y) / 3.0, turn([a, b, c])));
+    let mut parts: Vec<(f32, f32)> = parts.filter(|(height, _)| panel.shows(*height)).collect();
+    parts.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut left = parts.iter().map(|(_, area)| area).sum::<f32>() / 2.0;
+    parts.into_iter().find_map(|(height, area)| {
+        left -= area;
+        (left <= 0.0).then_some(height)
+    })
 }
 
 fn fill(panel: &Panel, floor: &Floor, (low, high): (f32, f32), colour: &str) -> String {

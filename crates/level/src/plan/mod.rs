@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use html_escape::encode_text;
 use setpiece::automap::{Automap, Floor};
 
+pub(crate) use self::{floors::clip, legend::round_down};
 use crate::{Bounds, Reason};
 
 const INK: &str = "#1b2a41";
@@ -41,6 +42,11 @@ impl Panel {
         let step =
             |(i, Vec2 { x, y }): (usize, Vec2)| format!("{}{x:.1} {y:.1}", if i == 0 { 'M' } else { 'L' });
         points.into_iter().map(|point| self.project(point)).enumerate().map(step).collect()
+    }
+
+    /// The nearest point of the page that is inside the frame.
+    pub fn nearest(&self, point: Vec2) -> Vec2 {
+        point.clamp(self.corner + GAP, self.corner + self.size - GAP)
     }
 
     pub fn shows(&self, height: f32) -> bool {

@@ -52,6 +52,7 @@ fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw>
         "map" => quake::read(&file::text(bytes), options.scale.unwrap_or(1.0 / 32.0))?,
         _ => return Err(Flaw::new("is not a level: the name must end in .glb, .gltf, .obj or .map")),
     };
+    level.skill = options.skill;
     level.things.retain(|thing| thing.skills.contains(&options.skill));
     if level.triangles.is_empty() {
         level.triangles.clone_from(&level.navmesh);

@@ -8,7 +8,8 @@ use super::{
     liquid::Pools,
     movers::{Gate, Gates, OPEN, Poses},
     spots::Spot,
-    start::floor_near, zones::{Zone, Zones},
+    start::floor_near,
+    zones::{Zone, Zones},
 };
 use crate::{
     Bounds, Kind, Thing, Trip,
@@ -70,7 +71,7 @@ pub fn destination<'a>(things: &'a [Thing], teleporter: &Thing) -> Option<&'a Th
 
 impl Edges<'_> {
     /// Joins the zones, and returns the edges sorted by where they start. Leaps are costly, and are
-/// looked for only from zones that the starts would lead to if every door were open.
+    /// looked for only from zones that the starts would lead to if every door were open.
     pub fn find(mut self, zones: &mut Zones, starts: &[NodeId]) -> Vec<Edge> {
         let arrival = |thing| floor_near(self.field, destination(self.things, thing)?.position);
         let arrivals: Vec<Option<NodeId>> = self.things.iter().map(arrival).collect();
@@ -82,34 +83,39 @@ impl Edges<'_> {
         if !self.poses.all.is_empty() {
             self.field.ids().filter(|&id| self.field[id].pose != FIXED).for_each(|deck| self.board(deck));
         }
-self.add_leaps(self.throws(), Way::Throw, &arrivals);
-let walker = &self.field.walker;
-let catches = |thing: &Thing| matches!(thing.kind, Kind::Water | Kind::Slime | Kind::Teleporter | Kind::Exit);
-let deepest = if self.things.iter().any(catches) { f32::INFINITY } else { walker.deepest_drop() };
-let (mut seen, mut joined) = (vec![false; zones.all.len()], 0);
-let mut stack: Vec<usize> = starts.iter().filter_map(|&start| zones.of(start)).collect();
-// The ways out of water and up onto movers are leaps down, reversed, so those places are tried too.
-let reach = Vec3::new(walker.radius + 1.0, walker.jump.max(walker.step), walker.radius + 1.0);
-let pools: Vec<Bounds> = self.pools.bounds().map(|pool| pool.grown(reach)).collect();
-let by_a_pool = |&id: &NodeId| pools.iter().any(|pool| pool.overlaps(&Bounds::around([self.field.feet(id)])));
-let is_way_up = |zone: &Zone| zone.terms.pose != FIXED || (!pools.is_empty() && zone.shore.iter().any(by_a_pool));
-stack.extend((0..seen.len()).filter(|&zone| is_way_up(&zones.all[zone])));
-while !stack.is_empty() {
-    zones.join(&self.found[std::mem::replace(&mut joined, self.found.len())..]);
-    let mut shore = Vec::new();
-    while let Some(zone) = stack.pop() {
-        if !std::mem::replace(&mut seen[zone], true) {
-            shore.extend(&zones.all[zone].shore);
-            stack.extend(zones.all[zone].ways.iter().map(|(to, _)| to));
+        self.add_leaps(self.throws(), Way::Throw, &arrivals);
+        let walker = &self.field.walker;
+        let catches =
+            |thing: &Thing| matches!(thing.kind, Kind::Water | Kind::Slime | Kind::Teleporter | Kind::Exit);
+        let deepest = if self.things.iter().any(catches) { f32::INFINITY } else { walker.deepest_drop() };
+        let (mut seen, mut joined) = (vec![false; zones.all.len()], 0);
+        let mut stack: Vec<usize> = starts.iter().filter_map(|&start| zones.of(start)).collect();
+        // The ways out of water and up onto movers are leaps down, reversed, so those places are tried too.
+        let reach = Vec3::new(walker.radius + 1.0, walker.jump.max(walker.step), walker.radius + 1.0);
+        let pools: Vec<Bounds> = self.pools.bounds().map(|pool| pool.grown(reach)).collect();
+        let by_a_pool =
+            |&id: &NodeId| pools.iter().any(|pool| pool.overlaps(&Bounds::around([self.field.feet(id)])));
+        let is_way_up =
+            |zone: &Zone| zone.terms.pose != FIXED || (!pools.is_empty() && zone.shore.iter().any(by_a_pool));
+        stack.extend((0..seen.len()).filter(|&zone| is_way_up(&zones.all[zone])));
+        while !stack.is_empty() {
+            zones.join(&self.found[std::mem::replace(&mut joined, self.found.len())..]);
+            let mut shore = Vec::new();
+            while let Some(zone) = stack.pop() {
+                if !std::mem::replace(&mut seen[zone], true) {
+                    shore.extend(&zones.all[zone].shore);
+                    stack.extend(zones.all[zone].ways.iter().map(|(to, _)| to));
+                }
+            }
+
+            if deepest > walker.step {
+                self.add_leaps(leap::all(self.field, &shore, deepest), Way::Leap, &arrivals);
+            }
+            stack.extend(
+                self.found[joined..].iter().filter_map(|edge| zones.of(edge.to)).filter(|&zone| !seen[zone]),
+            );
         }
-    }
-    
-    if deepest > walker.step {
-        self.add_leaps(leap::all(self.field, &shore, deepest), Way::Leap, &arrivals);
-    }
-    stack.extend(self.found[joined..].iter().filter_map(|edge| zones.of(edge.to)).filter(|&zone| !seen[zone]));
-}
-zones.join(&self.found[joined..]);
+        zones.join(&self.found[joined..]);
         self.found.par_sort_unstable();
         self.found.dedup();
         self.found
@@ -167,7 +173,14 @@ zones.join(&self.found[joined..]);
                 for velocity in
                     steered.map(|steering| along + steering).chain([along]).filter(|v| v.length() > 0.1)
                 {
-                    let launch = Launch { direction: velocity, rise, speed: velocity.length(), thrown: true, deepest: f32::INFINITY, longest: leap::LONGEST };
+                    let launch = Launch {
+                        direction: velocity,
+                        rise,
+                        speed: velocity.length(),
+                        thrown: true,
+                        deepest: f32::INFINITY,
+                        longest: leap::LONGEST,
+                    };
                     leap::fly(self.field, spot.node, launch, &mut leaps);
                 }
             }

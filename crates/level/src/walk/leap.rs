@@ -74,20 +74,24 @@ pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -
     let (mut low, mut high, mut fallen) = (start.y, start.y + rise.max(walker.step) + SLACK, 0.0);
     let mut left_floor = launch.thrown;
     let mut body = Body { field, cell: start.cell, floors: [start.y; 65], moves: 0 };
-// The walker may stand nearer to a wall than the body's square reaches.
-body.cell = cell_of(start.middle() - stride * girth as f32);
-for behind in (0..girth).rev() {
-    let Some(room) = body.advance(cell_of(start.middle() - stride * behind as f32), low, high) else { return false };
-    high = room.1;
-}
-for n in 1..launch.longest {
+    // The walker may stand nearer to a wall than the body's square reaches.
+    body.cell = cell_of(start.middle() - stride * girth as f32);
+    for behind in (0..girth).rev() {
+        let Some(room) = body.advance(cell_of(start.middle() - stride * behind as f32), low, high) else {
+            return false;
+        };
+        high = room.1;
+    }
+    for n in 1..launch.longest {
         let cell = cell_of(start.middle() + stride * n as f32);
         // The body is over the edge for its own girth before it falls, and again before it lands.
         let falling = ((n as f32 - 2.0 * girth as f32) * seconds_per_stride - seconds_up).max(0.0);
         let fall = if steps_off { 0.0 } else { walker.gravity * falling * falling / 2.0 };
         high -= fall - std::mem::replace(&mut fallen, fall);
         let goes_on = fall < LOWEST && high >= start.y - launch.deepest;
-let Some(room) = body.advance(cell, low, high).filter(|_| goes_on) else { return n > 2 * girth as u32 + 1 };
+        let Some(room) = body.advance(cell, low, high).filter(|_| goes_on) else {
+            return n > 2 * girth as u32 + 1;
+        };
         (low, high) = room;
         flight.poses.extend(field.poses_in(cell, high, high + walker.height));
         let below = field.column(cell).filter(|&id| field[id].y <= high && field[id].ceiling > high);
@@ -133,8 +137,10 @@ impl Body<'_> {
         let mut floor = f32::NEG_INFINITY;
         for axis in (0..2).filter(|&axis| way[axis] != 0) {
             for aside in -girth..=girth {
-                let (nodes, base) = field.column_and_base(cell + SIDES[axis] * way[axis] * girth + SIDES[1 - axis] * aside);
-                let under = nodes.rev().map(|id| &field[id]).find(|node| node.y <= high && node.pose == FIXED);
+                let (nodes, base) =
+                    field.column_and_base(cell + SIDES[axis] * way[axis] * girth + SIDES[1 - axis] * aside);
+                let under =
+                    nodes.rev().map(|id| &field[id]).find(|node| node.y <= high && node.pose == FIXED);
                 let (bottom, top) = under.map_or((f32::NEG_INFINITY, base), |node| (node.y, node.ceiling));
                 (floor, high) = (floor.max(bottom), high.min(top - field.walker.height + SLACK));
             }

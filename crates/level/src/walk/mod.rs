@@ -6,6 +6,7 @@ mod leap;
 mod liquid;
 mod movers;
 mod reach;
+mod search;
 mod spots;
 mod start;
 mod wiring;
@@ -25,6 +26,7 @@ use self::{
 pub(crate) use self::{
     edges::{Edge, Way, destination},
     reach::Reach,
+    search::{Errand, Search},
     spots::{Spot, ambush},
     start::floor_near,
     wiring::State,
@@ -119,15 +121,23 @@ impl<'a> WalkGraph<'a> {
         let mut gates = Gates::default();
         let mut spots = spots::all(level, &field, &poses, &pools, &mut gates);
         let mut zones = Zones::new(&field, things, &poses, &mut gates, &spots);
-if starts.is_empty() {
+        if starts.is_empty() {
             starts.push(start::guess(&field, &zones).ok_or(BakeError::NoFloor)?);
             warnings.push(guessed(field.feet(starts[0])));
         }
         let found = Vec::new();
-let edges = Edges { field: &field, things, poses: &poses, pools: &pools, gates: &mut gates, spots: &mut spots, found };
-let edges = edges.find(&mut zones, &starts);
-zones.spots = spots.iter().map(|spots| zones.gather(spots)).collect();
-let wiring = Wiring::new(things);
+        let edges = Edges {
+            field: &field,
+            things,
+            poses: &poses,
+            pools: &pools,
+            gates: &mut gates,
+            spots: &mut spots,
+            found,
+        };
+        let edges = edges.find(&mut zones, &starts);
+        zones.spots = spots.iter().map(|spots| zones.gather(spots)).collect();
+        let wiring = Wiring::new(things);
         let reach = Reach { zones: Vec::new(), state: wiring.fresh(), deeds: Vec::new() };
         let secrets = Vec::new();
         let mut graph = Self {
@@ -169,6 +179,12 @@ let wiring = Wiring::new(things);
 
     pub(crate) fn is_reached(&self, node: NodeId) -> bool {
         self.zones.of(node).is_some_and(|zone| self.reach.zones[zone])
+    }
+
+    /// Whether a thing can be got at only from inside a secret.
+    pub(crate) fn is_secret(&self, thing: usize) -> bool {
+        let mut zones = self.zones.spots[thing].iter().filter(|(zone, _)| self.reach.zones[*zone]).peekable();
+        zones.peek().is_some() && zones.all(|(zone, _)| self.secrets[*zone].is_some())
     }
 
     pub(crate) fn edges_from(&self, node: NodeId) -> impl Iterator<Item = &Edge> {

@@ -49,11 +49,22 @@ pub struct Zones {
 
 impl Zones {
     /// The zones, joined by steps alone so far.
-    pub fn new(field: &Field, things: &[Thing], poses: &Poses, gates: &mut Gates, spots: &[Vec<Spot>]) -> Self {
+    pub fn new(
+        field: &Field,
+        things: &[Thing],
+        poses: &Poses,
+        gates: &mut Gates,
+        spots: &[Vec<Spot>],
+    ) -> Self {
         let special = special_terms(field, things, poses, gates, spots);
         let terms = |id: NodeId| {
             let (gate, within) = special.get(id as usize).copied().unwrap_or_default();
-            Terms { pose: field[id].pose, gate, liquid: field[id].liquid, within: (within as usize).checked_sub(1) }
+            Terms {
+                pose: field[id].pose,
+                gate,
+                liquid: field[id].liquid,
+                within: (within as usize).checked_sub(1),
+            }
         };
         // Sides 2 and 3 lead to earlier nodes, so one sweep finds the patches and merges them as they meet.
         let (mut parent, mut borders, mut shore) = (vec![NONE; field.nodes.len()], Vec::new(), Vec::new());
@@ -82,7 +93,14 @@ impl Zones {
                 first => {
                     let terms = terms(first);
                     let sink = terms.within.is_some_and(|thing| things[thing].kind == Kind::Teleporter);
-                    zones.all.push(Zone { terms, sink, cells: 0, ledges: 0, shore: Vec::new(), ways: Vec::new() });
+                    zones.all.push(Zone {
+                        terms,
+                        sink,
+                        cells: 0,
+                        ledges: 0,
+                        shore: Vec::new(),
+                        ways: Vec::new(),
+                    });
                     zones.all.len() as u32 - 1
                 }
             };
@@ -116,7 +134,8 @@ impl Zones {
     }
 
     pub fn gather(&self, spots: &[Spot]) -> Vec<(ZoneId, Gate)> {
-        let mut zones: Vec<_> = spots.iter().filter_map(|spot| Some((self.of(spot.node)?, spot.gate))).collect();
+        let mut zones: Vec<_> =
+            spots.iter().filter_map(|spot| Some((self.of(spot.node)?, spot.gate))).collect();
         zones.sort_unstable();
         zones.dedup();
         zones
@@ -132,14 +151,22 @@ fn root(parent: &mut [NodeId], mut id: NodeId) -> NodeId {
 }
 
 /// For each node its gate, and one more than the thing that it is within. Empty when there are no things.
-fn special_terms(field: &Field, things: &[Thing], poses: &Poses, gates: &mut Gates, spots: &[Vec<Spot>]) -> Vec<(Gate, u32)> {
-    let (walker, mut special) = (&field.walker, vec![(OPEN, 0); if things.is_empty() { 0 } else { field.nodes.len() }]);
+fn special_terms(
+    field: &Field,
+    things: &[Thing],
+    poses: &Poses,
+    gates: &mut Gates,
+    spots: &[Vec<Spot>],
+) -> Vec<(Gate, u32)> {
+    let (walker, mut special) =
+        (&field.walker, vec![(OPEN, 0); if things.is_empty() { 0 } else { field.nodes.len() }]);
     for placing in &poses.all {
         let reach = Vec3::splat((field.girth() + 1) as f32 * field.grid.cell);
         for id in field.under(&things[placing.thing].bounds().moved(placing.offset).grown(reach)) {
             let node = &field[id];
             let in_the_way = field.poses_in(node.cell, node.y + walker.step, node.y + walker.height);
-            special[id as usize].0 = gates.add(in_the_way.filter(|&pose| poses.mover(pose) != poses.mover(node.pose)).collect());
+            special[id as usize].0 =
+                gates.add(in_the_way.filter(|&pose| poses.mover(pose) != poses.mover(node.pose)).collect());
         }
     }
     for (index, thing) in things.iter().enumerate() {

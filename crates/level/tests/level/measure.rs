@@ -47,7 +47,10 @@ impl Surfaces {
 
 /// The smallest angle of a triangle, in degrees.
 pub fn sharpest([a, b, c]: [Vec3; 3]) -> f32 {
-    [(b - a).angle_between(c - a), (a - b).angle_between(c - b), (a - c).angle_between(b - c)].into_iter().fold(f32::MAX, f32::min).to_degrees()
+    [(b - a).angle_between(c - a), (a - b).angle_between(c - b), (a - c).angle_between(b - c)]
+        .into_iter()
+        .fold(f32::MAX, f32::min)
+        .to_degrees()
 }
 
 /// Vertices in each m² of floor.

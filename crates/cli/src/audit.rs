@@ -1,0 +1,142 @@
+//! `setpiece audit`.
+
+use std::{
+    io::IsTerminal,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use clap::{Args, builder::PossibleValuesParser};
+use serde_json::{Value, json};
+use setpiece_level::{
+    WalkGraph,
+    audit::{self, Campaign, Finding, FindingKind, Rules},
+    write_file,
+};
+
+use crate::{Outcome, flags};
+
+#[derive(Args)]
+pub struct Audit {
+    /// One level, or a campaign's in order: the inventory is carried over
+    #[arg(value_name = "LEVEL", required_unless_present = "print_rules")]
+    levels: Vec<PathBuf>,
+    /// Your game's ammo, weapons, monsters and accepted findings [default: Quake's]
+    #[arg(long, value_name = "RULES.toml")]
+    rules: Option<PathBuf>,
+    /// Print Quake's rules, as a starting point for your own
+    #[arg(long, exclusive = true)]
+    print_rules: bool,
+    /// Write a page with the map, the route, a chart of the ammo, and the findings
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
+    /// Exit with 1 on findings of this kind that the rules do not accept; may be given several times
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kinds())]
+    deny: Vec<String>,
+    #[command(flatten)]
+    flags: flags::LevelFlags,
+}
+
+fn kinds() -> PossibleValuesParser {
+    FindingKind::ALL.iter().map(|kind| kind.name()).chain(["all"]).into()
+}
+
+impl Audit {
+    pub fn run(&self) -> Outcome {
+        if self.print_rules {
+            return crate::print(Rules::QUAKE.trim_end()).map(|()| ExitCode::SUCCESS);
+        }
+        if let Some(report) = &self.report {
+            self.levels.iter().chain(&self.rules).try_for_each(|input| flags::keep_apart(input, report))?;
+        }
+        let rules = self.rules.as_ref().map_or_else(|| Ok(Rules::default()), Rules::read)?;
+        let (mut campaign, mut audits) = (Campaign::new(&rules), Vec::new());
+        for (index, path) in self.levels.iter().enumerate() {
+            if self.levels.len() > 1 && std::io::stderr().is_terminal() {
+                eprintln!("[{}/{}] {}", index + 1, self.levels.len(), path.display());
+            }
+            let (level, options) = self.flags.read(path)?;
+            let graph =
+                WalkGraph::new(&level, &options).map_err(|error| format!("{}: {error}", path.display()))?;
+            let audit = campaign.audit(&graph, path, self.levels.get(index + 1).map(PathBuf::as_path));
+            audit.warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", path.display()));
+            audits.push(audit);
+        }
+        if let Some(path) = &self.report {
+            write_file(path, audit::report_html(&audits).as_bytes())?;
+        }
+        crate::print(&if self.flags.json {
+            crate::json(json!({ "levels": audits }))
+        } else {
+            let wrote = self.report.iter().map(|path| format!("wrote {}", path.display()));
+            audits.iter().map(summary).chain(wrote).collect::<Vec<_>>().join("\n\n")
+        })?;
+        let is_denied = |finding: &Finding| {
+            finding.accepted.is_none()
+                && self.deny.iter().any(|kind| kind == "all" || kind == finding.kind.name())
+        };
+        let all = audits.iter().flat_map(|audit| audit.findings.iter().map(move |finding| (audit, finding)));
+        let denied: Vec<_> = all.filter(|(_, finding)| is_denied(finding)).collect();
+        let Some((audit, first)) = denied.first() else { return Ok(ExitCode::SUCCESS) };
+        eprintln!(
+            "\nerror: findings that --deny names: {}. To accept the first, add this to a --rules file:\n",
+            denied.len()
+        );
+        eprintln!("{}", acceptance(&audit.file, first));
+        Ok(ExitCode::from(1))
+    }
+}
+
+/// JSON's strings and arrays are TOML's too.
+fn acceptance(file: &str, finding: &Finding) -> String {
+    let level = Value::from(Path::new(file).file_name().unwrap_or_default().to_string_lossy());
+    let (about, near) = (Value::from(&*finding.about), json!(finding.position.round().as_ivec3()));
+    format!("[[accept]]\nkind = \"{}\"\nabout = {about}\nlevel = {level}\nnear = {near}", finding.kind.name())
+}
+
+fn summary(audit: &audit::Audit) -> String {
+    let verdict = if audit.completable { "completable" } else { "NOT completable" };
+    let mut steps: Vec<(String, usize)> = Vec::new();
+    for step in audit.route.steps.iter().filter(|step| step.kind != "pickup") {
+        let words = if matches!(step.kind, "key" | "door") {
+            format!("{} {}", step.name, step.kind)
+        } else {
+            step.kind.into()
+        };
+        match steps.last_mut().filter(|(last, _)| *last == words) {
+            Some((_, count)) => *count += 1,
+            None => steps.push((words, 1)),
+        }
+    }
+    let steps: String = steps
+        .iter()
+        .map(|(words, count)| if *count > 1 { format!(" > {words} x{count}") } else { format!(" > {words}") })
+        .collect();
+    let width = audit.ammo.keys().map(|name| name.chars().count()).fold(8, usize::max);
+    let mut lines = vec![
+        format!("{}: {verdict} on {}", audit.file, audit.skill.name()),
+        format!("  route     {:.0} m: start{steps}", audit.route.length_m),
+        format!("  thorough  {:.0} m", audit.thorough_route.length_m),
+        format!("  pickups   {} of {} reachable\n", audit.pickups.reachable, audit.pickups.total),
+        format!("  {:width$}  boxes  amount  in weapons  dropped  longest dry  left", "ammo"),
+    ];
+    for (name, ammo) in &audit.ammo {
+        lines.push(format!(
+            "  {name:width$}  {:5}  {:6}  {:10}  {:7}  {:9.0} m  {:4}",
+            ammo.pickups, ammo.amount, ammo.in_weapons, ammo.in_drops, ammo.longest_dry_m, ammo.left
+        ));
+    }
+    lines.push(if audit.findings.is_empty() { "\n  no findings" } else { "" }.into());
+    for finding in &audit.findings {
+        let [x, y, z] = finding.position.round().as_ivec3().to_array();
+        let accepted = if finding.accepted.is_some() { " (accepted)" } else { "" };
+        lines.push(format!(
+            "  {:11}  {:4.0} m  {:13}  {}{accepted}",
+            finding.kind.name(),
+            finding.at_m,
+            format!("{x},{y},{z}"),
+            finding.message
+        ));
+    }
+    lines.join("\n")
+}

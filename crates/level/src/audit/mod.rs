@@ -1,0 +1,164 @@
+//! Follows the route that a player must take through a level, and says where its ammo or logic fails.
+
+mod inventory;
+mod logic;
+mod planner;
+mod report;
+mod result;
+mod rules;
+mod supply;
+mod trail;
+
+use std::{collections::BTreeMap, path::Path};
+
+use self::{inventory::Inventory, supply::Run};
+pub use self::{
+    report::report_html,
+    result::{AmmoTotals, Audit, Finding, FindingKind, Pickups, Route, Step, Stretch},
+    rules::Rules,
+};
+use crate::{Kind, Level, WalkGraph, error::suggestion, walk::Search};
+
+/// Audits levels one after another, and carries the player's weapons and ammo from each to the next.
+#[derive(Debug, Clone)]
+pub struct Campaign<'a> {
+    rules: &'a Rules,
+    /// After the route, and after the thorough route.
+    carried: [Option<Inventory>; 2],
+}
+
+impl<'a> Campaign<'a> {
+    /// A player with the rules' starting inventory.
+    pub fn new(rules: &'a Rules) -> Self {
+        Self { rules, carried: [None, None] }
+    }
+
+    /// Audits the next level, which was read from `file`. Of its exits, the route takes the one that is
+    /// named after the file of the level to follow, or else the nearest outside secrets.
+    pub fn audit(&mut self, graph: &WalkGraph, file: impl AsRef<Path>, next: Option<&Path>) -> Audit {
+        let (rules, level, done) = (self.rules, graph.level, &graph.reach.state.done);
+        let all = |kinds: &'static [Kind]| {
+            (0..done.len()).filter(move |&index| kinds.contains(&level.things[index].kind))
+        };
+        let leads_on = |exit: usize| {
+            next.and_then(Path::file_stem).is_some_and(|next| *next == *level.things[exit].name)
+        };
+        let rank = |exit: usize| (!leads_on(exit), graph.is_secret(exit));
+        let mut exits: Vec<usize> = all(&[Kind::Exit]).filter(|&exit| done[exit]).collect();
+        let (every_exit, best) = (exits.clone(), exits.iter().map(|&exit| rank(exit)).min());
+        exits.retain(|&exit| Some(rank(exit)) == best);
+        let sights: Vec<usize> =
+            all(&[Kind::Pickup, Kind::Key]).filter(|&index| !graph.is_secret(index)).collect();
+        let run = |wanted: Vec<usize>, carried: Option<Inventory>| {
+            let mut search = Search::new(graph);
+            let trail = planner::tour(graph, &mut search, wanted, &exits);
+            Run::new(graph, &mut search, rules, trail, Inventory::on_entering(rules, carried))
+        };
+        let ([hasty, careful], must_see) =
+            (std::mem::take(&mut self.carried), if exits.is_empty() { sights.clone() } else { Vec::new() });
+        let ((direct, map), thorough) =
+            rayon::join(|| (run(must_see, hasty), graph.bake().map), || run(sights, careful));
+        self.carried = [&direct, &thorough].map(|run| Some(run.last().clone()));
+
+        let completable = direct.trail.ends_at_an_exit(graph);
+        let mut findings = logic::findings(graph, &every_exit, completable);
+        findings.iter_mut().for_each(|finding| finding.at_m = direct.trail.nearest(finding.position).at);
+        let mut starved = direct.starvation();
+        if thorough.starvation().is_empty() {
+            starved
+                .iter_mut()
+                .for_each(|finding| finding.message += "; a player who takes every pickup has enough");
+        }
+        findings.extend([direct.dry_spells(), starved, direct.unsupplied_fights()].concat());
+        findings.sort_by(|a, b| a.at_m.total_cmp(&b.at_m));
+        for finding in &mut findings {
+            finding.accepted = rules.acceptance(finding, file.as_ref()).map(str::to_owned);
+        }
+        let pickups = || all(&[Kind::Pickup, Kind::Key]);
+        Audit {
+            file: file.as_ref().display().to_string(),
+            skill: level.skill,
+            completable,
+            route: route(level, rules, &direct),
+            thorough_route: route(level, rules, &thorough),
+            pickups: Pickups {
+                total: pickups().count(),
+                reachable: pickups().filter(|&index| done[index]).count(),
+            },
+            ammo: rules.ammo.keys().map(|name| (name.clone(), totals(level, rules, &direct, name))).collect(),
+            findings,
+            warnings: graph.warnings.iter().cloned().chain(unknown_classes(level, rules)).collect(),
+            map,
+        }
+    }
+}
+
+fn route(level: &Level, rules: &Rules, run: &Run) -> Route {
+    let corners = || run.trail.treads.iter().filter(|tread| tread.is_corner);
+    let step = |leg: &trail::Leg| {
+        let thing = &level.things[leg.deed];
+        let name = thing.key.as_ref().filter(|_| thing.kind == Kind::Door).unwrap_or(&thing.name).clone();
+        Step { kind: thing.kind.name(), name, at_m: run.trail.treads[leg.treads.end - 1].at }
+    };
+    let stock = |name: &String| {
+        let changes = run.events.iter().map(|event| (event.at, event.after.ammo[name]));
+        let mut stock: Vec<_> = [(0.0, run.first.ammo[name])].into_iter().chain(changes).collect();
+        stock.dedup_by_key(|(_, amount)| *amount);
+        (name.clone(), stock)
+    };
+    Route {
+        length_m: run.trail.length(),
+        points: corners().map(|tread| tread.position).collect(),
+        teleports: corners()
+            .enumerate()
+            .filter(|(_, tread)| tread.is_arrival)
+            .map(|(index, _)| index)
+            .collect(),
+        steps: run.trail.legs.iter().map(step).collect(),
+        stock: rules.ammo.keys().map(stock).collect(),
+        dry: rules.ammo.keys().map(|name| (name.clone(), run.stretches(name))).collect(),
+        starved: run.starvation().into_iter().filter_map(|finding| finding.stretch).collect(),
+    }
+}
+
+fn totals(level: &Level, rules: &Rules, run: &Run, name: &str) -> AmmoTotals {
+    let longest_dry_m = run.stretches(name).iter().map(|dry| dry.to_m - dry.from_m).fold(0.0, f32::max);
+    let mut totals = AmmoTotals {
+        longest_dry_m,
+        left: run.last().ammo[name],
+        limit: rules.ammo[name].limit,
+        ..AmmoTotals::default()
+    };
+    let amount = |amounts: &rules::Amounts| u64::from(amounts.get(name).copied().unwrap_or(0));
+    for thing in &level.things {
+        match (thing.kind, rules.pickups.get(&thing.class), rules.monsters.get(&thing.class)) {
+            (Kind::Pickup, Some(pickup), _) if pickup.weapon.is_some() => {
+                totals.in_weapons += amount(&pickup.ammo)
+            }
+            (Kind::Pickup, Some(pickup), _) => {
+                totals.pickups += usize::from(amount(&pickup.ammo) > 0);
+                totals.amount += amount(&pickup.ammo);
+            }
+            (Kind::Monster, _, Some(monster)) => totals.in_drops += amount(&monster.drops),
+            _ => {}
+        }
+    }
+    totals
+}
+
+fn unknown_classes(level: &Level, rules: &Rules) -> impl Iterator<Item = String> {
+    let mut counts = BTreeMap::<(&str, &str, String), usize>::new();
+    for thing in &level.things {
+        let (table, known): (_, Vec<&str>) = match thing.kind {
+            Kind::Pickup => ("pickups", rules.pickups.keys().map(String::as_str).collect()),
+            Kind::Monster => ("monsters", rules.monsters.keys().map(String::as_str).collect()),
+            _ => continue,
+        };
+        if !known.contains(&thing.class.as_str()) {
+            *counts.entry((table, &thing.class, suggestion(&thing.class, known))).or_default() += 1;
+        }
+    }
+    counts.into_iter().map(|((table, class, hint), count)| {
+        format!("the class `{class}` ({count} in the level) is not in the rules' [{table}], so it counts for no ammo{hint}")
+    })
+}

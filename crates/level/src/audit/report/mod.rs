@@ -1,0 +1,162 @@
+//! Audits as one HTML page that needs no other file.
+
+mod chart;
+
+use glam::{Vec2, Vec3};
+
+use super::{Audit, Finding, Route};
+use crate::plan::{self, Panel, text};
+
+/// The page for some audits, in their order.
+pub fn report_html(audits: &[Audit]) -> String {
+    let names: Vec<String> = audits.iter().map(name).collect();
+    let link = |(level, name): (usize, &String)| format!(r##"<a href="#level-{level}">{name}</a>"##);
+    let links: String = names.iter().enumerate().filter(|_| audits.len() > 1).map(link).collect();
+    format!(
+        r#"<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Audit of {}</title><link rel="icon" href="data:,"><style>{}</style></head>
+<body><nav>{links}</nav>
+{}<script>{}</script></body></html>
+"#,
+        names.join(", "),
+        include_str!("style.css"),
+        audits.iter().enumerate().map(|(level, audit)| section(level, audit)).collect::<String>(),
+        include_str!("select.js"),
+    )
+}
+
+fn name(audit: &Audit) -> String {
+    text(&std::path::Path::new(&audit.file).file_name().unwrap_or_default().to_string_lossy())
+}
+
+fn section(level: usize, audit: &Audit) -> String {
+    let verdict = if audit.completable {
+        r#"<b class="good">Completable</b>"#
+    } else {
+        r#"<b class="bad">Not completable</b>"#
+    };
+    let mut findings: String =
+        audit.findings.iter().enumerate().map(|(index, finding)| entry(level, index, finding)).collect();
+    if findings.is_empty() {
+        findings = "<li>None.</li>".into();
+    }
+    let step = |step: &super::Step| {
+        format!("<li><span>{:.0} m</span> {} <b>{}</b></li>", step.at_m, step.kind, text(&step.name))
+    };
+    let warnings: String =
+        audit.warnings.iter().map(|warning| format!(r#"<p class="warning">{}</p>"#, text(warning))).collect();
+    format!(
+        r#"<section id="level-{level}"><header><h1>{}</h1>
+<p>{verdict} on {} · {} of {} pickups reachable · {} findings</p>{warnings}</header>
+<aside><h2>Findings</h2><ol class="findings">{findings}</ol><h2>Route</h2><ol class="steps">{}</ol></aside>
+<main><p class="switch"><label><input type="radio" name="route-{level}" checked> The route, {:.0} m</label>
+<label><input type="radio" name="route-{level}" class="be-thorough"> The thorough route, {:.0} m</label></p>
+<h2>Ammo along the route</h2><div class="direct">{}</div><div class="thorough">{}</div>
+<p class="key">The line is what the player holds. Dots are supplies, amber is a dry spell, and red is where there is no ammo to fight with.</p>
+<h2>Map</h2><div class="plan">{}</div></main></section>
+"#,
+        name(audit),
+        audit.skill.name(),
+        audit.pickups.reachable,
+        audit.pickups.total,
+        audit.findings.len(),
+        audit.route.steps.iter().map(step).collect::<String>(),
+        audit.route.length_m,
+        audit.thorough_route.length_m,
+        chart::draw(level, audit, &audit.route, &audit.findings),
+        chart::draw(level, audit, &audit.thorough_route, &[]),
+        plan::draw(&audit.map, None, &[], |panel| overlay(level, audit, panel)),
+    )
+}
+
+fn entry(level: usize, index: usize, finding: &Finding) -> String {
+    let accepted = finding.accepted.as_ref().map(|why| format!("<em>Accepted. {}</em>", text(why)));
+    format!(
+        r##"<li id="finding-{level}-{index}" data-finding="{level}-{index}" class="{}"><i>{}</i><b>{}</b> at {:.0} m<p>{}</p>{}<small>{} · <a href="#map-{level}-{index}">map</a> · <a href="#chart-{level}-{index}">chart</a></small></li>"##,
+        class(finding),
+        index + 1,
+        finding.kind.name(),
+        finding.at_m,
+        text(&finding.message),
+        accepted.unwrap_or_default(),
+        crate::metres(finding.position),
+    )
+}
+
+fn class(finding: &Finding) -> &'static str {
+    if finding.accepted.is_some() { "accepted" } else { finding.kind.name() }
+}
+
+/// A finding's number, on a stalk from its place. It leans away from the badges that are `taken`.
+fn badge(
+    place: &str,
+    level: usize,
+    index: usize,
+    finding: &Finding,
+    at: Vec2,
+    taken: &mut Vec<Vec2>,
+) -> String {
+    let aside = |n: i32| at + Vec2::new((if n % 2 == 0 { n / 2 } else { -(n + 1) / 2 }) as f32 * 23.0, -19.0);
+    let is_free = |spot: &Vec2| taken.iter().all(|other| other.distance(*spot) > 22.0);
+    let Vec2 { x, y } = (0..40).map(aside).find(is_free).unwrap_or(aside(0));
+    taken.push(Vec2::new(x, y));
+    format!(
+        r##"<a href="#finding-{level}-{index}"><g id="{place}-{level}-{index}" data-finding="{level}-{index}" class="badge {}"><title>{}</title><path d="M{:.1} {:.1}L{x:.1} {y:.1}"/><circle cx="{x:.1}" cy="{y:.1}" r="11"/><text x="{x:.1}" y="{:.1}">{}</text></g></a>"##,
+        class(finding),
+        text(&finding.message),
+        at.x,
+        at.y,
+        y + 4.5,
+        index + 1
+    )
+}
+
+/// The straight parts of a route, each with the metres at which it begins.
+fn lines(route: &Route) -> impl Iterator<Item = (f32, [Vec3; 2])> {
+    let walked = (1..route.points.len())
+        .filter(|end| !route.teleports.contains(end))
+        .map(|end| [route.points[end - 1], route.points[end]]);
+    walked.scan(0.0, |at, line| Some((std::mem::replace(at, *at + line[0].distance(line[1])), line)))
+}
+
+/// The part of a route between two distances that lies in a storey.
+fn path(panel: &Panel, route: &Route, from: f32, to: f32) -> String {
+    let part = |(at, [a, b]): (f32, [Vec3; 2])| {
+        let shares = [from, to].map(|metres| ((metres - at) / a.distance(b)).clamp(0.0, 1.0));
+        plan::clip(shares.map(|share| a.lerp(b, share)), panel.heights).filter(|_| shares[0] < shares[1])
+    };
+    lines(route).filter_map(part).map(|line| panel.path(line)).collect()
+}
+
+fn overlay(level: usize, audit: &Audit, panel: &Panel) -> String {
+    let mut svg = String::new();
+    for (index, stretch) in
+        audit.findings.iter().enumerate().filter_map(|(index, finding)| Some((index, finding.stretch?)))
+    {
+        let data = path(panel, &audit.route, stretch.from_m, stretch.to_m);
+        svg += &format!(r#"<path class="stretch" data-finding="{level}-{index}" d="{data}"/>"#);
+    }
+    for (class, route) in [("direct", &audit.route), ("thorough", &audit.thorough_route)] {
+        svg +=
+            &format!(r#"<g class="{class}"><path class="route" d="{}"/>"#, path(panel, route, 0.0, f32::MAX));
+        for (_, [a, b]) in lines(route).filter(|(_, [a, b])| panel.shows(a.midpoint(*b).y)) {
+            let [a, b] = [a, b].map(|end| panel.project(end));
+            if a.distance(b) > 30.0 {
+                let (Vec2 { x, y }, turn) = (a.midpoint(b), (b - a).to_angle().to_degrees());
+                svg += &format!(
+                    r#"<path class="route" d="M-4-4L2 0L-4 4" transform="translate({x:.1} {y:.1}) rotate({turn:.0})"/>"#
+                );
+            }
+        }
+        svg += "</g>";
+    }
+    let mut taken = Vec::new();
+    for (index, finding) in
+        audit.findings.iter().enumerate().filter(|(_, finding)| panel.shows(finding.position.y))
+    {
+        let at = panel.nearest(panel.project(finding.position));
+        svg += &badge("map", level, index, finding, at, &mut taken);
+    }
+    svg
+}

@@ -1,0 +1,169 @@
+//! What an audit finds. These types serialise to the JSON of `setpiece audit --json`.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use setpiece::automap::Automap;
+
+use crate::Skill;
+
+/// The audit of one level.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Audit {
+    /// The level's file.
+    pub file: String,
+    /// The skill that it was read at.
+    pub skill: Skill,
+    /// Whether the route gets to an exit.
+    pub completable: bool,
+    /// The way that a player must take. Where no exit can be reached, the thorough route.
+    pub route: Route,
+    /// The way of a player who takes every pickup outside secrets.
+    pub thorough_route: Route,
+    /// Items, weapons and keys.
+    pub pickups: Pickups,
+    /// By type of ammo.
+    pub ammo: BTreeMap<String, AmmoTotals>,
+    /// In the order that the route meets them.
+    pub findings: Vec<Finding>,
+    /// What was skipped or guessed, and the classes that the rules do not know.
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub(super) map: Automap,
+}
+
+/// A way through a level.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Route {
+    /// Metres. Teleporting adds none.
+    pub length_m: f32,
+    /// Its corners, at the feet.
+    pub points: Vec<Vec3>,
+    /// The indices of the points that are arrived at by teleporter.
+    pub teleports: Vec<usize>,
+    /// What it goes out of its way for, in order.
+    pub steps: Vec<Step>,
+    /// For each type of ammo, the metres at which the player's stock changes, and what to.
+    pub stock: BTreeMap<String, Vec<(f32, u32)>>,
+    /// For each type of ammo, the stretches that pass no supply.
+    pub dry: BTreeMap<String, Vec<Stretch>>,
+    /// Where monsters are fought with no ammo.
+    pub starved: Vec<Stretch>,
+}
+
+/// One thing that a route does.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// The [name](crate::Kind::name) of the thing's kind.
+    pub kind: &'static str,
+    /// The thing's name.
+    pub name: String,
+    /// Metres along the route.
+    pub at_m: f32,
+}
+
+/// A part of a route.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[non_exhaustive]
+pub struct Stretch {
+    /// Metres along the route at which it begins.
+    pub from_m: f32,
+    /// And ends.
+    pub to_m: f32,
+    /// The place where it begins.
+    pub from: Vec3,
+    /// And ends.
+    pub to: Vec3,
+}
+
+/// How many pickups there are.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[non_exhaustive]
+pub struct Pickups {
+    /// On this skill.
+    pub total: usize,
+    /// Those that a player can get, in secrets too.
+    pub reachable: usize,
+}
+
+/// What a level holds of one type of ammo.
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+#[non_exhaustive]
+pub struct AmmoTotals {
+    /// Its boxes, reachable or not.
+    pub pickups: usize,
+    /// What they hold.
+    pub amount: u64,
+    /// What weapons come loaded with.
+    pub in_weapons: u64,
+    /// What monsters drop.
+    pub in_drops: u64,
+    /// The longest stretch of the route that passes no box or weapon with it, in metres.
+    pub longest_dry_m: f32,
+    /// What the player has left at the end of the route.
+    pub left: u32,
+    /// The most that they can carry.
+    pub limit: u32,
+}
+
+/// Something that a designer should look at.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What sort it is.
+    pub kind: FindingKind,
+    /// The ammo, class, key or node that it concerns; for a fight, `nearby` or `after`.
+    pub about: String,
+    /// What is wrong, in words.
+    pub message: String,
+    /// Where.
+    pub position: Vec3,
+    /// Metres along the route, at its nearest point.
+    pub at_m: f32,
+    /// The part of the route that it covers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stretch: Option<Stretch>,
+    /// The designer's reason, when the rules list it as accepted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<String>,
+}
+
+impl Finding {
+    pub(super) fn new(kind: FindingKind, about: &str, position: Vec3, message: String) -> Self {
+        Self { kind, about: about.into(), message, position, at_m: 0.0, stretch: None, accepted: None }
+    }
+}
+
+/// The sorts of finding.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// A long way with a weapon and no ammo for it.
+    DrySpell,
+    /// Monsters that there is no ammo for.
+    Starved,
+    /// A large fight with no ammo near it, or none after it.
+    NoResupply,
+    /// A thing that no way leads to.
+    Unreachable,
+    /// A way to be unable to finish.
+    SoftLock,
+    /// A node that an engine will warp.
+    Shear,
+}
+
+impl FindingKind {
+    /// Every kind.
+    pub const ALL: &[Self] =
+        &[Self::DrySpell, Self::Starved, Self::NoResupply, Self::Unreachable, Self::SoftLock, Self::Shear];
+
+    /// Its name in flags, rules and JSON.
+    pub fn name(self) -> &'static str {
+        ["dry-spell", "starved", "no-resupply", "unreachable", "soft-lock", "shear"][self as usize]
+    }
+}

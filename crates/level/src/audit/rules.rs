@@ -1,0 +1,252 @@
+//! A game's ammo, weapons, pickups and monsters, as a TOML file. `quake.toml` explains each key.
+
+use std::{collections::BTreeMap, path::Path};
+
+use glam::Vec3;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{Finding, FindingKind};
+use crate::{
+    FileError,
+    error::{Flaw, suggestion},
+    file,
+};
+
+const VERSION: u32 = 1;
+/// A finding this near to an accepted place is the same finding, in metres.
+const SAME_PLACE: f32 = 6.0;
+
+/// The name of an ammo type or a weapon, with its place in the file.
+pub(super) type Name = Spanned<String>;
+pub(super) type Amounts = BTreeMap<Name, u32>;
+
+/// What an audit knows of a game. The default is Quake's.
+#[derive(Debug, Clone)]
+pub struct Rules {
+    pub(super) accuracy: f32,
+    pub(super) supply_reach: f32,
+    pub(super) dry_spell: f32,
+    pub(super) large_fight: f32,
+    pub(super) fight_gap: f32,
+    pub(super) nearby: f32,
+    pub(super) resupply_within: f32,
+    pub(super) start: Start,
+    pub(super) ammo: BTreeMap<String, Ammo>,
+    pub(super) weapons: BTreeMap<String, Weapon>,
+    pub(super) pickups: BTreeMap<String, Pickup>,
+    pub(super) monsters: BTreeMap<String, Monster>,
+    accept: Vec<Accept>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+struct RulesFile {
+    version: Option<Spanned<u32>>,
+    base: Option<Name>,
+    accuracy: Option<Spanned<f32>>,
+    supply_reach: Option<Spanned<f32>>,
+    dry_spell: Option<Spanned<f32>>,
+    large_fight: Option<Spanned<f32>>,
+    fight_gap: Option<Spanned<f32>>,
+    nearby: Option<Spanned<f32>>,
+    resupply_within: Option<Spanned<f32>>,
+    start: Option<Start>,
+    ammo: BTreeMap<String, Ammo>,
+    weapons: BTreeMap<String, Weapon>,
+    pickups: BTreeMap<String, Pickup>,
+    monsters: BTreeMap<String, Monster>,
+    accept: Vec<Accept>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Start {
+    pub weapons: Vec<Name>,
+    pub ammo: Amounts,
+    pub top_up: bool,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Ammo {
+    pub limit: u32,
+    pub dry_spell: Option<Spanned<f32>>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Weapon {
+    pub ammo: Name,
+    pub damage: Spanned<f32>,
+    pub cost: Option<std::num::NonZeroU32>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Pickup {
+    pub weapon: Option<Name>,
+    pub ammo: Amounts,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Monster {
+    pub health: Spanned<f32>,
+    #[serde(default)]
+    pub drops: Amounts,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Accept {
+    kind: FindingKind,
+    about: Option<String>,
+    level: Option<String>,
+    near: Option<Vec3>,
+    #[serde(default)]
+    why: String,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        let blank = Self {
+            accuracy: 0.0,
+            supply_reach: 0.0,
+            dry_spell: 0.0,
+            large_fight: 0.0,
+            fight_gap: 0.0,
+            nearby: 0.0,
+            resupply_within: 0.0,
+            start: Start::default(),
+            ammo: BTreeMap::new(),
+            weapons: BTreeMap::new(),
+            pickups: BTreeMap::new(),
+            monsters: BTreeMap::new(),
+            accept: Vec::new(),
+        };
+        blank.with(Self::QUAKE).expect("the built-in rules are tested")
+    }
+}
+
+impl Rules {
+    /// The text of Quake's rules, with every key explained.
+    pub const QUAKE: &str = include_str!("quake.toml");
+
+    /// Reads a rules file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::from_toml(&file::text(&file::read(path.as_ref())?), path)
+    }
+
+    /// Reads rules from memory. The path is for errors to name.
+    pub fn from_toml(text: &str, path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::default().with(text).map_err(|flaw| flaw.in_file(path.as_ref()))
+    }
+
+    /// Thresholds that a file leaves out stay as they are. So do the tables, when it names them as its base.
+    fn with(mut self, text: &str) -> Result<Self, Flaw> {
+        let at = |span: std::ops::Range<usize>, cause: String| {
+            Flaw::on_line(text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1, cause)
+        };
+        let file: RulesFile = toml::from_str(text)
+            .map_err(|error| at(error.span().unwrap_or_default(), error.message().into()))?;
+        if let Some(version) = file.version.filter(|version| *version.get_ref() > VERSION) {
+            return Err(at(
+                version.span(),
+                format!("these rules are version {version}, and this Setpiece reads up to {VERSION}"),
+            ));
+        }
+        let only_tunes = file.ammo.is_empty();
+        match &file.base {
+            Some(base) if base.get_ref() != "quake" => {
+                return Err(at(base.span(), format!("`{base}` is not a base: the only one is `quake`")));
+            }
+            None if !only_tunes => {
+                (self.start, self.ammo, self.weapons, self.pickups, self.monsters) = Default::default()
+            }
+            _ => {}
+        }
+        let within = |key: &str, value: &Spanned<f32>, least: f32, most: f32| match *value.get_ref() {
+            number if (least..=most).contains(&number) => Ok(number),
+            number if most.is_finite() => {
+                Err(at(value.span(), format!("`{key}` is {number}, and must be from {least} to {most}")))
+            }
+            number => Err(at(value.span(), format!("`{key}` is {number}, and must be {least} or more"))),
+        };
+        let thresholds = [
+            ("accuracy", &mut self.accuracy, file.accuracy, 0.01, 1.0),
+            ("supply_reach", &mut self.supply_reach, file.supply_reach, 0.0, 1000.0),
+            ("dry_spell", &mut self.dry_spell, file.dry_spell, 0.0, f32::INFINITY),
+            ("large_fight", &mut self.large_fight, file.large_fight, 0.0, f32::INFINITY),
+            ("fight_gap", &mut self.fight_gap, file.fight_gap, 0.0, f32::INFINITY),
+            ("nearby", &mut self.nearby, file.nearby, 0.0, f32::INFINITY),
+            ("resupply_within", &mut self.resupply_within, file.resupply_within, 0.0, f32::INFINITY),
+        ];
+        for (key, field, value, least, most) in thresholds {
+            *field = value.map_or(Ok(*field), |value| within(key, &value, least, most))?;
+        }
+        file.ammo
+            .values()
+            .flat_map(|ammo| &ammo.dry_spell)
+            .try_for_each(|metres| within("dry_spell", metres, 0.0, f32::INFINITY).map(drop))?;
+        file.weapons
+            .values()
+            .try_for_each(|weapon| within("damage", &weapon.damage, 0.001, 1.0e9).map(drop))?;
+        file.monsters
+            .values()
+            .try_for_each(|monster| within("health", &monster.health, 0.0, 1.0e9).map(drop))?;
+        self.start = file.start.unwrap_or(self.start);
+        self.ammo.extend(file.ammo);
+        self.weapons.extend(file.weapons);
+        self.pickups.extend(file.pickups);
+        self.monsters.extend(file.monsters);
+        self.accept = file.accept;
+        match self.stray_name() {
+            Some((name, cause)) => Err(at(name.span(), cause)),
+            None => Ok(self),
+        }
+    }
+
+    /// A name that is used and not defined.
+    fn stray_name(&self) -> Option<(&Name, String)> {
+        fn stray<'a, T>(
+            mut used: impl Iterator<Item = &'a Name>,
+            known: &BTreeMap<String, T>,
+            table: &str,
+        ) -> Option<(&'a Name, String)> {
+            let name = used.find(|name| !known.contains_key(name.get_ref()))?;
+            Some((
+                name,
+                format!(
+                    "`{name}` is not in [{table}]{}",
+                    suggestion(name.get_ref(), known.keys().map(String::as_str))
+                ),
+            ))
+        }
+        let amounts = self
+            .pickups
+            .values()
+            .map(|pickup| &pickup.ammo)
+            .chain(self.monsters.values().map(|monster| &monster.drops));
+        let ammo = amounts
+            .chain([&self.start.ammo])
+            .flat_map(Amounts::keys)
+            .chain(self.weapons.values().map(|weapon| &weapon.ammo));
+        let weapons = self.pickups.values().flat_map(|pickup| &pickup.weapon).chain(&self.start.weapons);
+        stray(ammo, &self.ammo, "ammo").or_else(|| stray(weapons, &self.weapons, "weapons"))
+    }
+
+    /// The designer's reason, when they have accepted a finding.
+    pub(super) fn acceptance(&self, finding: &Finding, file: &Path) -> Option<&str> {
+        let covers = |accept: &&Accept| {
+            accept.kind == finding.kind
+                && accept.about.as_ref().is_none_or(|about| *about == finding.about)
+                && accept
+                    .level
+                    .as_ref()
+                    .is_none_or(|level| file.ends_with(level) || file.with_extension("").ends_with(level))
+                && accept.near.is_none_or(|near| near.distance(finding.position) <= SAME_PLACE)
+        };
+        self.accept.iter().find(covers).map(|accept| accept.why.as_str())
+    }
+}

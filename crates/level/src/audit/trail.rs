@@ -1,0 +1,158 @@
+//! A route as it is walked: pulled straight, measured, and with what lies along it.
+
+use std::ops::Range;
+
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::{
+    Kind, WalkGraph,
+    field::NodeId,
+    walk::{Errand, Search, State, Way},
+};
+
+/// A path along the grid is at most this many times as long as the straight line.
+const DETOUR: f32 = 1.083;
+/// Points this much farther from something than the nearest are as good, in metres.
+const AS_NEAR: f32 = 1.0;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Tread {
+    pub node: NodeId,
+    pub position: Vec3,
+    pub at: f32,
+    /// Whether the route turns here.
+    pub is_corner: bool,
+    /// Whether it is arrived at by teleporter.
+    pub is_arrival: bool,
+}
+
+/// The way to one deed.
+pub struct Leg {
+    pub treads: Range<usize>,
+    pub state: State,
+    pub deed: usize,
+}
+
+pub struct Trail {
+    /// One for each node that is passed.
+    pub treads: Vec<Tread>,
+    pub legs: Vec<Leg>,
+}
+
+impl Trail {
+    pub fn new(graph: &WalkGraph, start: NodeId) -> Self {
+        let first = Tread {
+            node: start,
+            position: graph.field.feet(start),
+            at: 0.0,
+            is_corner: true,
+            is_arrival: false,
+        };
+        Self { treads: vec![first], legs: Vec::new() }
+    }
+
+    fn last(&self) -> Tread {
+        self.treads[self.treads.len() - 1]
+    }
+
+    pub fn length(&self) -> f32 {
+        self.last().at
+    }
+
+    pub fn ends_at_an_exit(&self, graph: &WalkGraph) -> bool {
+        self.legs.last().is_some_and(|leg| graph.level.things[leg.deed].kind == Kind::Exit)
+    }
+
+    /// Adds a path that begins where the trail ends.
+    pub fn extend(&mut self, graph: &WalkGraph, state: &State, path: &[(NodeId, Way)], deed: usize) {
+        let (first, mut from) = (self.treads.len() - 1, 0);
+        while from + 1 < path.len() {
+            let on_foot = from + path[from + 1..].iter().take_while(|(_, way)| *way == Way::Step).count();
+            let is_straight = |&to: &usize| graph.is_straight(state, path[from].0, path[to].0, |_| {});
+            // The farthest point in sight, tried at ever shorter distances.
+            let mut tries = std::iter::successors(Some(on_foot), |&to| {
+                (to > from + 1).then(|| to - 1 - (to - from) / 12)
+            });
+            let to = tries.find(is_straight).unwrap_or(from).max(from + 1);
+            let mut nodes = Vec::new();
+            if to > on_foot || !graph.is_straight(state, path[from].0, path[to].0, |id| nodes.push(id)) {
+                nodes = vec![path[to].0];
+            }
+            self.add_line(graph, &nodes, path[to].1);
+            from = to;
+        }
+        self.legs.push(Leg { treads: first..self.treads.len(), state: state.clone(), deed });
+    }
+
+    fn add_line(&mut self, graph: &WalkGraph, nodes: &[NodeId], way: Way) {
+        let (start, end) = (self.last(), graph.field.feet(nodes[nodes.len() - 1]));
+        let length = if way == Way::Teleport { 0.0 } else { start.position.distance(end) };
+        for (i, &node) in nodes.iter().enumerate() {
+            let (share, y) = ((i + 1) as f32 / nodes.len() as f32, graph.field[node].y);
+            let line = start.position.lerp(end, share);
+            // A line over a hill or a stair keeps a few points, so that it stays on the floor.
+            let is_corner = i + 1 == nodes.len() || ((line.y - y).abs() > 0.3 && i % 6 == 0);
+            self.treads.push(Tread {
+                node,
+                position: line.with_y(y),
+                at: start.at + length * share,
+                is_corner,
+                is_arrival: way == Way::Teleport,
+            });
+        }
+    }
+
+    /// The nearest tread to a point. Of several passes that are as near, the first.
+    pub fn nearest(&self, point: Vec3) -> Tread {
+        let distance = |tread: &Tread| tread.position.distance(point);
+        let limit = self.treads.iter().map(distance).fold(f32::MAX, f32::min) + AS_NEAR;
+        let pass = self
+            .treads
+            .iter()
+            .skip_while(|tread| distance(tread) > limit)
+            .take_while(|tread| distance(tread) <= limit);
+        *pass.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(&self.treads[0])
+    }
+
+    pub fn position_at(&self, metres: f32) -> Vec3 {
+        self.treads
+            .get(self.treads.partition_point(|tread| tread.at < metres))
+            .map_or(self.last().position, |tread| tread.position)
+    }
+
+    /// Each pickup that is within `reach` on foot, and where the trail first passes it.
+    pub fn pickups(&self, graph: &WalkGraph, search: &mut Search, reach: f32) -> Vec<(usize, f32)> {
+        let (things, field) = (&graph.level.things, &graph.field);
+        let mut found: Vec<Option<(f32, f32)>> = vec![None; things.len()];
+        for leg in &self.legs {
+            let treads = &self.treads[leg.treads.clone()];
+            search.run(
+                &treads.iter().map(|tread| tread.node).collect::<Vec<_>>(),
+                &leg.state,
+                Errand::Fetch(reach * DETOUR),
+                |_| false,
+            );
+            for index in (0..things.len())
+                .filter(|&i| things[i].kind == Kind::Pickup && (!graph.is_secret(i) || i == leg.deed))
+            {
+                let aside = |id: NodeId| field.feet(id).xz().distance(things[index].position.xz());
+                let spots =
+                    graph.spots[index].iter().map(|spot| spot.node).filter(|&id| search.cost(id).is_finite());
+                let Some(spot) = spots.min_by(|&a, &b| aside(a).total_cmp(&aside(b))) else { continue };
+                let from = search.path(spot)[0].0;
+                let Some(tread) = treads.iter().find(|tread| tread.node == from) else { continue };
+                let straight = tread.position.xz().distance(things[index].position.xz());
+                let distance = if index == leg.deed {
+                    0.0
+                } else {
+                    straight.max(search.cost(spot) / DETOUR + aside(spot))
+                };
+                let is_better = |(known, at): (f32, f32)| distance < known && tread.at - at <= 2.0 * reach;
+                if distance <= reach && found[index].is_none_or(is_better) {
+                    found[index] = Some((distance, tread.at));
+                }
+            }
+        }
+        found.into_iter().enumerate().filter_map(|(index, found)| Some((index, found?.1))).collect()
+    }
+}

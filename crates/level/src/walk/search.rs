@@ -1,0 +1,187 @@
+//! Shortest ways over the nodes of the walk graph.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use glam::Vec3Swizzles;
+
+use super::{State, WalkGraph, Way};
+use crate::field::{Liquid, NONE, NodeId, SIDES};
+
+/// A metre of slime or of a secret is worth walking this far round.
+const SHUNNED: f32 = 20.0;
+/// Metres of walking that a player would rather do than make one jump.
+const JUMP_RISK: f32 = 3.0;
+
+/// Dijkstra's search, with its memory kept from one run to the next.
+pub struct Search<'a> {
+    graph: &'a WalkGraph<'a>,
+    costs: Vec<f32>,
+    came_from: Vec<(NodeId, Way)>,
+    touched: Vec<NodeId>,
+    has_edges: Vec<bool>,
+}
+
+/// What a search is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Errand {
+    /// Getting somewhere by any means, and by the way that a player would choose.
+    Travel,
+    /// Stepping aside and back: steps and small hops, for at most so many metres.
+    Fetch(f32),
+}
+
+impl<'a> Search<'a> {
+    pub fn new(graph: &'a WalkGraph<'a>) -> Self {
+        let count = graph.field.nodes.len();
+        let mut has_edges = vec![false; count];
+        graph.edges.iter().for_each(|edge| has_edges[edge.from as usize] = true);
+        Self {
+            graph,
+            costs: vec![f32::INFINITY; count],
+            came_from: vec![(NONE, Way::Step); count],
+            touched: Vec::new(),
+            has_edges,
+        }
+    }
+
+    /// Spreads from some nodes until it meets one that is a goal.
+    pub fn run(
+        &mut self,
+        from: &[NodeId],
+        state: &State,
+        errand: Errand,
+        mut is_goal: impl FnMut(NodeId) -> bool,
+    ) -> Option<NodeId> {
+        let (graph, field) = (self.graph, &self.graph.field);
+        self.touched.drain(..).for_each(|id| self.costs[id as usize] = f32::INFINITY);
+        let weights: Vec<f32> =
+            (0..graph.zones.all.len()).map(|zone| graph.weight(state, zone, errand)).collect();
+        let limit = if let Errand::Fetch(metres) = errand { metres } else { f32::MAX };
+        let mut heap = BinaryHeap::new();
+        from.iter().for_each(|&id| self.offer(&mut heap, id, 0.0, (NONE, Way::Step)));
+        while let Some(Reverse((bits, id))) = heap.pop() {
+            let cost = f32::from_bits(bits);
+            if cost > self.costs[id as usize] {
+                continue;
+            }
+            if is_goal(id) {
+                return Some(id);
+            }
+            let weight = |id: NodeId| graph.zones.of(id).map_or(f32::INFINITY, |zone| weights[zone]);
+            let mut step = |to: NodeId, metres: f32, way: Way| {
+                let cost = cost + metres * weight(to);
+                if cost <= limit {
+                    self.offer(&mut heap, to, cost, (id, way));
+                }
+            };
+            let is_sink = graph.zones.of(id).is_some_and(|zone| graph.zones.all[zone].sink);
+            for side in (0..4).filter(|_| !is_sink) {
+                let Some(next) = field.walk(id, side).filter(|&next| weight(next).is_finite()) else {
+                    continue;
+                };
+                step(next, field.grid.cell, Way::Step);
+                for corner in [1, 3].into_iter().filter_map(|turn| field.walk(next, (side + turn) % 4)) {
+                    step(corner, field.grid.cell * std::f32::consts::SQRT_2, Way::Step);
+                }
+            }
+            let edges = self.has_edges[id as usize].then(|| graph.edges_from(id)).into_iter().flatten();
+            for edge in
+                edges.filter(|edge| (!is_sink || edge.way == Way::Teleport) && graph.can_take(state, edge))
+            {
+                let offset = field.feet(edge.to) - field.feet(id);
+                let is_hop = matches!(edge.way, Way::Step | Way::Leap)
+                    && offset.y.abs() <= field.walker.jump.max(field.walker.step);
+                let metres = match (errand, edge.way) {
+                    (Errand::Fetch(_), _) if is_hop => offset.xz().length(),
+                    (Errand::Fetch(_), _) => continue,
+                    (_, Way::Teleport) => 1.0,
+                    (_, Way::Leap) => 2.0 * offset.xz().length() + offset.y.abs() / 2.0 + JUMP_RISK,
+                    _ => offset.length(),
+                };
+                let cost = cost + (metres + 0.01) * weight(edge.to);
+                if cost <= limit {
+                    self.offer(&mut heap, edge.to, cost, (id, edge.way));
+                }
+            }
+        }
+        None
+    }
+
+    fn offer(
+        &mut self,
+        heap: &mut BinaryHeap<Reverse<(u32, NodeId)>>,
+        id: NodeId,
+        cost: f32,
+        from: (NodeId, Way),
+    ) {
+        let known = &mut self.costs[id as usize];
+        if cost < *known {
+            if known.is_infinite() {
+                self.touched.push(id);
+            }
+            (*known, self.came_from[id as usize]) = (cost, from);
+            heap.push(Reverse((cost.to_bits(), id)));
+        }
+    }
+
+    /// Infinite where the last run did not get to.
+    pub fn cost(&self, id: NodeId) -> f32 {
+        self.costs[id as usize]
+    }
+
+    /// The way that the last run found to a node: each node on it, and how that is arrived at.
+    pub fn path(&self, to: NodeId) -> Vec<(NodeId, Way)> {
+        let back = std::iter::successors(Some(to), |&id| {
+            Some(self.came_from[id as usize].0).filter(|&from| from != NONE)
+        });
+        let mut path: Vec<_> = back.map(|id| (id, self.came_from[id as usize].1)).collect();
+        path.reverse();
+        path
+    }
+}
+
+impl WalkGraph<'_> {
+    /// What a metre in a zone costs. Infinite where the player cannot be.
+    fn weight(&self, state: &State, zone: usize, errand: Errand) -> f32 {
+        let is_shunned = self.secrets[zone].is_some() || self.zones.all[zone].terms.liquid == Liquid::Slime;
+        match self.can_enter(state, zone) {
+            true if is_shunned && errand == Errand::Travel => SHUNNED,
+            true => 1.0,
+            false => f32::INFINITY,
+        }
+    }
+
+    /// Whether a straight line can be walked between two nodes, over nothing worse than they are on.
+    pub(crate) fn is_straight(
+        &self,
+        state: &State,
+        from: NodeId,
+        to: NodeId,
+        mut passes: impl FnMut(NodeId),
+    ) -> bool {
+        let weight = |zone: usize| {
+            if self.zones.all[zone].sink { f32::INFINITY } else { self.weight(state, zone, Errand::Travel) }
+        };
+        let ends = [from, to].map(|id| self.zones.of(id));
+        let worst = ends
+            .into_iter()
+            .flatten()
+            .map(|zone| self.weight(state, zone, Errand::Travel))
+            .fold(1.0, f32::max);
+        let (origin, whole) = (self.field[from].cell, self.field[to].cell - self.field[from].cell);
+        let mut at = from;
+        for _ in 0..whole.abs().element_sum() {
+            let done = (self.field[at].cell - origin).abs().as_i64vec2();
+            let along_z =
+                (2 * done.x + 1) * i64::from(whole.y.abs()) > (2 * done.y + 1) * i64::from(whole.x.abs());
+            let side = usize::from(along_z) + if SIDES[usize::from(along_z)].dot(whole) < 0 { 2 } else { 0 };
+            let allowed = |next: &NodeId| {
+                self.zones.of(*next).is_some_and(|zone| ends.contains(&Some(zone)) || weight(zone) <= worst)
+            };
+            let Some(next) = self.field.walk(at, side).filter(allowed) else { return false };
+            at = next;
+            passes(at);
+        }
+        at == to
+    }
+}
