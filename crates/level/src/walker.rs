@@ -75,6 +75,12 @@ impl Walker {
         self.drop.max(self.jump).max(self.step)
     }
 
+    /// How far a running jump carries, to a floor that is `down` metres lower.
+    pub(crate) fn longest_jump(&self, down: f32) -> f32 {
+        let seconds = |fall: f32| (2.0 * fall.max(0.0) / self.gravity).sqrt();
+        self.speed * (seconds(self.jump) + seconds(self.jump + down)) + 2.0 * self.radius
+    }
+
     /// The upward speed at take-off, in metres a second.
     pub fn jump_speed(&self) -> f32 {
         (2.0 * self.gravity * self.jump).sqrt()

@@ -31,7 +31,15 @@ pub fn tour<'a>(
     let mut planner = Planner { graph, search, exits, state, at, trail: Trail::new(graph, at) };
     let mut needed = Vec::new();
     loop {
-        let possible = planner.explore(planner.zone(), &planner.state, |_| true);
+        // Stunts are made only while there is no other way on.
+        planner.state.daring = false;
+        let mut possible = planner.explore(planner.zone(), &planner.state, |_| true);
+        if !(exits.is_empty() || planner.exits_in(&possible))
+            || wanted.iter().any(|&thing| !possible.state.done[thing])
+        {
+            planner.state.daring = true;
+            possible = planner.explore(planner.zone(), &planner.state, |_| true);
+        }
         wanted.retain(|&thing| possible.state.done[thing] && !planner.state.done[thing]);
         let must_exit = planner.exits_in(&possible);
         if !planner.suffices(&needed, &wanted, must_exit) {

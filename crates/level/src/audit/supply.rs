@@ -112,7 +112,7 @@ impl<'a> Run<'a> {
             {
                 let Stretch { from_m, to_m, .. } = dry;
                 let message =
-                    format!("no {name} for {:.0} m, from {from_m:.0} m to {to_m:.0} m", to_m - from_m);
+                    format!("no {name} for {:.0} m, until {to_m:.0} m along the route", to_m - from_m);
                 findings.push(Finding {
                     stretch: Some(dry),
                     ..self.finding(FindingKind::DrySpell, name, from_m, message)

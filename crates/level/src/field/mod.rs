@@ -69,7 +69,7 @@ pub struct Field {
     pub nodes: Vec<Node>,
     /// Sorted by node and side.
     pub rims: Vec<Rim>,
-    /// What movers take up, widened by the walker's [`girth`](Self::girth).
+    /// What movers take up, widened to the walker's [`width`](Self::width).
     solids: FxHashMap<IVec2, Vec<Solid>>,
     tiles: FxHashMap<IVec2, usize>,
     /// For each column: its first node, and the bottom of its lowest fixed face.
@@ -125,7 +125,7 @@ impl Field {
         self.columns.extend(tile.columns.iter().map(|&(first, base)| (first + offset, base)));
         self.rims.extend(tile.rims.iter().map(|rim| Rim { node: rim.node + offset, ..*rim }));
         for (cell, solid) in tile.solids {
-            for near in square(cell - girth, 2 * girth + 1) {
+            for near in square(cell - girth, self.width()) {
                 let known = self.solids.entry(near).or_default();
                 if !known.contains(&solid) {
                     known.push(solid);
@@ -208,10 +208,14 @@ impl Field {
             .map(|solid| solid.pose)
     }
 
-    /// How many columns the body takes up on each side of its own. Columns are solid wherever a wall
-    /// touches them, which makes up the rest of the radius.
+    /// How many free columns in a row the body needs in the air, and between movers.
+    pub fn width(&self) -> i32 {
+        ((2.0 * self.walker.radius / self.walker.cell).round() as i32).max(3)
+    }
+
+    /// How many of those are sure to lie on each side of its own.
     pub fn girth(&self) -> i32 {
-        ((self.walker.radius / self.walker.cell).round() as i32 - 1).max(1)
+        (self.width() - 1) / 2
     }
 
     /// The area of one cell, in m².

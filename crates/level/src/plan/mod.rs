@@ -68,7 +68,7 @@ pub(crate) fn draw(
 ) -> String {
     let floors = map.floors.iter().chain(dropped.iter().map(|(_, floor)| floor));
     let bounds = Bounds::around(floors.flat_map(|floor| floor.positions.iter().copied()).chain([map.start]));
-    let panels = lay_out(map, &bounds, if title.is_some() { TITLE_HEIGHT } else { 0.0 });
+    let panels = lay_out(map, &bounds, title.is_some());
     let far = panels
         .iter()
         .fold(Vec2::new(NARROWEST_PAGE, 0.0), |far, panel| far.max(panel.corner + panel.size + GAP));
@@ -105,10 +105,14 @@ pub(crate) fn text(words: &str) -> String {
         .into_owned()
 }
 
-fn lay_out(map: &Automap, bounds: &Bounds, top: f32) -> Vec<Panel> {
+fn lay_out(map: &Automap, bounds: &Bounds, is_whole_page: bool) -> Vec<Panel> {
     let (count, metres) = (map.storeys.len().max(1), bounds.size().xz().max(Vec2::ONE));
+    // In a web page the plan has a fixed width, and may run on downward.
+    let (page, top) = match is_whole_page {
+        true => (Vec2::new(1400.0, 1000.0) * (count as f32).powf(0.25), TITLE_HEIGHT),
+        false => (Vec2::new(1000.0, 400.0 + 200.0 * count as f32), 0.0),
+    };
     let fit = |columns: usize| {
-        let page = Vec2::new(1400.0, 1000.0) * (count as f32).powf(0.25);
         let room = page / Vec2::new(columns as f32, count.div_ceil(columns) as f32);
         (room / metres).min_element().min(60.0)
     };

@@ -16,6 +16,10 @@ use crate::{
     field::{FIXED, Field, Liquid, NodeId, SIDES, SLACK},
 };
 
+/// A jump is a stunt when it is this share of the longest, or else the smaller share and onto a post.
+const STUNT: [f32; 2] = [0.8, 0.35];
+/// A post is a zone of less than this, in m².
+const POST: f32 = 3.0;
 /// A swimmer climbs out onto a ledge this share of a jump above the surface.
 const CLIMB: f32 = 0.7;
 
@@ -40,11 +44,13 @@ pub struct Edge {
     pub needs: Option<usize>,
     /// The secret that it passes through in the air.
     pub secret: Option<usize>,
+    /// Whether it is a jump that few players would try.
+    pub stunt: bool,
 }
 
 impl Edge {
     pub fn new(from: NodeId, to: NodeId, way: Way) -> Self {
-        Self { from, to, way, gate: OPEN, needs: None, secret: None }
+        Self { from, to, way, gate: OPEN, needs: None, secret: None, stunt: false }
     }
 
     fn reversed(self, way: Way) -> Self {
@@ -83,7 +89,7 @@ impl Edges<'_> {
         if !self.poses.all.is_empty() {
             self.field.ids().filter(|&id| self.field[id].pose != FIXED).for_each(|deck| self.board(deck));
         }
-        self.add_leaps(self.throws(), Way::Throw, &arrivals);
+        self.add_leaps(self.throws(), Way::Throw, &arrivals, zones);
         let walker = &self.field.walker;
         let catches =
             |thing: &Thing| matches!(thing.kind, Kind::Water | Kind::Slime | Kind::Teleporter | Kind::Exit);
@@ -109,7 +115,7 @@ impl Edges<'_> {
             }
 
             if deepest > walker.step {
-                self.add_leaps(leap::all(self.field, &shore, deepest), Way::Leap, &arrivals);
+                self.add_leaps(leap::all(self.field, &shore, deepest), Way::Leap, &arrivals, zones);
             }
             stack.extend(
                 self.found[joined..].iter().filter_map(|edge| zones.of(edge.to)).filter(|&zone| !seen[zone]),
@@ -188,7 +194,7 @@ impl Edges<'_> {
         leaps
     }
 
-    fn add_leaps(&mut self, leaps: Vec<Leap>, way: Way, arrivals: &[Option<NodeId>]) {
+    fn add_leaps(&mut self, leaps: Vec<Leap>, way: Way, arrivals: &[Option<NodeId>], zones: &Zones) {
         let (field, walker) = (self.field, &self.field.walker);
         let touchable =
             |(_, thing): &(usize, &Thing)| thing.trip == Trip::Touch && thing.is_touched_in_passing();
@@ -227,6 +233,13 @@ impl Edges<'_> {
             if !arrives {
                 continue;
             }
+            let is_post = |zone: &Zone| {
+                zone.terms.pose == FIXED && zone.ledges > 0 && (zone.cells as f32) * field.cell_area() < POST
+            };
+            let share = STUNT[usize::from(zones.of(to).is_some_and(|zone| is_post(&zones.all[zone])))];
+            edge.stunt = way == Way::Leap
+                && !swims
+                && start.xz().distance(end.xz()) > share * walker.longest_jump(start.y - end.y);
             self.found.push(edge);
             if swims && start.y <= surface + walker.step.max(walker.jump * CLIMB) {
                 self.found.push(edge.reversed(Way::Swim));

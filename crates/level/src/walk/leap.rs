@@ -41,7 +41,7 @@ pub struct Launch {
 
 /// Every jump and drop from some edges of the floor.
 pub fn all(field: &Field, shore: &[NodeId], deepest: f32) -> Vec<Leap> {
-    let (walker, short) = (&field.walker, 3 * field.girth() as u32 + 4);
+    let (walker, short) = (&field.walker, 2 * field.width() as u32 + 1);
     let stride = ((SPACING / field.grid.cell / 2.0).round() as i32).max(1) * 2;
     let from = |mut leaps: Vec<Leap>, &id: &NodeId| {
         let ends = |side: usize| field.walk(id, side % 4).is_none();
@@ -136,16 +136,28 @@ impl Body<'_> {
         let (field, girth, way) = (self.field, self.field.girth(), (cell - self.cell).signum());
         let mut floor = f32::NEG_INFINITY;
         for axis in (0..2).filter(|&axis| way[axis] != 0) {
-            for aside in -girth..=girth {
+            let gap = |aside: i32, high: f32| {
                 let (nodes, base) =
                     field.column_and_base(cell + SIDES[axis] * way[axis] * girth + SIDES[1 - axis] * aside);
                 let under =
                     nodes.rev().map(|id| &field[id]).find(|node| node.y <= high && node.pose == FIXED);
                 let (bottom, top) = under.map_or((f32::NEG_INFINITY, base), |node| (node.y, node.ceiling));
-                (floor, high) = (floor.max(bottom), high.min(top - field.walker.height + SLACK));
+                (bottom, top - field.walker.height + SLACK)
+            };
+            for aside in -girth..=girth {
+                let (bottom, top) = gap(aside, high);
+                (floor, high) = (floor.max(bottom), high.min(top));
+            }
+            // A body of an even width needs one column more, on whichever side has it.
+            let hinders = |&(bottom, top): &(f32, f32)| bottom > floor || top < high;
+            if let Some(left) = (field.width() % 2 == 0).then(|| gap(girth + 1, high)).filter(hinders) {
+                let room = |(bottom, top): (f32, f32)| top.min(high) - bottom.max(floor).max(low);
+                let right = gap(-girth - 1, high);
+                let (bottom, top) = if room(left) > room(right) { left } else { right };
+                (floor, high) = (floor.max(bottom), high.min(top));
             }
         }
-        let floors = &mut self.floors[..2 * girth as usize + 1];
+        let floors = &mut self.floors[..field.width() as usize];
         floors[self.moves % floors.len()] = floor;
         (self.cell, self.moves) = (cell, self.moves + 1);
         (floor.max(low) <= high).then(|| (floors.iter().copied().fold(floor, f32::max), high))

@@ -34,7 +34,9 @@ impl WalkGraph<'_> {
     }
 
     pub(crate) fn can_take(&self, state: &State, edge: &Edge) -> bool {
-        self.is_open(state, edge.gate) && edge.needs.is_none_or(|thing| self.wiring.works(state, thing))
+        (state.daring || !edge.stunt)
+            && self.is_open(state, edge.gate)
+            && edge.needs.is_none_or(|thing| self.wiring.works(state, thing))
     }
 
     /// Adds to `reached` all that can be reached from it, by the ways that `takes` allows.

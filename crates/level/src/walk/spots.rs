@@ -69,8 +69,14 @@ pub fn all(level: &Level, field: &Field, poses: &Poses, pools: &Pools, gates: &m
 
 fn touching(field: &Field, pools: &Pools, thing: &Thing) -> Vec<Spot> {
     let walker = &field.walker;
-    // The grid keeps the walker up to a cell farther from a wall or a door than they could get.
-    let radius = walker.radius + if thing.kind == Kind::Teleporter { 0.0 } else { field.grid.cell * 0.75 };
+    // The grid keeps the walker farther from a wall, and more so from a door, than they could get.
+    let radius = walker.radius
+        + field.grid.cell
+            * match thing.kind {
+                Kind::Teleporter => 0.0,
+                Kind::Door => 2.0,
+                _ => 0.75,
+            };
     let touches = |&id: &NodeId| {
         let (node, feet) = (&field[id], field.feet(id));
         let surface = if node.liquid == Liquid::Dry { feet.y } else { pools.surface(feet) };

@@ -24,6 +24,8 @@ pub struct State {
     pub done: Vec<bool>,
     pub gone: Vec<bool>,
     pub signals: Vec<u32>,
+    /// Whether the player makes jumps that are stunts.
+    pub daring: bool,
 }
 
 impl<'a> Wiring<'a> {
@@ -46,7 +48,7 @@ impl<'a> Wiring<'a> {
 
     pub fn fresh(&self) -> State {
         let count = self.things.len();
-        State { done: vec![false; count], gone: vec![false; count], signals: vec![0; count] }
+        State { done: vec![false; count], gone: vec![false; count], signals: vec![0; count], daring: true }
     }
 
     /// Whether a mover can be at any of its poses, or a teleporter is on.

@@ -120,7 +120,8 @@ impl Zones {
     }
 
     pub fn join(&mut self, edges: &[Edge]) {
-        let key = |(to, edge): &(ZoneId, Edge)| (*to, edge.way, edge.gate, edge.needs, edge.secret);
+        let key =
+            |(to, edge): &(ZoneId, Edge)| (*to, edge.way, edge.gate, edge.needs, edge.secret, edge.stunt);
         for edge in edges {
             let (Some(from), Some(to)) = (self.of(edge.from), self.of(edge.to)) else { continue };
             let (zone, way) = (&mut self.all[from], (to, *edge));
@@ -161,7 +162,7 @@ fn special_terms(
     let (walker, mut special) =
         (&field.walker, vec![(OPEN, 0); if things.is_empty() { 0 } else { field.nodes.len() }]);
     for placing in &poses.all {
-        let reach = Vec3::splat((field.girth() + 1) as f32 * field.grid.cell);
+        let reach = Vec3::splat((field.width()) as f32 * field.grid.cell);
         for id in field.under(&things[placing.thing].bounds().moved(placing.offset).grown(reach)) {
             let node = &field[id];
             let in_the_way = field.poses_in(node.cell, node.y + walker.step, node.y + walker.height);

@@ -78,7 +78,7 @@ fn entry(level: usize, index: usize, finding: &Finding) -> String {
         index + 1,
         finding.kind.name(),
         finding.at_m,
-        text(&finding.message),
+        text(&finding.message).replace(" m ", "&nbsp;m ").replace(" m,", "&nbsp;m,"),
         accepted.unwrap_or_default(),
         crate::metres(finding.position),
     )
