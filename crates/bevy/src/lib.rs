@@ -1,1 +1,7 @@
-//! x
+//! Bevy plugins for Setpiece's gameplay mechanics: one plugin and one cargo feature for each.
+
+#[cfg(feature = "automap")]
+pub mod automap;
+
+pub use setpiece;
+pub use setpiece_level;

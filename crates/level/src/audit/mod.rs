@@ -17,6 +17,7 @@ pub use self::{
     result::{AmmoTotals, Audit, Finding, FindingKind, Pickups, Route, Step, Stretch},
     rules::Rules,
 };
+pub use crate::walk::Way;
 use crate::{Kind, Level, WalkGraph, error::suggestion, walk::Search};
 
 /// Audits levels one after another, and carries the player's weapons and ammo from each to the next.
@@ -98,7 +99,14 @@ fn route(level: &Level, rules: &Rules, run: &Run) -> Route {
     let step = |leg: &trail::Leg| {
         let thing = &level.things[leg.deed];
         let name = thing.key.as_ref().filter(|_| thing.kind == Kind::Door).unwrap_or(&thing.name).clone();
-        Step { kind: thing.kind.name(), name, at_m: run.trail.treads[leg.treads.end - 1].at }
+        let point = run.trail.treads[..leg.treads.end].iter().filter(|tread| tread.is_corner).count() - 1;
+        Step {
+            kind: thing.kind.name(),
+            name,
+            position: thing.position,
+            point,
+            at_m: run.trail.treads[leg.treads.end - 1].at,
+        }
     };
     let stock = |name: &String| {
         let changes = run.events.iter().map(|event| (event.at, event.after.ammo[name]));
@@ -109,11 +117,7 @@ fn route(level: &Level, rules: &Rules, run: &Run) -> Route {
     Route {
         length_m: run.trail.length(),
         points: corners().map(|tread| tread.position).collect(),
-        teleports: corners()
-            .enumerate()
-            .filter(|(_, tread)| tread.is_arrival)
-            .map(|(index, _)| index)
-            .collect(),
+        ways: corners().map(|tread| tread.way).collect(),
         steps: run.trail.legs.iter().map(step).collect(),
         stock: rules.ammo.keys().map(stock).collect(),
         dry: rules.ammo.keys().map(|name| (name.clone(), run.stretches(name))).collect(),

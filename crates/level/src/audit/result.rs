@@ -42,8 +42,8 @@ pub struct Route {
     pub length_m: f32,
     /// Its corners, at the feet.
     pub points: Vec<Vec3>,
-    /// The indices of the points that are arrived at by teleporter.
-    pub teleports: Vec<usize>,
+    /// How each point is arrived at.
+    pub ways: Vec<super::Way>,
     /// What it goes out of its way for, in order.
     pub steps: Vec<Step>,
     /// For each type of ammo, the metres at which the player's stock changes, and what to.
@@ -62,6 +62,10 @@ pub struct Step {
     pub kind: &'static str,
     /// The thing's name.
     pub name: String,
+    /// Where the thing is.
+    pub position: Vec3,
+    /// The index of the route's point that it is touched or shot from.
+    pub point: usize,
     /// Metres along the route.
     pub at_m: f32,
 }

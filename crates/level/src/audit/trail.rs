@@ -22,8 +22,8 @@ pub struct Tread {
     pub at: f32,
     /// Whether the route turns here.
     pub is_corner: bool,
-    /// Whether it is arrived at by teleporter.
-    pub is_arrival: bool,
+    /// How it is arrived at.
+    pub way: Way,
 }
 
 /// The way to one deed.
@@ -46,7 +46,7 @@ impl Trail {
             position: graph.field.feet(start),
             at: 0.0,
             is_corner: true,
-            is_arrival: false,
+            way: Way::Step,
         };
         Self { treads: vec![first], legs: Vec::new() }
     }
@@ -97,7 +97,7 @@ impl Trail {
                 position: line.with_y(y),
                 at: start.at + length * share,
                 is_corner,
-                is_arrival: way == Way::Teleport,
+                way,
             });
         }
     }

@@ -55,7 +55,11 @@ impl Level {
         let marker = |(index, thing): (usize, &Thing)| {
             let id = ids[index].clone().filter(|_| !ids[..index].contains(&ids[index]))?;
             let foot = if thing.kind.is_point() { thing.position.y } else { thing.bounds().min.y };
-            let mut marker = Marker::new(marker_kind(thing)?, &thing.name, thing.position.with_y(foot));
+            let mut marker = Marker::new(
+                marker_kind(thing)?,
+                &thing.name,
+                thing.position.with_y(foot) + thing.stops.first().copied().unwrap_or_default(),
+            );
             let revealed = |(other, _): &(&Thing, _)| {
                 other.answers(&thing.reveals) || thing.reveals.contains(&other.name)
             };

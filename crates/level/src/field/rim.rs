@@ -92,7 +92,7 @@ impl Draft<'_> {
         let mut nearest = Nearest::to(node.middle() + SIDES[side].as_vec2());
         let band = node.slope.abs().element_sum() + LEAST_STEP / 2.0;
         for (fragment, face) in self.fragments(node.cell, node.pose) {
-            if face.is_floor() && (fragment.high - node.y).abs() <= band {
+            if face.is_floor() && face.pose == node.pose && (fragment.high - node.y).abs() <= band {
                 nearest.offer(&Polygon::slab(face.corners, 1, f32::MIN, f32::MAX));
             }
         }

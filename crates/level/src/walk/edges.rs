@@ -23,14 +23,22 @@ const POST: f32 = 3.0;
 /// A swimmer climbs out onto a ledge this share of a jump above the surface.
 const CLIMB: f32 = 0.7;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// How the player gets from one place to the next.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Way {
-    /// A step; between nodes it is one onto or off a mover.
+    /// On foot.
     Step,
+    /// By a jump or a drop.
     Leap,
+    /// Up through water, and out of it.
     Swim,
+    /// On a lift, a train or a door.
     Ride,
+    /// By a teleporter.
     Teleport,
+    /// By a jump pad.
     Throw,
 }
 

@@ -15,7 +15,7 @@ mod zones;
 use glam::Vec3;
 use setpiece::ConfigError;
 
-pub use self::crop::Crop;
+pub use self::{crop::Crop, edges::Way};
 use self::{
     edges::Edges,
     liquid::Pools,
@@ -24,7 +24,7 @@ use self::{
     zones::Zones,
 };
 pub(crate) use self::{
-    edges::{Edge, Way, destination},
+    edges::{Edge, destination},
     reach::Reach,
     search::{Errand, Search},
     spots::{Spot, ambush},

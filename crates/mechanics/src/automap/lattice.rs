@@ -123,6 +123,13 @@ impl Lattice {
         edges().filter(|&[a, b]| !all.contains(&[b, a])).collect()
     }
 
+    /// The nearest vertex of the floor that a position is on or just over, and the floor's height there.
+    pub fn locate(&self, position: Vec3) -> Option<(u32, f32)> {
+        let (facet, weights) = self.floor_under(position)?;
+        let heights = Vec3::from(facet.vertices.map(|v| self.positions[v as usize].y));
+        Some((facet.vertices[weights.max_position()], weights.dot(heights)))
+    }
+
     pub(super) fn neighbours(&self, vertex: u32) -> &[(u32, f32)] {
         let at = |v: u32| self.first_neighbour[v as usize] as usize;
         &self.neighbours[at(vertex)..at(vertex + 1)]

@@ -115,7 +115,7 @@ fn badge(
 /// The straight parts of a route, each with the metres at which it begins.
 fn lines(route: &Route) -> impl Iterator<Item = (f32, [Vec3; 2])> {
     let walked = (1..route.points.len())
-        .filter(|end| !route.teleports.contains(end))
+        .filter(|&end| route.ways[end] != super::Way::Teleport)
         .map(|end| [route.points[end - 1], route.points[end]]);
     walked.scan(0.0, |at, line| Some((std::mem::replace(at, *at + line[0].distance(line[1])), line)))
 }

@@ -41,6 +41,16 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
         _ if class.starts_with("func_detail") => return Ok(fix(entity, level)),
         "info_player_start" => point(entity, Kind::Start, 24.0)?,
         "info_teleport_destination" | "misc_teleporter_dest" => point(entity, Kind::Destination, 0.0)?,
+        "info_note" | "info_objective" => {
+            let (kind, name) =
+                if class == "info_note" { (Kind::Note, "note") } else { (Kind::Objective, "objective") };
+            let reveals = entity.text("reveals").into_iter().collect();
+            Thing {
+                name: entity.text("name").unwrap_or_else(|| name.into()),
+                reveals,
+                ..point(entity, kind, 0.0)?
+            }
+        }
         "item_key1" => Thing { name: "silver".into(), ..point(entity, Kind::Key, 24.0)? },
         "item_key2" => Thing { name: "gold".into(), ..point(entity, Kind::Key, 24.0)? },
         _ if ["item_", "weapon_", "ammo_"].iter().any(|start| class.starts_with(start)) => pickup(entity)?,

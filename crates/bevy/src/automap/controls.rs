@@ -1,0 +1,209 @@
+//! Mouse, keyboard and gamepad.
+
+use bevy::{
+    input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseScrollUnit},
+    prelude::*,
+};
+use setpiece::automap::ViewInput;
+
+use super::AutomapDisplay;
+
+/// Radians, shares of the camera's distance, doublings and metres: in a second of a key or a stick.
+const TUMBLE: f32 = 2.0;
+const PAN: f32 = 0.9;
+const ZOOM: f32 = 1.6;
+const RISE: f32 = 8.0;
+/// The share of a second's worth that one pixel of the mouse is, and one notch of its wheel.
+const PIXEL: f32 = 0.002;
+const NOTCH: f32 = 0.15;
+
+/// A key and a gamepad's button that do the same.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Reflect)]
+pub struct Binding {
+    /// The key.
+    pub key: KeyCode,
+    /// The button.
+    pub button: GamepadButton,
+}
+
+/// The map's controls. The help on screen follows them. The mouse and the sticks also pan and tumble.
+#[derive(Resource, Debug, Clone, PartialEq, Eq, Reflect)]
+#[reflect(Resource, Default)]
+pub struct AutomapControls {
+    /// Whether input is read at all. Turn it off while a menu is up.
+    pub enabled: bool,
+    /// Opens and closes the map.
+    pub open: Binding,
+    /// Up, left, down and right.
+    pub pan: [KeyCode; 4],
+    /// Up, left, down and right.
+    pub tumble: [KeyCode; 4],
+    /// Out and in.
+    pub zoom: [Binding; 2],
+    /// Down and up.
+    pub height: [Binding; 2],
+    /// Goes back to the player.
+    pub recentre: Binding,
+    /// Looks from the player's own eyes.
+    pub first_person: Binding,
+    /// The next palette.
+    pub palette: Binding,
+    /// The next mode.
+    pub mode: Binding,
+}
+
+impl Default for AutomapControls {
+    fn default() -> Self {
+        use {GamepadButton::*, KeyCode as Key};
+        let bind = |key, button| Binding { key, button };
+        Self {
+            enabled: true,
+            open: bind(Key::Tab, Select),
+            pan: [Key::KeyW, Key::KeyA, Key::KeyS, Key::KeyD],
+            tumble: [Key::ArrowUp, Key::ArrowLeft, Key::ArrowDown, Key::ArrowRight],
+            zoom: [bind(Key::KeyZ, LeftTrigger2), bind(Key::KeyX, RightTrigger2)],
+            height: [bind(Key::KeyQ, LeftTrigger), bind(Key::KeyE, RightTrigger)],
+            recentre: bind(Key::KeyC, South),
+            first_person: bind(Key::KeyV, North),
+            palette: bind(Key::KeyP, West),
+            mode: bind(Key::KeyM, East),
+        }
+    }
+}
+
+/// What the player asked of the view this frame.
+#[derive(Resource, Default)]
+pub struct Steering {
+    pub input: ViewInput,
+    pub by_gamepad: bool,
+}
+
+#[derive(bevy::ecs::system::SystemParam)]
+pub struct Devices<'w, 's> {
+    keys: Option<Res<'w, ButtonInput<KeyCode>>>,
+    buttons: Option<Res<'w, ButtonInput<MouseButton>>>,
+    motion: Option<Res<'w, AccumulatedMouseMotion>>,
+    scroll: Option<Res<'w, AccumulatedMouseScroll>>,
+    pads: Query<'w, 's, &'static Gamepad>,
+}
+
+impl Devices<'_, '_> {
+    fn key(&self, key: KeyCode) -> f32 {
+        f32::from(self.keys.as_ref().is_some_and(|keys| keys.pressed(key)))
+    }
+
+    fn tapped(&self, binding: Binding) -> bool {
+        self.keys.as_ref().is_some_and(|keys| keys.just_pressed(binding.key))
+            || self.pads.iter().any(|pad| pad.just_pressed(binding.button))
+    }
+
+    fn axis(&self, bindings: [Binding; 2]) -> f32 {
+        let [less, more] = bindings.map(|binding| {
+            self.key(binding.key).max(f32::from(self.pads.iter().any(|pad| pad.pressed(binding.button))))
+        });
+        more - less
+    }
+
+    fn stick(&self, [up, left, down, right]: [KeyCode; 4], of_pad: fn(&Gamepad) -> Vec2) -> Vec2 {
+        Vec2::new(self.key(right) - self.key(left), self.key(up) - self.key(down))
+            + self.pads.iter().map(of_pad).sum::<Vec2>()
+    }
+
+    fn drag(&self, button: MouseButton) -> Vec2 {
+        let held = self.buttons.as_ref().is_some_and(|buttons| buttons.pressed(button));
+        self.motion.as_ref().filter(|_| held).map_or(Vec2::ZERO, |motion| motion.delta * PIXEL)
+    }
+
+    fn wheel(&self) -> f32 {
+        let per_notch = |unit| {
+            if unit == MouseScrollUnit::Line { 1.0 } else { MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR }
+        };
+        self.scroll.as_ref().map_or(0.0, |scroll| scroll.delta.y / per_notch(scroll.unit) * NOTCH)
+    }
+}
+
+pub fn read(
+    devices: Devices,
+    controls: Res<AutomapControls>,
+    time: Res<Time<Real>>,
+    mut display: ResMut<AutomapDisplay>,
+    mut steering: ResMut<Steering>,
+) {
+    steering.input = ViewInput::default();
+    if !controls.enabled {
+        return;
+    }
+    if devices.keys.as_ref().is_some_and(|keys| keys.get_just_pressed().len() > 0) {
+        steering.by_gamepad = false;
+    }
+    steering.by_gamepad |= devices.pads.iter().any(|pad| pad.get_just_pressed().next().is_some());
+    if devices.tapped(controls.open) {
+        display.open = !display.open;
+    }
+    if !display.open {
+        return;
+    }
+    if devices.tapped(controls.palette) {
+        display.palette = display.palette.next();
+    }
+    if devices.tapped(controls.mode) {
+        display.mode = display.mode.next();
+    }
+    let (seconds, flip) = (time.delta_secs(), Vec2::new(1.0, -1.0));
+    steering.input = ViewInput {
+        tumble: TUMBLE
+            * (devices.stick(controls.tumble, Gamepad::right_stick) * flip * seconds
+                + devices.drag(MouseButton::Left)),
+        pan: PAN
+            * (devices.stick(controls.pan, Gamepad::left_stick) * seconds
+                - devices.drag(MouseButton::Right) * flip * 0.6),
+        zoom: ZOOM * (devices.axis(controls.zoom) * seconds + devices.wheel()),
+        rise: RISE * devices.axis(controls.height) * seconds,
+        recentre: devices.tapped(controls.recentre),
+        toggle_first_person: devices.tapped(controls.first_person),
+    };
+}
+
+impl AutomapControls {
+    /// The name of one control on the device in use.
+    pub(super) fn name(binding: Binding, by_gamepad: bool) -> String {
+        match binding.button {
+            _ if !by_gamepad => key_name(binding.key),
+            GamepadButton::South => "A".into(),
+            GamepadButton::East => "B".into(),
+            GamepadButton::West => "X".into(),
+            GamepadButton::North => "Y".into(),
+            GamepadButton::LeftTrigger => "LB".into(),
+            GamepadButton::RightTrigger => "RB".into(),
+            GamepadButton::LeftTrigger2 => "LT".into(),
+            GamepadButton::RightTrigger2 => "RT".into(),
+            other => format!("{other:?}"),
+        }
+    }
+
+    /// Each control's name, and what it does.
+    pub(super) fn help(&self, by_gamepad: bool) -> [(String, &'static str); 9] {
+        let name = |binding| Self::name(binding, by_gamepad);
+        let pair = |bindings: [Binding; 2]| bindings.map(name).join(" ");
+        let stick = |keys: [KeyCode; 4], stick: &str, mouse: &str| match keys {
+            _ if by_gamepad => stick.to_owned(),
+            [KeyCode::ArrowUp, ..] => format!("Arrows / {mouse}"),
+            _ => format!("{} / {mouse}", keys.map(key_name).concat()),
+        };
+        [
+            (stick(self.pan, "Left stick", "right drag"), "pan"),
+            (stick(self.tumble, "Right stick", "drag"), "tumble"),
+            (pair(self.zoom) + if by_gamepad { "" } else { " / wheel" }, "zoom"),
+            (pair(self.height), "height"),
+            (name(self.recentre), "re-centre"),
+            (name(self.first_person), "first person"),
+            (name(self.palette), "palette"),
+            (name(self.mode), "mode"),
+            (name(self.open), "close"),
+        ]
+    }
+}
+
+fn key_name(key: KeyCode) -> String {
+    format!("{key:?}").trim_start_matches("Key").trim_start_matches("Digit").to_owned()
+}

@@ -1,0 +1,100 @@
+//! An automap with fog of war. Add [`AutomapPlugin`], and put an [`Explorer`] on the player's camera.
+//!
+//! [`ActiveMap`] holds the fog and the markers, and [`AutomapDisplay`] how they are shown.
+
+mod active;
+mod controls;
+mod draw;
+mod scene;
+mod source;
+
+use bevy::{prelude::*, render::RenderApp, transform::TransformSystems};
+pub use setpiece::automap::{FogConfig, Marker, MarkerKind, Mode, Palette, Save, ViewConfig};
+
+pub use self::{
+    active::ActiveMap,
+    controls::{AutomapControls, Binding},
+    scene::NotOnMap,
+    source::MapSource,
+};
+
+/// Bakes or loads the map, clears its fog, and draws it. In an app with no renderer it does all but draw.
+pub struct AutomapPlugin;
+
+/// The one whom the map follows. Put it on the player's camera or head.
+#[derive(Component, Debug, Clone, Default, Reflect)]
+#[reflect(Component, Default)]
+#[require(Transform)]
+pub struct Explorer {
+    /// Where the map comes from. Another source is another level, and starts with full fog.
+    #[reflect(ignore)]
+    pub source: MapSource,
+    /// How far the fog clears. It is read when a map is made.
+    pub fog: FogConfig,
+    /// How the map's camera moves.
+    pub view: ViewConfig,
+}
+
+/// How the map is shown. The player's controls change this, and so may you.
+#[derive(Resource, Debug, Clone, PartialEq, Reflect)]
+#[reflect(Resource, Default)]
+pub struct AutomapDisplay {
+    /// Whether it fills the screen.
+    pub open: bool,
+    /// With markers, without, or not at all.
+    pub mode: Mode,
+    /// Its colours.
+    pub palette: Palette,
+    /// The corner map's size as a share of the screen's height, 0 to 1. Zero hides it.
+    pub minimap_size: f32,
+    /// Metres across the corner map.
+    pub minimap_metres: f32,
+}
+
+impl Default for AutomapDisplay {
+    fn default() -> Self {
+        Self {
+            open: false,
+            mode: Mode::default(),
+            palette: Palette::default(),
+            minimap_size: 0.3,
+            minimap_metres: 40.0,
+        }
+    }
+}
+
+/// What happened to the map.
+#[derive(Message, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AutomapEvent {
+    /// It has been baked or loaded.
+    Ready,
+    /// It could not be, for this reason.
+    Failed(String),
+    /// The explorer set foot in the secret with this id for the first time.
+    SecretEntered(String),
+}
+
+/// A run condition for the systems that should rest while the map has the controls.
+pub fn automap_is_closed(display: Res<AutomapDisplay>) -> bool {
+    !display.open
+}
+
+impl Plugin for AutomapPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_resource::<ActiveMap>()
+            .init_resource::<AutomapDisplay>()
+            .init_resource::<AutomapControls>()
+            .init_resource::<controls::Steering>()
+            .add_message::<AutomapEvent>()
+            .add_plugins(source::plugin)
+            .add_systems(Update, controls::read)
+            .add_systems(
+                PostUpdate,
+                (source::update, active::clear_fog).chain().after(TransformSystems::Propagate),
+            );
+        if app.get_sub_app(RenderApp).is_some() {
+            app.add_plugins(draw::plugin);
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Plays a level along a route, with the inputs that a player has.
+
+use std::{f32::consts::TAU, sync::Arc};
+
+use bevy::math::{Vec2, Vec3, Vec3Swizzles};
+use setpiece_level::{
+    Kind, Level, Trip,
+    audit::{Route, Way},
+};
+
+use super::{Event, Input, LOOK, Sim, body::ground_under, machines::placed};
+
+/// Seconds in a frame of an unattended walk.
+pub const FRAME: f32 = 1.0 / 60.0;
+/// Seconds without reaching a point after which the walk has failed.
+const PATIENCE: f32 = 45.0;
+
+#[derive(Debug, Clone, Copy)]
+enum Task {
+    Go(Vec3, Way),
+    SetOff(usize),
+}
+
+#[derive(Debug, Clone)]
+pub struct Pilot {
+    tasks: Vec<Task>,
+    next: usize,
+    seconds: f32,
+    has_leapt: bool,
+}
+
+impl Pilot {
+    pub fn new(level: &Level, route: &Route) -> Self {
+        let mut tasks = Vec::new();
+        for (index, (&point, &way)) in route.points.iter().zip(&route.ways).enumerate() {
+            tasks.push(Task::Go(point, way));
+            for step in route.steps.iter().filter(|step| step.point == index) {
+                let thing = level
+                    .things
+                    .iter()
+                    .position(|thing| thing.position == step.position && thing.kind.name() == step.kind);
+                tasks.extend(thing.map(Task::SetOff));
+            }
+        }
+        Self { tasks, next: 0, seconds: 0.0, has_leapt: false }
+    }
+
+    /// From 0 at the start to 1 at the end.
+    pub fn progress(&self) -> f32 {
+        self.next as f32 / self.tasks.len() as f32
+    }
+
+    pub fn is_stuck(&self) -> bool {
+        self.seconds > PATIENCE
+    }
+
+    /// Walks the whole route with no engine. Returns the frames that it took, or where it stuck.
+    pub fn rehearse(mut self, level: &Arc<Level>, start: Vec3) -> Result<(u32, Sim), String> {
+        let (mut sim, mut frames) = (Sim::new(level.clone(), start), 0);
+        while let Some(input) = self.steer(&sim) {
+            if self.is_stuck() {
+                return Err(format!("stuck at {} on the way to {:?}", sim.body.feet, self.tasks[self.next]));
+            }
+            sim.step(&input, FRAME);
+            frames += 1;
+        }
+        Ok((frames, sim))
+    }
+
+    /// The input for the next frame. None at the end of the route.
+    pub fn steer(&mut self, sim: &Sim) -> Option<Input> {
+        self.seconds += FRAME;
+        if sim.events.contains(&Event::Teleported) {
+            let is_teleport = |task: &Task| matches!(task, Task::Go(_, Way::Teleport));
+            self.next +=
+                self.tasks[self.next..].iter().take(3).position(is_teleport).map_or(0, |ahead| ahead + 1);
+        }
+        while self.is_done(sim, *self.tasks.get(self.next)?) {
+            (self.next, self.seconds, self.has_leapt) = (self.next + 1, 0.0, false);
+        }
+        Some(match self.tasks[self.next] {
+            Task::Go(_, Way::Teleport) => {
+                let teleporters = sim
+                    .level
+                    .things
+                    .iter()
+                    .filter(|thing| thing.kind == Kind::Teleporter)
+                    .map(|thing| thing.position);
+                let nearest = teleporters
+                    .min_by(|a, b| a.distance(sim.body.feet).total_cmp(&b.distance(sim.body.feet)));
+                Input { walk: Vec2::Y, ..face(sim, nearest?.with_y(sim.eye().y)) }
+            }
+            Task::Go(point, way) => self.go(sim, point, way),
+            Task::SetOff(index) => {
+                let (thing, middle) =
+                    (&sim.level.things[index], placed(sim.sizes[index], sim.offset(index)).centre());
+                let is_shot = thing.trip == Trip::Shot || thing.kind == Kind::Monster;
+                let is_overhead = thing.volume.bounds().min.y > sim.bounds().max.y;
+                let walks = !is_shot || self.seconds > 3.0;
+                Input {
+                    walk: Vec2::Y * f32::from(walks),
+                    jump: walks && is_overhead,
+                    shoot: is_shot && self.seconds % 0.2 < 0.1,
+                    ..face(sim, middle)
+                }
+            }
+        })
+    }
+
+    fn is_done(&self, sim: &Sim, task: Task) -> bool {
+        let walker = &sim.level.walker;
+        let (point, way) = match task {
+            Task::SetOff(index) => return sim.live[index].is_done || sim.live[index].is_gone,
+            Task::Go(point, way) => (point, way),
+        };
+        let (offset, swims) = (point - sim.body.feet, sim.liquid_at(walker.height / 2.0).is_some());
+        let near = if way == Way::Ride {
+            2.0
+        } else {
+            walker.radius.clamp(0.15, 0.3) * (0.6 + self.seconds.min(4.0) / 4.0)
+        };
+        way != Way::Teleport
+            && offset.xz().length() < near
+            && offset.y.abs() < walker.step + 0.3
+            && (sim.body.is_grounded || swims)
+    }
+
+    fn go(&mut self, sim: &Sim, point: Vec3, way: Way) -> Input {
+        let (walker, body) = (&sim.level.walker, &sim.body);
+        let (offset, swims) = (point - body.feet, sim.liquid_at(walker.height / 2.0).is_some());
+        let (distance, heading) = (offset.xz().length(), offset.with_y(0.0).normalize_or_zero());
+        let has_floor = |at: Vec3| {
+            ground_under(&sim.solids, walker, at + Vec3::Y * walker.step, 2.0 * walker.step + 0.3).is_some()
+        };
+        let coasts = body.velocity.dot(heading) / if body.is_grounded { 26.0 } else { 12.0 };
+        let mut input = Input {
+            walk: Vec2::Y * f32::from(distance > coasts + 0.03),
+            ..face(sim, point.with_y(sim.eye().y))
+        };
+        match way {
+            // A lift or a bridge may not be there yet.
+            Way::Ride => input.walk = Vec2::ZERO,
+            Way::Step
+                if body.is_grounded
+                    && !swims
+                    && !has_floor(body.feet + heading * distance.min(0.3 + coasts)) =>
+            {
+                input.walk = Vec2::ZERO
+            }
+            Way::Leap if !self.has_leapt && !has_floor(point) => input.walk = Vec2::ZERO,
+            Way::Leap if body.is_grounded => {
+                let falls_short =
+                    distance > walker.speed * (2.0 * (-offset.y).max(0.0) / walker.gravity).sqrt() * 0.7;
+                let is_at_edge =
+                    !has_floor(body.feet + heading * 0.25) || offset.y > walker.step || self.seconds > 1.0;
+                input.jump = (falls_short || self.seconds > 2.0) && is_at_edge;
+                self.has_leapt = true;
+            }
+            Way::Swim => {
+                input.jump = true;
+                input.walk *= f32::from(offset.y < walker.height + walker.step || self.seconds % 4.0 > 3.0);
+            }
+            _ => {}
+        }
+        if swims && way != Way::Swim {
+            (input.jump, input.dive) = (offset.y > 0.2, offset.y < 0.0);
+        }
+        input
+    }
+}
+
+/// The move of the mouse that points the view at something.
+fn face(sim: &Sim, point: Vec3) -> Input {
+    let offset = point - sim.eye();
+    let turn = (sim.yaw - (-offset.x).atan2(-offset.z) + TAU / 2.0).rem_euclid(TAU) - TAU / 2.0;
+    Input {
+        look: Vec2::new(turn, sim.pitch - offset.y.atan2(offset.xz().length())) / LOOK,
+        ..Input::default()
+    }
+}

@@ -1,0 +1,101 @@
+use std::sync::Arc;
+
+use bevy::math::{Vec2, Vec3};
+use setpiece_level::{
+    Kind, Level, WalkGraph, WalkOptions,
+    audit::{Campaign, Rules},
+};
+
+use super::{
+    Event, Input, Sim,
+    pilot::{FRAME, Pilot},
+};
+use crate::stage;
+
+fn keep_at(feet: Vec3, yaw_degrees: f32) -> Sim {
+    let mut sim = Sim::new(Arc::new(stage::built_in().unwrap()), feet);
+    sim.yaw = yaw_degrees.to_radians();
+    sim
+}
+
+fn hold(sim: &mut Sim, input: Input, seconds: f32) -> Vec<Event> {
+    let frame = |_| {
+        sim.step(&input, FRAME);
+        sim.events.clone()
+    };
+    (0..(seconds / FRAME) as u32).flat_map(frame).collect()
+}
+
+fn forward() -> Input {
+    Input { walk: Vec2::Y, ..Input::default() }
+}
+
+fn play_to_the_exit(level: Level) -> Result<Sim, String> {
+    let level = Arc::new(level);
+    let graph = WalkGraph::new(&level, &WalkOptions::default()).unwrap();
+    let route = Campaign::new(&Rules::default()).audit(&graph, "level", None).route;
+    let (_, sim) = Pilot::new(&level, &route).rehearse(&level, graph.start())?;
+    assert!(level.things.iter().zip(&sim.live).any(|(thing, live)| thing.kind == Kind::Exit && live.is_done));
+    Ok(sim)
+}
+
+#[test]
+fn the_audited_route_of_the_keep_can_be_played_to_its_exit() {
+    let sim = play_to_the_exit(stage::built_in().unwrap()).unwrap();
+    assert_eq!(sim.keys, ["silver"]);
+    assert!((sim.body.feet.y - 8.0).abs() < 0.01);
+}
+
+#[test]
+fn a_locked_door_stops_a_player_with_no_key() {
+    let mut sim = keep_at(Vec3::new(35.0, 0.0, 25.5), -90.0);
+    let events = hold(&mut sim, forward(), 3.0);
+    assert!(events.iter().any(|event| matches!(event, Event::Locked(_))));
+    assert!(
+        (38.2..38.35).contains(&sim.body.feet.x),
+        "the door's face is at 38.75, and the player at {}",
+        sim.body.feet
+    );
+}
+
+#[test]
+fn a_teleporter_sends_the_player_to_its_destination() {
+    let mut sim = keep_at(Vec3::new(47.0, 4.0, 7.2), 0.0);
+    assert_eq!(hold(&mut sim, Input::default(), 0.5), [Event::Teleported]);
+    assert!(sim.body.feet.distance(Vec3::new(32.0, 0.0, 27.0)) < 0.01);
+}
+
+#[test]
+fn a_shot_opens_the_secret_door() {
+    let mut sim = keep_at(Vec3::new(-4.0, 0.0, 20.5), 90.0);
+    hold(&mut sim, forward(), 1.0);
+    assert!(sim.body.feet.x > -6.0);
+    hold(&mut sim, Input { shoot: true, ..forward() }, 5.0);
+    assert!(sim.body.feet.x < -12.0);
+}
+
+#[test]
+fn a_swimmer_climbs_out_of_the_pool() {
+    let mut sim = keep_at(Vec3::new(26.0, -2.5, 22.0), -90.0);
+    hold(&mut sim, Input { jump: true, ..forward() }, 1.5);
+    hold(&mut sim, Input::default(), 1.0);
+    assert!(sim.body.feet.x > 28.0 && sim.body.feet.y.abs() < 0.01, "{}", sim.body.feet);
+}
+
+#[test]
+fn lava_puts_the_player_back_on_the_floor() {
+    let mut sim = keep_at(Vec3::new(46.5, 0.0, 22.0), 0.0);
+    assert!(hold(&mut sim, forward(), 0.8).contains(&Event::Rescued));
+}
+
+#[test]
+fn real_quake_maps_can_be_played_to_their_exits() {
+    let Some(folder) = std::env::var_os("SETPIECE_LEVELS") else { return };
+    let play = |map| {
+        play_to_the_exit(
+            Level::read(std::path::Path::new(&folder).join(format!("librequake/lq_e0m{map}.map"))).unwrap(),
+        )
+        .err()
+    };
+    assert_eq!([1, 4, 5, 7].map(play), [None, None, None, None]);
+}
