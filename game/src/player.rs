@@ -32,6 +32,7 @@ pub struct Walking;
 pub fn plugin(app: &mut App) {
     let stage = app.world().resource::<Stage>();
     let (walk, source) = (Walk(Sim::new(stage.level.clone(), stage.map.start)), source(stage));
+    let eye = Transform::from_translation(walk.eye()).with_rotation(walk.rotation());
     app.insert_resource(walk)
         .add_systems(
             Update,
@@ -40,9 +41,12 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, (step, follow, react).chain().in_set(Walking).run_if(automap_is_closed));
     app.world_mut().spawn((
         Explorer { source, ..default() },
+        eye,
         Camera3d::default(),
         Projection::from(PerspectiveProjection { fov: 1.2, near: 0.05, far: 5000.0, ..default() }),
         IsDefaultUiCamera,
+        bevy::core_pipeline::tonemapping::Tonemapping::None,
+        bevy::camera::ShadowLodOrigin,
     ));
 }
 

@@ -26,22 +26,15 @@ struct Piece(Option<usize>);
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(SKY))
-        .insert_resource(GlobalAmbientLight { brightness: 420.0, ..default() })
-        .add_systems(Startup, light)
         .add_systems(Update, (build.run_if(resource_changed::<Stage>), animate, haze).chain().after(Walking));
 }
 
-/// Nothing casts a shadow, so a closed room is as bright as a field. Each way that a wall can face has its own shade.
-fn light(mut commands: Commands) {
-    for (direction, illuminance, color) in [
-        (Vec3::new(-0.45, -1.0, -0.8), 2300.0, Color::srgb(1.0, 0.95, 0.86)),
-        (Vec3::new(0.85, 0.25, 0.3), 900.0, Color::srgb(0.82, 0.9, 1.0)),
-    ] {
-        commands.spawn((
-            DirectionalLight { illuminance, color, ..default() },
-            Transform::default().looking_to(direction, Vec3::Y),
-        ));
-    }
+/// Light is painted on by the way that a face looks. So a closed room is as bright as a field, and a
+/// machine with no GPU can draw it.
+fn shade(normal: Vec3) -> Vec3 {
+    let [sun, fill] =
+        [vec3(0.45, 0.8, 0.6), vec3(-0.85, 0.1, -0.2)].map(|to| normal.dot(to.normalize()).max(0.0));
+    vec3(0.36, 0.37, 0.42) + sun * vec3(0.9, 0.84, 0.7) + fill * vec3(0.14, 0.18, 0.24)
 }
 
 fn grid() -> Image {
@@ -62,33 +55,36 @@ fn grid() -> Image {
     image.data = Some((0..=GRID.ilog2()).flat_map(|halvings| level(GRID >> halvings)).collect());
     image.texture_descriptor.mip_level_count = GRID.ilog2() + 1;
     let mut sampler = ImageSamplerDescriptor::linear();
-    sampler.set_address_mode(ImageAddressMode::Repeat).set_anisotropic_filter(4);
+    sampler.set_address_mode(ImageAddressMode::Repeat);
     image.sampler = ImageSampler::Descriptor(sampler);
     image
 }
 
 /// Brought forward by `proud` metres, and in `tint` in place of its own colours.
-fn mesh<'a>(
-    triangles: impl IntoIterator<Item = &'a Triangle>,
-    tint: Option<Color>,
-    proud: f32,
-) -> Option<Mesh> {
-    let (mut positions, mut normals, mut uvs, mut colours) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+fn mesh(triangles: impl IntoIterator<Item = Triangle>, tint: Option<Color>, proud: f32) -> Option<Mesh> {
+    let (mut positions, mut uvs, mut colours) = (Vec::new(), Vec::new(), Vec::new());
     for triangle in triangles {
-        let (Some([red, green, blue]), normal) = (triangle.colour, triangle.normal()) else { continue };
-        positions.extend(triangle.corners.map(|corner| corner + normal * proud));
-        normals.extend([normal; 3]);
-        uvs.extend(
-            triangle
-                .corners
-                .map(|corner| [corner.zy(), corner.xz(), corner.xy()][normal.abs().max_position()]),
-        );
-        colours.extend([tint.unwrap_or(Color::srgb_u8(red, green, blue)).to_linear().to_vec4(); 3]);
+        let (Some([red, green, blue]), normal, [a, b, c]) =
+            (triangle.colour, triangle.normal(), triangle.corners)
+        else {
+            continue;
+        };
+        // Floors at different heights differ a little, so that a ledge shows against the floor below it.
+        let storey = if normal.y > 0.999 { 1.0 + 0.2 * (a.y * 0.9).cos() } else { 1.0 };
+        let colour = tint.unwrap_or(Color::srgb_u8(red, green, blue)).to_linear().to_vec3() * storey;
+        for (corners, normal) in
+            [([a, b, c], normal), ([a, c, b], -normal)].into_iter().take(1 + usize::from(triangle.two_sided))
+        {
+            positions.extend(corners.map(|corner| corner + normal * proud));
+            uvs.extend(
+                corners.map(|corner| [corner.zy(), corner.xz(), corner.xy()][normal.abs().max_position()]),
+            );
+            colours.extend([(colour * shade(normal)).extend(1.0); 3]);
+        }
     }
     (!positions.is_empty()).then(|| {
         Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
             .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
             .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
     })
@@ -142,31 +138,30 @@ fn build(
     mut commands: Commands,
 ) {
     old.iter().for_each(|piece| commands.entity(piece).despawn());
-    let matte = StandardMaterial { perceptual_roughness: 1.0, reflectance: 0.0, ..default() };
-    let gridded = StandardMaterial {
+    let gridded = materials.add(StandardMaterial {
         base_color_texture: Some(images.add(grid())),
-        double_sided: true,
-        cull_mode: None,
-        ..matte.clone()
-    };
-    let gridded = materials.add(gridded);
-    let mut plain = |colour: Color, unlit: bool| {
-        let alpha_mode = if colour.is_fully_opaque() { AlphaMode::Opaque } else { AlphaMode::Blend };
-        materials.add(StandardMaterial { base_color: colour, alpha_mode, unlit, ..matte.clone() })
-    };
+        unlit: true,
+        ..default()
+    });
+    let mut plain = |colour: Color| materials.add(StandardMaterial { unlit: true, ..colour.into() });
     let mut spawn = |thing: Option<usize>, mesh: Option<Mesh>, material: Handle<StandardMaterial>| {
         mesh.into_iter().for_each(|mesh| {
             _ = commands.spawn((Piece(thing), Mesh3d(meshes.add(mesh)), MeshMaterial3d(material.clone())))
         });
     };
-    spawn(None, mesh(stage.level.triangles.iter().chain(&stage.level.scenery), None, 0.0), gridded.clone());
+    spawn(
+        None,
+        mesh(stage.level.triangles.iter().chain(&stage.level.scenery).copied(), None, 0.0),
+        gridded.clone(),
+    );
     for (index, thing) in stage.level.things.iter().enumerate() {
-        let own = |tint, proud| mesh(&thing.triangles, tint, proud);
+        let faces = || thing.triangles.iter().copied();
+        let own = |tint, proud| mesh(faces(), tint, proud);
         match (liquid_colour(thing.kind), stand_in(thing)) {
             (Some(colour), _) => spawn(
                 None,
-                mesh(thing.triangles.iter().filter(|face| face.normal().y > 0.5), Some(Color::WHITE), 0.0),
-                plain(colour, true),
+                mesh(faces().filter(|face| face.normal().y > 0.5), Some(Color::WHITE), 0.0),
+                plain(colour),
             ),
             _ if thing.kind == Kind::Button => {
                 spawn(Some(index), own(Some(Color::srgb(1.0, 0.3, 0.2)), 0.005), gridded.clone())
@@ -178,11 +173,8 @@ fn build(
                 spawn(Some(index), own(thing.key.as_deref().map(key_colour), 0.0), gridded.clone())
             }
             (_, Some((shape, colour))) if thing.triangles.is_empty() => {
-                spawn(
-                    Some(index),
-                    Some(shape),
-                    plain(colour, !matches!(thing.kind, Kind::Pickup | Kind::Monster)),
-                );
+                let faces = shape.triangles().into_iter().flatten().map(|face| Triangle::new(face.vertices));
+                spawn(Some(index), mesh(faces, Some(Color::WHITE), 0.0), plain(colour));
             }
             (_, Some(_)) => spawn(Some(index), own(None, 0.0), gridded.clone()),
             _ => {}
@@ -215,7 +207,7 @@ fn haze(
     if was_under.replace(under) != Some(under) {
         let (color, density) = under
             .and_then(liquid_colour)
-            .map_or((SKY.darker(0.2), 0.008), |colour| (colour.with_alpha(1.0), 0.07));
+            .map_or((SKY.darker(0.1), 0.004), |colour| (colour.with_alpha(1.0), 0.07));
         commands.entity(*camera).insert(DistanceFog {
             color,
             falloff: FogFalloff::Exponential { density },

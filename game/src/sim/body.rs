@@ -125,7 +125,8 @@ impl Body {
 
 /// The highest floor under any part of the body.
 pub fn ground_under(solids: &Solids, walker: &Walker, from: Vec3, reach: f32) -> Option<Hit> {
-    let ring = (0..8).map(|i| Vec2::from_angle(i as f32 * std::f32::consts::FRAC_PI_4) * walker.radius * 0.8);
+    let spoke = |i: u32| Vec2::from_angle(i as f32 * std::f32::consts::FRAC_PI_4) * walker.radius;
+    let ring = (0..8).flat_map(|i| [0.3, 0.55, 0.85].map(|share| spoke(i) * share));
     let hits = ring
         .chain([Vec2::ZERO])
         .flat_map(|aside| solids.cast(from + aside.extend(0.0).xzy(), Vec3::NEG_Y, reach));

@@ -4,11 +4,11 @@ use std::{f32::consts::TAU, sync::Arc};
 
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 use setpiece_level::{
-    Kind, Level, Trip,
+    Bounds, Kind, Level, Thing, Trip,
     audit::{Route, Way},
 };
 
-use super::{Event, Input, LOOK, Sim, body::ground_under, machines::placed};
+use super::{Event, Input, LOOK, Sim, body::ground_under, is_mover, machines::placed};
 
 /// Seconds in a frame of an unattended walk.
 pub const FRAME: f32 = 1.0 / 60.0;
@@ -33,7 +33,7 @@ impl Pilot {
     pub fn new(level: &Level, route: &Route) -> Self {
         let mut tasks = Vec::new();
         for (index, (&point, &way)) in route.points.iter().zip(&route.ways).enumerate() {
-            tasks.push(Task::Go(point, way));
+            tasks.extend((index > 0).then_some(Task::Go(point, way)));
             for step in route.steps.iter().filter(|step| step.point == index) {
                 let thing = level
                     .things
@@ -54,17 +54,25 @@ impl Pilot {
         self.seconds > PATIENCE
     }
 
+    /// The point that it is making for, unless it is after a thing.
+    pub fn point(&self) -> Option<Vec3> {
+        self.tasks
+            .get(self.next)
+            .and_then(|&task| if let Task::Go(point, _) = task { Some(point) } else { None })
+    }
+
     /// Walks the whole route with no engine. Returns the frames that it took, or where it stuck.
-    pub fn rehearse(mut self, level: &Arc<Level>, start: Vec3) -> Result<(u32, Sim), String> {
+    pub fn rehearse(mut self, level: &Arc<Level>, start: Vec3) -> Result<u32, String> {
         let (mut sim, mut frames) = (Sim::new(level.clone(), start), 0);
         while let Some(input) = self.steer(&sim) {
             if self.is_stuck() {
-                return Err(format!("stuck at {} on the way to {:?}", sim.body.feet, self.tasks[self.next]));
+                let goal = self.point().map_or("a thing".into(), |point| format!("{point:.1}"));
+                return Err(format!("it sticks at {:.1}, on the way to {goal}", sim.body.feet));
             }
             sim.step(&input, FRAME);
             frames += 1;
         }
-        Ok((frames, sim))
+        Ok(frames)
     }
 
     /// The input for the next frame. None at the end of the route.
@@ -74,6 +82,18 @@ impl Pilot {
             let is_teleport = |task: &Task| matches!(task, Task::Go(_, Way::Teleport));
             self.next +=
                 self.tasks[self.next..].iter().take(3).position(is_teleport).map_or(0, |ahead| ahead + 1);
+        }
+        // A floor that has sunk, or a fall, may have brought the walker to a later point.
+        let ahead = self.tasks.iter().skip(self.next).take(4).take_while(|task| matches!(task, Task::Go(..)));
+        let is_near = |task: &Task| matches!(task, Task::Go(point, _) if point.distance(sim.body.feet) < 1.5);
+        if let Some(skipped @ 1..) = ahead
+            .enumerate()
+            .filter(|(_, task)| is_near(task))
+            .map(|(i, _)| i)
+            .last()
+            .filter(|_| self.seconds > PATIENCE * 0.7)
+        {
+            (self.next, self.seconds) = (self.next + skipped, 0.0);
         }
         while self.is_done(sim, *self.tasks.get(self.next)?) {
             (self.next, self.seconds, self.has_leapt) = (self.next + 1, 0.0, false);
@@ -114,15 +134,15 @@ impl Pilot {
             Task::Go(point, way) => (point, way),
         };
         let (offset, swims) = (point - sim.body.feet, sim.liquid_at(walker.height / 2.0).is_some());
-        let near = if way == Way::Ride {
-            2.0
+        let (near, slack) = if way == Way::Ride {
+            (3.0, 0.6)
         } else {
-            walker.radius.clamp(0.15, 0.3) * (0.6 + self.seconds.min(4.0) / 4.0)
+            (walker.radius.clamp(0.15, 0.3) * (0.6 + self.seconds.min(4.0) / 4.0), 0.3)
         };
         way != Way::Teleport
             && offset.xz().length() < near
-            && offset.y.abs() < walker.step + 0.3
-            && (sim.body.is_grounded || swims)
+            && offset.y.abs() < walker.step + slack
+            && (sim.body.is_grounded || swims || self.seconds > 4.0)
     }
 
     fn go(&mut self, sim: &Sim, point: Vec3, way: Way) -> Input {
@@ -138,16 +158,40 @@ impl Pilot {
             ..face(sim, point.with_y(sim.eye().y))
         };
         match way {
+            // At the very edge of a lift, the shaft would scrape its rider off.
+            Way::Ride if let Some(lift) = body.rides.filter(|_| offset.y.abs() > walker.step) => {
+                let middle = placed(sim.sizes[lift], sim.offset(lift)).centre().with_y(sim.eye().y);
+                input = Input {
+                    walk: Vec2::Y * f32::from(self.seconds < 0.1 && distance < 0.7),
+                    ..face(sim, middle)
+                };
+            }
             // A lift or a bridge may not be there yet.
-            Way::Ride => input.walk = Vec2::ZERO,
+            Way::Ride
+                if offset.y.abs() > walker.step || !has_floor(body.feet + heading) || !has_floor(point) =>
+            {
+                input.walk = Vec2::ZERO
+            }
             Way::Step
-                if body.is_grounded
+                if self.seconds < PATIENCE / 2.0
+                    && is_by_a_mover(sim)
+                    && body.is_grounded
                     && !swims
                     && !has_floor(body.feet + heading * distance.min(0.3 + coasts)) =>
             {
                 input.walk = Vec2::ZERO
             }
             Way::Leap if !self.has_leapt && !has_floor(point) => input.walk = Vec2::ZERO,
+            // A drop ends just past the edge, where the body's rim is still on the floor.
+            Way::Leap
+                if body.is_grounded
+                    && offset.y < -walker.step
+                    && distance < 2.0 * walker.radius
+                    && let Task::Go(from, _) = self.tasks[self.next.saturating_sub(1)] =>
+            {
+                input = Input { walk: Vec2::Y, ..face(sim, sim.eye() + (point - from).with_y(0.0)) };
+                self.has_leapt = true;
+            }
             Way::Leap if body.is_grounded => {
                 let falls_short =
                     distance > walker.speed * (2.0 * (-offset.y).max(0.0) / walker.gravity).sqrt() * 0.7;
@@ -156,8 +200,12 @@ impl Pilot {
                 input.jump = (falls_short || self.seconds > 2.0) && is_at_edge;
                 self.has_leapt = true;
             }
+            Way::Step => {
+                input.jump =
+                    self.seconds > 2.0 && body.velocity.length() < 0.5 * walker.speed && offset.y > 0.2
+            }
             Way::Swim => {
-                input.jump = true;
+                (input.jump, input.dive) = (offset.y > -0.2, offset.y < -0.6);
                 input.walk *= f32::from(offset.y < walker.height + walker.step || self.seconds % 4.0 > 3.0);
             }
             _ => {}
@@ -167,6 +215,15 @@ impl Pilot {
         }
         input
     }
+}
+
+/// Whether floor that is missing here may be about to come.
+fn is_by_a_mover(sim: &Sim) -> bool {
+    let near = Bounds::body(sim.body.feet - Vec3::Y, 1.5, 2.0);
+    let stops_near = |(thing, &size): (&Thing, &Bounds)| {
+        is_mover(thing.kind) && thing.stops.iter().any(|&stop| placed(size, stop).overlaps(&near))
+    };
+    sim.level.things.iter().zip(&sim.sizes).any(stops_near)
 }
 
 /// The move of the mouse that points the view at something.

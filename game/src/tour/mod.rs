@@ -19,13 +19,17 @@ use serde_json::{Value, json};
 
 use crate::{
     player::{Walk, describe},
-    sim::pilot::{FRAME, Pilot},
+    sim::{
+        LOOK,
+        pilot::{FRAME, Pilot},
+    },
     stage::Stage,
 };
 
 const SIZE: UVec2 = UVec2::new(1280, 720);
+const TURN_FRAMES: u32 = 40;
 /// Frames that are drawn before a picture, for layout and pipelines to settle.
-const WARM_UP: u32 = 4;
+const WARM_UP: u32 = 3;
 
 #[derive(Debug, Clone, Copy)]
 enum Act {
@@ -34,6 +38,8 @@ enum Act {
     /// Holds a key for so many frames.
     Hold(KeyCode, u32),
     Rest(u32),
+    /// Turns right round, in so many frames.
+    Turn(u32),
     Picture(&'static str, u32),
 }
 
@@ -55,7 +61,7 @@ fn script(frames: u32) -> VecDeque<Act> {
     let tap = |key| [Hold(key, 1), Rest(1)];
     let picture = |name| [Rest(30), Picture(name, WARM_UP)];
     let acts: [&[Act]; _] = [
-        &[Walk(2), Picture("start", WARM_UP), Walk(frames / 8), Picture("walking-with-minimap", WARM_UP)],
+        &[Rest(2), Picture("start", WARM_UP), Walk(frames / 8), Picture("walking-with-minimap", WARM_UP)],
         &tap(Tab),
         &picture("map-early"),
         &tap(Tab),
@@ -77,9 +83,9 @@ fn script(frames: u32) -> VecDeque<Act> {
         &picture("map-zoomed-panned-raised"),
         &tap(KeyC),
         &tap(Tab),
-        &[Walk(u32::MAX), Picture("end", WARM_UP)],
+        &[Walk(u32::MAX), Turn(TURN_FRAMES), Picture("looking-back", WARM_UP)],
         &tap(Tab),
-        &[Hold(KeyZ, 20)],
+        &[Hold(KeyZ, 22), Hold(KeyW, 12)],
         &picture("map-at-the-end"),
         &tap(KeyP),
         &picture("palette-amber"),
@@ -161,6 +167,10 @@ fn play(
             keys.press(*key);
             count_down(frames)
         }
+        Some(Act::Turn(frames)) => {
+            mouse.delta = Vec2::X * std::f32::consts::PI / LOOK / TURN_FRAMES as f32;
+            count_down(frames)
+        }
         Some(Act::Rest(frames)) => count_down(frames),
         Some(Act::Picture(name, frames)) => {
             let name = *name;
@@ -187,7 +197,9 @@ fn play(
     if is_over {
         tour.acts.pop_front();
     }
-    virtual_time.set_relative_speed(f32::from(is_ready && matches!(tour.acts.front(), Some(Act::Walk(_)))));
+    virtual_time.set_relative_speed(f32::from(
+        is_ready && matches!(tour.acts.front(), Some(Act::Walk(_) | Act::Turn(_))),
+    ));
 }
 
 fn count_down(frames: &mut u32) -> bool {

@@ -27,7 +27,7 @@ pub fn choose(stage: &Stage) -> Option<Plan> {
     let rehearsed = |audit: Audit, goal| {
         let pilot = Pilot::new(&stage.level, &audit.route);
         let outcome = pilot.clone().rehearse(&stage.level, stage.map.start);
-        let (frames, _) =
+        let frames =
             outcome.inspect_err(|error| eprintln!("warning: the tour cannot get to {goal}: {error}")).ok()?;
         Some(Plan { pilot, frames, goal })
     };

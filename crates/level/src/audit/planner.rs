@@ -118,7 +118,11 @@ impl Planner<'_, '_> {
             .filter(|&&thing| graph.wiring.is_ready(state, thing) && graph.gets_at(&here, state, thing))
         {
             let open = graph.spots[thing].iter().filter(|spot| graph.is_open(state, spot.gate));
-            open.for_each(|spot| goals.entry(spot.node).or_default().push(thing));
+            let on_foot = open
+                .clone()
+                .any(|spot| !spot.in_air && graph.zones.of(spot.node).is_some_and(|zone| here[zone]));
+            open.filter(|spot| spot.in_air != on_foot)
+                .for_each(|spot| goals.entry(spot.node).or_default().push(thing));
         }
         let (mut judged, mut chosen) = (FxHashMap::default(), None);
         let is_goal = |id: NodeId| {

@@ -216,6 +216,11 @@ impl Edges<'_> {
         for Leap { from, to, mut poses } in leaps {
             let (start, end) = (field.feet(from), field.feet(to));
             let ends = [from, to].map(|id| self.poses.mover(field[id].pose));
+            // A mover is where it is stood on, so it can be in the way there and nowhere else.
+            let is_hit = |id: NodeId| poses.contains(&field[id].pose);
+            if is_hit(from) || is_hit(to) || (ends[0].is_some() && ends[0] == ends[1]) {
+                continue;
+            }
             poses.retain(|&pose| !ends.contains(&self.poses.mover(pose)));
             let mut edge = Edge { gate: self.gates.add(poses), ..Edge::new(from, to, way) };
             let swims = matches!(field[to].liquid, Liquid::Water | Liquid::Slime);
@@ -234,7 +239,7 @@ impl Edges<'_> {
                     self.found.push(Edge { to: arrival, way: Way::Teleport, needs: Some(index), ..edge });
                     arrives &= thing.listens.is_some();
                 } else if arrives || thing.kind == Kind::Exit {
-                    self.spots[index].push(Spot { node: from, gate: edge.gate });
+                    self.spots[index].push(Spot { node: from, gate: edge.gate, in_air: true });
                     edge.secret = edge.secret.or((thing.kind == Kind::Secret).then_some(index));
                 }
             }

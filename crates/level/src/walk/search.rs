@@ -5,9 +5,12 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use glam::Vec3Swizzles;
 
 use super::{State, WalkGraph, Way};
-use crate::field::{Liquid, NONE, NodeId, SIDES};
+use crate::{
+    Kind,
+    field::{Liquid, NONE, NodeId, Pose, SIDES},
+};
 
-/// A metre of slime or of a secret is worth walking this far round.
+/// A metre of slime, of a secret, or of a race with a closing door is worth walking this far round.
 const SHUNNED: f32 = 20.0;
 /// Metres of walking that a player would rather do than make one jump.
 const JUMP_RISK: f32 = 3.0;
@@ -96,6 +99,8 @@ impl<'a> Search<'a> {
                     (Errand::Fetch(_), _) => continue,
                     (_, Way::Teleport) => 1.0,
                     (_, Way::Leap) => 2.0 * offset.xz().length() + offset.y.abs() / 2.0 + JUMP_RISK,
+                    // A bridge that slides is easier to walk along than to catch.
+                    (_, Way::Ride) => offset.length() + offset.xz().length(),
                     _ => offset.length(),
                 };
                 let cost = cost + (metres + 0.01) * weight(edge.to);
@@ -143,12 +148,25 @@ impl<'a> Search<'a> {
 impl WalkGraph<'_> {
     /// What a metre in a zone costs. Infinite where the player cannot be.
     fn weight(&self, state: &State, zone: usize, errand: Errand) -> f32 {
-        let is_shunned = self.secrets[zone].is_some() || self.zones.all[zone].terms.liquid == Liquid::Slime;
+        let terms = self.zones.all[zone].terms;
+        let is_stale = |pose: Pose| self.has_left_for_good(state, pose) == Some(true);
+        let is_taken = |&pose: &Pose| self.has_left_for_good(state, pose) == Some(false);
+        let is_past = is_stale(terms.pose) || self.gates.poses(terms.gate).iter().any(is_taken);
+        let is_shunned = is_past || self.secrets[zone].is_some() || terms.liquid == Liquid::Slime;
         match self.can_enter(state, zone) {
             true if is_shunned && errand == Errand::Travel => SHUNNED,
             true => 1.0,
             false => f32::INFINITY,
         }
+    }
+
+    /// For a pose of a door that has moved and will not move back: whether it is one that the door has left.
+    fn has_left_for_good(&self, state: &State, pose: Pose) -> Option<bool> {
+        let stays = |&mover: &usize| {
+            self.level.things[mover].kind == Kind::Door && self.level.things[mover].wait.is_none()
+        };
+        let door = self.poses.mover(pose).filter(stays).filter(|&door| state.done[door])?;
+        Some(usize::from(pose) + 1 != self.poses.of(door).end)
     }
 
     /// Whether a straight line can be walked between two nodes, over nothing worse than they are on.

@@ -27,6 +27,8 @@ const SIGHT_SPACING: f32 = 1.0;
 pub struct Spot {
     pub node: NodeId,
     pub gate: Gate,
+    /// Whether the thing is touched in a leap from here.
+    pub in_air: bool,
 }
 
 /// The teleporter that a monster waits in, and where that sends it.
@@ -61,7 +63,11 @@ pub fn all(level: &Level, field: &Field, poses: &Poses, pools: &Pools, gates: &m
     {
         let seen = |thing: &Thing| if is_shot(thing) { sight.of(thing) } else { Vec::new() };
         for (spots, seen) in spots.iter_mut().zip(level.things.par_iter().map(seen).collect::<Vec<_>>()) {
-            spots.extend(seen.into_iter().map(|(node, poses)| Spot { node, gate: gates.add(poses) }));
+            spots.extend(seen.into_iter().map(|(node, poses)| Spot {
+                node,
+                gate: gates.add(poses),
+                in_air: false,
+            }));
         }
     }
     spots
@@ -84,7 +90,10 @@ fn touching(field: &Field, pools: &Pools, thing: &Thing) -> Vec<Spot> {
         thing.volume.touches(&Bounds::body(feet, radius, top - feet.y))
     };
     let near = field.under(&thing.volume.bounds().grown(Vec3::splat(radius + field.grid.cell))).into_iter();
-    near.filter(|&id| field[id].is_safe()).filter(touches).map(|node| Spot { node, gate: OPEN }).collect()
+    near.filter(|&id| field[id].is_safe())
+        .filter(touches)
+        .map(|node| Spot { node, gate: OPEN, in_air: false })
+        .collect()
 }
 
 struct Sight<'a> {

@@ -78,7 +78,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
         let slope = smoothstep(0.02, 0.45, length(normal.xz));
         colour = mix(colour, background, slope * (0.1 + 0.08 * step(0.5, fract(in.world.y))));
     }
-    let other_storey = 0.45 * smoothstep(1.0, 4.0, abs(above)) + 0.25 * smoothstep(4.0, 16.0, abs(above));
+    let other_storey = 0.36 * smoothstep(1.0, 4.0, abs(above)) + 0.38 * (1.0 - exp(-max(abs(above) - 4.0, 0.0) / 4.0));
     let fade = max(max(other_storey, 0.6 * in_the_way), 0.8 - 0.8 * smoothstep(EDGE, EDGE + 0.2, in.fog.x));
     let srgb = mix(colour, background, fade);
     return vec4(select(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, srgb <= vec3(0.04045)), 1.0);

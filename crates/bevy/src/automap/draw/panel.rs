@@ -103,7 +103,7 @@ pub fn update(
             justify_content: JustifyContent::SpaceBetween,
             ..whole_screen()
         };
-        let backdrop = colour(palette.background).with_alpha(if sight.is_shown { 0.0 } else { 0.9 });
+        let backdrop = colour(palette.background).with_alpha(if sight.is_shown { 0.0 } else { 1.0 });
         captions
             .insert((column, BackgroundColor(backdrop)))
             .with_children(|screen| open_captions(screen, &now));

@@ -135,7 +135,7 @@ fn spawn(commands: &mut Commands, style: &Style, icon: Handle<Image>, placing: i
         border_radius: BorderRadius::MAX,
         ..default()
     };
-    let backing = colour(palette.background).with_alpha(0.8 * alpha);
+    let backing = colour(palette.background).with_alpha(0.9);
     let tint = style.kind.map_or(palette.player, |kind| palette.marker(kind));
     let picture = (
         ImageNode::new(icon).with_color(colour(tint).with_alpha(alpha)),
