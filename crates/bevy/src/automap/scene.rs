@@ -1,9 +1,11 @@
 //! The meshes and glTF extras of the world, as a level to bake.
 
+use std::borrow::Cow;
+
 use bevy::{
     ecs::{entity::EntityHashSet, system::SystemParam},
     gltf::GltfExtras,
-    mesh::skinning::SkinnedMesh,
+    mesh::{Indices, MeshAccessError, skinning::SkinnedMesh},
     prelude::*,
     world_serialization::{WorldAssetRoot, WorldInstanceReady},
 };
@@ -70,7 +72,7 @@ impl SceneGeometry<'_, '_> {
             owners.extend(node.is_marked().then_some((entity, nodes.len())));
             nodes.push(node);
         }
-        let mut level = Level::default();
+        let (mut level, mut unread) = (Level::default(), 0);
         for (entity, mesh, place, material) in &self.solids {
             let line = || [entity].into_iter().chain(self.parents.iter_ancestors(entity));
             let mesh = self
@@ -78,19 +80,41 @@ impl SceneGeometry<'_, '_> {
                 .as_ref()?
                 .get(&mesh.0)
                 .filter(|_| !line().any(|part| self.left_out.contains(part)));
-            let Some(Ok(triangles)) = mesh.map(Mesh::triangles) else { continue };
+            let Some(mesh) = mesh else { continue };
+            let Ok(triangles) = triangles(mesh) else {
+                unread += 1;
+                continue;
+            };
             let two_sided = material
                 .and_then(|material| self.materials.as_ref()?.get(material))
                 .is_some_and(|paint| paint.double_sided);
             let list = line()
                 .find_map(|part| owners.get(&part))
                 .map_or(&mut level.triangles, |&node| &mut nodes[node].triangles);
-            list.extend(triangles.map(|Triangle3d { vertices }| {
+            list.extend(triangles.into_iter().map(|vertices| {
                 let mut triangle = Triangle::new(vertices).transformed(place.affine());
                 triangle.two_sided = two_sided;
                 triangle
             }));
         }
+        if unread > 0 {
+            let cause =
+                format!("meshes whose `asset_usage` lacks MAIN_WORLD cannot be read: {unread} left out");
+            if level.triangles.is_empty() {
+                return Some(Err(cause.into()));
+            }
+            level.warnings.push(cause);
+        }
         (!level.triangles.is_empty()).then(|| Ok(level.add_things(&nodes, 1.0).map(|()| level)?))
     }
+}
+
+/// Lines and points have none.
+fn triangles(mesh: &Mesh) -> Result<Vec<[Vec3; 3]>, MeshAccessError> {
+    let mut mesh = Cow::Borrowed(mesh);
+    if mesh.try_indices_option()?.is_none() {
+        let count = mesh.count_vertices() as u32;
+        mesh.to_mut().insert_indices(Indices::U32((0..count).collect()));
+    }
+    Ok(mesh.triangles().into_iter().flatten().map(|triangle| triangle.vertices).collect())
 }

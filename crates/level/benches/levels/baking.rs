@@ -19,7 +19,7 @@ const ON_SURFACE: f32 = 0.25;
 const WIDEST: f32 = 500.0;
 
 pub fn run() {
-    let mut levels: Vec<(PathBuf, Vec<Vec3>)> = Vec::new();
+    let mut levels = vec![(PathBuf::from(corpus::KEEP), Vec::new())];
     if let Some(folder) = corpus::folder() {
         levels.extend(corpus::MESHES.map(|(file, start)| (folder.join(file), vec![start.into()])));
         levels.extend(corpus::QUAKE.map(|file| (folder.join(file), Vec::new())));

@@ -1,5 +1,6 @@
 //! Baking beside C++ Recast, and the cost of an audit. `./x bench` builds Recast's side and runs this.
 
+mod auditing;
 mod baking;
 #[path = "../../tests/level/corpus.rs"]
 mod corpus;
@@ -9,7 +10,13 @@ mod measure;
 use std::time::Instant;
 
 fn main() {
-    baking::run();
+    match std::env::args().skip_while(|word| word != "--audit").nth(1) {
+        Some(level) => auditing::row(level.as_ref()),
+        None => {
+            baking::run();
+            auditing::run();
+        }
+    }
 }
 
 /// The least of five runs, in milliseconds.

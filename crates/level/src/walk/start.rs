@@ -57,13 +57,9 @@ pub fn guess(field: &Field, zones: &Zones) -> Option<NodeId> {
         let over_a_room = || {
             field
                 .column(node.cell)
-                .any(|other| other < id && field[other].is_safe() && !field[other].enclosed)
+                .any(|other| other < id && field[other].is_floor() && !field[other].enclosed)
         };
-        match (node.enclosed, node.ceiling.is_infinite() && over_a_room()) {
-            (true, _) => 0.05,
-            (_, true) => 0.1,
-            _ => 1.0,
-        }
+        if node.enclosed || (node.ceiling.is_infinite() && over_a_room()) { 0.05 } else { 1.0 }
     };
     let members = || field.ids().filter_map(|id| Some((id, zones.of(id)?)));
     let mut scores = vec![0.0_f64; zones.all.len()];

@@ -20,3 +20,6 @@ pub const QUAKE: [&str; 4] =
 pub fn folder() -> Option<PathBuf> {
     std::env::var_os("SETPIECE_LEVELS").map(PathBuf::from)
 }
+
+/// The game's built-in level.
+pub const KEEP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../game/levels/keep.map");

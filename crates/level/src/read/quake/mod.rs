@@ -3,6 +3,7 @@
 mod brush;
 mod classes;
 mod movers;
+mod settle;
 mod syntax;
 
 use std::collections::BTreeMap;
@@ -46,6 +47,7 @@ pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
         level.warnings.push(format!("curved patches (patchDef2) are not read: {patches} left out"));
     }
     movers::link_doors(&mut level.things, scale);
+    settle::drop_items(&mut level, scale);
     Ok(level)
 }
 

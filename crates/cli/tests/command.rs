@@ -1,0 +1,127 @@
+//! The command as scripts use it: flags, JSON, files and exit codes.
+
+use std::{fs, path::Path, process::Command};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const KEEP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../game/levels/keep.map");
+
+struct Ran {
+    code: i32,
+    out: String,
+    errors: String,
+}
+
+/// A folder that holds `keep.map`, and `slab.obj`: 10 by 6 m, with a corner at (-20, 1, -8).
+fn folder() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    fs::copy(KEEP, folder.path().join("keep.map")).unwrap();
+    let slab = "v -20 1 -8\nv -20 1 -2\nv -10 1 -2\nv -10 1 -8\nf 1 2 3 4\n";
+    fs::write(folder.path().join("slab.obj"), slab).unwrap();
+    folder
+}
+
+fn run_on(threads: u32, folder: &Path, words: &str) -> Ran {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_setpiece"));
+    command.current_dir(folder).args(words.split(' ')).env("RAYON_NUM_THREADS", threads.to_string());
+    let output = command.output().unwrap();
+    let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran { code: output.status.code().unwrap(), out, errors }
+}
+
+fn run(folder: &TempDir, words: &str) -> Ran {
+    run_on(2, folder.path(), words)
+}
+
+fn json_of(folder: &TempDir, words: &str) -> Value {
+    let ran = run(folder, words);
+    assert_eq!(ran.code, 0, "{}", ran.errors);
+    serde_json::from_str(&ran.out).unwrap()
+}
+
+#[test]
+fn bake_takes_negative_starts_and_a_scale_and_prints_one_object() {
+    let baked = json_of(&folder(), "bake slab.obj --scale 2 --start -30,2,-10.5 --json");
+    assert!((baked["area_m2"].as_f64().unwrap() - 240.0).abs() < 5.0, "{baked}");
+    assert_eq!([&baked["vertices"], &baked["triangles"], &baked["storeys"]], [4, 2, 1]);
+    assert_eq!((&baked["markers"][0]["kind"], &baked["warnings"]), (&json!("start"), &json!([])));
+    assert!(baked["timings_ms"]["bake"].is_number() && baked["dropped_area_m2"].is_number());
+    let welded = json_of(&folder(), "bake slab.obj --navmesh --json");
+    assert_eq!(welded["area_m2"], 60.0);
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
+    let folder = folder();
+    let [one, four] = [1, 4].map(|threads| {
+        run_on(threads, folder.path(), "bake keep.map -o map.glb --picture plan.png --show-dropped");
+        let audit = run_on(threads, folder.path(), "audit keep.map --report page.html --json").out;
+        (audit, ["map.glb", "plan.png", "page.html"].map(|file| fs::read(folder.path().join(file)).unwrap()))
+    });
+    assert!(one == four);
+    assert!(one.1[0].starts_with(b"glTF") && one.1[1].starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn bad_input_exits_with_2_names_the_cause_and_leaves_the_output_alone() {
+    let folder = folder();
+    fs::write(folder.path().join("map.glb"), "kept").unwrap();
+    let mistakes = [
+        ("bake lost.obj -o map.glb --json", "lost.obj"),
+        ("bake slab.obj -o map.glb --start 5,0,5", "no floor at the start 5,0,5"),
+        ("bake slab.obj -o map.glb --start 5,0", "three numbers"),
+        ("bake slab.obj -o map.glb --cell 0", "`cell`"),
+        ("bake slab.obj -o map.glb --height nan", "`height`"),
+        ("bake slab.obj -o map.glb --picture plan.jpg", ".png or .svg"),
+        ("bake slab.obj -o slab.obj", "is the input too"),
+        ("audit keep.map --deny starving", "starved"),
+        ("audit keep.map --rules slab.obj", "slab.obj: line 1"),
+    ];
+    for (words, cause) in mistakes {
+        let ran = run(&folder, words);
+        assert!(ran.code == 2 && ran.out.is_empty() && ran.errors.contains(cause), "{words}: {}", ran.errors);
+    }
+    assert_eq!(fs::read(folder.path().join("map.glb")).unwrap(), b"kept");
+}
+
+#[test]
+fn audit_prints_the_json_that_scripts_rely_on() {
+    let audits = json_of(&folder(), "audit keep.map keep.map --skill hard --json");
+    let level = &audits["levels"][1];
+    assert_eq!(
+        [&level["file"], &level["skill"], &level["completable"]],
+        [&json!("keep.map"), &json!("hard"), &json!(true)]
+    );
+    let steps = level["route"]["steps"].as_array().unwrap();
+    assert!(steps.iter().any(|step| step["kind"] == "key" && step["name"] == "silver"));
+    assert_eq!(steps.last().unwrap()["at_m"], level["route"]["length_m"]);
+    let numbers = [
+        "route/points/0/2",
+        "pickups/total",
+        "pickups/reachable",
+        "ammo/cells/pickups",
+        "ammo/nails/amount",
+        "ammo/shells/longest_dry_m",
+        "findings/0/position/2",
+    ];
+    numbers
+        .iter()
+        .for_each(|path| assert!(level.pointer(&format!("/{path}")).unwrap().is_number(), "{path}"));
+}
+
+#[test]
+fn deny_fails_until_each_finding_is_accepted_as_the_error_says() {
+    let folder = folder();
+    assert_eq!(run(&folder, "audit keep.map --deny soft-lock --deny unreachable").code, 0);
+    let mut rules = run(&folder, "audit --print-rules").out;
+    for _ in json_of(&folder, "audit keep.map --json")["levels"][0]["findings"].as_array().unwrap() {
+        fs::write(folder.path().join("rules.toml"), &rules).unwrap();
+        let ran = run(&folder, "audit keep.map --rules rules.toml --deny all");
+        assert_eq!(ran.code, 1, "{}", ran.errors);
+        rules += &ran.errors[ran.errors.find("[[accept]]").unwrap()..];
+    }
+    fs::write(folder.path().join("rules.toml"), &rules).unwrap();
+    let ran = run(&folder, "audit keep.map --rules rules.toml --deny all");
+    assert!(ran.code == 0 && ran.out.contains("(accepted)"), "{}", ran.errors);
+}

@@ -1,0 +1,103 @@
+//! Dry spells and starvation. The start is at x = 2, with a shotgun and 25 shells.
+//! A shell does 24 × 0.7 = 16.8, so a knight of 75 health takes 5, and a fiend of 300 takes 18.
+
+use setpiece_level::{
+    WalkGraph, WalkOptions,
+    audit::{
+        Campaign,
+        FindingKind::{DrySpell, NoResupply, Starved},
+        Rules,
+    },
+};
+
+use crate::{
+    quake::{Corridor, assert_findings, audit_level},
+    scenes::assert_near,
+};
+
+fn put_all(map: Corridor, class: &str, places: &[f32]) -> Corridor {
+    places.iter().fold(map, |map, &x| map.put(class, x))
+}
+
+#[test]
+fn ammo_after_the_fight_is_starvation() {
+    let fight = put_all(Corridor::new(90.0), "monster_demon1", &[30.0, 50.0]);
+    let late = put_all(fight.clone(), "item_shells", &[70.0, 75.0]).audit();
+    assert_findings(&late, &[(Starved, "monster_demon1", 50.0)]);
+    assert_eq!((late.ammo["shells"].amount, late.ammo["shells"].left), (40, 40));
+
+    let early = put_all(fight, "item_shells", &[10.0, 15.0]).audit();
+    assert_findings(&early, &[]);
+    assert_eq!(early.ammo["shells"].left, 25 + 40 - 36);
+}
+
+#[test]
+fn a_dry_spell_runs_from_one_supply_to_the_next() {
+    let audit = put_all(Corridor::new(200.0), "item_shells", &[30.0, 160.0]).audit();
+    assert_findings(&audit, &[(DrySpell, "shells", 30.0)]);
+    let stretch = audit.findings[0].stretch.unwrap();
+    assert_near(stretch.from_m, 28.0, 1.5);
+    assert_near(stretch.to.x, 160.0, 1.5);
+    assert_near(audit.ammo["shells"].longest_dry_m, 130.0, 0.5);
+    assert_near(audit.ammo["nails"].longest_dry_m, 195.5, 0.5);
+}
+
+#[test]
+fn a_supply_counts_by_its_distance_on_foot() {
+    // One box is 3 m from the route, on a shelf over it that is climbed to from the far end.
+    let shelf = Corridor::new(60.0).solid(20.0, 40.0, 2.0, 2.5).entity(
+        "func_detail",
+        "",
+        &crate::quake::brush([40.0, 0.0, 1.0], [42.0, 1.25, 2.0], "crate"),
+    );
+    let audit = shelf.point("item_shells", [21.0, 2.5, 0.5], "").audit();
+    assert_eq!((audit.pickups.reachable, audit.ammo["shells"].left), (1, 25));
+    assert_eq!(audit.thorough_route.stock["shells"].last().unwrap().1, 45);
+}
+
+#[test]
+fn a_large_fight_wants_ammo_near_it_and_after_it() {
+    let stocked = put_all(Corridor::new(100.0), "item_shells", &[5.0, 7.0]);
+    let fight = put_all(stocked, "monster_demon1", &[50.0, 51.0]);
+    assert_findings(&fight.audit(), &[(NoResupply, "nearby", 50.5), (NoResupply, "after", 50.5)]);
+    assert_findings(&fight.clone().put("item_shells", 40.0).audit(), &[(NoResupply, "after", 50.5)]);
+    assert_findings(&fight.clone().put("item_shells", 85.0).audit(), &[(NoResupply, "nearby", 50.5)]);
+    // There is no weapon for nails.
+    assert_eq!(fight.clone().put("item_spikes", 55.0).audit().findings.len(), 2);
+    assert_findings(&fight.put("item_shells", 55.0).audit(), &[]);
+}
+
+#[test]
+fn ammo_stops_at_the_limit_and_drops_and_weapons_are_counted_apart() {
+    let boxes = put_all(Corridor::new(60.0), "item_shells", &[5.0, 7.0, 9.0, 11.0, 13.0]);
+    let audit =
+        boxes.put("monster_knight", 30.0).put("monster_army", 40.0).put("weapon_nailgun", 50.0).audit();
+    let [shells, nails] = ["shells", "nails"].map(|name| audit.ammo[name]);
+    assert_eq!((shells.pickups, shells.amount, shells.in_drops, shells.left), (5, 100, 5, 100 - 5 - 2 + 5));
+    assert_eq!((nails.pickups, nails.amount, nails.in_weapons, nails.left), (0, 0, 30, 30));
+}
+
+#[test]
+fn a_box_of_14_feeds_a_player_whom_a_box_of_12_starves() {
+    let map =
+        put_all(Corridor::new(90.0).put("item_shells", 9.0), "monster_knight", &[20.0, 25.0, 30.0, 35.0]);
+    let level = map.put("monster_demon1", 60.0).level();
+    let with_box = |shells: u32| {
+        audit_level(&level, &format!("[pickups]\nitem_shells = {{ ammo = {{ shells = {shells} }} }}"))
+    };
+    assert_findings(&with_box(12), &[(Starved, "monster_demon1", 60.0)]);
+    assert_findings(&with_box(14), &[]);
+}
+
+#[test]
+fn a_campaign_carries_the_inventory_over() {
+    let first = put_all(Corridor::new(30.0), "item_shells", &[10.0]).level();
+    let second = put_all(Corridor::new(90.0), "monster_demon1", &[30.0, 50.0]).level();
+    let rules = Rules::default();
+    let mut campaign = Campaign::new(&rules);
+    let [_, carried] = [&first, &second]
+        .map(|level| campaign.audit(&WalkGraph::new(level, &WalkOptions::default()).unwrap(), "a.map", None));
+    assert_findings(&carried, &[]);
+    assert_eq!(carried.ammo["shells"].left, 25 + 20 - 36);
+    assert_findings(&audit_level(&second, ""), &[(Starved, "monster_demon1", 50.0)]);
+}

@@ -1,0 +1,205 @@
+//! glTF as exporters write it, and things from node extras.
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use glam::{Vec3, vec3};
+use serde_json::{Value, json};
+use setpiece::automap::MarkerKind;
+use setpiece_level::{Bounds, FileError, Level, ReadOptions, WalkOptions, Walker, audit::FindingKind};
+
+use crate::{
+    quake::audit_level,
+    scenes::{assert_near, assert_says, block, from, shows},
+};
+
+fn floats(numbers: impl IntoIterator<Item = f32>) -> Vec<u8> {
+    numbers.into_iter().flat_map(f32::to_le_bytes).collect()
+}
+
+fn buffer(bytes: &[u8]) -> Value {
+    let uri = format!("data:application/octet-stream;base64,{}", STANDARD.encode(bytes));
+    json!({ "byteLength": bytes.len(), "uri": uri })
+}
+
+/// Adds an accessor of three floats an element, in a buffer of its own, and returns its index.
+fn add_points(file: &mut Value, points: &[Vec3]) -> usize {
+    let (index, bytes) =
+        (file["accessors"].as_array().unwrap().len(), floats(points.iter().flat_map(Vec3::to_array)));
+    let accessor =
+        json!({ "bufferView": index, "componentType": 5126, "type": "VEC3", "count": points.len() });
+    let view = json!({ "buffer": index, "byteLength": bytes.len() });
+    for (list, entry) in [("buffers", buffer(&bytes)), ("bufferViews", view), ("accessors", accessor)] {
+        file[list].as_array_mut().unwrap().push(entry);
+    }
+    index
+}
+
+/// A file whose mesh 0 is the cube from 0 to 1.
+fn cubes(nodes: Value) -> Value {
+    let meshes = json!([{ "primitives": [{ "attributes": { "POSITION": 0 } }] }]);
+    let mut file = json!({ "asset": { "version": "2.0" }, "nodes": nodes, "meshes": meshes, "buffers": [], "bufferViews": [], "accessors": [] });
+    add_points(&mut file, block([0.0; 3], [1.0; 3]).as_flattened());
+    file
+}
+
+fn cube(name: &str, min: [f32; 3], size: [f32; 3], extras: Value) -> Value {
+    json!({ "name": name, "mesh": 0, "translation": min, "scale": size, "extras": extras })
+}
+
+fn empty(name: &str, at: [f32; 3], extras: Value) -> Value {
+    json!({ "name": name, "translation": at, "extras": extras })
+}
+
+fn read(file: &Value) -> Result<Level, FileError> {
+    Level::from_bytes(file.to_string().as_bytes(), "level.gltf", ReadOptions::default())
+}
+
+fn area_from(file: &Value, start: [f32; 3]) -> f32 {
+    read(file).unwrap().bake(&from(start, Walker::default())).unwrap().map.area()
+}
+
+fn bounds(level: &Level) -> [Vec3; 2] {
+    let Bounds { min, max } = Bounds::around(level.triangles.iter().flat_map(|face| face.corners));
+    [min, max]
+}
+
+#[test]
+fn mirrored_node_keeps_its_floor() {
+    let slab = |mirror: f32| cube("slab", [0.0, -1.0, 0.0], [8.0 * mirror, 1.0, 5.0], json!({}));
+    let parent = json!({ "scale": [-1, 1, 1], "children": [1] });
+    for (nodes, x) in
+        [(json!([slab(-1.0)]), -4.0), (json!([parent, slab(1.0)]), -4.0), (json!([parent, slab(-1.0)]), 4.0)]
+    {
+        let map = read(&cubes(nodes)).unwrap().bake(&from([x, 0.0, 2.0], Walker::default())).unwrap().map;
+        assert_near(map.area(), 40.0, 2.0);
+        assert_near(map.start.y, 0.0, 0.01);
+    }
+}
+
+#[test]
+fn a_floor_wound_inside_out_is_floor_under_a_double_sided_material() {
+    let mut file = cubes(json!([{ "mesh": 0 }]));
+    let face_down = add_points(&mut file, &[Vec3::ZERO, Vec3::X * 10.0, Vec3::Z * 10.0]);
+    file["meshes"][0]["primitives"][0] = json!({ "attributes": { "POSITION": face_down }, "material": 0 });
+    file["materials"] = json!([{ "doubleSided": true }]);
+    assert_near(area_from(&file, [2.0, 0.0, 2.0]), 50.0, 3.0);
+}
+
+#[test]
+fn gpu_instances_are_all_placed() {
+    let mut file = cubes(json!([{ "mesh": 0, "translation": [0, -1, 0] }]));
+    let tiles: Vec<Vec3> = (0..30_u8).map(|i| vec3(f32::from(i % 6), 0.0, f32::from(i / 6))).collect();
+    let places = add_points(&mut file, &tiles);
+    file["nodes"][0]["extensions"] =
+        json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": places } } });
+    assert_eq!(read(&file).unwrap().triangles.len(), 30 * 12);
+    assert_near(area_from(&file, [2.0, 0.0, 2.0]), 30.0, 2.0);
+}
+
+#[test]
+fn compressed_geometry_is_read_or_named() {
+    let mut file = cubes(json!([{ "mesh": 0, "scale": [8, 1, 5] }]));
+    let quantize = |corner: &Vec3| corner.extend(0.0).to_array().map(|x| x as u16 * u16::MAX);
+    let shorts: Vec<[u16; 4]> = block([0.0; 3], [1.0; 3]).as_flattened().iter().map(quantize).collect();
+    let packed = meshopt::encode_vertex_buffer(&shorts).unwrap();
+    let stream = json!({ "buffer": 0, "byteLength": packed.len(), "byteStride": 8, "count": 36, "mode": "ATTRIBUTES" });
+    file["extensionsRequired"] =
+        json!(["KHR_mesh_quantization", "EXT_meshopt_compression", "EXT_texture_webp"]);
+    file["buffers"] = json!([buffer(&packed), { "byteLength": 288 }]);
+    file["bufferViews"] = json!([{ "buffer": 1, "byteLength": 288, "byteStride": 8, "extensions": { "EXT_meshopt_compression": stream } }]);
+    file["accessors"] =
+        json!([{ "bufferView": 0, "componentType": 5123, "normalized": true, "type": "VEC3", "count": 36 }]);
+    assert_eq!(bounds(&read(&file).unwrap()), [Vec3::ZERO, vec3(8.0, 1.0, 5.0)]);
+
+    let mut draco = cubes(json!([{ "mesh": 0 }]));
+    draco["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
+    assert_says(read(&draco).unwrap_err(), &["level.gltf", "KHR_draco_mesh_compression", "Export again"]);
+}
+
+#[test]
+fn strips_and_fans_face_the_way_that_they_were_wound() {
+    let [a, b, c, d] = [Vec3::ZERO, Vec3::Z, vec3(1.0, 0.0, 1.0), Vec3::X];
+    for (mode, points) in [(5, [a, b, d, c]), (6, [a, b, c, d])] {
+        let mut file = cubes(json!([{ "mesh": 0 }]));
+        let points = add_points(&mut file, &points);
+        file["meshes"][0]["primitives"][0] = json!({ "attributes": { "POSITION": points }, "mode": mode });
+        let normals: Vec<Vec3> = read(&file).unwrap().triangles.iter().map(|face| face.normal()).collect();
+        assert_eq!(normals, [Vec3::Y; 2]);
+    }
+}
+
+#[test]
+fn a_damaged_file_is_refused_with_its_place_and_cause() {
+    let damage = [
+        ("/accessors/0/count", json!(4_000_000_000_u32), "accessor 0"),
+        ("/nodes/0/mesh", json!(7), "mesh 7"),
+        ("/nodes/0/children", json!([1]), "node 1"),
+        ("/buffers/0/uri", json!("lost%20file.bin"), "lost file.bin"),
+        ("/nodes/0/translation", json!([1e30, 0, 0]), "node 0 \"slab\""),
+    ];
+    for (pointer, value, named) in damage {
+        let mut file =
+            cubes(json!([{ "name": "slab", "mesh": 0, "children": [], "translation": [0, 0, 0] }]));
+        *file.pointer_mut(pointer).unwrap() = value;
+        assert_says(read(&file).unwrap_err(), &["level.gltf", named]);
+    }
+}
+
+#[test]
+fn node_extras_say_what_a_quake_map_says() {
+    let level = read(&cubes(json!([
+        cube("ground", [0.0, -1.0, 0.0], [30.0, 1.0, 4.0], json!({})),
+        cube("ledge", [30.0, -1.0, 0.0], [10.0, 6.0, 4.0], json!({})),
+        cube("island", [100.0, -1.0, 0.0], [10.0, 1.0, 4.0], json!({})),
+        empty("Start", [10.0, 0.0, 2.0], json!({ "setpiece": "start" })),
+        empty("Key", [2.0, 0.0, 2.0], json!({ "setpiece": "key", "key": "red" })),
+        cube("Gate", [20.0, 0.0, -4.0], [0.3, 3.0, 12.0], json!({ "setpiece": "door", "key": "red" })),
+        cube("Lift", [27.0, -0.1, 0.5], [3.0, 0.2, 3.0], json!({ "setpiece": "lift", "move": [0, 4.9, 0] })),
+        empty("Portal", [38.0, 6.0, 2.0], json!({ "setpiece": "teleporter", "target": "Arrival" })),
+        empty("Arrival", [102.0, 0.0, 2.0], json!({})),
+        empty("Box", [104.0, 0.0, 2.0], json!({ "setpiece": "pickup", "class": "item_shells" })),
+        empty(
+            "Hard box",
+            [105.0, 0.0, 2.0],
+            json!({ "setpiece": "pickup", "class": "item_shells", "skills": "hard" })
+        ),
+        empty("Exit", [108.0, 1.0, 2.0], json!({ "setpiece": "exit" })),
+    ])))
+    .unwrap();
+    let map = level.bake(&WalkOptions::default()).unwrap().map;
+    assert!(shows(&map, [33.0, 5.0, 2.0]) && shows(&map, [105.0, 0.0, 2.0]));
+    let door = map.markers.iter().find(|marker| marker.kind == MarkerKind::Door).unwrap();
+    assert_eq!(door.key.as_deref(), Some("red"));
+    let audit = audit_level(&level, "");
+    let steps: Vec<_> = audit.route.steps.iter().map(|step| step.kind).collect();
+    assert_eq!((steps, audit.ammo["shells"].amount), (vec!["key", "door", "exit"], 20));
+}
+
+#[test]
+fn a_slip_in_node_extras_is_named() {
+    let with = |extras| read(&cubes(json!([{ "mesh": 0 }, empty("Gate", [0.0; 3], extras)])));
+    assert_says(with(json!({ "setpiece": "dor" })).unwrap_err(), &["\"Gate\"", "did you mean `door`"]);
+    assert_says(with(json!({ "setpiece": "door", "wait": "long" })).unwrap_err(), &["\"Gate\"", "`wait`"]);
+    assert_says(&with(json!({ "setpiece": "door", "kye": "red" })).unwrap().warnings[0], &["`kye`", "`key`"]);
+}
+
+#[test]
+fn a_turned_child_of_a_stretched_node_is_a_shear() {
+    let shears = |scale: [f32; 3], degrees: f32| {
+        let turn = glam::Quat::from_rotation_y(degrees.to_radians());
+        let level = read(&cubes(json!([
+            cube("ground", [-5.0, -1.0, -5.0], [10.0, 1.0, 10.0], json!({})),
+            { "name": "Table", "scale": scale, "children": [2] },
+            { "name": "Lamp", "mesh": 0, "rotation": turn, "translation": [1, 0, 0] },
+        ])));
+        let mut findings = audit_level(&level.unwrap(), "").findings;
+        findings.retain(|finding| finding.kind == FindingKind::Shear);
+        findings
+    };
+    let found = shears([2.0, 1.0, 1.0], 45.0);
+    assert_eq!((found.len(), found[0].position), (1, Vec3::X * 2.0));
+    // Its axes become (2, -1) and (2, 1), which are 53° apart.
+    assert_says(&found[0].message, &["`Lamp`", "37°", "apply the scale of `Table`"]);
+    for (scale, degrees) in [([2.0; 3], 45.0), ([2.0, 1.0, 1.0], 90.0), ([1.0, 2.0, 1.0], 45.0)] {
+        assert!(shears(scale, degrees).is_empty(), "{scale:?} at {degrees}°");
+    }
+}

@@ -1,0 +1,80 @@
+//! The route, and what cannot be reached.
+
+use setpiece_level::audit::FindingKind::{SoftLock, Unreachable};
+
+use crate::{
+    quake::{Corridor, assert_findings, brush},
+    scenes::{assert_near, assert_says},
+};
+
+const GOLD: &str = "spawnflags=8";
+const SILVER: &str = "spawnflags=16";
+
+#[test]
+fn a_sound_map_has_no_findings_and_takes_its_keys_in_order() {
+    let map =
+        Corridor::new(60.0).put("item_key1", 10.0).door(20.0, SILVER).put("item_key2", 30.0).door(40.0, GOLD);
+    let audit = map.put("item_shells", 25.0).put("monster_army", 35.0).audit();
+    assert_findings(&audit, &[]);
+    let steps: Vec<_> = audit.route.steps.iter().map(|step| (step.kind, step.name.as_str())).collect();
+    assert_eq!(
+        steps,
+        [("key", "silver"), ("door", "silver"), ("key", "gold"), ("door", "gold"), ("exit", "next")]
+    );
+    // The body is 0.5 m in radius, so it touches the exit at x = 57.5.
+    assert_near(audit.route.length_m, 55.5, 0.5);
+    assert_near(audit.route.steps[0].at_m, 7.0, 0.5);
+    assert_eq!((audit.completable, audit.pickups.total, audit.pickups.reachable), (true, 3, 3));
+}
+
+#[test]
+fn the_route_backtracks_for_a_key_and_the_thorough_route_for_every_pickup() {
+    let map = Corridor::new(60.0).door(50.0, GOLD).put("item_key2", 21.0).put("weapon_nailgun", 6.0);
+    let level = map.text().replace("\"origin\" \"64 ", "\"origin\" \"1280 ");
+    let level = setpiece_level::Level::from_bytes(level.as_bytes(), "a.map", Default::default()).unwrap();
+    let audit = crate::quake::audit_level(&level, "");
+    // From x = 40 back to within reach of each, and on to 57.5.
+    assert_near(audit.route.length_m, 18.0 + 35.5, 1.0);
+    assert_near(audit.thorough_route.length_m, 32.5 + 50.0, 1.0);
+}
+
+#[test]
+fn a_pickup_on_a_high_shelf_is_unreachable() {
+    let audit =
+        Corridor::new(30.0).solid(10.0, 14.0, 5.0, 6.0).point("item_armor1", [12.0, 6.0, 0.0], "").audit();
+    assert_findings(&audit, &[(Unreachable, "item_armor1", 12.0)]);
+    assert_eq!((audit.completable, audit.pickups.total, audit.pickups.reachable), (true, 1, 0));
+}
+
+#[test]
+fn a_pickup_that_is_placed_in_the_air_falls_to_the_floor() {
+    assert_findings(&Corridor::new(30.0).point("item_armor1", [12.0, 7.0, 0.0], "").audit(), &[]);
+}
+
+#[test]
+fn a_key_behind_its_own_door_is_a_soft_lock() {
+    let audit = Corridor::new(40.0).door(20.0, GOLD).put("item_key2", 25.0).audit();
+    assert!(!audit.completable);
+    let lock = audit.findings.iter().find(|finding| finding.kind == SoftLock).unwrap();
+    assert_near(lock.position.x, 25.0, 0.01);
+    assert_says(&lock.message, &["gold key", "behind a door that needs it"]);
+}
+
+#[test]
+fn a_drop_that_strands_the_player_without_the_key_is_a_soft_lock() {
+    // The start is on a ledge 4 m high, which ends at x = 20.
+    let ledge = Corridor::floorless(50.0).solid(0.0, 20.0, -8.0, 0.0).solid(20.0, 50.0, -8.0, -4.0);
+    let gated = ledge.solid(40.0, 40.5, -1.0, 12.0).across(
+        "func_door",
+        [40.0, 40.5, -4.0, -1.0],
+        "angle=-1,spawnflags=8",
+    );
+    let above = gated.clone().point("item_key2", [10.0, 0.75, 1.4], "");
+    assert!(above.audit().completable);
+    assert_findings(&above.audit(), &[(SoftLock, "gold", 20.0)]);
+
+    assert_findings(&gated.point("item_key2", [30.0, -3.25, 0.0], "").audit(), &[]);
+    let stair =
+        |i: u8| brush([20.0, -4.0, 0.0], [27.0 - f32::from(i), -3.5 + f32::from(i) / 2.0, 2.0], "stone");
+    assert_findings(&above.entity("func_detail", "", &(0..7).map(stair).collect::<String>()).audit(), &[]);
+}

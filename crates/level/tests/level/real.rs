@@ -1,0 +1,83 @@
+//! Other people's levels. The expected figures are their makers'.
+
+use setpiece_level::{Kind, Level, ReadOptions, Skill, Walker};
+
+use crate::{
+    corpus::{self, MESHES, QUAKE},
+    measure::{self, Surfaces},
+    quake::audit_level,
+    scenes::{assert_near, assert_says, from},
+};
+
+#[test]
+fn real_files_hold_as_many_triangles_as_their_makers_say() {
+    let Some(folder) = corpus::folder() else { return };
+    let counts = [
+        ("khronos/Box/glTF-Binary/Box.glb", 12),
+        ("khronos/Box/glTF-Embedded/Box.gltf", 12),
+        ("khronos/BoxInterleaved/glTF-Binary/BoxInterleaved.glb", 12),
+        ("khronos/Box With Spaces/glTF/Box With Spaces.gltf", 12),
+        ("khronos/NegativeScaleTest/glTF-Binary/NegativeScaleTest.glb", 7724),
+        ("khronos/SimpleSparseAccessor/glTF/SimpleSparseAccessor.gltf", 12),
+        ("khronos/TriangleWithoutIndices/glTF/TriangleWithoutIndices.gltf", 1),
+        ("khronos/MultipleScenes/glTF/MultipleScenes.gltf", 2),
+        ("khronos/MeshPrimitiveModes/glTF/MeshPrimitiveModes.gltf", 16),
+        ("khronos/SimpleInstancing/glTF-Binary/SimpleInstancing.glb", 1500),
+        ("khronos/Avocado/glTF-Quantized/Avocado.gltf", 682),
+        ("godot/zdm2.glb", 58_772),
+        ("godot/town_model.gltf", 30_477),
+        ("navcat/tower-big.glb", 12_826),
+        ("three-pathfinding/tower-big.glb", 11_316),
+    ];
+    for (file, count) in counts {
+        let level = Level::read(folder.join(file)).unwrap();
+        assert_eq!(level.triangles.len() + level.navmesh.len(), count, "{file}");
+    }
+    assert_says(
+        Level::read(folder.join("khronos/Box/glTF-Draco/Box.gltf")).unwrap_err(),
+        &["KHR_draco_mesh_compression"],
+    );
+}
+
+#[test]
+fn the_map_of_a_real_level_lies_on_its_surfaces() {
+    let Some(folder) = corpus::folder() else { return };
+    for (file, start) in MESHES {
+        let level = Level::read(folder.join(file)).unwrap();
+        let map = level.bake(&from(start, Walker { jump: 0.0, drop: 0.0, ..level.walker })).unwrap().map;
+        let solid: Vec<_> = level.triangles.iter().map(|face| face.corners).collect();
+        let share = Surfaces::new(&solid).share_of(&measure::triangles(&map), 0.25);
+        assert!(share >= 0.97, "{file}: {share}");
+        assert_near(map.start.distance(start.into()), 0.0, 0.5);
+    }
+}
+
+#[test]
+fn finished_quake_maps_are_completable_on_every_skill() {
+    let Some(folder) = corpus::folder() else { return };
+    // The third map has one more on each skill: a crucified zombie, which is not fought.
+    let facts =
+        [([39, 54, 54], "gold"), ([44, 56, 57], "gold"), ([41, 55, 55], "silver gold"), ([23, 31, 31], "")];
+    for (file, (monsters, keys)) in QUAKE.into_iter().zip(facts) {
+        for (skill, monsters) in Skill::ALL.into_iter().zip(monsters) {
+            let mut options = ReadOptions::default();
+            options.skill = skill;
+            let level = Level::read_with(folder.join(file), options).unwrap();
+            assert_eq!(
+                level.things.iter().filter(|thing| thing.kind == Kind::Monster).count(),
+                monsters,
+                "{file}"
+            );
+            let audit = audit_level(&level, "");
+            let taken =
+                audit.route.steps.iter().filter(|step| step.kind == "key").map(|step| step.name.as_str());
+            assert_eq!(
+                (audit.completable, taken.collect::<Vec<_>>().join(" ").as_str()),
+                (true, keys),
+                "{file}"
+            );
+            assert!(audit.pickups.reachable * 100 >= audit.pickups.total * 95, "{file}: {:?}", audit.pickups);
+            assert!(audit.findings.iter().all(|finding| finding.kind.name() != "soft-lock"), "{file}");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The game itself. It needs a display and `xdotool`, which `./x test` provides.
+
+use std::{
+    fs,
+    path::Path,
+    process::{Child, Command},
+    time::Duration,
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+fn game(folder: &Path, words: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_setpiece-game"));
+    command.current_dir(folder).args(words.split(' '));
+    command.stderr(fs::File::create(folder.join("errors")).unwrap());
+    command
+}
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+/// Waits for a file to hold what is wanted.
+fn wait_for(folder: &Path, file: &str, is_there: impl Fn(&str) -> bool) {
+    let read = |file: &str| fs::read_to_string(folder.join(file)).unwrap_or_default();
+    let look = |_| {
+        std::thread::sleep(Duration::from_millis(200));
+        is_there(&read(file))
+    };
+    assert!((0..900).any(look), "{}\n{}", read(file), read("errors"));
+}
+
+#[test]
+fn a_level_is_walked_in_a_window_and_reloads_when_it_is_saved() {
+    let folder = TempDir::new().unwrap();
+    let (folder, save) = (folder.path(), "saves/road.obj.automap.json");
+    let road = |length: u32| format!("v -5 0 5\nv 5 0 5\nv 5 0 -{length}\nv -5 0 -{length}\nf 1 2 3 4\n");
+    fs::write(folder.join("road.obj"), road(45)).unwrap();
+    let _game = Running(game(folder, "road.obj --start 0,0,0 --saves saves").spawn().unwrap());
+    wait_for(folder, save, |text| text.contains("[["));
+    let press = "search --sync --name Setpiece windowfocus --sync %1 keydown --window 0 w";
+    assert!(Command::new("xdotool").args(press.split(' ')).status().unwrap().success());
+    wait_for(folder, save, |text| {
+        let save: Value = serde_json::from_str(text).unwrap();
+        save["trail_cm"].as_array().unwrap().iter().any(|point| point[2].as_i64().unwrap() < -500)
+    });
+    fs::write(folder.join("road.obj"), "f 1 2 3").unwrap();
+    wait_for(folder, "errors", |text| text.contains("Not reloaded: road.obj: line 1"));
+    fs::write(folder.join("road.obj"), road(95)).unwrap();
+    wait_for(folder, "errors", |text| text.contains("Reloaded road.obj"));
+}
+
+#[test]
+fn the_tour_gets_to_the_exit_and_leaves_a_different_picture_of_each_view() {
+    let folder = TempDir::new().unwrap();
+    let status = game(folder.path(), "--tour tour").status().unwrap();
+    let read = |file: &str| fs::read(folder.path().join(file)).unwrap();
+    assert!(status.success(), "{}", String::from_utf8_lossy(&read("errors")));
+    let events = String::from_utf8(read("tour/events.jsonl")).unwrap();
+    assert!(events.contains("You have the silver key") && events.contains("You reached the exit"));
+    let files =
+        events.lines().filter_map(|line| Some(line.parse::<Value>().unwrap()["file"].as_str()?.to_owned()));
+    let pictures: std::collections::BTreeSet<Vec<u8>> =
+        files.map(|file| read(&format!("tour/{file}"))).collect();
+    assert_eq!(pictures.len(), 15);
+}

@@ -1,0 +1,138 @@
+#!/usr/bin/env bash
+# Sets a fresh machine up, builds what is needed, and runs it. Paths are taken from where you stand.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+engine_free=(--release --workspace --exclude bevy_setpiece --exclude setpiece-game)
+
+usage() {
+    cat <<'END'
+./x play [LEVEL] [FLAGS]   walk a level, with its automap (setpiece-game)
+./x example NAME           run one of crates/bevy/examples
+./x bake LEVEL [FLAGS]     make a level's automap (setpiece bake)
+./x audit LEVEL... [FLAGS] check its route and ammo (setpiece audit)
+./x test                   formatting, lints and every test
+./x bench                  each figure beside its baseline
+END
+}
+
+say() { printf '\n== %s\n' "$*" >&2; }
+fail() { printf 'error: %s\n' "$*" >&2 && exit 2; }
+has() { command -v "$1" >/dev/null; }
+in_root() { (cd "$root" && "$@"); }
+is_linux() { [[ $OSTYPE == linux* ]]; }
+
+# Takes pairs: a command that succeeds when something is there, and the Debian package that brings it.
+need() {
+    local missing=() as_root=()
+    while (($#)); do
+        eval "$1" &>/dev/null || missing+=("$2")
+        shift 2
+    done
+    ((${#missing[@]})) || return 0
+    has apt-get || fail "install what Debian calls: ${missing[*]}"
+    ((EUID == 0)) || as_root=(sudo)
+    say "Installing ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y "${missing[@]}" >&2
+}
+
+need_bevy() {
+    is_linux || return 0
+    need 'has pkg-config' pkg-config \
+        'pkg-config alsa' libasound2-dev \
+        'pkg-config libudev' libudev-dev \
+        'pkg-config wayland-client' libwayland-dev \
+        'pkg-config xkbcommon' libxkbcommon-dev \
+        'compgen -G "/usr/lib*/libxkbcommon-x11.so.0" || compgen -G "/usr/lib/*/libxkbcommon-x11.so.0"' libxkbcommon-x11-0 \
+        'compgen -G "/usr/share/vulkan/icd.d/*.json" || compgen -G "/etc/vulkan/icd.d/*.json"' mesa-vulkan-drivers
+}
+
+warn_of_bevy() {
+    compgen -G "$target/debug/deps/libbevy-*.rlib" >/dev/null ||
+        say "Building Bevy, once: about 25 minutes on two cores, and 5 on sixteen"
+}
+
+setpiece() {
+    [[ -x $target/release/setpiece ]] || say "Building the setpiece command, once: about two minutes on two cores"
+    in_root cargo build --quiet "${engine_free[@]}"
+    "$target/release/setpiece" "$@"
+}
+
+# Always the whole workspace, so that the game, the examples and the tests share one build of Bevy.
+build_with_bevy() {
+    need_bevy
+    warn_of_bevy
+    in_root cargo build --workspace "$@"
+}
+
+play() {
+    local level=$root/game/levels/keep.map for_baker=() tour=() words=("$@")
+    while (($#)); do
+        case $1 in
+            --start | --scale | --skill) for_baker+=("${@:1:2}") && shift ;;
+            --start=* | --scale=* | --skill=*) for_baker+=("$1") ;;
+            --saves | --tour) shift ;;
+            -*) ;;
+            *) level=$1 ;;
+        esac
+        shift || true
+    done
+    warn_of_bevy
+    mkdir -p "$root/out"
+    setpiece bake "$level" "${for_baker[@]}" --picture "$root/out/map.png"
+    say "The level's map is in $root/out/map.png"
+    if is_linux && [[ -z ${DISPLAY:-}${WAYLAND_DISPLAY:-} && " ${words[*]}" != *" --tour"* ]]; then
+        say "There is no display, so the game will tour the level off screen, and leave pictures in $root/out/tour"
+        tour=(--tour "$root/out/tour")
+    fi
+    build_with_bevy
+    exec "$target/debug/setpiece-game" "${words[@]}" "${tour[@]}"
+}
+
+run_tests() {
+    cd "$root"
+    say "Formatting, and the core's tests"
+    cargo fmt --all --check
+    cargo test --package setpiece
+    need_bevy
+    warn_of_bevy
+    say "Every test that needs no display"
+    cargo test --workspace
+    say "Lints"
+    cargo clippy --workspace --all-targets -- --deny warnings
+    if is_linux; then
+        say "The game, in a window and on tour"
+        need 'has xvfb-run' xvfb 'has xauth' xauth 'has xdotool' xdotool
+        cargo clippy --workspace --test window -- --deny warnings
+        env -u WAYLAND_DISPLAY xvfb-run -a cargo test --workspace --test window -- --test-threads 1
+    fi
+}
+
+bench() {
+    need 'c++ -E -include recastnavigation/Recast.h -x c++ /dev/null' librecast-dev
+    mkdir -p "$target"
+    c++ -O2 -o "$target/recast" "$root/crates/level/benches/levels/recast.cpp" -lRecast
+    SETPIECE_RECAST=$target/recast in_root cargo bench --quiet "${engine_free[@]:1}" --bench '*' -- "$@"
+}
+
+case ${1:-} in
+    play | example | bake | audit | test | bench) ;;
+    '' | help | -h | --help) usage && exit 0 ;;
+    *) usage >&2 && exit 2 ;;
+esac
+has cargo || fail "install Rust 1.95 or later: https://rustup.rs"
+need 'has c++' g++
+target=$(in_root cargo metadata --no-deps --format-version 1 | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
+
+case $1 in
+    play) play "${@:2}" ;;
+    example)
+        [[ -f $root/crates/bevy/examples/${2:-}.rs ]] || fail "name one of: $(basename -s .rs "$root"/crates/bevy/examples/*.rs | xargs)"
+        build_with_bevy --example "$2"
+        BEVY_ASSET_ROOT=$root/crates/bevy exec "$target/debug/examples/$2" "${@:3}"
+        ;;
+    test) run_tests ;;
+    bench) bench "${@:2}" ;;
+    *) setpiece "$@" ;;
+esac
