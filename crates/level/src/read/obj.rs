@@ -10,7 +10,7 @@ pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
     let mut level = Level::default();
     let mut colour = stand_in_colour("");
     let mut statement = String::new();
-    for (index, line) in text.lines().enumerate() {
+    for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
         let line = line.split('#').next().unwrap_or_default().trim_end();
         statement.push_str(line.trim_end_matches('\\'));
         statement.push(' ');

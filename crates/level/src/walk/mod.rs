@@ -122,7 +122,7 @@ impl<'a> WalkGraph<'a> {
         let mut spots = spots::all(level, &field, &poses, &pools, &mut gates);
         let mut zones = Zones::new(&field, things, &poses, &mut gates, &spots);
         if starts.is_empty() {
-            starts.push(start::guess(&field, &zones).ok_or(BakeError::NoFloor)?);
+            starts.push(start::guess(&field, &zones, &level.triangles).ok_or(BakeError::NoFloor)?);
             warnings.push(guessed(field.feet(starts[0])));
         }
         let found = Vec::new();
@@ -214,7 +214,7 @@ fn median(level: &Level) -> Option<Vec3> {
 
 pub(crate) fn guessed(start: Vec3) -> String {
     format!(
-        "the level has no start, so {} is a guess, on its largest floor; --start X,Y,Z sets one",
+        "the level has no start, so {} is a guess, on its main floor; --start X,Y,Z sets one",
         metres(start)
     )
 }

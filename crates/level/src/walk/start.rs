@@ -4,13 +4,17 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::zones::Zones;
 use crate::{
-    BakeError, Bounds,
+    BakeError, Bounds, Triangle,
     field::{Field, Footing, Liquid, NodeId},
     metres,
 };
 
 /// How far aside a point may be from the floor that it is taken to mean, in metres.
 const ASIDE: f32 = 1.5;
+/// Floor under the sky is a roof when more than one part in this many lies over other floor.
+const ROOF_SHARE: u64 = 4;
+/// Triangles that every floor is credited with, so that a bare field still beats a box.
+const FEW_WALLS: u64 = 20;
 
 /// The floor that someone put at a point would come to stand on.
 pub fn floor_near(field: &Field, point: Vec3) -> Option<NodeId> {
@@ -50,21 +54,36 @@ pub fn stand(field: &Field, start: Vec3) -> Result<NodeId, BakeError> {
     })
 }
 
-/// The middle of the largest floor, where roofs and the insides of solids count for little.
-pub fn guess(field: &Field, zones: &Zones) -> Option<NodeId> {
-    let weight = |id: NodeId| {
-        let node = &field[id];
-        let over_a_room = || {
-            field
-                .column(node.cell)
-                .any(|other| other < id && field[other].is_floor() && !field[other].enclosed)
+/// The middle of the floor with the most area and the most walls and ceilings facing it, since detail
+/// is built where the player goes. Roofs and the insides of solids count for little. None when all
+/// the floor is less than the walker's own footprint, as on a small prop.
+pub fn guess(field: &Field, zones: &Zones, triangles: &[Triangle]) -> Option<NodeId> {
+    let is_over_a_room = |id: NodeId| {
+        let is_room = |under: NodeId| {
+            under < id && field[under].is_safe() && !field[under].enclosed && zones.of(under) != zones.of(id)
         };
-        if node.enclosed || (node.ceiling.is_infinite() && over_a_room()) { 0.05 } else { 1.0 }
+        field[id].ceiling.is_infinite() && field.column(field[id].cell).any(is_room)
     };
     let members = || field.ids().filter_map(|id| Some((id, zones.of(id)?)));
-    let mut scores = vec![0.0_f64; zones.all.len()];
-    members().for_each(|(id, zone)| scores[zone] += weight(id));
-    let best = (0..scores.len()).max_by(|&a, &b| scores[a].total_cmp(&scores[b]))?;
+    let mut counts = vec![[0_u64; 3]; zones.all.len()];
+    for (id, zone) in members() {
+        counts[zone][0] += u64::from(!field[id].enclosed);
+        counts[zone][1] += u64::from(is_over_a_room(id));
+    }
+    let faced = |face: &Triangle| {
+        let front = face.corners.iter().sum::<Vec3>() / 3.0 + face.normal() * 2.0 * field.walker.radius;
+        let holds = |&id: &NodeId| (field[id].y..field[id].ceiling).contains(&front.y);
+        zones.of(field.column(field.grid.cell_at(front)).find(holds)?)
+    };
+    let walls = triangles.iter().filter(|face| face.normal().y < 0.5);
+    walls.filter_map(faced).for_each(|zone| counts[zone][2] += 1);
+    let score = |&zone: &usize| {
+        let (cells, [open, roof, walls]) = (u64::from(zones.all[zone].cells), counts[zone]);
+        (cells + if roof > cells / ROOF_SHARE { 0 } else { 20 * open }) * (walls + FEW_WALLS)
+    };
+    let footprint = std::f32::consts::PI * field.walker.radius.powi(2);
+    let floor = field.ids().filter(|&id| field[id].is_floor()).count() as f32 * field.cell_area();
+    let best = (0..counts.len()).max_by_key(score).filter(|_| floor >= footprint)?;
     let nodes = || members().filter(|&(_, zone)| zone == best).map(|(id, _)| id);
     let middle =
         nodes().map(|id| field.feet(id).as_dvec3()).sum::<glam::DVec3>() / f64::from(zones.all[best].cells);

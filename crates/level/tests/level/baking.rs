@@ -129,7 +129,7 @@ fn a_village_on_a_huge_plane_is_cropped_with_a_note() {
 
 #[test]
 fn with_no_start_the_floor_is_guessed_and_not_the_roof() {
-    let level = Level::new([two_rooms(0.9), block([-1.0, 3.0, -1.0], [13.0, 3.2, 7.0])].concat());
+    let level = Level::new([two_rooms(0.9), block([-2.0, 3.0, -2.0], [14.0, 3.2, 8.0])].concat());
     let baked = level.bake(&WalkOptions::default()).unwrap();
     assert_near(baked.map.start.y, 0.0, 0.01);
     assert_says(&baked.warnings[0], &["guess", "--start"]);
@@ -141,6 +141,8 @@ fn a_start_with_no_floor_and_a_level_with_none_are_refused() {
     assert_says(error, &["no floor at the start 50,0,0"]);
     let wall = Level::new([[Vec3::ZERO, Vec3::X, Vec3::Y]]);
     assert_eq!(wall.bake(&WalkOptions::default()).unwrap_err(), BakeError::NoFloor);
+    let prop = Level::new(block([0.0; 3], [0.2; 3]));
+    assert_eq!(prop.bake(&WalkOptions::default()).unwrap_err(), BakeError::NoFloor);
     assert_eq!(Level::default().bake(&WalkOptions::default()).unwrap_err(), BakeError::NoFloor);
 }
 

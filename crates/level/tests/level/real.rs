@@ -1,12 +1,12 @@
 //! Other people's levels. The expected figures are their makers'.
 
-use setpiece_level::{Kind, Level, ReadOptions, Skill, Walker};
+use setpiece_level::{Kind, Level, ReadOptions, Skill, WalkOptions, Walker};
 
 use crate::{
     corpus::{self, MESHES, QUAKE},
     measure::{self, Surfaces},
     quake::audit_level,
-    scenes::{assert_near, assert_says, from},
+    scenes::{assert_near, assert_says, from, shows},
 };
 
 #[test]
@@ -49,15 +49,19 @@ fn the_map_of_a_real_level_lies_on_its_surfaces() {
         let share = Surfaces::new(&solid).share_of(&measure::triangles(&map), 0.25);
         assert!(share >= 0.97, "{file}: {share}");
         assert_near(map.start.distance(start.into()), 0.0, 0.5);
+        assert!(
+            shows(&level.bake(&WalkOptions::default()).unwrap().map, map.start),
+            "{file}: the guess is on another floor"
+        );
     }
 }
 
 #[test]
 fn finished_quake_maps_are_completable_on_every_skill() {
     let Some(folder) = corpus::folder() else { return };
-    // The third map has one more on each skill: a crucified zombie, which is not fought.
+    // Less one crucified zombie in the third map and three in the fourth, which are not fought.
     let facts =
-        [([39, 54, 54], "gold"), ([44, 56, 57], "gold"), ([41, 55, 55], "silver gold"), ([23, 31, 31], "")];
+        [([39, 54, 54], "gold"), ([44, 56, 57], "gold"), ([41, 55, 55], "silver gold"), ([20, 28, 28], "")];
     for (file, (monsters, keys)) in QUAKE.into_iter().zip(facts) {
         for (skill, monsters) in Skill::ALL.into_iter().zip(monsters) {
             let mut options = ReadOptions::default();

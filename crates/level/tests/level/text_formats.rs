@@ -21,8 +21,10 @@ fn area_facing(level: &Level, way: Vec3) -> f32 {
 fn an_obj_may_have_concave_faces_negative_indices_and_no_materials() {
     let corners = "v 4 0 2\nv 4 0 0\nv 0 0 0\nv 0 0 4\nv 2 0 4\nv 2e0 0 2\n";
     let text = format!("\u{feff}mtllib lost.mtl\n{corners}f -6/1/1 -5/1/1 -4//1 \\\n -3 -2 -1\nf 1 1 2\n");
-    let level = read(&text.replace('\n', "\r\n"), "L.OBJ").unwrap();
-    assert_eq!([Vec3::Y, Vec3::NEG_Y].map(|way| area_facing(&level, way)), [12.0, 0.0]);
+    for ending in ["\n", "\r\n", "\r"] {
+        let level = read(&text.replace('\n', ending), "L.OBJ").unwrap();
+        assert_eq!([Vec3::Y, Vec3::NEG_Y].map(|way| area_facing(&level, way)), [12.0, 0.0]);
+    }
 }
 
 #[test]
