@@ -2,6 +2,8 @@
 
 #[cfg(feature = "automap")]
 pub mod automap;
+#[cfg(doctest)]
+mod manual;
 
 pub use setpiece;
 pub use setpiece_level;
