@@ -11,6 +11,7 @@ usage() {
 ./x example NAME           run one of crates/bevy/examples
 ./x bake LEVEL [FLAGS]     make a level's automap (setpiece bake)
 ./x audit LEVEL... [FLAGS] check its route and ammo (setpiece audit)
+./x vault LEVEL [FLAGS]    survey what can be vaulted (setpiece vault)
 ./x test                   formatting, lints and every test
 ./x bench                  each figure beside its baseline
 END
@@ -117,7 +118,7 @@ bench() {
 }
 
 case ${1:-} in
-    play | example | bake | audit | test | bench) ;;
+    play | example | bake | audit | vault | test | bench) ;;
     '' | help | -h | --help) usage && exit 0 ;;
     *) usage >&2 && exit 2 ;;
 esac

@@ -59,7 +59,7 @@ impl Audit {
             let graph =
                 WalkGraph::new(&level, &options).map_err(|error| format!("{}: {error}", path.display()))?;
             let audit = campaign.audit(&graph, path, self.levels.get(index + 1).map(PathBuf::as_path));
-            audit.warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", path.display()));
+            flags::warn(path, &audit.warnings);
             audits.push(audit);
         }
         if let Some(path) = &self.report {

@@ -46,7 +46,7 @@ impl Bake {
                 .map_err(in_level)?,
         };
         let (map, bake) = (&baked.map, began.elapsed() - read);
-        baked.warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", self.level.display()));
+        flags::warn(&self.level, &baked.warnings);
         if let Some(path) = &self.output {
             write_file(path, &automap_to_glb(map))?;
         }

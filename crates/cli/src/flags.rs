@@ -1,4 +1,4 @@
-//! The flags that `bake` and `audit` share.
+//! The flags that every command shares.
 
 use std::path::Path;
 
@@ -96,7 +96,7 @@ fn numbers<const N: usize>(text: &str, separator: char) -> Option<[f32; N]> {
     text.split(separator).map(number).collect::<Option<Vec<f32>>>()?.try_into().ok()
 }
 
-fn point(text: &str) -> Result<Vec3, &'static str> {
+pub fn point(text: &str) -> Result<Vec3, &'static str> {
     numbers(text, ',').map(Vec3::from).ok_or("write three numbers, as in -3,0,12.5")
 }
 
@@ -121,6 +121,10 @@ fn crop(text: &str) -> Result<Crop, &'static str> {
         }
         _ => Err("write auto, none, or two corners as X0,Z0,X1,Z1"),
     }
+}
+
+pub fn warn(level: &Path, warnings: &[String]) {
+    warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", level.display()));
 }
 
 /// Refuses to write over a file that is being read.

@@ -4,6 +4,7 @@ mod audit;
 mod bake;
 mod flags;
 mod picture;
+mod vault;
 
 use std::{error::Error, io::Write, process::ExitCode};
 
@@ -12,7 +13,7 @@ use serde_json::Value;
 
 type Outcome<T = ExitCode> = Result<T, Box<dyn Error>>;
 
-/// Automaps and audits for the levels of any engine. Reads .glb, .gltf, .obj and Quake .map files.
+/// Automaps, audits and vault surveys for the levels of any engine. Reads .glb, .gltf, .obj and Quake .map files.
 ///
 /// Coordinates are metres, Y up, written X,Y,Z. Exit status: 0 done, 1 findings that --deny named,
 /// 2 bad input or usage.
@@ -23,12 +24,15 @@ enum Command {
     Bake(bake::Bake),
     /// Follow the route through some levels, and say where ammo or logic fails
     Audit(audit::Audit),
+    /// Say whether one spot can be vaulted, or survey a level for what can be and what just misses
+    Vault(vault::Vault),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Bake(bake) => bake.run(),
         Command::Audit(audit) => audit.run(),
+        Command::Vault(vault) => vault.run(),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");

@@ -2,6 +2,7 @@
 
 pub mod audit;
 mod bake;
+mod collision;
 mod error;
 mod extras;
 mod field;
@@ -12,11 +13,13 @@ mod mesh;
 mod plan;
 mod read;
 mod thing;
+pub mod vault;
 mod volume;
 mod walk;
 mod walker;
 
 pub use bake::{Baked, Reason};
+pub use collision::Collision;
 pub use error::FileError;
 pub use extras::{NodeError, SceneNode};
 pub use file::write_file;

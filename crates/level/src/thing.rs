@@ -92,7 +92,7 @@ impl Kind {
     }
 
     /// Whether things of this kind are solid and move, or can vanish.
-    pub(crate) fn is_mover(self) -> bool {
+    pub fn is_mover(self) -> bool {
         matches!(self, Self::Door | Self::Lift | Self::Train | Self::Wall)
     }
 }

@@ -1,7 +1,7 @@
 //! The size and reach of the player, which decide what counts as floor.
 
 use serde::{Deserialize, Serialize};
-use setpiece::ConfigError;
+use setpiece::{ConfigError, character::CharacterConfig, vault::VaultConfig};
 
 /// The player that a level is baked and audited for.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -81,8 +81,30 @@ impl Walker {
         self.speed * (seconds(self.jump) + seconds(self.jump + down)) + 2.0 * self.radius
     }
 
-    /// The upward speed at take-off, in metres a second.
-    pub fn jump_speed(&self) -> f32 {
-        (2.0 * self.gravity * self.jump).sqrt()
+    /// A character of this size, who runs and jumps as far.
+    pub fn character(&self) -> CharacterConfig {
+        let usual = CharacterConfig::default();
+        CharacterConfig {
+            radius: self.radius,
+            height: self.height,
+            crouch_height: (self.height * usual.crouch_height / usual.height).max(2.0 * self.radius),
+            step: self.step,
+            slope: self.slope,
+            walk_speed: self.speed / 2.0,
+            run_speed: self.speed,
+            crouch_speed: self.speed / 4.0,
+            swim_speed: self.speed / 2.0,
+            jump_height: self.jump,
+            gravity: self.gravity,
+            ..usual
+        }
+    }
+
+    /// The usual vault, for a capsule of this size.
+    pub fn vault(&self) -> VaultConfig {
+        let usual = VaultConfig::default();
+        let (clearance, reach) =
+            (usual.clearance.max(2.0 * self.radius), usual.reach + (self.radius - usual.radius));
+        VaultConfig { radius: self.radius, height: self.height, clearance, reach, ..usual }
     }
 }

@@ -6,7 +6,13 @@
 //! Units are metres, seconds and radians. Y is up, and the axes are right-handed.
 
 pub mod automap;
+pub mod character;
 mod config;
+pub mod curves;
+pub mod ik;
+pub mod sketch;
+pub mod vault;
+pub mod world;
 
 pub use config::ConfigError;
 pub use glam;

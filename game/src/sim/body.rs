@@ -62,7 +62,7 @@ impl Body {
             };
             up += (stroke * walker.speed - up) * ease(6.0);
         } else if effort.up && self.is_grounded {
-            up = walker.jump_speed();
+            up = (2.0 * walker.gravity * walker.jump).sqrt();
         } else {
             up = (up - walker.gravity * seconds).max(-FASTEST_FALL);
         }

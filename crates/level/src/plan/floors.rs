@@ -121,7 +121,7 @@ fn stroke(panel: &Panel, lines: &[[Vec3; 2]], band: (f32, f32), style: &str) -> 
 }
 
 /// The edges that have floor on one side only.
-fn outline(map: &Automap) -> Vec<[Vec3; 2]> {
+pub fn outline(map: &Automap) -> Vec<[Vec3; 2]> {
     let edges = || map.floors.iter().flat_map(Floor::corners).flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
     let key = |ends: [Vec3; 2]| ends.map(|end| end.to_array().map(f32::to_bits));
     let all: FxHashSet<_> = edges().map(key).collect();

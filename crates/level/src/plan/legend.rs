@@ -3,7 +3,7 @@
 use glam::Vec2;
 use setpiece::automap::{Automap, Floor};
 
-use super::{GAP, INK, floors, pins};
+use super::{GAP, INK, Key, floors, pins};
 use crate::Reason;
 
 /// The greatest of 1, 2 and 5 times a power of ten that is no more than a number.
@@ -13,7 +13,13 @@ pub fn round_down(most: f32) -> f32 {
 }
 
 /// Draws under the panels, whose far corner is `far`, and returns the height of the page.
-pub fn draw(map: &Automap, dropped: &[(Reason, Floor)], pixels_per_metre: f32, far: Vec2) -> (String, f32) {
+pub fn draw(
+    map: &Automap,
+    dropped: &[(Reason, Floor)],
+    keys: &[Key],
+    pixels_per_metre: f32,
+    far: Vec2,
+) -> (String, f32) {
     let metres = round_down(220.0 / pixels_per_metre);
     let (length, y) = (metres * pixels_per_metre, far.y + 4.0);
     let mut svg = format!(
@@ -40,6 +46,7 @@ pub fn draw(map: &Automap, dropped: &[(Reason, Floor)], pixels_per_metre: f32, f
     for (kind, name, colour, shape) in pins::STYLES.into_iter().rev() {
         add(map.markers.iter().any(|marker| marker.kind == kind), name, colour, shape);
     }
+    keys.iter().for_each(|&(name, colour, shape)| add(true, name, colour, shape));
     let mut at = Vec2::new(GAP + length + 90.0, y);
     for (name, colour, shape) in entries {
         let width = 44.0 + name.len() as f32 * pins::LETTER.x;

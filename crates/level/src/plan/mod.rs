@@ -8,16 +8,22 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use html_escape::encode_text;
 use setpiece::automap::{Automap, Floor};
 
-pub(crate) use self::{floors::clip, legend::round_down};
+pub(crate) use self::{
+    floors::{clip, outline},
+    legend::round_down,
+};
 use crate::{Bounds, Reason};
 
-const INK: &str = "#1b2a41";
+pub(crate) const INK: &str = "#1b2a41";
 const FAINT: &str = "#66758c";
 /// Pixels around the page, between panels, and inside them.
 const GAP: f32 = 28.0;
 const TITLE_HEIGHT: f32 = 96.0;
 const CAPTION_HEIGHT: f32 = 34.0;
 const NARROWEST_PAGE: f32 = 900.0;
+
+/// An entry of the legend: its name, its colour, and its shape about the origin.
+pub(crate) type Key = (&'static str, &'static str, &'static str);
 
 /// Where one storey is drawn.
 pub(crate) struct Panel {
@@ -56,14 +62,15 @@ impl Panel {
 
 /// Draws a map as SVG, with any floor that was [dropped](crate::WalkGraph::dropped) from it.
 pub fn plan_svg(map: &Automap, title: &str, dropped: &[(Reason, Floor)]) -> String {
-    draw(map, Some(title), dropped, |_| String::new())
+    draw(map, Some(title), dropped, &[], |_| String::new())
 }
 
-/// `overlay` adds to each panel, over the floor and its markers.
+/// `overlay` adds to each panel, over the floor and its markers, and `keys` to the legend.
 pub(crate) fn draw(
     map: &Automap,
     title: Option<&str>,
     dropped: &[(Reason, Floor)],
+    keys: &[Key],
     overlay: impl Fn(&Panel) -> String,
 ) -> String {
     let floors = map.floors.iter().chain(dropped.iter().map(|(_, floor)| floor));
@@ -72,7 +79,7 @@ pub(crate) fn draw(
     let far = panels
         .iter()
         .fold(Vec2::new(NARROWEST_PAGE, 0.0), |far, panel| far.max(panel.corner + panel.size + GAP));
-    let (legend, bottom) = legend::draw(map, dropped, panels[0].pixels_per_metre, far);
+    let (legend, bottom) = legend::draw(map, dropped, keys, panels[0].pixels_per_metre, far);
     let (width, height) = (far.x.ceil(), bottom.ceil());
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="DejaVu Sans, Verdana, sans-serif" font-size="13" fill="{INK}" stroke-linejoin="round" stroke-linecap="round"><rect width="{width}" height="{height}" fill="#f6f4ee"/>"##

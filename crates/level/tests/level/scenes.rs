@@ -2,19 +2,10 @@
 
 use glam::{Affine3A, Vec3};
 use setpiece::automap::Automap;
-use setpiece_level::{Level, WalkOptions, Walker};
+use setpiece_level::{Collision, Level, WalkOptions, Walker};
 
+pub use crate::blocks::{Corner, Faces, block};
 use crate::measure::{self, Surfaces};
-
-pub type Faces = Vec<[Vec3; 3]>;
-pub type Corner = [f32; 3];
-
-/// A closed box.
-pub fn block(min: Corner, max: Corner) -> Faces {
-    let corner = |i: u8| Vec3::select([i & 1 != 0, i & 2 != 0, i & 4 != 0].into(), max.into(), min.into());
-    let sides = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
-    sides.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).map(|face| face.map(corner)).collect()
-}
 
 /// A floor from the origin to (`x`, `z`), with walls 3 m high around it.
 pub fn room(x: f32, z: f32) -> Faces {
@@ -36,6 +27,17 @@ pub fn two_rooms(doorway: f32) -> Faces {
 
 pub fn placed(faces: &[[Vec3; 3]], transform: Affine3A) -> Faces {
     faces.iter().map(|face| face.map(|corner| transform.transform_point3(corner))).collect()
+}
+
+/// Some faces, on ground that reaches 200 m each way.
+pub fn on_the_ground(faces: &[Faces]) -> Collision {
+    Collision::new(&Level::new([block([-200.0, -1.0, -200.0], [200.0, 0.0, 200.0]), faces.concat()].concat()))
+}
+
+/// A slope up from `foot` towards +X, 10 m wide.
+pub fn bank(foot: f32, degrees: f32, length: f32) -> Faces {
+    let turn = Affine3A::from_translation(Vec3::X * foot) * Affine3A::from_rotation_z(degrees.to_radians());
+    placed(&block([0.0, -1.0, -5.0], [length, 0.0, 5.0]), turn)
 }
 
 pub fn from(start: impl Into<Vec3>, walker: Walker) -> WalkOptions {

@@ -2,6 +2,7 @@
 
 mod floors;
 mod fog;
+mod ik;
 mod markers;
 mod saves;
 mod view;

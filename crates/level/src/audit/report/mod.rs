@@ -66,7 +66,7 @@ fn section(level: usize, audit: &Audit) -> String {
         audit.thorough_route.length_m,
         chart::draw(level, audit, &audit.route, &audit.findings),
         chart::draw(level, audit, &audit.thorough_route, &[]),
-        plan::draw(&audit.map, None, &[], |panel| overlay(level, audit, panel)),
+        plan::draw(&audit.map, None, &[], &[], |panel| overlay(level, audit, panel)),
     )
 }
 

@@ -1,0 +1,175 @@
+//! `setpiece vault`.
+
+use std::{collections::BTreeMap, path::PathBuf, process::ExitCode};
+
+use clap::Args;
+use glam::Vec3;
+use serde_json::{Value, json};
+use setpiece::{
+    sketch::Sketch,
+    vault::{self, Refusal, VaultConfig},
+};
+use setpiece_level::{
+    Collision,
+    vault::{Attempt, Survey, section_svg},
+    write_file,
+};
+
+use crate::{Outcome, flags, picture};
+
+#[derive(Args)]
+pub struct Vault {
+    /// A .glb, .gltf, .obj or .map file
+    level: PathBuf,
+    /// Answer for feet at this place [default: survey the whole level]
+    #[arg(long, value_name = "X,Y,Z", value_parser = flags::point, allow_hyphen_values = true, requires = "facing")]
+    at: Option<Vec3>,
+    /// The direction to vault in, which is flattened
+    #[arg(long, value_name = "X,Y,Z", value_parser = direction, allow_hyphen_values = true, requires = "at")]
+    facing: Option<Vec3>,
+    /// Draw the survey on the level's plan, or one answer's probes from the side
+    #[arg(long, value_name = "OUT.png|OUT.svg", value_parser = picture::path)]
+    picture: Option<PathBuf>,
+    /// The lowest obstacle [0.5]
+    #[arg(long, value_name = "M")]
+    min_height: Option<f32>,
+    /// The highest obstacle [1.3]
+    #[arg(long, value_name = "M")]
+    max_height: Option<f32>,
+    /// The thickest obstacle [0.8]
+    #[arg(long, value_name = "M")]
+    max_thickness: Option<f32>,
+    /// The room that is needed over the top [0.9, and 1 for .map]
+    #[arg(long, value_name = "M")]
+    clearance: Option<f32>,
+    /// From the feet to the obstacle [1, and 1.2 for .map]
+    #[arg(long, value_name = "M")]
+    reach: Option<f32>,
+    #[command(flatten)]
+    flags: flags::LevelFlags,
+}
+
+fn direction(text: &str) -> Result<Vec3, &'static str> {
+    flags::point(text)?.with_y(0.0).try_normalize().ok_or("it must have some X or Z, as in 0,0,-1")
+}
+
+impl Vault {
+    pub fn run(&self) -> Outcome {
+        self.picture.iter().try_for_each(|output| flags::keep_apart(&self.level, output))?;
+        let (level, options) = self.flags.read(&self.level)?;
+        let usual = options.walker.unwrap_or(level.walker).vault();
+        let config = VaultConfig {
+            min_height: self.min_height.unwrap_or(usual.min_height),
+            max_height: self.max_height.unwrap_or(usual.max_height),
+            max_thickness: self.max_thickness.unwrap_or(usual.max_thickness),
+            clearance: self.clearance.unwrap_or(usual.clearance),
+            reach: self.reach.unwrap_or(usual.reach),
+            ..usual
+        };
+        config.check().map_err(|error| format!("the vault's {error}"))?;
+        let (answer, words) = if let Some((at, facing)) = self.at.zip(self.facing) {
+            flags::warn(&self.level, &level.warnings);
+            let answer = vault::sense(&config, at, facing, &Collision::new(&level), &mut Sketch::default());
+            self.draw(|| section_svg(&level, &config, at, facing))?;
+            (answer_json(answer), answer_words(answer, &config))
+        } else {
+            let survey = level
+                .survey_vaults(&config, &options)
+                .map_err(|error| format!("{}: {error}", self.level.display()))?;
+            flags::warn(&self.level, &survey.warnings);
+            self.draw(|| survey.svg(&self.level.file_name().unwrap_or_default().to_string_lossy()))?;
+            let list = |attempts: &[Attempt]| attempts.iter().map(attempt_json).collect::<Value>();
+            (
+                json!({ "vaults": list(&survey.vaults), "near_misses": list(&survey.near_misses) }),
+                self.survey_words(&survey),
+            )
+        };
+        crate::print(&if self.flags.json { crate::json(answer) } else { words })?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn draw(&self, svg: impl FnOnce() -> String) -> Outcome<()> {
+        let Some(path) = &self.picture else { return Ok(()) };
+        Ok(write_file(path, &picture::encode(svg(), path)?)?)
+    }
+
+    fn survey_words(&self, survey: &Survey) -> String {
+        let mut misses = BTreeMap::<Refusal, Vec<&Attempt>>::new();
+        for attempt in &survey.near_misses {
+            attempt
+                .answer
+                .err()
+                .into_iter()
+                .for_each(|refusal| misses.entry(refusal).or_default().push(attempt));
+        }
+        let row = |name: &str, count: usize, first: Option<&Attempt>| {
+            let such_as = first
+                .map(|first| format!("  such as --at {} --facing {}", place(first.at), place(first.facing)));
+            format!("\n  {name:14}{count:5}{}", such_as.unwrap_or_default())
+        };
+        let rows: String = misses
+            .iter()
+            .map(|(refusal, attempts)| row(refusal.name(), attempts.len(), Some(attempts[0])))
+            .collect();
+        format!(
+            "{}, tried at every metre of wall{}{rows}",
+            self.level.display(),
+            row("vaultable", survey.vaults.len(), survey.vaults.first())
+        )
+    }
+}
+
+fn place(point: Vec3) -> String {
+    point.to_array().map(|value| ((value * 1000.0).round() / 1000.0 + 0.0).to_string()).join(",")
+}
+
+fn answer_json(answer: Result<vault::Vault, Refusal>) -> Value {
+    match answer {
+        Err(reason) => json!({ "vaultable": false, "reason": reason }),
+        Ok(vault) => json!({
+            "vaultable": true, "height": vault.height, "thickness": vault.thickness, "across": vault.across,
+            "take_off": vault.take_off, "top": vault.top, "hand": vault.hand, "side": vault.side,
+            "landing": vault.landing, "landing_height": vault.landing_height,
+        }),
+    }
+}
+
+fn attempt_json(attempt: &Attempt) -> Value {
+    let mut entry = answer_json(attempt.answer);
+    (entry["at"], entry["facing"]) = (json!(attempt.at), json!(attempt.facing));
+    entry
+}
+
+fn answer_words(answer: Result<vault::Vault, Refusal>, config: &VaultConfig) -> String {
+    let refusal = match answer {
+        Err(refusal) => refusal,
+        Ok(vault) => {
+            let places = [
+                ("take-off", vault.take_off),
+                ("across", vault.across),
+                ("hand", vault.hand),
+                ("landing", vault.landing),
+            ];
+            let rows = places.map(|(name, point)| format!("\n  {name:10}{}", place(point))).concat();
+            return format!("vaultable: {:.2} m high, {:.2} m thick{rows}", vault.height, vault.thickness);
+        }
+    };
+    let why = match refusal {
+        Refusal::NoObstacle => format!("nothing is within {} m", config.reach),
+        Refusal::BadAngle => format!("it is met at more than {:.0} degrees", config.max_angle.to_degrees()),
+        Refusal::TooHigh => format!("it is higher than {} m", config.max_height),
+        Refusal::TooLow => format!("it is lower than {} m", config.min_height),
+        Refusal::TooThick => format!("it is thicker than {} m", config.max_thickness),
+        Refusal::NoHandhold => "its top has no place for a hand".into(),
+        Refusal::NoLanding => {
+            format!("there is no floor beyond it within {} m of the take-off's height", config.max_landing)
+        }
+        Refusal::NoRoom => format!(
+            "a capsule {} m high and {} m wide does not fit beyond it",
+            config.height,
+            2.0 * config.radius
+        ),
+        _ => format!("something is in the body's way, which needs {} m over the top", config.clearance),
+    };
+    format!("not vaultable, {refusal}: {why}")
+}

@@ -1,0 +1,86 @@
+//! A capsule against one triangle, exactly.
+//!
+//! parry's general casts iterate in `f32`, and against a triangle hundreds of metres wide their error is
+//! as large as a character's skin. These are closed forms in `f64`.
+
+use glam::DVec3;
+
+/// Metres within which a cast has arrived.
+const TOUCH: f64 = 1e-6;
+
+/// The nearest a segment comes to a triangle.
+pub struct Gap {
+    /// Negative when the segment passes through: how far it must move to be clear.
+    pub distance: f64,
+    /// On the triangle.
+    pub point: DVec3,
+    /// From there to the segment.
+    pub normal: DVec3,
+}
+
+pub fn gap([p, q]: [DVec3; 2], [a, b, c]: [DVec3; 3]) -> Gap {
+    let face = (b - a).cross(c - a).normalize_or_zero();
+    let edges = [[a, b], [b, c], [c, a]];
+    let is_over =
+        |point: DVec3| edges.iter().all(|&[from, to]| (to - from).cross(point - from).dot(face) >= 0.0);
+    let [from_p, from_q] = [p, q].map(|end| (end - a).dot(face));
+    let (near, height, far) =
+        if from_p.abs() <= from_q.abs() { (p, from_p, from_q) } else { (q, from_q, from_p) };
+    let normal = face * far.signum();
+    if height * far < 0.0 {
+        let point = p.lerp(q, from_p / (from_p - from_q));
+        if is_over(point) {
+            return Gap { distance: -height.abs(), point, normal };
+        }
+    } else if is_over(near) {
+        return Gap { distance: height.abs(), point: near - face * height, normal };
+    }
+    let other = p + q - near;
+    let on_face = is_over(other).then(|| [other, other - face * far]);
+    let pairs = edges.into_iter().map(|edge| nearest_points([p, q], edge)).chain(on_face);
+    let length = |[on_segment, on_triangle]: &[DVec3; 2]| on_segment.distance_squared(*on_triangle);
+    let [on_segment, point] = pairs.min_by(|a, b| length(a).total_cmp(&length(b))).unwrap_or([p, a]);
+    Gap { distance: on_segment.distance(point), point, normal: (on_segment - point).normalize_or(normal) }
+}
+
+/// Of a segment, which may be a point, and an edge, which is not.
+fn nearest_points([p, q]: [DVec3; 2], [a, b]: [DVec3; 2]) -> [DVec3; 2] {
+    let (along, edge, between) = (q - p, b - a, p - a);
+    let (long, wide, both) = (along.length_squared(), edge.length_squared(), along.dot(edge));
+    let skew = long * wide - both * both;
+    let guess = if skew > 1e-12 * long * wide {
+        (both * edge.dot(between) - wide * along.dot(between)) / skew
+    } else {
+        0.0
+    };
+    let on_edge = a + edge * (edge.dot(between + along * guess.clamp(0.0, 1.0)) / wide).clamp(0.0, 1.0);
+    [p + along * (along.dot(on_edge - p) / long.max(1e-24)).clamp(0.0, 1.0), on_edge]
+}
+
+/// How far a capsule goes before it touches, and the gap there. The distance between two convex shapes is
+/// convex in time, so each of Newton's steps falls short of the touch, and none jumps over it.
+pub fn sweep(
+    ends: [DVec3; 2],
+    radius: f64,
+    way: DVec3,
+    reach: f64,
+    triangle: [DVec3; 3],
+) -> Option<(f64, Gap)> {
+    // A ray is given a hair's width, so that it cannot slip between two triangles.
+    let (radius, mut travelled) = (radius.max(10.0 * TOUCH), 0.0);
+    for _ in 0..40 {
+        let gap = gap(ends.map(|end| end + way * travelled), triangle);
+        let closing = -way.dot(gap.normal);
+        if closing < 1e-4 {
+            return None;
+        }
+        if gap.distance - radius < TOUCH {
+            return Some((travelled, gap));
+        }
+        travelled += (gap.distance - radius) / closing;
+        if travelled > reach {
+            return None;
+        }
+    }
+    None
+}

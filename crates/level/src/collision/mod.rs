@@ -1,0 +1,170 @@
+//! Triangles as a [`World`], so that mechanics run with no engine.
+
+mod contact;
+
+use glam::{DVec3, Quat, Vec3};
+use parry3d::{
+    bounding_volume::Aabb,
+    partitioning::{Bvh, BvhBuildStrategy, BvhNode, TraversalAction},
+};
+use setpiece::world::{Capsule, Filter, Hit, Placement, Purpose, SurfaceId, World};
+
+use self::contact::Gap;
+use crate::{Bounds, Level, Triangle};
+
+/// Rigid sets of triangles to collide with. Those with no colour do not block sight.
+#[derive(Clone, Default)]
+pub struct Collision {
+    solids: Vec<Option<Solid>>,
+}
+
+#[derive(Clone)]
+struct Solid {
+    triangles: Vec<Triangle>,
+    tree: Bvh,
+    placement: Placement,
+    velocity: Vec3,
+    /// Radians a second, about this axis.
+    spin: Vec3,
+}
+
+impl Collision {
+    /// A level as it is at the start, with each of its doors, lifts and trains a surface of its own.
+    pub fn new(level: &Level) -> Self {
+        let mut collision = Self::default();
+        collision.add(level.triangles.iter().copied());
+        for thing in &level.things {
+            let surface = collision.add(thing.triangles.iter().copied().filter(|_| thing.kind.is_mover()));
+            collision.move_to(surface, Placement { position: thing.stops[0], rotation: Quat::IDENTITY }, 0.0);
+        }
+        collision
+    }
+
+    /// The surface that [`new`](Self::new) gives to the thing with an index.
+    pub fn surface_of(thing: usize) -> SurfaceId {
+        SurfaceId(thing as u64 + 1)
+    }
+
+    /// The index of the thing that a surface is. None for the fixed triangles.
+    pub fn thing_of(surface: SurfaceId) -> Option<usize> {
+        (surface.0 as usize).checked_sub(1)
+    }
+
+    /// Adds a surface, at the origin.
+    pub fn add(&mut self, triangles: impl IntoIterator<Item = Triangle>) -> SurfaceId {
+        let triangles: Vec<Triangle> =
+            triangles.into_iter().filter(|face| face.normal() != Vec3::ZERO).collect();
+        let boxes = triangles.iter().map(|face| Aabb::from_points(face.corners)).enumerate();
+        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes);
+        let solid = Solid {
+            triangles,
+            tree,
+            placement: Placement::default(),
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+        };
+        self.solids.push(Some(solid).filter(|solid| !solid.triangles.is_empty()));
+        SurfaceId(self.solids.len() as u64 - 1)
+    }
+
+    /// Moves a surface. The seconds that it took give its velocity, and zero leaves it at rest.
+    pub fn move_to(&mut self, surface: SurfaceId, placement: Placement, seconds: f32) {
+        if let Some(Some(solid)) = self.solids.get_mut(surface.0 as usize) {
+            let (was, rate) = (solid.placement, if seconds > 0.0 { seconds.recip() } else { 0.0 });
+            solid.velocity = (placement.position - was.position) * rate;
+            solid.spin = (placement.rotation * was.rotation.inverse()).to_scaled_axis() * rate;
+            solid.placement = placement;
+        }
+    }
+
+    /// Takes a surface away.
+    pub fn remove(&mut self, surface: SurfaceId) {
+        self.solids.get_mut(surface.0 as usize).and_then(Option::take);
+    }
+
+    /// The hit of least distance under `most`. `find` is given each solid, and the capsule in its frame.
+    fn least(
+        &self,
+        shape: Capsule,
+        most: f32,
+        filter: Filter,
+        find: impl Fn(&Solid, [Vec3; 2], f32) -> Option<(f64, Gap)>,
+    ) -> Option<Hit> {
+        let mut best: Option<Hit> = None;
+        for (index, solid) in self.solids.iter().enumerate() {
+            let surface = SurfaceId(index as u64);
+            let Some(solid) = solid.as_ref().filter(|_| filter.ignore != Some(surface)) else { continue };
+            let Placement { position, rotation } = solid.placement;
+            let ends = shape.ends.map(|end| rotation.inverse() * (end - position));
+            if let Some((distance, gap)) = find(solid, ends, best.map_or(most, |hit| hit.distance)) {
+                let (arm, normal) = (rotation * gap.point.as_vec3(), rotation * gap.normal.as_vec3());
+                let velocity = solid.velocity + solid.spin.cross(arm);
+                best =
+                    Some(Hit { distance: distance as f32, point: position + arm, normal, surface, velocity });
+            }
+        }
+        best
+    }
+}
+
+impl Solid {
+    /// The triangle of least `measure` under `most`, among the boxes that `may_hold` one under the least so far.
+    fn least(
+        &self,
+        purpose: Purpose,
+        most: f32,
+        may_hold: impl Fn(&BvhNode, f32) -> bool,
+        measure: impl Fn([DVec3; 3], f64) -> Option<(f64, Gap)>,
+    ) -> Option<(f64, Gap)> {
+        let (mut least, mut best) = (f64::from(most), None);
+        self.tree.traverse(|node| {
+            if !may_hold(node, least as f32) {
+                return TraversalAction::Prune;
+            }
+            let face = node.leaf_data().map(|index| &self.triangles[index as usize]);
+            let face = face.filter(|face| purpose != Purpose::Seeing || face.colour.is_some());
+            let found = face.and_then(|face| measure(face.corners.map(|corner| corner.as_dvec3()), least));
+            if let Some((distance, gap)) = found.filter(|(distance, _)| *distance < least) {
+                (least, best) = (distance, Some((distance, gap)));
+            }
+            TraversalAction::Continue
+        });
+        best
+    }
+}
+
+impl World for Collision {
+    fn cast(&self, shape: Capsule, direction: Vec3, reach: f32, filter: Filter) -> Option<Hit> {
+        self.least(shape, reach.next_up(), filter, |solid, ends, reach| {
+            let way = solid.placement.rotation.inverse() * direction;
+            let own = Bounds::around(ends).grown(Vec3::splat(shape.radius + 1e-3));
+            let rate = Vec3::select(way.abs().cmplt(Vec3::splat(1e-12)), Vec3::splat(1e12), way.recip());
+            let is_crossed = |node: &BvhNode, reach: f32| {
+                let [a, b] = [node.mins() - own.max, node.maxs() - own.min].map(|side| side * rate);
+                a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(reach)
+            };
+            let (ends, way) = (ends.map(|end| end.as_dvec3()), way.as_dvec3());
+            solid.least(filter.purpose, reach, is_crossed, |face, reach| {
+                contact::sweep(ends, shape.radius.into(), way, reach, face)
+            })
+        })
+    }
+
+    fn nearest(&self, shape: Capsule, reach: f32, filter: Filter) -> Option<Hit> {
+        self.least(shape, reach, filter, |solid, ends, reach| {
+            let (own, ends) = (Bounds::around(ends), ends.map(|end| end.as_dvec3()));
+            let is_near = |node: &BvhNode, reach: f32| {
+                (node.mins() - own.max).max(own.min - node.maxs()).max(Vec3::ZERO).length()
+                    <= (shape.radius + reach).max(0.0)
+            };
+            solid.least(filter.purpose, reach, is_near, |face, _| {
+                let gap = contact::gap(ends, face);
+                Some((gap.distance - f64::from(shape.radius), gap))
+            })
+        })
+    }
+
+    fn placement(&self, surface: SurfaceId) -> Option<Placement> {
+        Some(self.solids.get(surface.0 as usize)?.as_ref()?.placement)
+    }
+}
