@@ -7,6 +7,7 @@ mod scenery;
 mod sim;
 mod stage;
 mod tour;
+mod view;
 
 use std::path::PathBuf;
 
@@ -18,7 +19,7 @@ use bevy_setpiece::automap::AutomapPlugin;
 use clap::Parser;
 use setpiece_level::{ReadOptions, Skill, WalkOptions};
 
-/// Walk a level in first person, with its automap. Saving the level in an editor reloads it.
+/// Walk a level, with its automap. Saving the level in an editor reloads it.
 #[derive(Parser)]
 #[command(name = "setpiece-game", version)]
 struct Flags {
@@ -89,6 +90,7 @@ fn build(flags: Flags) -> Result<App, String> {
         hud::plugin,
         stage::plugin,
         player::plugin,
+        view::plugin,
         scenery::plugin,
     ));
     flags.saves.map_or(Ok(()), |folder| saves::keep(&mut app, &folder, &name))?;

@@ -1,4 +1,4 @@
-//! Joins the simulation to the keys, the camera and the automap.
+//! Joins the simulation to the keys and the automap.
 
 use bevy::{
     input::mouse::AccumulatedMouseMotion,
@@ -15,12 +15,11 @@ use crate::{
     hud::Notice,
     sim::{Event, Input, LOOK, Sim},
     stage::Stage,
+    view::View,
 };
 
 /// Radians a second that the arrows or a stick turn the view.
 const TURN: f32 = 2.6;
-/// How quickly the eyes follow the feet up a step, in 1/s.
-const STEP_EASE: f32 = 18.0;
 
 #[derive(Resource, Deref, DerefMut)]
 pub struct Walk(Sim);
@@ -32,22 +31,14 @@ pub struct Walking;
 pub fn plugin(app: &mut App) {
     let stage = app.world().resource::<Stage>();
     let (walk, source) = (Walk(Sim::new(stage.level.clone(), stage.map.start)), source(stage));
-    let eye = Transform::from_translation(walk.eye()).with_rotation(walk.rotation());
+    let eye = Transform::from_translation(walk.eye());
     app.insert_resource(walk)
         .add_systems(
             Update,
             (restart.run_if(resource_changed::<Stage>), reset_markers, grab_cursor).before(Walking),
         )
-        .add_systems(Update, (step, follow, react).chain().in_set(Walking).run_if(automap_is_closed));
-    app.world_mut().spawn((
-        Explorer { source, ..default() },
-        eye,
-        Camera3d::default(),
-        Projection::from(PerspectiveProjection { fov: 1.2, near: 0.05, far: 5000.0, ..default() }),
-        IsDefaultUiCamera,
-        bevy::core_pipeline::tonemapping::Tonemapping::None,
-        bevy::camera::ShadowLodOrigin,
-    ));
+        .add_systems(Update, (step, react).chain().in_set(Walking).run_if(automap_is_closed));
+    app.world_mut().spawn((Explorer { source, ..default() }, eye));
 }
 
 fn source(stage: &Stage) -> MapSource {
@@ -58,7 +49,8 @@ fn source(stage: &Stage) -> MapSource {
 fn restart(stage: Res<Stage>, mut walk: ResMut<Walk>, mut explorer: Single<&mut Explorer>) {
     if !stage.is_added() {
         let mut sim = Sim::new(stage.level.clone(), stage.map.start);
-        (sim.body.feet, sim.yaw, sim.pitch) = (walk.body.feet, walk.yaw, walk.pitch);
+        sim.place(walk.body.feet());
+        (sim.look, sim.body.style) = (walk.look, walk.body.style.clone());
         (walk.0, explorer.source) = (sim, source(&stage));
     }
 }
@@ -112,8 +104,11 @@ fn step(
     (pads, cursor): (Query<&Gamepad>, Query<&CursorOptions>),
     time: Res<Time>,
     mut walk: ResMut<Walk>,
+    mut view: Single<&mut View>,
 ) {
     use KeyCode::*;
+    view.is_third_person ^=
+        keys.just_pressed(KeyT) || pads.iter().any(|pad| pad.just_pressed(GamepadButton::RightThumb));
     let stick = |[up, left, down, right]: [KeyCode; 4], of_pad: fn(&Gamepad) -> Vec2| {
         let held = |key| f32::from(keys.pressed(key));
         Vec2::new(held(right) - held(left), held(up) - held(down)) + pads.iter().map(of_pad).sum::<Vec2>()
@@ -126,16 +121,12 @@ fn step(
         walk: stick([KeyW, KeyA, KeyS, KeyD], Gamepad::left_stick),
         look: mouse + turn * TURN * time.delta_secs() / LOOK,
         jump: held(Space, GamepadButton::South),
-        dive: held(ShiftLeft, GamepadButton::East),
+        crouch: held(ControlLeft, GamepadButton::East),
+        stroll: held(ShiftLeft, GamepadButton::LeftThumb),
+        is_third_person: view.is_third_person,
         shoot: buttons.pressed(MouseButton::Left) || held(KeyF, GamepadButton::RightTrigger2),
     };
     walk.step(&input, time.delta_secs());
-}
-
-fn follow(walk: Res<Walk>, time: Res<Time>, mut camera: Single<&mut Transform, With<Explorer>>) {
-    let (eye, step) = (walk.eye(), walk.level.walker.step);
-    let lag = (camera.translation.y - eye.y).clamp(-step, step) * (-STEP_EASE * time.delta_secs()).exp();
-    **camera = Transform::from_translation(eye + Vec3::Y * lag).with_rotation(walk.rotation());
 }
 
 fn react(
@@ -150,6 +141,7 @@ fn react(
             Event::SetOff(index) => finish(&mut active, &stage, index),
             Event::Locked(index) => stage.markers[index].iter().for_each(|id| _ = active.markers.grant(id)),
             Event::Teleported | Event::Rescued => active.fog.teleport(),
+            Event::Vaulted => {}
         }
         notices.write_batch(describe(&walk, event).map(Notice));
     }
@@ -162,7 +154,7 @@ pub fn describe(sim: &Sim, event: Event) -> Option<String> {
             return Some(format!("Locked: it needs the {} key", sim.level.things[index].key.as_ref()?));
         }
         Event::Rescued => return Some("Back on safe ground".into()),
-        Event::Teleported => return None,
+        Event::Teleported | Event::Vaulted => return None,
     };
     thing.text.clone().or(match thing.kind {
         Kind::Key => Some(format!("You have the {} key", thing.name)),

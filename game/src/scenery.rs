@@ -7,13 +7,12 @@ use bevy::{
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
-use bevy_setpiece::automap::Explorer;
 use setpiece_level::{Kind, Thing, Triangle};
 
 use crate::{
     player::{Walk, Walking},
-    sim::is_mover,
     stage::Stage,
+    view::View,
 };
 
 const SKY: Color = Color::srgb(0.55, 0.68, 0.84);
@@ -169,7 +168,7 @@ fn build(
             _ if thing.kind == Kind::Lift => {
                 spawn(Some(index), own(Some(Color::srgb(0.68, 0.52, 0.9)), 0.005), gridded.clone())
             }
-            _ if is_mover(thing.kind) => {
+            _ if thing.kind.is_mover() => {
                 spawn(Some(index), own(thing.key.as_deref().map(key_colour), 0.0), gridded.clone())
             }
             (_, Some((shape, colour))) if thing.triangles.is_empty() => {
@@ -191,7 +190,7 @@ fn animate(walk: Res<Walk>, mut pieces: Query<(&Piece, &mut Transform, &mut Visi
             Kind::Button => live.is_done,
             _ => live.is_gone,
         };
-        transform.set_if_neq(Transform::from_translation(walk.offset(index)));
+        transform.set_if_neq(Transform::from_translation(walk.drawn_offset(index)));
         visibility.set_if_neq(if is_off { Visibility::Hidden } else { Visibility::Inherited });
     }
 }
@@ -199,11 +198,11 @@ fn animate(walk: Res<Walk>, mut pieces: Query<(&Piece, &mut Transform, &mut Visi
 /// Far walls fade a little, which tells them from near ones. Under a liquid they fade a lot.
 fn haze(
     walk: Res<Walk>,
-    camera: Single<Entity, With<Explorer>>,
+    camera: Single<Entity, With<View>>,
     mut was_under: Local<Option<Option<Kind>>>,
     mut commands: Commands,
 ) {
-    let under = walk.liquid_at(walk.eye().y - walk.body.feet.y);
+    let under = walk.liquid_at(walk.eye().y - walk.body.feet().y);
     if was_under.replace(under) != Some(under) {
         let (color, density) = under
             .and_then(liquid_colour)

@@ -67,5 +67,5 @@ fn the_tour_gets_to_the_exit_and_leaves_a_different_picture_of_each_view() {
         events.lines().filter_map(|line| Some(line.parse::<Value>().unwrap()["file"].as_str()?.to_owned()));
     let pictures: std::collections::BTreeSet<Vec<u8>> =
         files.map(|file| read(&format!("tour/{file}"))).collect();
-    assert_eq!(pictures.len(), 15);
+    assert_eq!(pictures.len(), 16);
 }

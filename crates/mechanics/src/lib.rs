@@ -9,6 +9,7 @@ pub mod automap;
 pub mod character;
 mod config;
 pub mod curves;
+pub mod hand;
 pub mod ik;
 pub mod sketch;
 pub mod vault;

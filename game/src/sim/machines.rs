@@ -1,7 +1,8 @@
 //! Doors, lifts, trains, and the signals between things.
 
 use bevy::math::{Vec3, Vec3Swizzles};
-use setpiece_level::{Bounds, Kind, Thing, Trip};
+use setpiece::world::Placement;
+use setpiece_level::{Bounds, Collision, Kind, Thing, Trip};
 
 use super::{Event, Sim};
 
@@ -14,6 +15,8 @@ const BOARDING: f32 = 0.6;
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Live {
     pub offset: Vec3,
+    /// How far it moved in the last step.
+    pub travel: Vec3,
     pub is_gone: bool,
     /// Whether it has been set off at least once.
     pub is_done: bool,
@@ -106,12 +109,20 @@ impl Sim {
     pub(super) fn run_machines(&mut self, seconds: f32) {
         let (level, body) = (self.level.clone(), self.bounds());
         for (index, thing) in level.things.iter().enumerate() {
-            let (live, is_ridden) = (&mut self.live[index], self.body.rides == Some(index));
+            let (live, is_ridden) = (&mut self.live[index], self.body.rides() == Some(index));
             let (last, goal) = (thing.stops.len() - 1, thing.stops[live.stop]);
-            if live.offset != goal {
-                let from = live.offset;
-                live.offset = from.move_towards(goal, thing.speed * seconds);
-                self.body.feet += if is_ridden { live.offset - from } else { Vec3::ZERO };
+            let from = live.offset;
+            live.offset = from.move_towards(goal, thing.speed * seconds);
+            live.travel = live.offset - from;
+            match live.is_gone {
+                true => self.world.remove(Collision::surface_of(index)),
+                false => self.world.move_to(
+                    Collision::surface_of(index),
+                    Placement { position: live.offset, ..Default::default() },
+                    seconds,
+                ),
+            }
+            if from != goal {
                 live.idle = 0.0;
                 continue;
             }
@@ -137,10 +148,10 @@ impl Sim {
                 Kind::Lift if live.works(thing) => {
                     let distance = |&stop: &usize| {
                         let Bounds { min, max } = placed(self.sizes[index], thing.stops[stop]);
-                        (self.body.feet.clamp(min.with_y(max.y), max) - self.body.feet).abs()
+                        (self.body.feet().clamp(min.with_y(max.y), max) - self.body.feet()).abs()
                     };
                     let called = (0..=last)
-                        .filter(|stop| distance(stop).xz().length() < CALL && self.body.is_grounded);
+                        .filter(|stop| distance(stop).xz().length() < CALL && self.body.is_grounded());
                     live.stop = called
                         .min_by(|a, b| distance(a).length().total_cmp(&distance(b).length()))
                         .unwrap_or(live.stop);
@@ -148,11 +159,6 @@ impl Sim {
                     live.idle = live.idle.min(thing.wait.unwrap_or(0.0) - BOARDING);
                 }
                 _ => {}
-            }
-        }
-        for solid in &mut self.solids.0 {
-            if let Some(live) = solid.thing.map(|thing| self.live[thing]) {
-                (solid.offset, solid.is_gone) = (live.offset, live.is_gone);
             }
         }
     }

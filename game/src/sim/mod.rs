@@ -3,33 +3,32 @@
 mod body;
 mod machines;
 pub mod pilot;
-mod solids;
 #[cfg(test)]
 mod tests;
 
-use std::{f32::consts::FRAC_PI_2, sync::Arc};
+use std::sync::Arc;
 
-use bevy::math::{EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
+use bevy::math::{Vec2, Vec3};
 use parry3d::{
     bounding_volume::Aabb,
     query::{Ray, RayCast},
-    shape::TriMesh,
 };
-use setpiece_level::{Bounds, Kind, Level, Thing, Trip};
+use setpiece::{
+    character::{CharacterInput, Look},
+    vault::Pose,
+    world::{Capsule, Purpose, World},
+};
+use setpiece_level::{Bounds, Collision, Kind, Level, Thing, Trip};
 
-pub use self::solids::is_mover;
 use self::{
-    body::{Body, Effort},
+    body::Body,
     machines::{Live, placed},
-    solids::Solids,
 };
 
-/// The longest step of the simulation, in seconds.
+/// Seconds in a step of the simulation.
 const TICK: f32 = 1.0 / 120.0;
 /// Radians for one pixel of the mouse.
 pub const LOOK: f32 = 0.0025;
-/// The eyes' share of the player's height.
-const EYES: f32 = 0.85;
 /// Metres that a shot carries.
 const RANGE: f32 = 80.0;
 
@@ -41,7 +40,11 @@ pub struct Input {
     /// Pixels right and down.
     pub look: Vec2,
     pub jump: bool,
-    pub dive: bool,
+    /// A swimmer dives.
+    pub crouch: bool,
+    /// The player runs unless this is held.
+    pub stroll: bool,
+    pub is_third_person: bool,
     pub shoot: bool,
 }
 
@@ -52,22 +55,36 @@ pub enum Event {
     /// A door was tried without its key.
     Locked(usize),
     Teleported,
-    /// The player fell out of the level or into lava, and is back on the last safe floor.
+    Vaulted,
+    /// The player was crushed, or fell out of the level or into lava, and is back on the last safe floor.
     Rescued,
+}
+
+/// What is drawn of the player.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Figure {
+    pub feet: Vec3,
+    pub eyes: Vec3,
+    pub facing: f32,
+    /// The sum of the stairs that they have climbed.
+    pub climbed: f32,
+    pub vault: Option<Pose>,
 }
 
 pub struct Sim {
     pub level: Arc<Level>,
     pub body: Body,
-    pub yaw: f32,
-    pub pitch: f32,
+    pub look: Look,
     pub live: Vec<Live>,
     pub keys: Vec<String>,
     /// What happened in the last step.
     pub events: Vec<Event>,
-    solids: Solids,
-    /// The fixed triangles that stop a shot.
-    visible: Option<TriMesh>,
+    pub world: Collision,
+    /// Seconds that have passed since the last step, and a jump that no step has seen yet.
+    spare: f32,
+    unseen_jump: bool,
+    /// The player at the last two steps.
+    figures: [Figure; 2],
     /// Each thing's box, as the file has it.
     sizes: Vec<Bounds>,
     /// The teleporter that each monster waits in.
@@ -85,15 +102,18 @@ impl Sim {
         let holds = |monster: &Thing, thing: &Thing| {
             thing.kind == Kind::Teleporter && thing.volume.touches(&monster.volume.bounds())
         };
+        let body = Body::new(&level.walker, start + Vec3::Y * 0.05);
+        let yaw = things.iter().find(|thing| thing.kind == Kind::Start).map_or(0.0, |start| start.facing);
         Self {
-            body: Body::at(start + Vec3::Y * 0.05),
-            yaw: things.iter().find(|thing| thing.kind == Kind::Start).map_or(0.0, |start| start.facing),
-            pitch: 0.0,
+            figures: [Figure { feet: start, eyes: body.eyes(), ..Figure::default() }; 2],
+            body,
+            look: Look { yaw, pitch: 0.0 },
+            spare: 0.0,
+            unseen_jump: false,
             live: things.iter().map(Live::new).collect(),
             keys: Vec::new(),
             events: Vec::new(),
-            solids: Solids::new(&level),
-            visible: solids::mesh(level.triangles.iter().filter(|triangle| triangle.colour.is_some())),
+            world: Collision::new(&level),
             sizes: things.iter().map(Thing::bounds).collect(),
             waits_in: things
                 .iter()
@@ -107,15 +127,37 @@ impl Sim {
     }
 
     pub fn eye(&self) -> Vec3 {
-        self.body.feet + Vec3::Y * self.level.walker.height * EYES
+        self.body.eyes()
     }
 
-    pub fn rotation(&self) -> Quat {
-        Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
+    /// The player between the last two steps.
+    pub fn figure(&self) -> Figure {
+        let ([from, to], share) = (self.figures, self.spare / TICK);
+        Figure {
+            feet: from.feet.lerp(to.feet, share),
+            eyes: from.eyes.lerp(to.eyes, share),
+            climbed: from.climbed + (to.climbed - from.climbed) * share,
+            vault: to.vault.map(|to| from.vault.unwrap_or(to).lerp(&to, share)),
+            ..to
+        }
+    }
+
+    /// A thing's offset between the last two steps.
+    pub fn drawn_offset(&self, index: usize) -> Vec3 {
+        self.offset(index) - self.live[index].travel * (1.0 - self.spare / TICK)
+    }
+
+    pub fn place(&mut self, feet: Vec3) {
+        self.body.place(feet);
+        self.figures = [Figure { feet, eyes: self.eye(), vault: None, ..self.figures[1] }; 2];
     }
 
     fn bounds(&self) -> Bounds {
-        Bounds::body(self.body.feet, self.level.walker.radius, self.level.walker.height)
+        Bounds::body(
+            self.body.feet(),
+            self.level.walker.radius,
+            self.body.character.height(&self.body.config),
+        )
     }
 
     /// How far a thing is from where the file has it.
@@ -135,7 +177,7 @@ impl Sim {
 
     /// The liquid at a height over the feet.
     pub fn liquid_at(&self, height: f32) -> Option<Kind> {
-        let point = self.body.feet + Vec3::Y * height;
+        let point = self.body.feet() + Vec3::Y * height;
         let liquids = self
             .level
             .things
@@ -152,48 +194,58 @@ impl Sim {
             return;
         }
         self.events.clear();
-        self.yaw -= input.look.x * LOOK;
-        self.pitch = (self.pitch - input.look.y * LOOK).clamp(-FRAC_PI_2, FRAC_PI_2);
+        self.look.turn(input.look * LOOK);
         if input.shoot
             && let Some(target) = self.aimed_at()
         {
             self.set_off(target);
         }
-        let (walker, ticks) = (self.level.walker, (seconds / TICK - 0.01).ceil().max(1.0));
-        let along =
-            Vec2::from_angle(-self.yaw).rotate(input.walk.clamp_length_max(1.0) * Vec2::new(1.0, -1.0));
-        for _ in 0..ticks as u32 {
-            let [swims, is_deep] =
-                [0.0, 0.3].map(|more| self.liquid_at(walker.height / 2.0 + more).is_some());
-            self.run_machines(seconds / ticks);
-            self.body.step(
-                &self.solids,
-                &walker,
-                &Effort { along, up: input.jump, down: input.dive, swims, is_deep },
-                seconds / ticks,
-            );
-            self.touch();
-            self.send_signals(seconds / ticks);
+        (self.spare, self.unseen_jump) = (self.spare + seconds, self.unseen_jump || input.jump);
+        while self.spare > TICK * 0.99 {
+            self.spare -= TICK;
+            self.tick(input);
         }
+    }
+
+    fn tick(&mut self, input: &Input) {
+        let height = self.level.walker.height;
+        let depths = [height, height / 2.0 + 0.3, height / 2.0 + 0.01];
+        let effort = CharacterInput {
+            walk: self.look.steer(input.walk),
+            face: (!input.is_third_person).then_some(self.look.yaw),
+            run: !input.stroll,
+            crouch: input.crouch,
+            jump: std::mem::take(&mut self.unseen_jump) || input.jump,
+            water_depth: depths.into_iter().find(|&depth| self.liquid_at(depth).is_some()).unwrap_or(0.0),
+        };
+        self.run_machines(TICK);
+        let (outcome, last, body) = (self.body.step(&effort, TICK, &self.world), self.figures[1], &self.body);
+        let (climbed, facing) = (last.climbed + outcome.stepped, body.character.facing());
+        self.figures =
+            [last, Figure { feet: body.feet(), eyes: body.eyes(), facing, climbed, vault: body.vault() }];
+        if last.vault.is_none() && body.vault().is_some() {
+            self.events.push(Event::Vaulted);
+        }
+        self.touch();
+        self.send_signals(TICK);
         let burns = self.liquid_at(0.05) == Some(Kind::Lava);
-        if burns || self.body.feet.y < self.lowest {
-            (self.body, self.safe[0]) = (Body::at(self.safe[1]), self.safe[1]);
+        if burns || outcome.crushed.is_some() || self.body.feet().y < self.lowest {
+            self.safe[0] = self.safe[1];
+            self.place(self.safe[1]);
             self.events.push(Event::Rescued);
-        } else if self.body.is_grounded
-            && self.body.rides.is_none()
-            && self.body.feet.distance(self.safe[0]) > 1.5
+        } else if self.body.is_grounded()
+            && self.body.rides().is_none()
+            && self.body.feet().distance(self.safe[0]) > 1.5
         {
-            self.safe = [self.body.feet, self.safe[0]];
+            self.safe = [self.body.feet(), self.safe[0]];
         }
     }
 
     /// What a shot would set off.
     pub fn aimed_at(&self) -> Option<usize> {
-        let ray = Ray::new(self.eye(), self.rotation() * Vec3::NEG_Z);
-        let wall =
-            self.visible.as_ref().and_then(|mesh| mesh.cast_local_ray(&ray, RANGE, false)).unwrap_or(RANGE);
-        let movers = self.solids.cast(ray.origin, ray.dir, wall).filter(|hit| hit.thing.is_some());
-        let reach = movers.map(|hit| hit.distance).fold(wall, f32::min) + 0.05;
+        let ray = Ray::new(self.eye(), self.look.rotation() * Vec3::NEG_Z);
+        let wall = self.world.cast(Capsule::ball(ray.origin, 0.0), ray.dir, RANGE, Purpose::Seeing.into());
+        let reach = wall.map_or(RANGE, |wall| wall.distance + 0.05);
         let distance = |(index, thing): (usize, &Thing)| {
             let is_target =
                 !self.live[index].is_gone && (thing.trip == Trip::Shot || thing.kind == Kind::Monster);
@@ -227,12 +279,12 @@ impl Sim {
                     if self.live[index].works(thing)
                         && let Some(there) = self.destination(index) =>
                 {
-                    (self.body, self.yaw) = (Body::at(there.position + Vec3::Y * 0.1), there.facing);
+                    let (feet, yaw) = (there.position + Vec3::Y * 0.1, there.facing);
+                    self.look.yaw = yaw;
+                    self.place(feet);
                     return self.events.push(Event::Teleported);
                 }
-                Kind::JumpPad => {
-                    (self.body.velocity.y, self.body.thrown) = (thing.velocity.y, thing.velocity.xz());
-                }
+                Kind::JumpPad => self.body.character.launch(thing.velocity),
                 Kind::Key => {
                     self.keys.push(thing.name.clone());
                     self.set_off(index);

@@ -3,12 +3,13 @@
 use std::{f32::consts::TAU, sync::Arc};
 
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
+use setpiece::world::{Capsule, Purpose, World};
 use setpiece_level::{
     Bounds, Kind, Level, Thing, Trip,
     audit::{Route, Way},
 };
 
-use super::{Event, Input, LOOK, Sim, body::ground_under, is_mover, machines::placed};
+use super::{Event, Input, LOOK, Sim, body::GRIP, machines::placed};
 
 /// Seconds in a frame of an unattended walk.
 pub const FRAME: f32 = 1.0 / 60.0;
@@ -27,6 +28,7 @@ pub struct Pilot {
     next: usize,
     seconds: f32,
     has_leapt: bool,
+    holds_jump: bool,
 }
 
 impl Pilot {
@@ -42,7 +44,7 @@ impl Pilot {
                 tasks.extend(thing.map(Task::SetOff));
             }
         }
-        Self { tasks, next: 0, seconds: 0.0, has_leapt: false }
+        Self { tasks, next: 0, seconds: 0.0, has_leapt: false, holds_jump: false }
     }
 
     /// From 0 at the start to 1 at the end.
@@ -67,7 +69,7 @@ impl Pilot {
         while let Some(input) = self.steer(&sim) {
             if self.is_stuck() {
                 let goal = self.point().map_or("a thing".into(), |point| format!("{point:.1}"));
-                return Err(format!("it sticks at {:.1}, on the way to {goal}", sim.body.feet));
+                return Err(format!("it sticks at {:.1}, on the way to {goal}", sim.body.feet()));
             }
             sim.step(&input, FRAME);
             frames += 1;
@@ -85,7 +87,8 @@ impl Pilot {
         }
         // A floor that has sunk, or a fall, may have brought the walker to a later point.
         let ahead = self.tasks.iter().skip(self.next).take(4).take_while(|task| matches!(task, Task::Go(..)));
-        let is_near = |task: &Task| matches!(task, Task::Go(point, _) if point.distance(sim.body.feet) < 1.5);
+        let is_near =
+            |task: &Task| matches!(task, Task::Go(point, _) if point.distance(sim.body.feet()) < 1.5);
         if let Some(skipped @ 1..) = ahead
             .enumerate()
             .filter(|(_, task)| is_near(task))
@@ -98,7 +101,7 @@ impl Pilot {
         while self.is_done(sim, *self.tasks.get(self.next)?) {
             (self.next, self.seconds, self.has_leapt) = (self.next + 1, 0.0, false);
         }
-        Some(match self.tasks[self.next] {
+        let input = match self.tasks[self.next] {
             Task::Go(_, Way::Teleport) => {
                 let teleporters = sim
                     .level
@@ -107,7 +110,7 @@ impl Pilot {
                     .filter(|thing| thing.kind == Kind::Teleporter)
                     .map(|thing| thing.position);
                 let nearest = teleporters
-                    .min_by(|a, b| a.distance(sim.body.feet).total_cmp(&b.distance(sim.body.feet)));
+                    .min_by(|a, b| a.distance(sim.body.feet()).total_cmp(&b.distance(sim.body.feet())));
                 Input { walk: Vec2::Y, ..face(sim, nearest?.with_y(sim.eye().y)) }
             }
             Task::Go(point, way) => self.go(sim, point, way),
@@ -124,7 +127,11 @@ impl Pilot {
                     ..face(sim, middle)
                 }
             }
-        })
+        };
+        // On land each jump takes a new press.
+        self.holds_jump =
+            input.jump && (!self.holds_jump || sim.liquid_at(sim.level.walker.height / 2.0).is_some());
+        Some(Input { jump: self.holds_jump, ..input })
     }
 
     fn is_done(&self, sim: &Sim, task: Task) -> bool {
@@ -133,7 +140,7 @@ impl Pilot {
             Task::SetOff(index) => return sim.live[index].is_done || sim.live[index].is_gone,
             Task::Go(point, way) => (point, way),
         };
-        let (offset, swims) = (point - sim.body.feet, sim.liquid_at(walker.height / 2.0).is_some());
+        let (offset, swims) = (point - sim.body.feet(), sim.liquid_at(walker.height / 2.0).is_some());
         let (near, slack) = if way == Way::Ride {
             (3.0, 0.6)
         } else {
@@ -142,24 +149,25 @@ impl Pilot {
         way != Way::Teleport
             && offset.xz().length() < near
             && offset.y.abs() < walker.step + slack
-            && (sim.body.is_grounded || swims || self.seconds > 4.0)
+            && (sim.body.is_grounded() || swims || self.seconds > 4.0)
     }
 
     fn go(&mut self, sim: &Sim, point: Vec3, way: Way) -> Input {
         let (walker, body) = (&sim.level.walker, &sim.body);
-        let (offset, swims) = (point - body.feet, sim.liquid_at(walker.height / 2.0).is_some());
+        let (offset, swims) = (point - body.feet(), sim.liquid_at(walker.height / 2.0).is_some());
         let (distance, heading) = (offset.xz().length(), offset.with_y(0.0).normalize_or_zero());
         let has_floor = |at: Vec3| {
-            ground_under(&sim.solids, walker, at + Vec3::Y * walker.step, 2.0 * walker.step + 0.3).is_some()
+            let sole = Capsule::upright(at + Vec3::Y * walker.step, walker.radius * 0.6, 0.0);
+            sim.world.cast(sole, Vec3::NEG_Y, 2.0 * walker.step + 0.3, Purpose::Moving.into()).is_some()
         };
-        let coasts = body.velocity.dot(heading) / if body.is_grounded { 26.0 } else { 12.0 };
+        let coasts = body.character.velocity().dot(heading) / GRIP[usize::from(!body.is_grounded())];
         let mut input = Input {
             walk: Vec2::Y * f32::from(distance > coasts + 0.03),
             ..face(sim, point.with_y(sim.eye().y))
         };
         match way {
             // At the very edge of a lift, the shaft would scrape its rider off.
-            Way::Ride if let Some(lift) = body.rides.filter(|_| offset.y.abs() > walker.step) => {
+            Way::Ride if let Some(lift) = body.rides().filter(|_| offset.y.abs() > walker.step) => {
                 let middle = placed(sim.sizes[lift], sim.offset(lift)).centre().with_y(sim.eye().y);
                 input = Input {
                     walk: Vec2::Y * f32::from(self.seconds < 0.1 && distance < 0.7),
@@ -168,23 +176,23 @@ impl Pilot {
             }
             // A lift or a bridge may not be there yet.
             Way::Ride
-                if offset.y.abs() > walker.step || !has_floor(body.feet + heading) || !has_floor(point) =>
+                if offset.y.abs() > walker.step || !has_floor(body.feet() + heading) || !has_floor(point) =>
             {
                 input.walk = Vec2::ZERO
             }
             Way::Step
                 if self.seconds < PATIENCE / 2.0
                     && is_by_a_mover(sim)
-                    && body.is_grounded
+                    && body.is_grounded()
                     && !swims
-                    && !has_floor(body.feet + heading * distance.min(0.3 + coasts)) =>
+                    && !has_floor(body.feet() + heading * distance.min(0.3 + coasts)) =>
             {
                 input.walk = Vec2::ZERO
             }
             Way::Leap if !self.has_leapt && !has_floor(point) => input.walk = Vec2::ZERO,
             // A drop ends just past the edge, where the body's rim is still on the floor.
             Way::Leap
-                if body.is_grounded
+                if body.is_grounded()
                     && offset.y < -walker.step
                     && distance < 2.0 * walker.radius
                     && let Task::Go(from, _) = self.tasks[self.next.saturating_sub(1)] =>
@@ -192,26 +200,27 @@ impl Pilot {
                 input = Input { walk: Vec2::Y, ..face(sim, sim.eye() + (point - from).with_y(0.0)) };
                 self.has_leapt = true;
             }
-            Way::Leap if body.is_grounded => {
+            Way::Leap if body.is_grounded() => {
                 let falls_short =
                     distance > walker.speed * (2.0 * (-offset.y).max(0.0) / walker.gravity).sqrt() * 0.7;
                 let is_at_edge =
-                    !has_floor(body.feet + heading * 0.25) || offset.y > walker.step || self.seconds > 1.0;
+                    !has_floor(body.feet() + heading * 0.25) || offset.y > walker.step || self.seconds > 1.0;
                 input.jump = (falls_short || self.seconds > 2.0) && is_at_edge;
                 self.has_leapt = true;
             }
             Way::Step => {
-                input.jump =
-                    self.seconds > 2.0 && body.velocity.length() < 0.5 * walker.speed && offset.y > 0.2
+                input.jump = self.seconds > 2.0
+                    && body.character.velocity().length() < 0.5 * walker.speed
+                    && offset.y > 0.2
             }
             Way::Swim => {
-                (input.jump, input.dive) = (offset.y > -0.2, offset.y < -0.6);
+                (input.jump, input.crouch) = (offset.y > -0.2, offset.y < -0.6);
                 input.walk *= f32::from(offset.y < walker.height + walker.step || self.seconds % 4.0 > 3.0);
             }
             _ => {}
         }
         if swims && way != Way::Swim {
-            (input.jump, input.dive) = (offset.y > 0.2, offset.y < 0.0);
+            (input.jump, input.crouch) = (offset.y > 0.2, offset.y < 0.0);
         }
         input
     }
@@ -219,9 +228,9 @@ impl Pilot {
 
 /// Whether floor that is missing here may be about to come.
 fn is_by_a_mover(sim: &Sim) -> bool {
-    let near = Bounds::body(sim.body.feet - Vec3::Y, 1.5, 2.0);
+    let near = Bounds::body(sim.body.feet() - Vec3::Y, 1.5, 2.0);
     let stops_near = |(thing, &size): (&Thing, &Bounds)| {
-        is_mover(thing.kind) && thing.stops.iter().any(|&stop| placed(size, stop).overlaps(&near))
+        thing.kind.is_mover() && thing.stops.iter().any(|&stop| placed(size, stop).overlaps(&near))
     };
     sim.level.things.iter().zip(&sim.sizes).any(stops_near)
 }
@@ -229,9 +238,9 @@ fn is_by_a_mover(sim: &Sim) -> bool {
 /// The move of the mouse that points the view at something.
 fn face(sim: &Sim, point: Vec3) -> Input {
     let offset = point - sim.eye();
-    let turn = (sim.yaw - (-offset.x).atan2(-offset.z) + TAU / 2.0).rem_euclid(TAU) - TAU / 2.0;
+    let turn = (sim.look.yaw - (-offset.x).atan2(-offset.z) + TAU / 2.0).rem_euclid(TAU) - TAU / 2.0;
     Input {
-        look: Vec2::new(turn, sim.pitch - offset.y.atan2(offset.xz().length())) / LOOK,
+        look: Vec2::new(turn, sim.look.pitch - offset.y.atan2(offset.xz().length())) / LOOK,
         ..Input::default()
     }
 }

@@ -7,14 +7,14 @@ use setpiece_level::{
 };
 
 use super::{
-    Body, Event, Input, Sim,
+    Event, Input, Sim,
     pilot::{FRAME, Pilot},
 };
 use crate::stage;
 
 fn keep_at(feet: Vec3, yaw_degrees: f32) -> Sim {
     let mut sim = Sim::new(Arc::new(stage::built_in().unwrap()), feet);
-    sim.yaw = yaw_degrees.to_radians();
+    sim.look.yaw = yaw_degrees.to_radians();
     sim
 }
 
@@ -39,9 +39,9 @@ fn play_to_the_exit(level: Level) -> (Sim, u32) {
         (Pilot::new(&level, &route), Sim::new(level.clone(), graph.start()), 0);
     while let Some(input) = pilot.steer(&sim) {
         if pilot.is_stuck() {
-            sim.body = Body::at(pilot.point().expect("every thing on the route can be set off"));
+            sim.place(pilot.point().expect("every thing on the route can be set off"));
             lifts += 1;
-            assert!(lifts < 20, "stuck at {}", sim.body.feet);
+            assert!(lifts < 20, "stuck at {}", sim.body.feet());
         }
         sim.step(&input, FRAME);
     }
@@ -54,7 +54,7 @@ fn the_audited_route_of_the_keep_can_be_played_to_its_exit() {
     let (sim, lifts) = play_to_the_exit(stage::built_in().unwrap());
     assert_eq!(lifts, 0);
     assert_eq!(sim.keys, ["silver"]);
-    assert!((sim.body.feet.y - 8.0).abs() < 0.01);
+    assert!((sim.body.feet().y - 8.0).abs() < 0.01);
 }
 
 #[test]
@@ -63,9 +63,9 @@ fn a_locked_door_stops_a_player_with_no_key() {
     let events = hold(&mut sim, forward(), 3.0);
     assert!(events.iter().any(|event| matches!(event, Event::Locked(_))));
     assert!(
-        (38.2..38.35).contains(&sim.body.feet.x),
+        (38.2..38.35).contains(&sim.body.feet().x),
         "the door's face is at 38.75, and the player at {}",
-        sim.body.feet
+        sim.body.feet()
     );
 }
 
@@ -73,16 +73,16 @@ fn a_locked_door_stops_a_player_with_no_key() {
 fn a_teleporter_sends_the_player_to_its_destination() {
     let mut sim = keep_at(Vec3::new(47.0, 4.0, 7.2), 0.0);
     assert_eq!(hold(&mut sim, Input::default(), 0.5), [Event::Teleported]);
-    assert!(sim.body.feet.distance(Vec3::new(32.0, 0.0, 27.0)) < 0.01);
+    assert!(sim.body.feet().distance(Vec3::new(32.0, 0.0, 27.0)) < 0.01);
 }
 
 #[test]
 fn a_shot_opens_the_secret_door() {
     let mut sim = keep_at(Vec3::new(-4.0, 0.0, 20.5), 90.0);
     hold(&mut sim, forward(), 1.0);
-    assert!(sim.body.feet.x > -6.0);
+    assert!(sim.body.feet().x > -6.0);
     hold(&mut sim, Input { shoot: true, ..forward() }, 5.0);
-    assert!(sim.body.feet.x < -12.0);
+    assert!(sim.body.feet().x < -12.0);
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_swimmer_climbs_out_of_the_pool() {
     let mut sim = keep_at(Vec3::new(26.0, -2.5, 22.0), -90.0);
     hold(&mut sim, Input { jump: true, ..forward() }, 1.5);
     hold(&mut sim, Input::default(), 1.0);
-    assert!(sim.body.feet.x > 28.0 && sim.body.feet.y.abs() < 0.01, "{}", sim.body.feet);
+    assert!(sim.body.feet().x > 28.0 && sim.body.feet().y.abs() < 0.01, "{}", sim.body.feet());
 }
 
 #[test]

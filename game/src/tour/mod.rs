@@ -14,7 +14,7 @@ use bevy::{
     },
     time::TimeUpdateStrategy,
 };
-use bevy_setpiece::automap::{ActiveMap, Explorer};
+use bevy_setpiece::automap::ActiveMap;
 use serde_json::{Value, json};
 
 use crate::{
@@ -24,6 +24,7 @@ use crate::{
         pilot::{FRAME, Pilot},
     },
     stage::Stage,
+    view::View,
 };
 
 const SIZE: UVec2 = UVec2::new(1280, 720);
@@ -65,7 +66,11 @@ fn script(frames: u32) -> VecDeque<Act> {
         &tap(Tab),
         &picture("map-early"),
         &tap(Tab),
-        &[Walk(frames / 4), Picture("walking-on", WARM_UP), Walk(frames / 4)],
+        &[Walk(frames / 4), Picture("walking-on", WARM_UP)],
+        &tap(KeyT),
+        &[Walk(frames / 8), Picture("third-person", WARM_UP)],
+        &tap(KeyT),
+        &[Walk(frames / 8)],
         &tap(Tab),
         &picture("map-with-markers"),
         &tap(KeyM),
@@ -111,7 +116,7 @@ pub fn begin(app: &mut App, folder: PathBuf) -> Result<(), String> {
     tour.note(json!({ "event": "begin", "goal": plan.goal }));
     app.insert_resource(tour)
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(FRAME)))
-        .add_systems(Startup, |tour: Res<Tour>, mut target: Single<&mut RenderTarget, With<Explorer>>| {
+        .add_systems(Startup, |tour: Res<Tour>, mut target: Single<&mut RenderTarget, With<View>>| {
             **target = tour.image.clone().into();
         })
         .add_systems(PreUpdate, play.after(InputSystems));
@@ -129,7 +134,7 @@ fn play(
     mut tour: ResMut<Tour>,
     (walk, active, time): (Res<Walk>, Res<ActiveMap>, Res<Time>),
     (mut keys, mut mouse): (ResMut<ButtonInput<KeyCode>>, ResMut<AccumulatedMouseMotion>),
-    mut camera: Single<&mut Camera, With<Explorer>>,
+    mut camera: Single<&mut Camera, With<View>>,
     mut virtual_time: ResMut<Time<Virtual>>,
     mut commands: Commands,
 ) {
@@ -147,14 +152,14 @@ fn play(
             let is_last = *frames == 0;
             tour.frame += 1;
             for words in walk.events.iter().filter_map(|&event| describe(&walk, event)) {
-                tour.note(json!({ "event": "notice", "text": words, "position": walk.body.feet }));
+                tour.note(json!({ "event": "notice", "text": words, "position": walk.body.feet() }));
             }
             let input = tour.pilot.steer(&walk);
             if let Some(input) = input {
                 let wanted = [
                     (KeyCode::KeyW, input.walk.y > 0.0),
                     (KeyCode::Space, input.jump),
-                    (KeyCode::ShiftLeft, input.dive),
+                    (KeyCode::ControlLeft, input.crouch),
                     (KeyCode::KeyF, input.shoot),
                 ];
                 wanted.into_iter().filter(|(_, held)| *held).for_each(|(key, _)| keys.press(key));
@@ -183,7 +188,7 @@ fn play(
         None if tour.pictures[0] > tour.pictures[1] => false,
         None => {
             let arrived = !tour.has_failed && tour.pilot.progress() >= 1.0;
-            tour.note(json!({ "event": "end", "arrived": arrived, "position": walk.body.feet }));
+            tour.note(json!({ "event": "end", "arrived": arrived, "position": walk.body.feet() }));
             eprintln!(
                 "The tour {}, and left {} pictures in {}",
                 if arrived { "got to its end" } else { "failed" },

@@ -1,12 +1,10 @@
 //! Mouse, keyboard and gamepad.
 
-use bevy::{
-    input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseScrollUnit},
-    prelude::*,
-};
+use bevy::prelude::*;
 use setpiece::automap::ViewInput;
 
 use super::AutomapDisplay;
+use crate::input::{Binding, Devices};
 
 /// Radians, shares of the camera's distance, doublings and metres: in a second of a key or a stick.
 const TUMBLE: f32 = 2.0;
@@ -16,15 +14,6 @@ const RISE: f32 = 8.0;
 /// The share of a second's worth that one pixel of the mouse is, and one notch of its wheel.
 const PIXEL: f32 = 0.002;
 const NOTCH: f32 = 0.15;
-
-/// A key and a gamepad's button that do the same.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Reflect)]
-pub struct Binding {
-    /// The key.
-    pub key: KeyCode,
-    /// The button.
-    pub button: GamepadButton,
-}
 
 /// The map's controls. The help on screen follows them. The mouse and the sticks also pan and tumble.
 #[derive(Resource, Debug, Clone, PartialEq, Eq, Reflect)]
@@ -78,50 +67,6 @@ pub struct Steering {
     pub by_gamepad: bool,
 }
 
-#[derive(bevy::ecs::system::SystemParam)]
-pub struct Devices<'w, 's> {
-    keys: Option<Res<'w, ButtonInput<KeyCode>>>,
-    buttons: Option<Res<'w, ButtonInput<MouseButton>>>,
-    motion: Option<Res<'w, AccumulatedMouseMotion>>,
-    scroll: Option<Res<'w, AccumulatedMouseScroll>>,
-    pads: Query<'w, 's, &'static Gamepad>,
-}
-
-impl Devices<'_, '_> {
-    fn key(&self, key: KeyCode) -> f32 {
-        f32::from(self.keys.as_ref().is_some_and(|keys| keys.pressed(key)))
-    }
-
-    fn tapped(&self, binding: Binding) -> bool {
-        self.keys.as_ref().is_some_and(|keys| keys.just_pressed(binding.key))
-            || self.pads.iter().any(|pad| pad.just_pressed(binding.button))
-    }
-
-    fn axis(&self, bindings: [Binding; 2]) -> f32 {
-        let [less, more] = bindings.map(|binding| {
-            self.key(binding.key).max(f32::from(self.pads.iter().any(|pad| pad.pressed(binding.button))))
-        });
-        more - less
-    }
-
-    fn stick(&self, [up, left, down, right]: [KeyCode; 4], of_pad: fn(&Gamepad) -> Vec2) -> Vec2 {
-        Vec2::new(self.key(right) - self.key(left), self.key(up) - self.key(down))
-            + self.pads.iter().map(of_pad).sum::<Vec2>()
-    }
-
-    fn drag(&self, button: MouseButton) -> Vec2 {
-        let held = self.buttons.as_ref().is_some_and(|buttons| buttons.pressed(button));
-        self.motion.as_ref().filter(|_| held).map_or(Vec2::ZERO, |motion| motion.delta * PIXEL)
-    }
-
-    fn wheel(&self) -> f32 {
-        let per_notch = |unit| {
-            if unit == MouseScrollUnit::Line { 1.0 } else { MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR }
-        };
-        self.scroll.as_ref().map_or(0.0, |scroll| scroll.delta.y / per_notch(scroll.unit) * NOTCH)
-    }
-}
-
 pub fn read(
     devices: Devices,
     controls: Res<AutomapControls>,
@@ -153,11 +98,11 @@ pub fn read(
     steering.input = ViewInput {
         tumble: TUMBLE
             * (devices.stick(controls.tumble, Gamepad::right_stick) * flip * seconds
-                + devices.drag(MouseButton::Left)),
+                + devices.drag(MouseButton::Left) * PIXEL),
         pan: PAN
             * (devices.stick(controls.pan, Gamepad::left_stick) * seconds
-                - devices.drag(MouseButton::Right) * flip * 0.6),
-        zoom: ZOOM * (devices.axis(controls.zoom) * seconds + devices.wheel()),
+                - devices.drag(MouseButton::Right) * PIXEL * flip * 0.6),
+        zoom: ZOOM * (devices.axis(controls.zoom) * seconds + devices.wheel() * NOTCH),
         rise: RISE * devices.axis(controls.height) * seconds,
         recentre: devices.tapped(controls.recentre),
         toggle_first_person: devices.tapped(controls.first_person),

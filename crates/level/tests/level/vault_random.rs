@@ -102,7 +102,10 @@ impl Obstacle {
             // An angle is measured at the reach of one metre.
             (self.angle.abs() - 45_f32.to_radians(), &[BadAngle]),
             // Under a high rail there is nothing, or the kerb of the ground beyond.
-(self.height - 1.3, if self.build == Build::Rail { &[TooHigh, NoObstacle, TooLow] } else { &[TooHigh] }),
+            (
+                self.height - 1.3,
+                if self.build == Build::Rail { &[TooHigh, NoObstacle, TooLow] } else { &[TooHigh] },
+            ),
             (0.5 - self.height, if self.height + self.headroom < 1.32 { &[TooHigh] } else { &[TooLow] }),
             (self.thickness - 0.8, &[TooThick, NoRoom]),
             (self.landing.abs() - 0.5, &[NoLanding, TooThick, NoRoom]),

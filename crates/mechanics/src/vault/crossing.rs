@@ -194,8 +194,7 @@ impl Sensor<'_> {
         // Failing that, as on a ridge or on pickets, the hand takes the crest.
         for (aside, side) in places().filter(|(aside, _)| aside.abs() == HAND_ASIDE[0]) {
             let crest = Capsule::ball(line.at(line.depth(top.point), 0.0) + right * aside, PROBE);
-            let is_aside =
-                |hit: &Hit| (hit.point - crest.ends[0]).dot(right).abs() <= PALM;
+            let is_aside = |hit: &Hit| (hit.point - crest.ends[0]).dot(right).abs() <= PALM;
             if let Some(hit) = self.drop(line, crest).filter(holds).filter(is_aside) {
                 return Ok((hit.point, side));
             }

@@ -228,7 +228,8 @@ impl Vaulting {
         })
     }
 
-    fn cut_short(&self, style: &Style) -> Finish {
+    /// How it would end if it were stopped now.
+    pub fn cut_short(&self, style: &Style) -> Finish {
         let (root, body) = (self.root(style), self.body(style));
         let feet = if self.is_over_the_top(style, root) {
             body.ends[0] - Vec3::Y * body.radius

@@ -1,0 +1,94 @@
+//! A character controller over Avian. Add [`CharacterPlugin`], and spawn a [`Character`] with its origin at the feet.
+//!
+//! [`PlayerControls`] or your own code sets its [`Intent`], and a [`FollowCamera`] looks from or at it.
+//! Write to its `Transform` at any time to move or turn it.
+
+mod camera;
+mod controls;
+mod step;
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+pub use setpiece::character::{CameraConfig, CharacterConfig, CharacterInput, Look, Stance};
+
+pub use self::{camera::FollowCamera, controls::PlayerControls, step::CharacterState};
+pub use crate::input::Binding;
+
+/// Moves characters in the fixed step, after Avian's `PhysicsPlugins`, and draws them between steps.
+pub struct CharacterPlugin;
+
+/// A character. It must have no parent, and needs no collider or rigid body.
+#[derive(Component, Debug, Clone, Copy, Reflect)]
+#[reflect(Component, Default)]
+#[require(Transform, Visibility, Intent, Gaze, CharacterState)]
+pub struct Character {
+    /// Its size and feel.
+    pub config: CharacterConfig,
+    /// Kilograms, which decide how hard it shoves dynamic bodies.
+    pub mass: f32,
+}
+
+impl Default for Character {
+    fn default() -> Self {
+        Self { config: CharacterConfig::default(), mass: 80.0 }
+    }
+}
+
+/// What a character is asked to do, until it is changed.
+#[derive(Component, Debug, Clone, Copy, Default, Reflect, Deref, DerefMut)]
+#[reflect(Component, Default)]
+pub struct Intent(pub CharacterInput);
+
+/// Where a character's player looks.
+#[derive(Component, Debug, Clone, Copy, Default, Reflect, Deref, DerefMut)]
+#[reflect(Component, Default)]
+pub struct Gaze(pub Look);
+
+/// While a character has this it stands still, and its `Transform` is yours. It resumes from where it then is.
+#[derive(Component, Debug, Clone, Copy, Default, Reflect)]
+#[reflect(Component, Default)]
+pub struct Suspended;
+
+/// What happened to the character that each names.
+#[derive(Message, Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum CharacterEvent {
+    /// It jumped.
+    Jumped(Entity),
+    /// It landed, at this speed.
+    Landed(Entity, f32),
+    /// The second entity is closing on it, and it has nowhere to go.
+    Crushed(Entity, Entity),
+}
+
+/// Where the character's systems run.
+#[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+pub enum CharacterSystems {
+    /// In `FixedPostUpdate`: the step.
+    Step,
+    /// In `RunFixedMainLoop`, after the steps: its `Transform` is set for drawing.
+    Place,
+}
+
+impl Plugin for CharacterPlugin {
+    fn build(&self, app: &mut App) {
+        use RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop};
+        app.add_message::<CharacterEvent>()
+            .configure_sets(FixedPostUpdate, CharacterSystems::Step.after(PhysicsSystems::Last))
+            .configure_sets(RunFixedMainLoop, CharacterSystems::Place.in_set(AfterFixedMainLoop))
+            .add_systems(RunFixedMainLoop, (step::adopt, controls::read).chain().in_set(BeforeFixedMainLoop))
+            .add_systems(FixedPostUpdate, step::adopt.before(PhysicsSystems::First))
+            .add_systems(
+                FixedPostUpdate,
+                (step::step, step::shove, controls::release).chain().in_set(CharacterSystems::Step),
+            )
+            .add_systems(
+                RunFixedMainLoop,
+                (step::place.in_set(CharacterSystems::Place), step::fit_capsule.in_set(AfterFixedMainLoop)),
+            )
+            .add_systems(
+                PostUpdate,
+                (step::adopt, camera::follow).chain().before(TransformSystems::Propagate),
+            );
+    }
+}

@@ -1,0 +1,103 @@
+//! A ragdoll hand that pushes, slaps, grabs and throws. Add [`HandPlugin`], spawn a [`PhysicsHand`], and
+//! set its [`HandTarget`], or add [`MouseDriven`].
+//!
+//! At no rotation its palm faces down, and its fingers point along -Z.
+
+mod build;
+mod drive;
+mod grip;
+mod hits;
+mod mouse;
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+pub use setpiece::hand::{HandConfig, Slip};
+
+pub use self::{grip::Grip, mouse::MouseDriven};
+
+/// Builds and drives hands, around Avian's step.
+pub struct HandPlugin;
+
+/// The palm, which must have no parent. Its fingers are spawned for it, and go when it does.
+#[derive(Component, Debug, Clone, Reflect)]
+#[reflect(Component, Default)]
+#[require(Transform, Visibility, HandTarget, Grip, drive::Driver, hits::Blows)]
+pub struct PhysicsHand {
+    /// How strong it is.
+    pub config: HandConfig,
+    /// What it rides with: a character, a rigid body, or anything else that moves in the fixed step.
+    #[entities]
+    pub owner: Option<Entity>,
+    /// Which hand it is. This and the fields after it are read once.
+    pub is_left: bool,
+    /// One is an adult's, which is 19 cm long and weighs 1.4 kg with its share of the arm. From 0.5 to 10.
+    pub size: f32,
+    /// With none it is not drawn.
+    pub material: Option<Handle<StandardMaterial>>,
+    /// It should not collide with its own layer, or its fingers jam. By default it has layer 31 to itself.
+    pub layers: CollisionLayers,
+}
+
+impl Default for PhysicsHand {
+    fn default() -> Self {
+        let layers = CollisionLayers::from_bits(1 << 31, !(1 << 31));
+        Self { config: HandConfig::default(), owner: None, is_left: false, size: 1.0, material: None, layers }
+    }
+}
+
+/// Where a hand should be.
+#[derive(Component, Debug, Clone, Copy, Default, Reflect)]
+#[reflect(Component, Default)]
+pub struct HandTarget {
+    /// The palm's place: from its owner, or else in the world. With none it stays where it was spawned.
+    pub pose: Option<Isometry3d>,
+    /// From 0 for open to 1 for a fist. Closing past a half takes hold of what is under the palm.
+    pub grip: f32,
+    /// Whether it is a ragdoll.
+    pub is_limp: bool,
+}
+
+/// What happened to the hand that each names first.
+#[derive(Message, Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum HandEvent {
+    /// It struck a body.
+    Hit {
+        /// The hand.
+        hand: Entity,
+        /// What it struck.
+        body: Entity,
+        /// Where.
+        point: Vec3,
+        /// What the body was given in the first 50 ms, in newton seconds.
+        impulse: Vec3,
+    },
+    /// It took hold of a body.
+    Grabbed(Entity, Entity),
+    /// It opened, and let go of a body.
+    Released(Entity, Entity),
+    /// It lost a body.
+    Slipped(Entity, Entity, Slip),
+    /// It was left behind, and is coming back through whatever is in the way.
+    Returning(Entity),
+}
+
+/// On each finger bone and joint.
+#[derive(Component)]
+#[relationship(relationship_target = Parts)]
+struct PartOf(Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = PartOf, linked_spawn)]
+struct Parts(Vec<Entity>);
+
+impl Plugin for HandPlugin {
+    fn build(&self, app: &mut App) {
+        let before = (build::build, grip::grip, drive::plan, drive::apply, drive::curl)
+            .chain()
+            .before(PhysicsSystems::First);
+        app.add_message::<HandEvent>()
+            .add_systems(RunFixedMainLoop, mouse::steer.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
+            .add_systems(FixedPostUpdate, (before, hits::report.after(PhysicsSystems::Last)));
+    }
+}

@@ -1,0 +1,158 @@
+//! A rigged glTF that walks and vaults, with its hand planted by IK. Put a [`Rig`] on the vaulter.
+//!
+//! It samples the clips itself, after Bevy's animation. So a model that you animate yourself needs only
+//! its vaults listed here, and they are blended over whatever you play.
+
+mod bind;
+mod pose;
+
+use bevy::{app::AnimationSystems, prelude::*};
+use setpiece::{
+    character::{Character, CharacterConfig, Stance},
+    vault::{Pose, Side},
+};
+
+pub use self::bind::Rigged;
+
+/// Spawns and poses each [`Rig`]. It needs no physics.
+pub struct RigPlugin;
+
+/// A model, and the names of its bones and clips. It is spawned as a child, and read once.
+#[derive(Component, Debug, Clone, Reflect)]
+#[reflect(Component)]
+#[require(Transform, Visibility, RigPose)]
+pub struct Rig {
+    /// The file.
+    pub gltf: Handle<Gltf>,
+    /// From the model to this entity, which faces -Z. Scale it here.
+    pub transform: Transform,
+    /// The bone that the clips move along: a root bone, or the hips.
+    pub root: String,
+    /// The upper arm, forearm and hand: on the left, and on the right. Only an arm that a vault plants is needed.
+    pub arms: [[String; 3]; 2],
+    /// Its vaults. With one, the same hand is always planted, and a run plays it faster.
+    pub vaults: Vec<VaultClip>,
+    /// Its loops. Leave it empty if you animate the model yourself.
+    pub gaits: Vec<Gait>,
+}
+
+/// One vault's animation.
+#[derive(Debug, Clone, Reflect)]
+pub struct VaultClip {
+    /// The clip's name, or `Animation0` and so on.
+    pub name: String,
+    /// The seconds at which the hand comes down, and lifts.
+    pub contact: [f32; 2],
+    /// Which hand.
+    pub side: Side,
+    /// Whether it was animated at a run.
+    pub is_running: bool,
+}
+
+/// A loop that is animated in place.
+#[derive(Debug, Clone, Reflect)]
+pub struct Gait {
+    /// The clip's name.
+    pub name: String,
+    /// The metres a second that it was animated for. The two nearest are blended.
+    pub speed: f32,
+    /// When it plays. A posture with no loops uses the upright ones.
+    pub posture: Posture,
+}
+
+/// How a body is held.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Reflect)]
+#[non_exhaustive]
+pub enum Posture {
+    /// On its feet.
+    #[default]
+    Upright,
+    /// Crouching.
+    Crouched,
+    /// Off the ground.
+    Airborne,
+}
+
+/// What a [`Rig`] is doing. The vault's plugin keeps it up to date for a character.
+#[derive(Component, Debug, Clone, Copy, Default)]
+pub struct RigPose {
+    /// Metres a second over the ground.
+    pub speed: f32,
+    /// How it is held.
+    pub posture: Posture,
+    /// The vault under way. The entity must be at its root.
+    pub vault: Option<Pose>,
+}
+
+impl RigPose {
+    /// That of a character who is not vaulting.
+    pub fn of(character: &Character, config: &CharacterConfig) -> Self {
+        let posture = match character.stance() {
+            Stance::Airborne | Stance::Sliding if character.velocity().y != 0.0 => Posture::Airborne,
+            _ if character.height(config) < config.height.midpoint(config.crouch_height) => Posture::Crouched,
+            _ => Posture::Upright,
+        };
+        Self { speed: character.velocity().xz().length(), posture, vault: None }
+    }
+}
+
+/// A rig that cannot be used, and why. Its entity vaults with no model.
+#[derive(Message, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RigFailed {
+    /// The entity with the [`Rig`].
+    pub entity: Entity,
+    /// What is wrong, with the names that the file does have.
+    pub reason: String,
+}
+
+impl Rig {
+    /// A model that faces +Z, as glTF's do, with no clips yet.
+    pub fn new(gltf: Handle<Gltf>, root: &str, arms: [[&str; 3]; 2]) -> Self {
+        let transform = Transform::from_rotation(Quat::from_rotation_y(std::f32::consts::PI));
+        Self {
+            gltf,
+            transform,
+            root: root.into(),
+            arms: arms.map(|arm| arm.map(Into::into)),
+            vaults: Vec::new(),
+            gaits: Vec::new(),
+        }
+    }
+
+    /// Setpiece's own mannequin, which is built in. It is 1.8 m tall.
+    pub fn mannequin(assets: &AssetServer) -> Self {
+        let arms = [["upper_arm.L", "forearm.L", "hand.L"], ["upper_arm.R", "forearm.R", "hand.R"]];
+        let mut rig = Self::new(bevy::asset::load_embedded_asset!(assets, "mannequin.glb"), "root", arms);
+        for (side, suffix) in [(Side::Left, "L"), (Side::Right, "R")] {
+            for (name, contact, is_running) in
+                [("vault", [0.27, 0.53], false), ("running_vault", [0.25, 0.35], true)]
+            {
+                rig.vaults.push(VaultClip { name: format!("{name}.{suffix}"), contact, side, is_running });
+            }
+        }
+        let gaits = [
+            ("idle", 0.0, Posture::Upright),
+            ("walk", 1.8, Posture::Upright),
+            ("run", 5.5, Posture::Upright),
+            ("crouch", 0.0, Posture::Crouched),
+            ("sneak", 1.2, Posture::Crouched),
+            ("fall", 0.0, Posture::Airborne),
+        ];
+        rig.gaits = gaits.map(|(name, speed, posture)| Gait { name: name.into(), speed, posture }).to_vec();
+        rig
+    }
+}
+
+impl Plugin for RigPlugin {
+    fn build(&self, app: &mut App) {
+        bevy::asset::embedded_asset!(app, "mannequin.glb");
+        app.add_message::<RigFailed>().add_systems(Update, bind::spawn).add_observer(bind::bind).add_systems(
+            PostUpdate,
+            (
+                pose::unpose.before(AnimationSystems),
+                pose::pose.after(AnimationSystems).before(TransformSystems::Propagate),
+            ),
+        );
+    }
+}
