@@ -91,11 +91,19 @@ play() {
     exec "$target/debug/setpiece-game" "${words[@]}" "${tour[@]}"
 }
 
+lint_python() {
+    need 'python3 -c "import ensurepip"' python3-venv
+    [[ -x $target/python/bin/mypy ]] || { python3 -m venv "$target/python" && "$target/python/bin/pip" install -q 'ruff==0.14.*' 'mypy==1.18.*'; }
+    (cd models && "$target/python/bin/ruff" check --no-cache && "$target/python/bin/ruff" format --check --no-cache &&
+        "$target/python/bin/mypy" --cache-dir /dev/null .)
+}
+
 run_tests() {
     cd "$root"
     say "Formatting, and the core's tests"
     cargo fmt --all --check
     cargo test --package setpiece
+    lint_python
     need_bevy
     warn_of_bevy
     say "Every test that needs no display"

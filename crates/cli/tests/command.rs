@@ -125,3 +125,25 @@ fn deny_fails_until_each_finding_is_accepted_as_the_error_says() {
     let ran = run(&folder, "audit keep.map --rules rules.toml --deny all");
     assert!(ran.code == 0 && ran.out.contains("(accepted)"), "{}", ran.errors);
 }
+
+#[test]
+fn vault_answers_for_one_spot_and_surveys_a_level() {
+    let folder = folder();
+    let fence = "v -5 0 -5\nv -5 0 5\nv 5 0 5\nv 5 0 -5\nf 1 2 3 4\n\
+        v -5 0 0\nv -5 1.2 0\nv 5 1.2 0\nv 5 0 0\nv -5 0 0.2\nv -5 1.2 0.2\nv 5 1.2 0.2\nv 5 0 0.2\n\
+        f 5 6 7 8\nf 6 10 11 7\nf 12 11 10 9\n";
+    fs::write(folder.path().join("fence.obj"), fence).unwrap();
+    let answer =
+        json_of(&folder, "vault fence.obj --at 0,0,-0.6 --facing 0,-1,1 --picture probes.svg --json");
+    let found =
+        ["vaultable", "height", "thickness", "across", "hand", "landing"].map(|key| answer[key].clone());
+    assert_eq!(json!(found), json!([true, 1.2, 0.2, [0.0, 0.0, 1.0], [0.2, 1.2, 0.1], [0.0, 0.0, 0.8]]));
+    assert!(fs::read_to_string(folder.path().join("probes.svg")).unwrap().contains("1.20 m high"));
+    let refusal = json_of(&folder, "vault fence.obj --at 0,0,-0.6 --facing 0,0,1 --max-height 1 --json");
+    assert_eq!(refusal, json!({ "vaultable": false, "reason": "too-high" }));
+    assert_eq!(run(&folder, "vault fence.obj --at 0,0,-0.6 --facing 0,1,0").code, 2);
+
+    let survey = json_of(&folder, "vault fence.obj --picture plan.png --json");
+    assert_eq!((survey["vaults"].as_array().unwrap().len(), &survey["near_misses"]), (20, &json!([])));
+    assert!(survey["vaults"][0]["at"].is_array() && survey["vaults"][0]["facing"].is_array());
+}

@@ -122,7 +122,7 @@ impl Pilot {
                 let walks = !is_shot || self.seconds > 3.0;
                 Input {
                     walk: Vec2::Y * f32::from(walks),
-                    jump: walks && is_overhead,
+                    jump: walks && (is_overhead || self.seconds > 4.0),
                     shoot: is_shot && self.seconds % 0.2 < 0.1,
                     ..face(sim, middle)
                 }

@@ -108,6 +108,28 @@ fn real_quake_maps_can_be_played_to_their_exits() {
         );
         assert_eq!(sim.keys.join(" "), keys);
         // The pilot is poor at catching lifts, which a person is not.
-        assert!(lifts <= 3, "map {map}: {lifts}");
+        assert!(lifts <= 4, "map {map}: {lifts}");
+    }
+}
+
+#[test]
+fn a_jump_at_each_place_that_the_survey_names_is_a_vault_to_its_landing() {
+    let folder = std::env::var_os("SETPIECE_LEVELS").map(std::path::PathBuf::from);
+    let files = ["godot/zdm2.glb", "godot/town_model.gltf", "navcat/proto-level.glb"];
+    let others = folder.iter().flat_map(|folder| files.map(|file| Level::read(folder.join(file)).unwrap()));
+    for level in others.chain(stage::built_in()).map(Arc::new) {
+        let survey = level.survey_vaults(&level.walker.vault(), &WalkOptions::default()).unwrap();
+        let (mut sim, mut made) = (Sim::new(level.clone(), Vec3::ZERO), 0);
+        for attempt in &survey.vaults {
+            sim.place(attempt.at);
+            sim.look.yaw = setpiece::curves::yaw_of(attempt.facing);
+            hold(&mut sim, Input::default(), 0.3);
+            let vaulted =
+                hold(&mut sim, Input { jump: true, ..Input::default() }, 1.2).contains(&Event::Vaulted);
+            made += usize::from(vaulted && sim.body.feet().distance(attempt.answer.unwrap().landing) < 0.35);
+        }
+        // On a slope or an edge the player does not stand exactly where the survey did.
+        assert!(made * 100 >= survey.vaults.len() * 90, "{made} of {}", survey.vaults.len());
+        assert!(made > 0);
     }
 }

@@ -4,13 +4,13 @@ use std::f32::consts::FRAC_PI_2;
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
-use setpiece::ConfigError;
+use setpiece::{ConfigError, curves::ramp};
 
-use super::{PartOf, Parts, PhysicsHand};
+use super::{PartOf, Parts, PhysicsHand, fingers::Knuckle};
 use crate::world::Role;
 
 pub const PALM: Vec3 = vec3(0.086, 0.026, 0.095);
-const FINGER_RADIUS: f32 = 0.0098;
+pub const FINGER_RADIUS: f32 = 0.0098;
 /// Kilograms, and kg m². Fingers are far heavier than life, since joints between unlike masses stretch.
 const MASSES: [[f32; 2]; 2] = [[0.7, 3.0e-3], [0.05, 1.5e-4]];
 /// For the right hand: each finger's root, its yaw and roll, its bones' lengths, and their bend in a fist.
@@ -21,10 +21,6 @@ const FINGERS: [(Vec3, [f32; 2], &[[f32; 2]]); 5] = [
     (vec3(0.011, 0.0, -0.047), [-0.06, 0.0], &[[0.041, 1.35], [0.026, 1.5], [0.02, 1.0]]),
     (vec3(0.032, 0.0, -0.044), [-0.16, 0.0], &[[0.032, 1.35], [0.02, 1.5], [0.018, 1.0]]),
 ];
-
-/// On a finger's joint: its angle in a fist.
-#[derive(Component)]
-pub struct Knuckle(pub f32);
 
 pub fn build(
     hands: Query<(Entity, Ref<PhysicsHand>, &Transform), Without<Parts>>,
@@ -76,23 +72,30 @@ pub fn build(
                     .with_hinge_axis(Vec3::NEG_X)
                     .with_local_frame1(frame)
                     .with_local_anchor2(half);
-                commands.spawn((PartOf(palm), Knuckle(bend), joint.with_angle_limits(-0.35, bend + 0.1)));
+                commands.spawn((
+                    PartOf(palm),
+                    Knuckle { frame, half, fist: bend, curl: 0.0, is_root: parent == palm },
+                    joint.with_angle_limits(-0.35, bend + 0.1),
+                ));
                 (parent, parent_place, frame) = (bone, own, Isometry3d::from_translation(-half));
             }
         }
     }
 }
 
-/// A ball, squared off and narrowed to the wrist.
+/// A ball, squared off and narrowed to a wrist.
 fn palm_mesh() -> Mesh {
-    let mut mesh = Sphere::new(1.0).mesh().uv(32, 24);
+    let mut mesh = Sphere::new(1.0).mesh().ico(12).expect("it has few enough vertices");
     if let Some(bevy::mesh::VertexAttributeValues::Float32x3(points)) =
         mesh.attribute_mut(Mesh::ATTRIBUTE_POSITION)
     {
         for point in points {
-            let squared = Vec3::from(*point).map(|part| part.signum() * part.abs().powf(0.45));
-            *point = (squared * vec3(1.0 - 0.2 * squared.z.max(0.0), 1.1, 1.1) * PALM * 0.52).into();
+            let round = Vec3::from(*point);
+            let boxy = round / round.abs().powf(4.0).element_sum().powf(0.25);
+            let wrist = ramp(0.0, 1.0, boxy.z);
+            *point =
+                (boxy * vec3(1.0 - 0.38 * wrist, 1.1 + 0.3 * wrist, 1.1 + 0.45 * wrist) * PALM * 0.52).into();
         }
     }
-    mesh.with_computed_smooth_normals()
+    mesh.with_computed_area_weighted_normals()
 }

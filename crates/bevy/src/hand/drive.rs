@@ -7,11 +7,8 @@ use setpiece::{
     world::Placement,
 };
 
-use super::{Grip, HandEvent, HandTarget, Parts, PhysicsHand, build::Knuckle};
+use super::{Grip, HandEvent, HandTarget, Parts, PhysicsHand};
 use crate::{character::CharacterState, world::PhysicsWorld};
-
-/// How far the fingers of an open hand are bent, as a share of a fist.
-const AT_EASE: f32 = 0.06;
 
 #[derive(Component, Default)]
 pub struct Driver {
@@ -137,23 +134,6 @@ pub fn apply(hands: Query<(Entity, &Parts, &Grip, &Driver)>, mut bodies: Query<P
         while let Some((position, rotation, own_centre, mut velocity, mut spin)) = members.fetch_next() {
             velocity.0 += drive.push + drive.twist.cross(position.0 + rotation.0 * own_centre.0 - *centre);
             spin.0 += drive.twist;
-        }
-    }
-}
-
-/// Each joint's motor closes until the finger meets something, which is what wraps it round a load.
-pub fn curl(
-    hands: Query<(&PhysicsHand, &HandTarget, &Parts, &Driver)>,
-    mut joints: Query<(&mut RevoluteJoint, &Knuckle)>,
-) {
-    for (hand, target, parts, driver) in &hands {
-        let mut joints = joints.iter_many_mut(parts.iter());
-        while let Some((mut joint, Knuckle(fist))) = joints.fetch_next() {
-            // A limp finger keeps a trace of tone, or it would swing for ever.
-            let torque = hand.config.finger_torque * hand.size * driver.drive.vigour.max(0.01);
-            joint.motor = AngularMotor::new(MotorModel::SpringDamper { frequency: 14.0, damping_ratio: 1.0 })
-                .with_target_position(fist * target.grip.max(AT_EASE).min(1.0))
-                .with_max_torque(torque);
         }
     }
 }

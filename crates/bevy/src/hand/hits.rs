@@ -8,8 +8,9 @@ use super::{Grip, HandEvent, Parts};
 /// Seconds that are counted as one blow, and that the hand must be away before the next.
 const BLOW: f32 = 0.05;
 const APART: f32 = 0.1;
-/// Metres a second under which a meeting is a touch.
+/// Under either of these a meeting is a touch: metres a second, and newton seconds.
 const GENTLE: f32 = 0.3;
+const FAINT: f32 = 0.02;
 
 struct Blow {
     body: Entity,
@@ -62,7 +63,7 @@ pub fn report(
         }
         blows.0.retain_mut(|blow| {
             (blow.age, blow.apart) = (blow.age + time.delta_secs(), blow.apart + time.delta_secs());
-            if blow.age >= BLOW && std::mem::take(&mut blow.is_hard) {
+            if blow.age >= BLOW && std::mem::take(&mut blow.is_hard) && blow.impulse.length() > FAINT {
                 events.write(HandEvent::Hit {
                     hand,
                     body: blow.body,

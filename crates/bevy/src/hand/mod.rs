@@ -5,6 +5,7 @@
 
 mod build;
 mod drive;
+mod fingers;
 mod grip;
 mod hits;
 mod mouse;
@@ -93,7 +94,7 @@ struct Parts(Vec<Entity>);
 
 impl Plugin for HandPlugin {
     fn build(&self, app: &mut App) {
-        let before = (build::build, grip::grip, drive::plan, drive::apply, drive::curl)
+        let before = (build::build, grip::grip, drive::plan, drive::apply, fingers::curl)
             .chain()
             .before(PhysicsSystems::First);
         app.add_message::<HandEvent>()

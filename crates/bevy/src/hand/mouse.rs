@@ -13,6 +13,8 @@ use crate::input::Devices;
 pub struct MouseDriven {
     /// The plane's height in the world.
     pub height: f32,
+    /// Metres that the wheel has raised the hand over the plane.
+    pub lift: f32,
     /// Metres for one notch of the wheel.
     pub notch: f32,
     /// Metres from the camera that it may go.
@@ -23,7 +25,7 @@ pub struct MouseDriven {
 
 impl Default for MouseDriven {
     fn default() -> Self {
-        Self { height: 1.0, notch: 0.04, reach: 3.0, limp: KeyCode::Space }
+        Self { height: 1.0, lift: 0.0, notch: 0.02, reach: 3.0, limp: KeyCode::Space }
     }
 }
 
@@ -38,7 +40,7 @@ pub fn steer(
         .zip(windows.iter().find_map(Window::cursor_position))
         .and_then(|((camera, eye), cursor)| camera.viewport_to_world(eye, cursor).ok());
     for (mut mouse, hand, mut target) in &mut hands {
-        mouse.height += devices.wheel() * mouse.notch;
+        mouse.lift = (mouse.lift + devices.wheel() * mouse.notch).min(mouse.reach).max(-mouse.reach);
         (target.grip, target.is_limp) =
             (f32::from(devices.button(MouseButton::Left)), devices.key(mouse.limp) > 0.0);
         let Some(ray) = ray else { continue };
@@ -52,6 +54,7 @@ pub fn steer(
             .owner
             .and_then(|owner| owners.get(owner).ok())
             .map_or(Isometry3d::IDENTITY, GlobalTransform::to_isometry);
-        target.pose = Some(frame.inverse() * Isometry3d::new(ray.get_point(distance), turn));
+        target.pose =
+            Some(frame.inverse() * Isometry3d::new(ray.get_point(distance) + Vec3::Y * mouse.lift, turn));
     }
 }

@@ -1,13 +1,4 @@
-use std::time::Duration;
-
-use bevy::{
-    asset::RenderAssetUsages,
-    input::{
-        ButtonState,
-        keyboard::{Key, KeyboardInput},
-    },
-    prelude::*,
-};
+use bevy::{asset::RenderAssetUsages, prelude::*};
 use bevy_setpiece::automap::{
     ActiveMap, AutomapDisplay, AutomapEvent, AutomapPlugin, Explorer, MapSource, Mode, NotOnMap, Palette,
 };
@@ -21,14 +12,8 @@ fn explore(source: MapSource, eyes: Vec3) -> (App, Entity) {
     (app, explorer)
 }
 
-/// Runs until the work in the background is done.
 fn outcome(app: &mut App) -> AutomapEvent {
-    let frame = |_| {
-        app.update();
-        std::thread::sleep(Duration::from_millis(5));
-        app.world_mut().resource_mut::<Messages<AutomapEvent>>().drain().next()
-    };
-    (0..12_000).find_map(frame).expect("the map is made or refused")
+    crate::wait(app, |world| world.resource_mut::<Messages<AutomapEvent>>().drain().next())
 }
 
 fn active(app: &App) -> &ActiveMap {
@@ -104,18 +89,10 @@ fn a_baked_file_is_loaded_and_any_other_is_refused() {
 
 #[test]
 fn a_key_or_a_gamepad_opens_the_map_and_changes_how_it_looks() {
-    let (mut app, window) = explore(default(), Vec3::ZERO);
+    let (mut app, _) = explore(default(), Vec3::ZERO);
     for key_code in [KeyCode::KeyP, KeyCode::Tab, KeyCode::KeyM] {
-        for state in [ButtonState::Pressed, ButtonState::Released] {
-            let logical_key = Key::Dead(None);
-            app.world_mut().write_message(KeyboardInput {
-                key_code,
-                logical_key,
-                state,
-                text: None,
-                repeat: false,
-                window,
-            });
+        for is_down in [true, false] {
+            crate::key(&mut app, key_code, is_down);
             app.update();
         }
     }

@@ -1,10 +1,21 @@
 //! The plugins, in an app with no window or renderer.
 
 mod automap;
+mod character;
+#[path = "../../../level/tests/level/conformance.rs"]
+mod conformance;
+mod hand;
+mod physics;
+mod rig;
+mod vault;
 
 use std::time::Duration;
 
 use bevy::{
+    input::{
+        ButtonState,
+        keyboard::{Key, KeyboardInput},
+    },
     log::LogPlugin,
     prelude::*,
     render::{RenderPlugin, settings::WgpuSettings},
@@ -13,15 +24,49 @@ use bevy::{
 };
 
 /// An app in which each update is one frame at the given rate.
-fn app<M>(frames_a_second: u32, plugins: impl bevy::app::Plugins<M>) -> App {
+fn app<M>(frames_a_second: u64, plugins: impl bevy::app::Plugins<M>) -> App {
     let mut app = App::new();
     let renderer =
         RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
     let assets = AssetPlugin { unapproved_path_mode: bevy::asset::UnapprovedPathMode::Allow, ..default() };
     app.add_plugins(DefaultPlugins.set(renderer).set(assets).disable::<WinitPlugin>().disable::<LogPlugin>())
-        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / frames_a_second))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_nanos(
+            1_000_000_000_u64.div_ceil(frames_a_second),
+        )))
         .add_plugins(plugins);
     app.finish();
     app.cleanup();
     app
+}
+
+fn key(app: &mut App, key_code: KeyCode, is_down: bool) {
+    let (state, window) =
+        (if is_down { ButtonState::Pressed } else { ButtonState::Released }, Entity::PLACEHOLDER);
+    app.world_mut().write_message(KeyboardInput {
+        key_code,
+        logical_key: Key::Dead(None),
+        state,
+        text: None,
+        repeat: false,
+        window,
+    });
+}
+
+/// The messages of some frames.
+fn run<M: Message>(app: &mut App, frames: u64) -> Vec<M> {
+    let frame = |_| {
+        app.update();
+        app.world_mut().resource_mut::<Messages<M>>().drain().collect::<Vec<_>>()
+    };
+    (0..frames).flat_map(frame).collect()
+}
+
+/// Runs until some work in the background is done.
+fn wait<T>(app: &mut App, mut outcome: impl FnMut(&mut World) -> Option<T>) -> T {
+    let frame = |_| {
+        app.update();
+        std::thread::sleep(Duration::from_millis(5));
+        outcome(app.world_mut())
+    };
+    (0..12_000).find_map(frame).expect("it is done or refused")
 }

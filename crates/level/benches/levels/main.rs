@@ -1,11 +1,14 @@
-//! Baking beside C++ Recast, and the cost of an audit. `./x bench` builds Recast's side and runs this.
+//! Baking beside C++ Recast, and the cost of an audit, a vault and a step. `./x bench` builds Recast's side and runs this.
 
 mod auditing;
 mod baking;
+#[path = "../../tests/level/blocks.rs"]
+mod blocks;
 #[path = "../../tests/level/corpus.rs"]
 mod corpus;
 #[path = "../../tests/level/measure.rs"]
 mod measure;
+mod vaulting;
 
 use std::time::Instant;
 
@@ -15,6 +18,7 @@ fn main() {
         None => {
             baking::run();
             auditing::run();
+            vaulting::run();
         }
     }
 }

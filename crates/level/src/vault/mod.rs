@@ -87,6 +87,8 @@ fn along([from, to]: [Vec3; 2], config: &VaultConfig, world: &Collision) -> impl
         min_height: config.min_height - NEARLY / 3.0,
         max_height: config.max_height + NEARLY,
         max_thickness: config.max_thickness + NEARLY,
+        radius: config.radius - NEARLY / 2.0,
+        height: config.height - NEARLY,
         ..*config
     };
     (0..count as u32).filter_map(move |i| {
@@ -107,9 +109,10 @@ fn along([from, to]: [Vec3; 2], config: &VaultConfig, world: &Collision) -> impl
         let ask = |config| sense(config, at, facing, world, &mut Sketch::default());
         let answer = ask(config);
         let counts = match answer {
-            Ok(_)
-            | Err(Refusal::NoHandhold | Refusal::NoLanding | Refusal::NoRoom | Refusal::PathBlocked) => true,
-            Err(Refusal::TooHigh | Refusal::TooLow | Refusal::TooThick) => ask(&lenient).is_ok(),
+            Ok(_) | Err(Refusal::NoHandhold | Refusal::NoLanding | Refusal::PathBlocked) => true,
+            Err(Refusal::TooHigh | Refusal::TooLow | Refusal::TooThick | Refusal::NoRoom) => {
+                ask(&lenient).is_ok()
+            }
             Err(_) => false,
         };
         (counts && !world.overlaps(body, Purpose::Moving.into())).then_some(Attempt { at, facing, answer })

@@ -1,24 +1,59 @@
 //! A capsule against one triangle, exactly.
 //!
-//! parry's general casts iterate in `f32`, and against a triangle hundreds of metres wide their error is
-//! as large as a character's skin. These are closed forms in `f64`.
+//! General casts iterate in `f32`, and against a triangle hundreds of metres wide their error is
+//! larger than a character's skin. These are closed forms in `f64`.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
+
+use super::Capsule;
 
 /// Metres within which a cast has arrived.
 const TOUCH: f64 = 1e-6;
 
-/// The nearest a segment comes to a triangle.
-pub struct Gap {
-    /// Negative when the segment passes through: how far it must move to be clear.
-    pub distance: f64,
-    /// On the triangle.
-    pub point: DVec3,
-    /// From there to the segment.
-    pub normal: DVec3,
+/// Where a capsule meets one triangle: the first three fields of a [`Hit`](super::Hit).
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Touch {
+    /// Metres travelled, or the gap.
+    pub distance: f32,
+    /// The point on the triangle.
+    pub point: Vec3,
+    /// From there towards the capsule.
+    pub normal: Vec3,
 }
 
-pub fn gap([p, q]: [DVec3; 2], [a, b, c]: [DVec3; 3]) -> Gap {
+/// For implementing [`World`](super::World) over triangles, each of which must have some area.
+impl Capsule {
+    /// [`World::cast`](super::World::cast) against one triangle.
+    pub fn cast_at(&self, triangle: [Vec3; 3], direction: Vec3, reach: f32) -> Option<Touch> {
+        let (ends, triangle) = (self.ends.map(DVec3::from), triangle.map(DVec3::from));
+        sweep(ends, self.radius.into(), direction.into(), reach.into(), triangle)
+            .map(|(distance, gap)| gap.touch(distance))
+    }
+
+    /// [`World::nearest`](super::World::nearest) against one triangle.
+    pub fn gap_to(&self, triangle: [Vec3; 3]) -> Touch {
+        let gap = gap(self.ends.map(DVec3::from), triangle.map(DVec3::from));
+        gap.touch(gap.distance - f64::from(self.radius))
+    }
+}
+
+/// The nearest a segment comes to a triangle.
+struct Gap {
+    /// Negative when the segment passes through: how far it must move to be clear.
+    distance: f64,
+    /// On the triangle.
+    point: DVec3,
+    /// From there to the segment.
+    normal: DVec3,
+}
+
+impl Gap {
+    fn touch(&self, distance: f64) -> Touch {
+        Touch { distance: distance as f32, point: self.point.as_vec3(), normal: self.normal.as_vec3() }
+    }
+}
+
+fn gap([p, q]: [DVec3; 2], [a, b, c]: [DVec3; 3]) -> Gap {
     let face = (b - a).cross(c - a).normalize_or_zero();
     let edges = [[a, b], [b, c], [c, a]];
     let is_over =
@@ -59,13 +94,7 @@ fn nearest_points([p, q]: [DVec3; 2], [a, b]: [DVec3; 2]) -> [DVec3; 2] {
 
 /// How far a capsule goes before it touches, and the gap there. The distance between two convex shapes is
 /// convex in time, so each of Newton's steps falls short of the touch, and none jumps over it.
-pub fn sweep(
-    ends: [DVec3; 2],
-    radius: f64,
-    way: DVec3,
-    reach: f64,
-    triangle: [DVec3; 3],
-) -> Option<(f64, Gap)> {
+fn sweep(ends: [DVec3; 2], radius: f64, way: DVec3, reach: f64, triangle: [DVec3; 3]) -> Option<(f64, Gap)> {
     // A ray is given a hair's width, so that it cannot slip between two triangles.
     let (radius, mut travelled) = (radius.max(10.0 * TOUCH), 0.0);
     for _ in 0..40 {

@@ -1,7 +1,10 @@
 //! How mechanics see the world. `setpiece-level` implements it over triangles, and `bevy_setpiece` over Avian.
 
+mod triangle;
+
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
+pub use triangle::Touch;
 
 /// All that lies within `radius` of a segment. With no length it is a ball, and with no radius a point.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -1,15 +1,12 @@
 //! Triangles as a [`World`], so that mechanics run with no engine.
 
-mod contact;
-
-use glam::{DVec3, Quat, Vec3};
+use glam::{Quat, Vec3};
 use parry3d::{
     bounding_volume::Aabb,
     partitioning::{Bvh, BvhBuildStrategy, BvhNode, TraversalAction},
 };
-use setpiece::world::{Capsule, Filter, Hit, Placement, Purpose, SurfaceId, World};
+use setpiece::world::{Capsule, Filter, Hit, Placement, Purpose, SurfaceId, Touch, World};
 
-use self::contact::Gap;
 use crate::{Bounds, Level, Triangle};
 
 /// Rigid sets of triangles to collide with. Those with no colour do not block sight.
@@ -88,19 +85,26 @@ impl Collision {
         shape: Capsule,
         most: f32,
         filter: Filter,
-        find: impl Fn(&Solid, [Vec3; 2], f32) -> Option<(f64, Gap)>,
+        find: impl Fn(&Solid, Capsule, f32) -> Option<Touch>,
     ) -> Option<Hit> {
         let mut best: Option<Hit> = None;
         for (index, solid) in self.solids.iter().enumerate() {
             let surface = SurfaceId(index as u64);
             let Some(solid) = solid.as_ref().filter(|_| filter.ignore != Some(surface)) else { continue };
             let Placement { position, rotation } = solid.placement;
-            let ends = shape.ends.map(|end| rotation.inverse() * (end - position));
-            if let Some((distance, gap)) = find(solid, ends, best.map_or(most, |hit| hit.distance)) {
-                let (arm, normal) = (rotation * gap.point.as_vec3(), rotation * gap.normal.as_vec3());
-                let velocity = solid.velocity + solid.spin.cross(arm);
-                best =
-                    Some(Hit { distance: distance as f32, point: position + arm, normal, surface, velocity });
+            let local =
+                Capsule { ends: shape.ends.map(|end| rotation.inverse() * (end - position)), ..shape };
+            if let Some(Touch { distance, point, normal }) =
+                find(solid, local, best.map_or(most, |hit| hit.distance))
+            {
+                let (arm, normal) = (rotation * point, rotation * normal);
+                best = Some(Hit {
+                    distance,
+                    point: position + arm,
+                    normal,
+                    surface,
+                    velocity: solid.velocity + solid.spin.cross(arm),
+                });
             }
         }
         best
@@ -114,18 +118,19 @@ impl Solid {
         purpose: Purpose,
         most: f32,
         may_hold: impl Fn(&BvhNode, f32) -> bool,
-        measure: impl Fn([DVec3; 3], f64) -> Option<(f64, Gap)>,
-    ) -> Option<(f64, Gap)> {
-        let (mut least, mut best) = (f64::from(most), None);
+        measure: impl Fn([Vec3; 3], f32) -> Option<Touch>,
+    ) -> Option<Touch> {
+        let (mut least, mut best) = (most, None);
         self.tree.traverse(|node| {
-            if !may_hold(node, least as f32) {
+            if !may_hold(node, least) {
                 return TraversalAction::Prune;
             }
             let face = node.leaf_data().map(|index| &self.triangles[index as usize]);
             let face = face.filter(|face| purpose != Purpose::Seeing || face.colour.is_some());
-            let found = face.and_then(|face| measure(face.corners.map(|corner| corner.as_dvec3()), least));
-            if let Some((distance, gap)) = found.filter(|(distance, _)| *distance < least) {
-                (least, best) = (distance, Some((distance, gap)));
+            if let Some(touch) =
+                face.and_then(|face| measure(face.corners, least)).filter(|touch| touch.distance < least)
+            {
+                (least, best) = (touch.distance, Some(touch));
             }
             TraversalAction::Continue
         });
@@ -135,32 +140,26 @@ impl Solid {
 
 impl World for Collision {
     fn cast(&self, shape: Capsule, direction: Vec3, reach: f32, filter: Filter) -> Option<Hit> {
-        self.least(shape, reach.next_up(), filter, |solid, ends, reach| {
+        self.least(shape, reach.next_up(), filter, |solid, shape, reach| {
             let way = solid.placement.rotation.inverse() * direction;
-            let own = Bounds::around(ends).grown(Vec3::splat(shape.radius + 1e-3));
+            let own = Bounds::around(shape.ends).grown(Vec3::splat(shape.radius + 1e-3));
             let rate = Vec3::select(way.abs().cmplt(Vec3::splat(1e-12)), Vec3::splat(1e12), way.recip());
             let is_crossed = |node: &BvhNode, reach: f32| {
                 let [a, b] = [node.mins() - own.max, node.maxs() - own.min].map(|side| side * rate);
                 a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(reach)
             };
-            let (ends, way) = (ends.map(|end| end.as_dvec3()), way.as_dvec3());
-            solid.least(filter.purpose, reach, is_crossed, |face, reach| {
-                contact::sweep(ends, shape.radius.into(), way, reach, face)
-            })
+            solid.least(filter.purpose, reach, is_crossed, |face, reach| shape.cast_at(face, way, reach))
         })
     }
 
     fn nearest(&self, shape: Capsule, reach: f32, filter: Filter) -> Option<Hit> {
-        self.least(shape, reach, filter, |solid, ends, reach| {
-            let (own, ends) = (Bounds::around(ends), ends.map(|end| end.as_dvec3()));
+        self.least(shape, reach, filter, |solid, shape, reach| {
+            let own = Bounds::around(shape.ends);
             let is_near = |node: &BvhNode, reach: f32| {
                 (node.mins() - own.max).max(own.min - node.maxs()).max(Vec3::ZERO).length()
                     <= (shape.radius + reach).max(0.0)
             };
-            solid.least(filter.purpose, reach, is_near, |face, _| {
-                let gap = contact::gap(ends, face);
-                Some((gap.distance - f64::from(shape.radius), gap))
-            })
+            solid.least(filter.purpose, reach, is_near, |face, _| Some(shape.gap_to(face)))
         })
     }
 

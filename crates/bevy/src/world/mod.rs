@@ -1,16 +1,14 @@
 //! Avian's colliders, as the [`World`] that mechanics see.
 
+mod shapes;
+
 use avian3d::{
     collider_tree::ColliderTrees,
-    parry::{
-        math::Pose,
-        query::{self, Ray, ShapeCastOptions},
-        shape::{self, Shape},
-    },
+    parry::{math::Pose, shape::Shape},
     prelude::*,
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
-use setpiece::world::{Capsule, Filter, Hit, Placement, Purpose, SurfaceId, World};
+use setpiece::world::{Capsule, Filter, Hit, Placement, Purpose, SurfaceId, Touch, World};
 
 /// The collision layers that count for each purpose. Without this resource, all do. Sensors never count.
 #[derive(Resource, Debug, Clone, Copy, Reflect)]
@@ -74,9 +72,6 @@ struct Seen<'a, 'w, 's> {
     asker: Entity,
 }
 
-/// A distance, a point and a normal, in a collider's frame.
-type Touch = (f32, Vec3, Vec3);
-
 impl Seen<'_, '_, '_> {
     /// The least touch among the colliders in a box. `touch` is given each one's shape, and the inverse of its pose.
     fn least(
@@ -113,9 +108,9 @@ impl Seen<'_, '_, '_> {
                             return None;
                         }
                         let pose = Pose::from_parts(position.0, rotation.0);
-                        let (distance, point, normal) =
+                        let Touch { distance, point, normal } =
                             touch(collider.shape_scaled().as_ref(), pose.inverse())?;
-                        let (point, normal) = (pose * point, (rotation.0 * normal).try_normalize()?);
+                        let (point, normal) = (pose * point, rotation.0 * normal);
                         Some(Hit {
                             distance,
                             point,
@@ -139,36 +134,20 @@ impl Seen<'_, '_, '_> {
     }
 }
 
-fn local(shape: Capsule, frame: Pose) -> shape::Capsule {
-    shape::Capsule::new(frame * shape.ends[0], frame * shape.ends[1], shape.radius)
+fn local(shape: Capsule, frame: Pose) -> Capsule {
+    Capsule { ends: shape.ends.map(|end| frame * end), ..shape }
 }
 
 impl World for Seen<'_, '_, '_> {
     fn cast(&self, shape: Capsule, direction: Vec3, reach: f32, filter: Filter) -> Option<Hit> {
         self.least([shape, shape.moved(direction * reach)], 0.0, filter, |solid, frame| {
-            let (shape, way) = (local(shape, frame), frame.rotation * direction);
-            if shape.radius == 0.0 && shape.height() == 0.0 {
-                let hit =
-                    solid.cast_local_ray_and_get_normal(&Ray::new(shape.segment.a, way), reach, true)?;
-                return Some((hit.time_of_impact, shape.segment.a + way * hit.time_of_impact, hit.normal));
-            }
-            let options = ShapeCastOptions {
-                stop_at_penetration: false,
-                ..ShapeCastOptions::with_max_time_of_impact(reach)
-            };
-            let hit =
-                query::cast_shapes(&Pose::IDENTITY, Vec3::ZERO, solid, &Pose::IDENTITY, way, &shape, options)
-                    .ok()??;
-            Some((hit.time_of_impact, hit.witness1, hit.normal1))
+            shapes::cast(solid, local(shape, frame), frame.rotation * direction, reach)
         })
     }
 
     fn nearest(&self, shape: Capsule, reach: f32, filter: Filter) -> Option<Hit> {
         self.least([shape; 2], reach, filter, |solid, frame| {
-            let contact =
-                query::contact(&Pose::IDENTITY, solid, &Pose::IDENTITY, &local(shape, frame), reach)
-                    .ok()??;
-            Some((contact.dist, contact.point1, contact.normal1))
+            shapes::nearest(solid, local(shape, frame), reach)
         })
     }
 

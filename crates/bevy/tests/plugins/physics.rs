@@ -1,0 +1,64 @@
+//! Scenes for Avian, and Avian as the mechanics see it.
+
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
+use bevy_setpiece::{
+    avian3d::prelude::*,
+    hand::HandPlugin,
+    vault::VaultPlugin,
+    world::{PhysicsWorld, surface_of},
+};
+
+use crate::conformance;
+
+/// Every plugin, and a floor at y = 0.
+pub fn yard(frames_a_second: u64) -> App {
+    let mut app = crate::app(frames_a_second, (PhysicsPlugins::default(), VaultPlugin, HandPlugin));
+    block(&mut app, [-200.0, -1.0, -200.0], [200.0, 0.0, 200.0]);
+    app.update();
+    app
+}
+
+pub fn block(app: &mut App, min: [f32; 3], max: [f32; 3]) -> EntityWorldMut<'_> {
+    let (size, middle) = (Vec3::from(max) - Vec3::from(min), Vec3::from(min).midpoint(max.into()));
+    app.world_mut().spawn((
+        RigidBody::Static,
+        Collider::cuboid(size.x, size.y, size.z),
+        Transform::from_translation(middle),
+    ))
+}
+
+pub fn place_of(app: &App, entity: Entity) -> Vec3 {
+    app.world().get::<Transform>(entity).unwrap().translation
+}
+
+#[track_caller]
+pub fn assert_at(app: &App, entity: Entity, place: [f32; 3], within: f32) {
+    assert!(
+        place_of(app, entity).distance(place.into()) <= within,
+        "{} is not within {within} of {place:?}",
+        place_of(app, entity)
+    );
+}
+
+#[test]
+fn avian_conforms_to_the_world_trait_with_boxes_and_with_triangles() {
+    for is_mesh in [false, true] {
+        let mut app = crate::app(64, PhysicsPlugins::default());
+        let bodies = conformance::BOXES.map(|(min, max)| {
+            let mesh =
+                Collider::trimesh_from_mesh(&Cuboid::from_corners(min.into(), max.into()).into()).unwrap();
+            let mut body = block(&mut app, min, max);
+            if is_mesh {
+                body.insert(mesh);
+            }
+            body.id()
+        });
+        block(&mut app, [1.0, 0.0, -1.0], [2.0, 2.0, 1.0]).insert(Sensor);
+        (0..3).for_each(|_| app.update());
+        app.world_mut().entity_mut(bodies[1]).insert(LinearVelocity(conformance::VELOCITY));
+        let check = move |world: PhysicsWorld| {
+            conformance::check(&world.seen_by(Entity::PLACEHOLDER), bodies.map(surface_of))
+        };
+        app.world_mut().run_system_once(check).unwrap();
+    }
+}
