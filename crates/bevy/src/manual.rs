@@ -6,3 +6,9 @@ struct Automap;
 struct Bake;
 #[doc = include_str!("../../../docs/audit.md")]
 struct Audit;
+#[doc = include_str!("../../../docs/character.md")]
+struct Character;
+#[doc = include_str!("../../../docs/vault.md")]
+struct Vault;
+#[doc = include_str!("../../../docs/hand.md")]
+struct Hand;

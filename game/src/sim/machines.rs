@@ -140,12 +140,10 @@ impl Sim {
                 {
                     live.stop = (live.stop + 1) % (last + 1)
                 }
-                Kind::Lift if live.works(thing) && is_ridden => {
-                    if live.idle >= thing.wait.unwrap_or(f32::INFINITY).max(BOARDING) {
-                        live.stop = if live.stop == last { 0 } else { live.stop + 1 };
-                    }
+                Kind::Lift if live.works(thing) && is_ridden && has_waited && live.idle >= BOARDING => {
+                    live.stop = (live.stop + 1) % (last + 1)
                 }
-                Kind::Lift if live.works(thing) => {
+                Kind::Lift if live.works(thing) && !is_ridden => {
                     let distance = |&stop: &usize| {
                         let Bounds { min, max } = placed(self.sizes[index], thing.stops[stop]);
                         (self.body.feet().clamp(min.with_y(max.y), max) - self.body.feet()).abs()

@@ -87,11 +87,11 @@ impl<'a> Document<'a> {
         for &index in &indices {
             item(&positions, index as usize, "vertex")?;
         }
-        let runs = indices.windows(3).enumerate();
+        let runs = indices.windows(3);
         let triangles = match mode {
             4 => indices.as_chunks().0.to_vec(),
-            5 => runs.map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect(),
-            _ => runs.map(|(_, run)| [indices[0], run[1], run[2]]).collect(),
+            5 => runs.enumerate().map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect(),
+            _ => runs.map(|run| [indices[0], run[1], run[2]]).collect(),
         };
         Ok((positions, triangles))
     }
