@@ -32,6 +32,8 @@ pub fn plugin(app: &mut App) {
         IsDefaultUiCamera,
         Tonemapping::None,
         ShadowLodOrigin,
+        // There are no point lights to sort, and a machine with no GPU is slow to do it.
+        bevy::light::cluster::ClusterConfig::Single,
     ));
 }
 

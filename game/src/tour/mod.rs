@@ -27,10 +27,10 @@ use crate::{
     view::View,
 };
 
-const SIZE: UVec2 = UVec2::new(1280, 720);
+const SIZE: UVec2 = UVec2::new(1024, 576);
 const TURN_FRAMES: u32 = 40;
 /// Frames that are drawn before a picture, for layout and pipelines to settle.
-const WARM_UP: u32 = 3;
+const WARM_UP: u32 = 2;
 
 #[derive(Debug, Clone, Copy)]
 enum Act {

@@ -65,11 +65,12 @@ pub fn spawn(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
         RenderLayers::layer(LAYER),
         Tonemapping::None,
         DebandDither::Disabled,
+        bevy::light::cluster::ClusterConfig::Single,
     ));
 }
 
 pub fn aim(
-    explorer: Query<(Entity, &Explorer, Option<&Camera>), Without<MapCamera>>,
+    (explorer, others): (Query<(Entity, &Explorer)>, Query<&Camera, Without<MapCamera>>),
     camera: Single<(Entity, &mut Camera, &mut Projection), With<MapCamera>>,
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
     (display, steering, active): (Res<AutomapDisplay>, Res<Steering>, Res<ActiveMap>),
@@ -80,9 +81,9 @@ pub fn aim(
     let explorer = explorer.single().ok();
     sight.is_shown =
         explorer.is_some() && display.mode != Mode::Disabled && (display.open || display.minimap_size > 0.0);
-    // It rests when the explorer's own camera does.
-    camera.is_active = sight.is_shown && explorer.and_then(|(_, _, own)| own).is_none_or(|own| own.is_active);
-    let Some((player, explorer, _)) = explorer else { return Ok(()) };
+    // With no other camera at work, nothing shows its picture.
+    camera.is_active = sight.is_shown && others.iter().any(|other| other.is_active);
+    let Some((player, explorer)) = explorer else { return Ok(()) };
     let (_, rotation, position) =
         transforms.p0().compute_global_transform(player)?.to_scale_rotation_translation();
     let floor = active.fog.lattice().locate(position).map_or(position.y - EYE_HEIGHT, |(_, height)| height);
