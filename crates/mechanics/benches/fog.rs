@@ -30,7 +30,7 @@ fn row<F: FnMut(u32) -> usize>(name: &str, prepare: impl Fn() -> F) {
         let mut frame = prepare();
         frame(0);
         let began = Instant::now();
-        let bytes: Vec<usize> = (1..=FRAMES).map(frame).collect();
+        let bytes: Vec<usize> = (1..=FRAMES).map(&mut frame).collect();
         (began.elapsed(), bytes)
     };
     let (time, bytes) = (0..5).map(once).min().unwrap();
