@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Sets a fresh machine up, builds what is needed, and runs it. Paths are taken from where you stand.
-set -euo pipefail
+# Not -u, under which the bash of macOS refuses an empty array.
+set -eo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 engine_free=(--release --workspace --exclude bevy_setpiece --exclude setpiece-game)
