@@ -1,9 +1,8 @@
 //! Mouse, keyboard and gamepad, any of which may be missing.
 
-use bevy::{
-    input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseScrollUnit},
-    prelude::*,
-};
+#[cfg(any(feature = "automap", feature = "hand"))]
+use bevy::input::mouse::{AccumulatedMouseScroll, MouseScrollUnit};
+use bevy::{input::mouse::AccumulatedMouseMotion, prelude::*};
 
 /// A key and a gamepad's button that do the same.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Reflect)]
@@ -19,6 +18,7 @@ pub struct Devices<'w, 's> {
     pub keys: Option<Res<'w, ButtonInput<KeyCode>>>,
     buttons: Option<Res<'w, ButtonInput<MouseButton>>>,
     motion: Option<Res<'w, AccumulatedMouseMotion>>,
+    #[cfg(any(feature = "automap", feature = "hand"))]
     scroll: Option<Res<'w, AccumulatedMouseScroll>>,
     pub pads: Query<'w, 's, &'static Gamepad>,
 }
@@ -40,6 +40,7 @@ impl Devices<'_, '_> {
             || self.pads.iter().any(|pad| pad.pressed(binding.button))
     }
 
+    #[cfg(feature = "automap")]
     pub fn axis(&self, [less, more]: [Binding; 2]) -> f32 {
         f32::from(self.held(more)) - f32::from(self.held(less))
     }
@@ -58,11 +59,13 @@ impl Devices<'_, '_> {
         self.motion.as_ref().map_or(Vec2::ZERO, |motion| motion.delta)
     }
 
+    #[cfg(feature = "automap")]
     pub fn drag(&self, button: MouseButton) -> Vec2 {
         self.motion() * f32::from(self.button(button))
     }
 
     /// Notches.
+    #[cfg(any(feature = "automap", feature = "hand"))]
     pub fn wheel(&self) -> f32 {
         let per_notch = |unit| {
             if unit == MouseScrollUnit::Line { 1.0 } else { MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR }
