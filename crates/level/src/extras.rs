@@ -152,7 +152,7 @@ impl SceneNode {
     fn point(&self, kind: Kind) -> Thing {
         let forward = self.transform.transform_vector3(Vec3::NEG_Z);
         let mut thing = Thing::new(kind, &self.name, self.transform.translation.into());
-        thing.facing = (-forward.x).atan2(-forward.z);
+        thing.facing = setpiece::curves::yaw_of(forward);
         thing.triangles.clone_from(&self.triangles);
         thing
     }

@@ -33,6 +33,13 @@ impl Level {
     pub fn new(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
         Self { triangles: triangles.into_iter().map(Triangle::new).collect(), ..Self::default() }
     }
+
+    /// The fixed triangles, and each mover's where it begins.
+    pub(crate) fn solid_at_start(&self) -> impl Iterator<Item = Triangle> {
+        let movers = self.things.iter().filter(|thing| thing.kind.is_mover());
+        let moving = movers.flat_map(|thing| thing.triangles.iter().map(|face| face.moved(thing.stops[0])));
+        self.triangles.iter().copied().chain(moving)
+    }
 }
 
 /// A triangle of a level.

@@ -222,12 +222,12 @@ impl Thing {
     }
 
     /// Whether the two are leaves of one door.
-    pub(crate) fn is_twin_of(&self, other: &Self) -> bool {
+    pub fn is_twin_of(&self, other: &Self) -> bool {
         self.kind == Kind::Door && other.kind == Kind::Door && self.position == other.position
     }
 
     /// Whether one of `names` is the name that it listens to.
-    pub(crate) fn answers(&self, names: &[String]) -> bool {
+    pub fn answers(&self, names: &[String]) -> bool {
         self.listens.as_ref().is_some_and(|name| names.contains(name))
     }
 }

@@ -42,7 +42,8 @@ impl Bounds {
         Self { min: self.min - by, max: self.max + by }
     }
 
-    pub(crate) fn moved(&self, by: Vec3) -> Self {
+    /// The same box, somewhere else.
+    pub fn moved(&self, by: Vec3) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }
 

@@ -38,14 +38,6 @@ impl Live {
     }
 }
 
-fn answers(thing: &Thing, names: &[String]) -> bool {
-    thing.listens.as_ref().is_some_and(|name| names.contains(name))
-}
-
-pub fn placed(bounds: Bounds, offset: Vec3) -> Bounds {
-    Bounds { min: bounds.min + offset, max: bounds.max + offset }
-}
-
 impl Sim {
     /// Does what a thing does when it is touched, shot or signalled.
     pub(super) fn set_off(&mut self, index: usize) {
@@ -71,11 +63,8 @@ impl Sim {
             || (thing.kind == Kind::Wall && thing.trip == Trip::Shot);
         self.events.push(Event::SetOff(index));
         self.pending.push((thing.delay, index));
-        let is_twin = |other: &Thing| {
-            thing.kind == Kind::Door && other.kind == Kind::Door && other.position == thing.position
-        };
         (0..level.things.len())
-            .filter(|&other| other != index && is_twin(&level.things[other]))
+            .filter(|&other| other != index && thing.is_twin_of(&level.things[other]))
             .for_each(|other| self.set_off(other));
     }
 
@@ -85,7 +74,7 @@ impl Sim {
         for (_, sender) in self.pending.extract_if(.., |(delay, _)| *delay <= 0.0).collect::<Vec<_>>() {
             let sender = &level.things[sender];
             for (index, thing) in level.things.iter().enumerate() {
-                self.live[index].is_gone |= answers(thing, &sender.kills);
+                self.live[index].is_gone |= thing.answers(&sender.kills);
                 let is_deaf = matches!(
                     thing.kind,
                     Kind::Monster
@@ -96,7 +85,7 @@ impl Sim {
                         | Kind::Wall
                         | Kind::Destination
                 );
-                if answers(thing, &sender.targets) && !is_deaf {
+                if thing.answers(&sender.targets) && !is_deaf {
                     self.live[index].signals += 1;
                     if self.live[index].signals >= thing.count {
                         self.set_off(index);
@@ -131,7 +120,7 @@ impl Sim {
             match thing.kind {
                 Kind::Door
                     if has_waited
-                        && (is_ridden || !placed(self.sizes[index], thing.stops[0]).overlaps(&body)) =>
+                        && (is_ridden || !self.sizes[index].moved(thing.stops[0]).overlaps(&body)) =>
                 {
                     live.stop = 0
                 }
@@ -145,7 +134,7 @@ impl Sim {
                 }
                 Kind::Lift if live.works(thing) && !is_ridden => {
                     let distance = |&stop: &usize| {
-                        let Bounds { min, max } = placed(self.sizes[index], thing.stops[stop]);
+                        let Bounds { min, max } = self.sizes[index].moved(thing.stops[stop]);
                         (self.body.feet().clamp(min.with_y(max.y), max) - self.body.feet()).abs()
                     };
                     let called = (0..=last)

@@ -20,10 +20,7 @@ use setpiece::{
 };
 use setpiece_level::{Bounds, Collision, Kind, Level, Thing, Trip};
 
-use self::{
-    body::Body,
-    machines::{Live, placed},
-};
+use self::{body::Body, machines::Live};
 
 /// Seconds in a step of the simulation.
 const TICK: f32 = 1.0 / 120.0;
@@ -249,7 +246,7 @@ impl Sim {
         let distance = |(index, thing): (usize, &Thing)| {
             let is_target =
                 !self.live[index].is_gone && (thing.trip == Trip::Shot || thing.kind == Kind::Monster);
-            let Bounds { min, max } = is_target.then(|| placed(self.sizes[index], self.offset(index)))?;
+            let Bounds { min, max } = is_target.then(|| self.sizes[index].moved(self.offset(index)))?;
             Some((Aabb::new(min, max).cast_local_ray(&ray, reach, true)?, index))
         };
         self.level
@@ -267,7 +264,7 @@ impl Sim {
             let moved = if thing.kind == Kind::Monster { self.offset(index) } else { Vec3::ZERO };
             if thing.trip != Trip::Touch
                 || self.live[index].is_gone
-                || !thing.volume.touches(&placed(body, -moved))
+                || !thing.volume.touches(&body.moved(-moved))
             {
                 continue;
             }

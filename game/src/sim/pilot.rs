@@ -1,15 +1,18 @@
 //! Plays a level along a route, with the inputs that a player has.
 
-use std::{f32::consts::TAU, sync::Arc};
+use std::sync::Arc;
 
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
-use setpiece::world::{Capsule, Purpose, World};
+use setpiece::{
+    curves::{turn_between, yaw_of},
+    world::{Capsule, Purpose, World},
+};
 use setpiece_level::{
     Bounds, Kind, Level, Thing, Trip,
     audit::{Route, Way},
 };
 
-use super::{Event, Input, LOOK, Sim, body::GRIP, machines::placed};
+use super::{Event, Input, LOOK, Sim, body::GRIP};
 
 /// Seconds in a frame of an unattended walk.
 pub const FRAME: f32 = 1.0 / 60.0;
@@ -116,7 +119,7 @@ impl Pilot {
             Task::Go(point, way) => self.go(sim, point, way),
             Task::SetOff(index) => {
                 let (thing, middle) =
-                    (&sim.level.things[index], placed(sim.sizes[index], sim.offset(index)).centre());
+                    (&sim.level.things[index], sim.sizes[index].moved(sim.offset(index)).centre());
                 let is_shot = thing.trip == Trip::Shot || thing.kind == Kind::Monster;
                 let is_overhead = thing.volume.bounds().min.y > sim.bounds().max.y;
                 let walks = !is_shot || self.seconds > 3.0;
@@ -168,7 +171,7 @@ impl Pilot {
         match way {
             // At the very edge of a lift, the shaft would scrape its rider off.
             Way::Ride if let Some(lift) = body.rides().filter(|_| offset.y.abs() > walker.step) => {
-                let middle = placed(sim.sizes[lift], sim.offset(lift)).centre().with_y(sim.eye().y);
+                let middle = sim.sizes[lift].moved(sim.offset(lift)).centre().with_y(sim.eye().y);
                 input = Input {
                     walk: Vec2::Y * f32::from(self.seconds < 0.1 && distance < 0.7),
                     ..face(sim, middle)
@@ -230,7 +233,7 @@ impl Pilot {
 fn is_by_a_mover(sim: &Sim) -> bool {
     let near = Bounds::body(sim.body.feet() - Vec3::Y, 1.5, 2.0);
     let stops_near = |(thing, &size): (&Thing, &Bounds)| {
-        thing.kind.is_mover() && thing.stops.iter().any(|&stop| placed(size, stop).overlaps(&near))
+        thing.kind.is_mover() && thing.stops.iter().any(|&stop| size.moved(stop).overlaps(&near))
     };
     sim.level.things.iter().zip(&sim.sizes).any(stops_near)
 }
@@ -238,7 +241,7 @@ fn is_by_a_mover(sim: &Sim) -> bool {
 /// The move of the mouse that points the view at something.
 fn face(sim: &Sim, point: Vec3) -> Input {
     let offset = point - sim.eye();
-    let turn = (sim.look.yaw - (-offset.x).atan2(-offset.z) + TAU / 2.0).rem_euclid(TAU) - TAU / 2.0;
+    let turn = turn_between(yaw_of(offset), sim.look.yaw);
     Input {
         look: Vec2::new(turn, sim.look.pitch - offset.y.atan2(offset.xz().length())) / LOOK,
         ..Input::default()

@@ -45,14 +45,7 @@ pub fn section_svg(level: &Level, config: &VaultConfig, feet: Vec3, facing: Vec3
             _ => continue,
         };
     }
-    let movers = level.things.iter().filter(|thing| thing.kind.is_mover());
-    let movers = movers.flat_map(|thing| thing.triangles.iter().map(|face| face.moved(thing.stops[0])));
-    let cuts = level
-        .triangles
-        .iter()
-        .copied()
-        .chain(movers)
-        .filter_map(|face| cut(face.corners, origin, across.cross(Vec3::Y)));
+    let cuts = level.solid_at_start().filter_map(|face| cut(face.corners, origin, across.cross(Vec3::Y)));
     shapes.extend(cuts.map(|ends| line(ends, format!(r#"stroke="{INK}" stroke-width="3""#))));
     let mut places = vec![("feet", origin)];
     places.extend(answer.iter().flat_map(|vault| [("hand", vault.hand), ("landing", vault.landing)]));

@@ -14,9 +14,7 @@ const FALL: f32 = 256.0;
 const HALF_WIDTH: f32 = 15.5;
 
 pub fn drop_items(level: &mut Level, scale: f32) {
-    let movers = level.things.iter().filter(|thing| thing.kind.is_mover());
-    let movers = movers.flat_map(|thing| thing.triangles.iter().map(|face| face.moved(thing.stops[0])));
-    let faces = level.triangles.iter().copied().chain(movers).filter(|face| face.normal().y > 0.1);
+    let faces = level.solid_at_start().filter(|face| face.normal().y > 0.1);
     let floors: Vec<_> = faces.map(|face| (Bounds::around(face.corners), face.corners)).collect();
     let (fall, half) = (FALL * scale, Vec3::new(HALF_WIDTH, 1.0, HALF_WIDTH) * scale);
     for item in level.things.iter_mut().filter(|thing| matches!(thing.kind, Kind::Pickup | Kind::Key)) {
