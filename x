@@ -13,8 +13,9 @@ usage() {
 ./x bake LEVEL [FLAGS]     make a level's automap (setpiece bake)
 ./x audit LEVEL... [FLAGS] check its route and ammo (setpiece audit)
 ./x vault LEVEL [FLAGS]    survey what can be vaulted (setpiece vault)
+./x crawl LEVEL [FLAGS]    let a crawler loose (setpiece crawl)
 ./x test                   formatting, lints and every test
-./x bench                  each figure beside its baseline
+./x bench [NAME...]        each figure beside its baseline
 END
 }
 
@@ -127,7 +128,7 @@ bench() {
 }
 
 case ${1:-} in
-    play | example | bake | audit | vault | test | bench) ;;
+    play | example | bake | audit | vault | crawl | test | bench) ;;
     '' | help | -h | --help) usage && exit 0 ;;
     *) usage >&2 && exit 2 ;;
 esac

@@ -2,6 +2,7 @@
 
 mod audit;
 mod bake;
+mod crawl;
 mod flags;
 mod picture;
 mod vault;
@@ -13,7 +14,7 @@ use serde_json::Value;
 
 type Outcome<T = ExitCode> = Result<T, Box<dyn Error>>;
 
-/// Automaps, audits and vault surveys for the levels of any engine. Reads .glb, .gltf, .obj and Quake .map files.
+/// Automaps, audits, vault surveys and crawler runs for the levels of any engine. Reads .glb, .gltf, .obj and Quake .map files.
 ///
 /// Coordinates are metres, Y up, written X,Y,Z. Exit status: 0 done, 1 findings that --deny named,
 /// 2 bad input or usage.
@@ -26,6 +27,8 @@ enum Command {
     Audit(audit::Audit),
     /// Say whether one spot can be vaulted, or survey a level for what can be and what just misses
     Vault(vault::Vault),
+    /// Lay breadcrumbs over floors, walls and ceilings, and let a crawler roam or send it somewhere
+    Crawl(crawl::Crawl),
 }
 
 fn main() -> ExitCode {
@@ -33,6 +36,7 @@ fn main() -> ExitCode {
         Command::Bake(bake) => bake.run(),
         Command::Audit(audit) => audit.run(),
         Command::Vault(vault) => vault.run(),
+        Command::Crawl(crawl) => crawl.run(),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");

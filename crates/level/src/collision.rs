@@ -7,7 +7,7 @@ use parry3d::{
 };
 use setpiece::world::{Capsule, Filter, Hit, Placement, Purpose, SurfaceId, Touch, World};
 
-use crate::{Bounds, Level, Triangle};
+use crate::{Bounds, Kind, Level, Triangle};
 
 /// Rigid sets of triangles to collide with. Those with no colour do not block sight.
 #[derive(Clone, Default)]
@@ -23,6 +23,8 @@ struct Solid {
     velocity: Vec3,
     /// Radians a second, about this axis.
     spin: Vec3,
+    /// Whether it has never been moved, or is a wall.
+    is_fixed: bool,
 }
 
 impl Collision {
@@ -33,6 +35,9 @@ impl Collision {
         for thing in &level.things {
             let surface = collision.add(thing.triangles.iter().copied().filter(|_| thing.kind.is_mover()));
             collision.move_to(surface, Placement { position: thing.stops[0], rotation: Quat::IDENTITY }, 0.0);
+            if let Some(Some(solid)) = collision.solids.last_mut() {
+                solid.is_fixed = thing.kind == Kind::Wall;
+            }
         }
         collision
     }
@@ -59,6 +64,7 @@ impl Collision {
             placement: Placement::default(),
             velocity: Vec3::ZERO,
             spin: Vec3::ZERO,
+            is_fixed: true,
         };
         self.solids.push(Some(solid).filter(|solid| !solid.triangles.is_empty()));
         SurfaceId(self.solids.len() as u64 - 1)
@@ -70,7 +76,7 @@ impl Collision {
             let (was, rate) = (solid.placement, if seconds > 0.0 { seconds.recip() } else { 0.0 });
             solid.velocity = (placement.position - was.position) * rate;
             solid.spin = (placement.rotation * was.rotation.inverse()).to_scaled_axis() * rate;
-            solid.placement = placement;
+            (solid.placement, solid.is_fixed) = (placement, solid.is_fixed && was == placement);
         }
     }
 
@@ -90,7 +96,10 @@ impl Collision {
         let mut best: Option<Hit> = None;
         for (index, solid) in self.solids.iter().enumerate() {
             let surface = SurfaceId(index as u64);
-            let Some(solid) = solid.as_ref().filter(|_| filter.ignore != Some(surface)) else { continue };
+            let counts = |solid: &&Solid| {
+                filter.ignore != Some(surface) && (solid.is_fixed || filter.purpose != Purpose::Fixed)
+            };
+            let Some(solid) = solid.as_ref().filter(counts) else { continue };
             let Placement { position, rotation } = solid.placement;
             let local =
                 Capsule { ends: shape.ends.map(|end| rotation.inverse() * (end - position)), ..shape };

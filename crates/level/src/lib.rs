@@ -3,6 +3,7 @@
 pub mod audit;
 mod bake;
 mod collision;
+pub mod crawl;
 mod error;
 mod extras;
 mod field;

@@ -8,6 +8,7 @@
 pub mod automap;
 pub mod character;
 mod config;
+pub mod crawler;
 pub mod curves;
 pub mod hand;
 pub mod ik;

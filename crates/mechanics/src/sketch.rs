@@ -6,11 +6,16 @@ use crate::world::Capsule;
 
 /// How a shape is coloured.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tone {
     /// It let the step go on.
     Passed,
     /// It stopped the step.
     Refused,
+    /// It is what the step means to do.
+    Chosen,
+    /// It is only the background.
+    Faint,
 }
 
 /// One thing to draw.
@@ -43,9 +48,17 @@ impl Sketch {
         self.shapes.drain(..)
     }
 
+    pub(crate) fn is_on(&self) -> bool {
+        self.is_on
+    }
+
     pub(crate) fn add(&mut self, shape: Shape) {
+        self.add_in(Tone::Passed, shape);
+    }
+
+    pub(crate) fn add_in(&mut self, tone: Tone, shape: Shape) {
         if self.is_on {
-            self.shapes.push((shape, Tone::Passed));
+            self.shapes.push((shape, tone));
         }
     }
 

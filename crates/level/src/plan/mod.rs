@@ -73,8 +73,22 @@ pub(crate) fn draw(
     keys: &[Key],
     overlay: impl Fn(&Panel) -> String,
 ) -> String {
+    draw_around(map, [], title, dropped, keys, overlay)
+}
+
+/// The same, with room for some points that may be off the floor.
+pub(crate) fn draw_around(
+    map: &Automap,
+    points: impl IntoIterator<Item = Vec3>,
+    title: Option<&str>,
+    dropped: &[(Reason, Floor)],
+    keys: &[Key],
+    overlay: impl Fn(&Panel) -> String,
+) -> String {
     let floors = map.floors.iter().chain(dropped.iter().map(|(_, floor)| floor));
-    let bounds = Bounds::around(floors.flat_map(|floor| floor.positions.iter().copied()).chain([map.start]));
+    let bounds = Bounds::around(
+        floors.flat_map(|floor| floor.positions.iter().copied()).chain([map.start]).chain(points),
+    );
     let panels = lay_out(map, &bounds, title.is_some());
     let far = panels
         .iter()

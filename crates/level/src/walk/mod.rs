@@ -1,6 +1,6 @@
 //! The walk graph: every way that a player can move through a level. The automap and the audit read it.
 
-mod crop;
+pub(crate) mod crop;
 mod edges;
 mod leap;
 mod liquid;

@@ -46,6 +46,8 @@ pub enum Purpose {
     Vaulting,
     /// What blocks sight, and a camera.
     Seeing,
+    /// What blocks a body and never moves: no door, lift or crate.
+    Fixed,
 }
 
 /// Which surfaces a query meets.

@@ -1,0 +1,173 @@
+//! One crawler, let loose in a level with no engine.
+
+mod picture;
+
+use glam::{Vec3, Vec3Swizzles};
+use setpiece::{
+    ConfigError,
+    crawler::{Crawler, CrawlerConfig, CrawlerInput, CrumbConfig, Crumbs, Event},
+    sketch::Sketch,
+};
+
+use crate::{Collision, Crop, Kind, Level, metres, walk::crop};
+
+/// Steps in a second.
+const RATE: f64 = 60.0;
+/// Metres from its goal within which it has arrived.
+const NEAR: f32 = 1.0;
+
+/// Where a crawler goes, and for how long.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct CrawlOptions {
+    /// Where it is let go: on a floor, by any surface, or in the air.
+    pub from: Vec3,
+    /// Where it is lured to. With none, it roams.
+    pub to: Option<Vec3>,
+    /// The longest that it runs.
+    pub seconds: f32,
+    /// Decides where it roams.
+    pub seed: u64,
+    /// The part of the level to lay crumbs on.
+    pub crop: Crop,
+}
+
+impl CrawlOptions {
+    /// Five minutes of roaming.
+    pub fn new(from: Vec3) -> Self {
+        Self { from, to: None, seconds: 300.0, seed: 0, crop: Crop::Auto }
+    }
+}
+
+/// Why a crawler cannot be let go.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CrawlError {
+    /// A field of its config is out of range.
+    #[error("the crawler's {0}")]
+    Config(#[from] ConfigError),
+    /// Its ball does not fit at the start, which is given as `X,Y,Z`.
+    #[error("there is no room for the crawler at {0}")]
+    NoRoom(String),
+    /// It would fall for ever.
+    #[error("there is nothing to grip at {0}, or below it")]
+    NoGrip(String),
+}
+
+/// What came of a crawl.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Crawl {
+    /// Whether it came within 1 m of its goal.
+    pub arrived: bool,
+    /// How long it ran.
+    pub seconds: f32,
+    /// The crumbs that were laid.
+    pub crumbs: Crumbs,
+    /// The crawler at the end.
+    pub crawler: Crawler,
+    /// What was assumed, and why it did not arrive.
+    pub warnings: Vec<String>,
+    options: CrawlOptions,
+    /// Its centre and its up, at about every radius of its way.
+    track: Vec<[Vec3; 2]>,
+}
+
+impl Level {
+    /// The usual crumbs, kept off any ground plane that runs on far beyond the level and these places.
+    pub fn crumb_config(&self, crop: Crop, places: &[Vec3]) -> CrumbConfig {
+        let bounds = match crop {
+            Crop::None => None,
+            Crop::To(bounds) => Some(bounds),
+            Crop::Auto => crop::find(self, places),
+        };
+        let usual = CrumbConfig::default();
+        let bounds = bounds
+            .map(|crop| [usual.bounds[0].with_xz(crop.min.xz()), usual.bounds[1].with_xz(crop.max.xz())]);
+        CrumbConfig { bounds: bounds.unwrap_or(usual.bounds), ..usual }
+    }
+
+    /// Lays crumbs, and runs a crawler at 60 Hz. `watch` is given the time and the crawler after each step.
+    ///
+    /// Nothing in the level moves. Its doors are shut, unless they bar every way to the goal.
+    pub fn crawl(
+        &self,
+        config: &CrawlerConfig,
+        options: &CrawlOptions,
+        mut watch: impl FnMut(f32, &Crawler),
+    ) -> Result<Crawl, CrawlError> {
+        config.check()?;
+        let mut warnings = self.warnings.clone();
+        let (world, crumbs) = self.prepare(config, options, &mut warnings);
+        let mut crawler = Crawler::released(config, options.from, options.seed, &world)
+            .ok_or_else(|| CrawlError::NoRoom(metres(options.from)))?;
+        if crumbs.all().is_empty() {
+            return Err(CrawlError::NoGrip(metres(options.from)));
+        }
+        options.to.into_iter().for_each(|to| _ = crawler.lure(to));
+        let is_there =
+            |crawler: &Crawler| options.to.is_some_and(|to| crawler.position().distance(to) <= NEAR);
+        let (input, mut track) = (CrawlerInput { crumbs: &crumbs, prey: &[] }, Vec::<[Vec3; 2]>::new());
+        let mut seconds = 0.0;
+        for step in 1..=(f64::from(options.seconds) * RATE + 1e-3) as u64 {
+            let events = crawler.step(config, &input, RATE.recip() as f32, &world, &mut Sketch::default());
+            let has_ended = events.iter().any(|event| matches!(event, Event::NoWay | Event::Arrived));
+            seconds = (step as f64 / RATE) as f32;
+            watch(seconds, &crawler);
+            if track.last().is_none_or(|[last, _]| last.distance(crawler.position()) > config.radius) {
+                track.push([crawler.position(), crawler.rotation() * Vec3::Y]);
+            }
+            if is_there(&crawler) {
+                break;
+            }
+            if let Some(to) = options.to.filter(|_| has_ended) {
+                let (at, gap) = (metres(crawler.position()), crawler.position().distance(to));
+                warnings.push(format!("the crawler can get no nearer to {} than {at}, {gap:.1} m away: it needs gaps {} m wide, and does not jump", metres(to), 2.0 * config.radius));
+                break;
+            }
+        }
+        Ok(Crawl {
+            arrived: is_there(&crawler),
+            seconds,
+            crumbs,
+            crawler,
+            warnings,
+            options: *options,
+            track,
+        })
+    }
+
+    fn prepare(
+        &self,
+        config: &CrawlerConfig,
+        options: &CrawlOptions,
+        warnings: &mut Vec<String>,
+    ) -> (Collision, Crumbs) {
+        let laying =
+            self.crumb_config(options.crop, &Vec::from_iter(options.to.into_iter().chain([options.from])));
+        let lay = |level: &Level| {
+            let mut world = Collision::default();
+            world.add(level.solid_at_start());
+            let crumbs = Crumbs::lay(&laying, config, options.from, &world);
+            (world, crumbs)
+        };
+        let serves =
+            |(world, crumbs): &(Collision, Crumbs)| options.to.is_none_or(|to| crumbs.lead_to(to, world));
+        let mut laid = lay(self);
+        if !serves(&laid) && self.things.iter().any(|thing| thing.kind == Kind::Door) {
+            let mut open = self.clone();
+            open.things.retain(|thing| thing.kind != Kind::Door);
+            if let Some(without) = Some(lay(&open)).filter(serves) {
+                warnings.push("doors bar every way there, so the level's doors are left out".into());
+                laid = without;
+            }
+        }
+        if laid.1.all().len() >= laying.most as usize {
+            warnings.push(format!(
+                "laying stopped at {} crumbs: crop the level, or check its scale",
+                laying.most
+            ));
+        }
+        laid
+    }
+}

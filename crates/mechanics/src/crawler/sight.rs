@@ -1,0 +1,106 @@
+//! The cone that a crawler sees with.
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{CrawlerConfig, body::Body};
+use crate::{
+    curves::damping,
+    world::{Capsule, Purpose, SurfaceId, World},
+};
+
+/// Where the eye is in the body's frame, in radii. It is inside the ball, and so never in a wall.
+const EYE: Vec3 = Vec3::new(0.0, 0.2, -0.9);
+/// Radians to either side that it looks as it goes, and radians away from its surface.
+const SWEEP: f32 = 0.8;
+const RAISE: f32 = 0.12;
+/// Radians that it cranes towards the floor from a ceiling.
+const CRANE: f32 = 0.45;
+
+/// Something that a crawler hunts.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Prey {
+    /// Its body. Seeing its head, its middle or its feet is seeing it.
+    pub shape: Capsule,
+    /// Names it in events. If it is a surface of the world too, that one does not hide it.
+    pub id: SurfaceId,
+}
+
+impl Prey {
+    pub(super) fn centre(&self) -> Vec3 {
+        self.shape.ends[0].midpoint(self.shape.ends[1])
+    }
+
+    /// The point of its axis that is nearest to another.
+    pub(super) fn nearest(&self, point: Vec3) -> Vec3 {
+        let [a, b] = self.shape.ends;
+        a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b).max(1e-9)).clamp(0.0, 1.0))
+    }
+}
+
+/// What a crawler sees, unless something is in the way.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Cone {
+    /// The eye.
+    pub apex: Vec3,
+    /// Along its middle.
+    pub direction: Vec3,
+    /// Radians from the middle to the edge.
+    pub angle: f32,
+    /// Metres from the eye.
+    pub range: f32,
+}
+
+impl Cone {
+    /// Whether a point is inside.
+    pub fn contains(&self, point: Vec3) -> bool {
+        let (way, distance) = (point - self.apex).normalize_and_length();
+        distance <= self.range && way.dot(self.direction) >= self.angle.cos()
+    }
+
+    pub(super) fn sees(&self, prey: &Prey, world: &dyn World) -> bool {
+        let [feet, head] = prey.shape.ends;
+        [prey.centre(), head, feet]
+            .into_iter()
+            .any(|point| self.contains(point) && is_clear(self.apex, point, prey, Purpose::Seeing, world))
+    }
+}
+
+pub fn is_clear(from: Vec3, to: Vec3, prey: &Prey, purpose: Purpose, world: &dyn World) -> bool {
+    let (way, distance) = (to - from).normalize_and_length();
+    world
+        .cast(Capsule::ball(from, 0.0), way, (distance - prey.shape.radius).max(0.0), purpose.but(prey.id))
+        .is_none()
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Head {
+    direction: Vec3,
+    /// Radians into its sweep.
+    phase: f32,
+}
+
+impl Head {
+    pub fn new(phase: f32) -> Self {
+        Self { direction: Vec3::NEG_Z, phase }
+    }
+
+    pub fn cone(&self, config: &CrawlerConfig, body: &Body) -> Cone {
+        let apex = body.position + body.rotation * EYE * config.radius;
+        Cone { apex, direction: self.direction, angle: config.sight_angle, range: config.sight_range }
+    }
+
+    /// Turns to a point, or else sweeps at some radians a second.
+    pub fn step(&mut self, config: &CrawlerConfig, body: &Body, at: Option<Vec3>, pace: f32, seconds: f32) {
+        self.phase = (self.phase + pace * seconds) % std::f32::consts::TAU;
+        // It holds each side, and snaps across.
+        let yaw = SWEEP * (2.0 * self.phase.sin()).clamp(-1.0, 1.0);
+        let pitch = RAISE + CRANE * (-body.up().y).max(0.0);
+        let swept = body.rotation * Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch) * Vec3::NEG_Z;
+        let wanted = at.and_then(|at| (at - self.cone(config, body).apex).try_normalize()).unwrap_or(swept);
+        let turn = Quat::IDENTITY
+            .slerp(Quat::from_rotation_arc(self.direction, wanted), damping(1.5 * config.turn_rate, seconds));
+        self.direction = (turn * self.direction).normalize();
+    }
+}
