@@ -1,13 +1,12 @@
 """Makes the built-in mannequin, with its gaits and vaults.
 
-    blender --background --factory-startup --python models/mannequin.py -- crates/bevy/src/rig/mannequin.glb
+    models/make mannequin
 
 Points are (right, forward, up) in metres. A clip says where the hips, hands and feet are, and the limbs
 are solved from that, so a planted hand or foot does not slide.
 """
 
 import math
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,14 +15,11 @@ import bmesh
 import bpy
 import numpy
 from mathutils import Euler, Matrix, Quaternion, Vector
+from studio import SIDES, TURN, Point, begin, build_skeleton, export, linked, paint
 
-Point = Sequence[float]
 Frames = dict[str, Matrix]
 
 FPS = 60
-# Blender's front is -Y, which is exported as glTF's +Z.
-TURN = Matrix.Rotation(math.pi, 4, "Z")
-SIDES = (("L", -1.0), ("R", 1.0))
 HIPS = 0.97
 ANKLE = 0.08
 PAINTS = {"wood": (0.8, 0.55, 0.3, 1), "joint": (0.1, 0.11, 0.14, 1), "vest": (0.75, 0.12, 0.08, 1)}
@@ -254,26 +250,8 @@ def parts() -> list[tuple[str, str, Point, Point, float]]:
             ("foot", "joint", (0, 0, 0), (0.033,) * 3, 0),
             ("foot", "vest", (0, 0.055, -0.043), (0.047, 0.12, 0.037), -0.15),
         ]
-        eggs += [(f"{bone}.{suffix}", paint, middle, radii, taper) for bone, paint, middle, radii, taper in limbs]
+        eggs += [(f"{bone}.{suffix}", coat, middle, radii, taper) for bone, coat, middle, radii, taper in limbs]
     return eggs
-
-
-def linked(name: str, data: object) -> bpy.types.Object:
-    made = bpy.data.objects.new(name, data)
-    bpy.context.scene.collection.objects.link(made)
-    return made
-
-
-def build_skeleton() -> bpy.types.Object:
-    skeleton = linked("mannequin", bpy.data.armatures.new("mannequin"))
-    bpy.context.view_layer.objects.active = skeleton
-    bpy.ops.object.mode_set(mode="EDIT")
-    for name, (parent, head) in BONES.items():
-        bone = skeleton.data.edit_bones.new(name)
-        bone.length, bone.parent = 0.1, skeleton.data.edit_bones.get(parent)
-        bone.matrix = TURN @ Matrix.Translation(head)
-    bpy.ops.object.mode_set(mode="OBJECT")
-    return skeleton
 
 
 def build_body(skeleton: bpy.types.Object) -> None:
@@ -281,10 +259,8 @@ def build_body(skeleton: bpy.types.Object) -> None:
     weights = shape.verts.layers.deform.new()
     groups = {name: body.vertex_groups.new(name=name).index for name in BONES}
     for name, colour in PAINTS.items():
-        paint = bpy.data.materials.new(name)
-        paint.diffuse_color, paint.roughness = colour, 0.55
-        body.data.materials.append(paint)
-    for bone, paint, middle, radii, taper in parts():
+        body.data.materials.append(paint(name, colour, 0.55))
+    for bone, coat, middle, radii, taper in parts():
         for vertex in bmesh.ops.create_uvsphere(shape, u_segments=14, v_segments=10, radius=1)["verts"]:
             x, y, z = vertex.co
             # A long part is blunter than an ellipsoid, so that it meets its joints.
@@ -292,7 +268,7 @@ def build_body(skeleton: bpy.types.Object) -> None:
             vertex.co = TURN @ (rest(bone) + Vector(middle) + Vector((x * width, y * width, z)) * Vector(radii))
             vertex[weights][groups[bone]] = 1
             for face in vertex.link_faces:
-                face.smooth, face.material_index = True, list(PAINTS).index(paint)
+                face.smooth, face.material_index = True, list(PAINTS).index(coat)
     shape.to_mesh(body.data)
     body.parent = skeleton
     body.modifiers.new("skeleton", "ARMATURE").object = skeleton
@@ -318,15 +294,13 @@ def animate(skeleton: bpy.types.Object, name: str, seconds: float, pose_at: Call
 
 
 def main() -> None:
-    bpy.ops.wm.read_factory_settings(use_empty=True)
+    begin()
     bpy.context.scene.render.fps = FPS
-    skeleton = build_skeleton()
+    skeleton = build_skeleton("mannequin", BONES)
     build_body(skeleton)
     for name, (seconds, pose_at) in CLIPS.items():
         animate(skeleton, name, seconds, pose_at)
-    # The exporter of Blender 3.4 uses a name that Debian's numpy has dropped.
-    vars(numpy).setdefault("bool", bool)
-    bpy.ops.export_scene.gltf(filepath=sys.argv[-1], export_texcoords=False, export_optimize_animation_size=True)
+    export(export_texcoords=False, export_optimize_animation_size=True)
 
 
 main()

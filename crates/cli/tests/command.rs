@@ -147,3 +147,43 @@ fn vault_answers_for_one_spot_and_surveys_a_level() {
     assert_eq!((survey["vaults"].as_array().unwrap().len(), &survey["near_misses"]), (20, &json!([])));
     assert!(survey["vaults"][0]["at"].is_array() && survey["vaults"][0]["facing"].is_array());
 }
+
+#[test]
+fn crawl_arrives_and_traces_every_step_the_same_way_twice() {
+    let folder = folder();
+    let words = "crawl slab.obj --from -19,1,-5 --to -11,1,-5 --trace way.jsonl --picture way.svg --json";
+    let (answer, trace) =
+        (json_of(&folder, words), fs::read_to_string(folder.path().join("way.jsonl")).unwrap());
+    let seconds = answer["seconds"].as_f64().unwrap();
+    // It has 7.2 m to go, at 4.6 m/s.
+    assert!(answer["arrived"] == true && (1.56..2.0).contains(&seconds), "{answer}");
+    assert!(
+        answer["body_radius"] == 0.4
+            && answer["crumbs"].as_u64() > Some(10)
+            && answer["crumbs_eaten"].is_u64()
+    );
+    let lines = Vec::from_iter(trace.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
+    assert_eq!(lines.len() as f64, (seconds * 60.0).round());
+    assert!(lines[30]["state"] == "lured" && lines[30]["up"][1].as_f64() > Some(0.99));
+    assert_eq!(lines[30]["feet"].as_array().unwrap().len(), 5);
+    assert!(fs::read_to_string(folder.path().join("way.svg")).unwrap().contains("slab.obj"));
+    assert_eq!(json_of(&folder, words), answer);
+    assert_eq!(fs::read_to_string(folder.path().join("way.jsonl")).unwrap(), trace);
+}
+
+#[test]
+fn crawl_roams_without_a_goal_and_says_why_it_cannot_start_or_arrive() {
+    let folder = folder();
+    let roamed = json_of(&folder, "crawl slab.obj --from -15,1,-5 --seconds 20 --seed 3 --json");
+    assert!(
+        roamed["arrived"] == false && roamed["seconds"] == 20.0 && roamed["crumbs_eaten"].as_u64() > Some(10)
+    );
+    let short = run(&folder, "crawl slab.obj --from -15,1,-5 --to 40,1,-5");
+    assert!(short.code == 0 && short.errors.contains("can get no nearer"), "{}", short.errors);
+    let lost = run(&folder, "crawl slab.obj --from 50,1,50");
+    assert!(
+        lost.code == 2 && lost.errors.contains("slab.obj: there is nothing to grip at 50"),
+        "{}",
+        lost.errors
+    );
+}

@@ -103,7 +103,7 @@ impl Collision {
             let Placement { position, rotation } = solid.placement;
             let local =
                 Capsule { ends: shape.ends.map(|end| rotation.inverse() * (end - position)), ..shape };
-            if let Some(Touch { distance, point, normal }) =
+            if let Some(Touch { distance, point, normal, is_behind }) =
                 find(solid, local, best.map_or(most, |hit| hit.distance))
             {
                 let (arm, normal) = (rotation * point, rotation * normal);
@@ -111,6 +111,7 @@ impl Collision {
                     distance,
                     point: position + arm,
                     normal,
+                    is_behind,
                     surface,
                     velocity: solid.velocity + solid.spin.cross(arm),
                 });
@@ -135,7 +136,9 @@ impl Solid {
                 return TraversalAction::Prune;
             }
             let face = node.leaf_data().map(|index| &self.triangles[index as usize]);
-            let face = face.filter(|face| purpose != Purpose::Seeing || face.colour.is_some());
+            let face = face.filter(|face| {
+                !matches!(purpose, Purpose::Seeing | Purpose::Hearing) || face.colour.is_some()
+            });
             if let Some(touch) =
                 face.and_then(|face| measure(face.corners, least)).filter(|touch| touch.distance < least)
             {

@@ -10,9 +10,13 @@ pub mod character;
 mod config;
 pub mod crawler;
 pub mod curves;
+pub mod dialogue;
+pub mod gaze;
 pub mod hand;
 pub mod ik;
+pub mod interaction;
 pub mod sketch;
+pub mod sound;
 pub mod vault;
 pub mod world;
 

@@ -1,4 +1,4 @@
-//! Baking beside C++ Recast, and the cost of an audit, a vault and a step. `./x bench` builds Recast's side and runs this.
+//! Baking beside C++ Recast, and the cost of an audit, a vault and a crawler. `./x bench` builds Recast's side and runs this.
 
 mod auditing;
 mod baking;
@@ -6,20 +6,25 @@ mod baking;
 mod blocks;
 #[path = "../../tests/level/corpus.rs"]
 mod corpus;
+mod crawling;
 #[path = "../../tests/level/measure.rs"]
 mod measure;
+#[path = "../../tests/level/trials.rs"]
+mod trials;
 mod vaulting;
 
 use std::time::Instant;
 
 fn main() {
-    match std::env::args().skip_while(|word| word != "--audit").nth(1) {
-        Some(level) => auditing::row(level.as_ref()),
-        None => {
-            baking::run();
-            auditing::run();
-            vaulting::run();
-        }
+    if let Some(level) = std::env::args().skip_while(|word| word != "--audit").nth(1) {
+        return auditing::row(level.as_ref());
+    }
+    let names: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let parts: [(&str, fn()); 4] =
+        [("bake", baking::run), ("audit", auditing::run), ("vault", vaulting::run), ("crawl", crawling::run)];
+    for (_, run) in parts.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|word| word == name))
+    {
+        run();
     }
 }
 

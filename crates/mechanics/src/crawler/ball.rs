@@ -8,7 +8,9 @@ use super::CrawlerConfig;
 use crate::world::{Capsule, Filter, Hit, Purpose, World};
 
 /// The share of its reach within which a way must keep to surfaces.
-const HELD: f32 = 0.77;
+const HELD: f32 = 0.85;
+/// Metres below an underside within which there must be something, or it is the outside of the world.
+pub const ABYSS: f32 = 500.0;
 
 /// A crawler's sizes, and the surfaces that count.
 #[derive(Clone, Copy)]
@@ -64,8 +66,14 @@ impl<'a> Ball<'a> {
 
     /// Whether it has something well within reach all the way between two places.
     pub fn is_held(&self, from: Vec3, to: Vec3) -> bool {
-        let parts = (from.distance(to) / (self.reach / 2.0)).ceil();
-        (1..parts as u32).all(|i| self.nearest(from.lerp(to, i as f32 / parts), self.reach * HELD).is_some())
+        let ((way, length), most) = ((to - from).normalize_and_length(), self.reach * HELD);
+        // The gap grows no faster than the ball moves, so it may skip ahead by all the slack that it has.
+        let mut along = most - self.height;
+        while along < length {
+            let Some(hit) = self.nearest(from + way * along, most) else { return false };
+            along += (most - hit.distance).max(self.reach / 16.0);
+        }
+        true
     }
 
     /// Backs away from surfaces until it rides at its height, or is midway between two. Gives its place and
@@ -94,21 +102,59 @@ impl<'a> Ball<'a> {
         (hit.distance >= self.radius).then_some((centre, hit))
     }
 
-    /// Where the centre goes for a point that is in the air, on a floor or against a wall.
+    /// A point that is on a surface, or a little sunk in one, is moved out in front of it.
+    fn off_surface(&self, point: Vec3) -> Vec3 {
+        let Some(near) = self.nearest(point, self.radius * 0.8) else { return point };
+        let out = self.radius / 2.0;
+        if near.distance < 0.0 {
+            return near.point + near.normal * out;
+        }
+        let through = |way: Vec3| {
+            let hit = self.cast_of(0.0, point - way * self.skin(), way * self.radius);
+            hit.filter(|hit| hit.is_behind).map(|hit| hit.point + way * out)
+        };
+        // A floor that is wound the wrong way is no ceiling: that has room under it, and then something else.
+        let is_over_a_room = |under: &Vec3| {
+            let drop = self.cast_of(0.0, *under + Vec3::Y * (out - self.skin()), Vec3::NEG_Y * ABYSS);
+            drop.is_some_and(|hit| hit.distance > 2.0 * self.radius && !hit.is_behind)
+        };
+        let ceiling = || through(Vec3::NEG_Y).filter(is_over_a_room);
+        through(Vec3::Y).or_else(ceiling).unwrap_or(match near.normal.y.abs() > 0.5 {
+            _ if near.distance > self.radius / 3.0 => point,
+            true if near.normal.y < 0.0
+                && is_over_a_room(&(near.point - Vec3::Y * out))
+                && !near.is_behind =>
+            {
+                point
+            }
+            true => point.with_y(near.point.y.max(point.y) + out),
+            false => {
+                near.point
+                    + near.normal * if near.is_behind && near.distance < self.skin() { -out } else { out }
+            }
+        })
+    }
+
+    /// Where the centre goes for a point that is in the air, or on any surface.
     pub fn place(&self, point: Vec3) -> Option<Vec3> {
-        let is_on_floor = |hit: Hit| hit.normal.y.abs() > 0.5 || hit.distance < self.skin();
-        let floor = self.nearest(point, self.radius / 3.0).filter(|hit| is_on_floor(*hit));
-        let lifted =
-            floor.map_or(point, |floor| point.with_y(floor.point.y.max(point.y) + self.radius / 2.0));
+        let lifted = self.off_surface(point);
         if self.nearest(lifted, self.reach).is_none() {
             return Some(lifted);
         }
-        let around = (1..=5).flat_map(|ring| (0..32).map(move |i| direction(i, 32) * ring as f32 * 0.6));
-        let mut tries = std::iter::once(Vec3::ZERO).chain(around).map(|offset| offset * self.radius);
-        tries.find_map(|offset| {
-            let (centre, _) = self.settle(lifted + offset)?;
-            self.cast_of(0.0, lifted, centre - lifted).is_none().then_some(centre)
-        })
+        let fitting = |rings: u32| {
+            let around =
+                (1..=rings).flat_map(|ring| (0..32).map(move |i| direction(i, 32) * ring as f32 * 0.6));
+            std::iter::once(Vec3::ZERO)
+                .chain(around)
+                .filter_map(|offset| self.settle(lifted + offset * self.radius))
+        };
+        let is_in_sight = |(centre, _): &(Vec3, Hit)| self.cast_of(0.0, lifted, centre - lifted).is_none();
+        // Below the point and behind a surface is most likely inside a solid. Some levels are inside out, though.
+        let is_outside = |(_, hit): &(Vec3, Hit)| !hit.is_behind;
+        let best = fitting(0).find(|spot| is_in_sight(spot) && spot.1.distance > self.height * 0.9);
+        let best = best
+            .or_else(|| fitting(5).filter(|spot| is_outside(spot) || spot.0.y > lifted.y).find(is_in_sight));
+        Some(best.or_else(|| fitting(8).find(|spot| is_outside(spot) && spot.0.y > point.y))?.0)
     }
 
     /// As near to a point as it gets from a place, sliding along what is in the way.

@@ -16,8 +16,8 @@ use crate::{
 const DIRECTIONS: usize = 32;
 /// Shares no factor with the count, so that successive traces point far apart.
 const STAGGER: usize = 13;
-/// The share of its reach beyond which it goes no farther from a surface.
-const LEASH: f32 = 0.88;
+/// The share of its reach beyond which it goes no farther from a surface, and that when it squeezes.
+const LEASH: [f32; 2] = [0.92, 0.98];
 /// Metres a second.
 const FASTEST_FALL: f32 = 40.0;
 
@@ -129,7 +129,7 @@ impl Body {
         let wanted =
             wish.velocity + spring.clamp_length_max(wish.velocity.length().max(config.roam_speed) * 0.7);
         self.velocity = self.velocity.lerp(wanted, damping(config.agility, seconds));
-        let slack = (ball.reach * LEASH - grip.distance) / seconds;
+        let slack = (ball.reach * LEASH[usize::from(wish.squeezes)] - grip.distance) / seconds;
         self.velocity -=
             grip.normal * (self.velocity.dot(grip.normal) - slack.max(-config.roam_speed)).max(0.0);
         let travel = self.velocity * seconds;

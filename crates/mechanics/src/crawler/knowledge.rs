@@ -55,6 +55,12 @@ impl Knowledge {
         self.eaten.fill(0);
     }
 
+    /// Keeps only what does not name a crumb.
+    pub fn forget_crumbs(&mut self) {
+        self.hunger();
+        self.shunned.clear();
+    }
+
     pub fn doubt(&mut self, place: Vec3, crumbs: &Crumbs) {
         if self.doubts.iter().all(|doubt| doubt.distance(place) > crumbs.spacing() / 4.0) {
             self.doubts.truncate(DOUBTS - 1);

@@ -11,7 +11,7 @@ use glam::{Quat, Vec3};
 
 use super::{
     CrawlerConfig, CrumbConfig, Crumbs,
-    ball::{Ball, direction},
+    ball::{ABYSS, Ball, direction},
 };
 use crate::world::{Hit, World};
 
@@ -20,8 +20,6 @@ const ROLLS: usize = 8;
 const STRIDE: f32 = 0.75;
 /// Crumbs that are this many links apart need no shortcut.
 const FEW_LINKS: u32 = 3;
-/// Metres below an underside within which there must be something, or it is the outside of the world.
-const ABYSS: f32 = 500.0;
 
 /// A place that might become a crumb.
 #[derive(Clone, Copy)]
@@ -69,7 +67,8 @@ impl Crumbs {
 
     /// Whether there are no more to lay.
     pub fn is_laid(&self) -> bool {
-        self.spread == self.all.len() || self.all.len() >= self.config.most as usize
+        self.all[self.spread..].iter().all(|crumb| crumb.is_by_hand)
+            || self.all.len() >= self.config.most as usize
     }
 
     fn spread_from(&mut self, index: u32, ball: Ball, trail: &mut Vec<Vec3>) {
@@ -79,9 +78,25 @@ impl Crumbs {
         for roll in 0..ROLLS {
             // Each crumb turns its rolls by a different angle, or all would share the same blind spots.
             let angle = (roll as f32 + (index as f32 * 0.618_034).fract()) * TAU / ROLLS as f32;
-            let was_flat = self.roll(hit, Quat::from_axis_angle(hit.normal, angle) * tangent, ball, trail);
+            let way = Quat::from_axis_angle(hit.normal, angle) * tangent;
+            let was_flat = self.roll(hit, way, ball, trail);
             self.follow(index, trail, ball);
+            if !was_flat && let Some(way_in) = self.plumb(hit, way, ball, trail) {
+                self.thread(index, &way_in, ball);
+            }
             is_flat &= was_flat;
+        }
+        // In a tight passage it goes straight on as well, since a ball that rolls out of one leaves no room to turn.
+        if let Some(&last) =
+            self.all[index as usize].links.first().filter(|_| hit.distance < ball.height * 0.9)
+        {
+            let mut at = origin;
+            let on = [0; 4].map(|_| {
+                at = ball.nose(at, at + (origin - self.at(last)).normalize_or_zero() * self.spacing() / 4.0);
+                at
+            });
+            let is_out = |at: &Vec3| ball.nearest(*at, ball.height).is_none();
+            self.thread(index, &on[..=on.iter().position(is_out).unwrap_or(3)], ball);
         }
         // Across gaps: to the roof of a low room, and from an edge to the next thing.
         let turn = Quat::from_rotation_y(index as f32);
@@ -130,6 +145,53 @@ impl Crumbs {
             trail.push(centre);
         }
         is_flat
+    }
+
+    /// Where a trail first dips, pushes the ball straight in: the rim of a tight hole then guides it to the
+    /// middle, which a rolling ball would pass by. Gives the way into such a hole.
+    fn plumb(&self, from: Hit, way: Vec3, ball: Ball, trail: &[Vec3]) -> Option<[Vec3; 3]> {
+        let height = |centre: Vec3| (centre - from.point).dot(from.normal);
+        let dip = trail.iter().position(|&centre| height(centre) < ball.radius - ball.skin())?;
+        let start = trail[dip] + way * ball.radius / 4.0 + from.normal * (ball.height - height(trail[dip]));
+        if ball.nearest(start, ball.radius).is_some() {
+            return None;
+        }
+        let (mut at, mut rims) = (start, 0);
+        for _ in 0..12 {
+            let Some(hit) = ball.cast(at, -from.normal * (height(at) + ball.radius).max(0.0)) else { break };
+            let aside = hit.normal.reject_from_normalized(from.normal);
+            if aside.length() < 0.05 {
+                return None;
+            }
+            // Far enough aside to clear this part of the rim.
+            (at, rims) = (
+                ball.advance(
+                    at,
+                    aside.normalize() * (ball.radius * (1.0 - aside.length()) + 3.0 * ball.skin()),
+                ),
+                rims + 1,
+            );
+        }
+        let end = ball.advance(at, -from.normal * (height(at) + self.spacing() / 2.0));
+        let is_tight =
+            || ball.settle(end).is_some_and(|(_, hit)| hit.distance < ball.height - 4.0 * ball.skin());
+        (rims > 0 && height(end) < 0.0 && is_tight()).then_some([start, at, end])
+    }
+
+    /// Lays crumbs at as few of some points as lead to the last, exactly where they are.
+    fn thread(&mut self, from: u32, points: &[Vec3], ball: Ball) {
+        let spot = |&position: &Vec3| Some(Spot { position, hit: ball.nearest(position, ball.reach / 1.5)? });
+        let Some(cover) = points.last().and_then(spot).and_then(|end| self.need(from, end, ball)) else {
+            return;
+        };
+        let (mut chain, mut at, mut rest) = (Vec::new(), self.at(from), points);
+        while !rest.is_empty() {
+            let leads = rest.iter().rposition(|&to| ball.passes(at, to) && ball.is_held(at, to));
+            let Some((i, next)) = leads.and_then(|i| Some((i, spot(&rest[i])?))) else { return };
+            (at, rest) = (next.position, &rest[i + 1..]);
+            chain.push(next);
+        }
+        self.lay_chain(from, &chain, cover, ball);
     }
 
     /// Lays a crumb at the end of a trail if one is needed, and others along it to lead round its bends.

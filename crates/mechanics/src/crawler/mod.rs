@@ -83,12 +83,25 @@ impl Crawler {
 
     /// One that is let go at a point on a floor, by any surface or in the air. None if it does not fit there.
     pub fn released(config: &CrawlerConfig, point: Vec3, seed: u64, world: &dyn World) -> Option<Self> {
+        let mut crawler = Self::new(point, seed);
+        crawler.release(config, point, world).then_some(crawler)
+    }
+
+    /// Lets it go again somewhere else, in the same mood. False if it does not fit there.
+    pub fn release(&mut self, config: &CrawlerConfig, point: Vec3, world: &dyn World) -> bool {
         let ball = Ball::new(config, world, Purpose::Moving);
-        let mut crawler = Self::new(ball.place(point)?, seed);
-        if let Some(hit) = ball.nearest(crawler.position(), ball.reach) {
-            crawler.body.rotation = Quat::from_rotation_arc(Vec3::Y, hit.normal);
+        let Some(centre) = point.is_finite().then(|| ball.place(point)).flatten() else { return false };
+        (self.body, self.mind.is_fresh) = (Body::new(centre), true);
+        if let Some(hit) = ball.nearest(centre, ball.reach) {
+            self.body.rotation = Quat::from_rotation_arc(Vec3::Y, hit.normal);
         }
-        Some(crawler)
+        self.feet.clear();
+        true
+    }
+
+    /// Changes the seed that decides where it roams.
+    pub fn reseed(&mut self, seed: u64) {
+        self.pilot.seed = seed;
     }
 
     /// Sends it to a point, to search there. It will not leave a chase or a flight for that, and then says false.
@@ -106,6 +119,12 @@ impl Crawler {
         if point.is_finite() && radius > 0.0 {
             self.pilot.known.dread(point, radius, seconds);
         }
+    }
+
+    /// Tells it that its crumbs have been replaced. It keeps its mood, and finds its way again.
+    pub fn forget_crumbs(&mut self) {
+        self.pilot.known.forget_crumbs();
+        self.mind.is_fresh = true;
     }
 
     /// Moves it on by some seconds, and says what happened.

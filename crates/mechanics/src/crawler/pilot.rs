@@ -30,7 +30,7 @@ pub struct Pilot {
     #[serde(skip)]
     search: Search,
     goal: Option<Goal>,
-    seed: u64,
+    pub seed: u64,
     /// Seconds for which it stays still.
     pause: f32,
     /// Seconds since it chose a way.
@@ -38,6 +38,8 @@ pub struct Pilot {
     /// Whether the route is all that its last search found, and whether that leads all the way.
     is_planned: bool,
     is_short: bool,
+    /// Whether crumbs were still being laid when it searched.
+    is_early: bool,
     failures: u32,
 }
 
@@ -145,6 +147,7 @@ impl Pilot {
     fn finish(&mut self, mind: &mut Mind, scene: Scene, progress: Progress, events: &mut Vec<Event>) {
         self.failures = 0;
         match mind.mood {
+            Mood::Lured if self.is_short && self.is_early => self.pause = RETHINK,
             Mood::Lured => {
                 let is_there = scene.body.position.distance(mind.place) < scene.ball.reach;
                 events.push(if progress == Progress::Done && !self.is_short || is_there {
@@ -194,6 +197,7 @@ impl Pilot {
                 Quest::To(goal)
             }
         };
+        self.is_early = !crumbs.is_laid();
         self.search.begin(quest, body.position, crumbs, &self.known, ball);
     }
 

@@ -36,11 +36,13 @@ impl Goal {
     /// Where to go from a place, and whether that will do. It will if it is the goal's own place, or else is
     /// close to the point with nothing between, for the ball may not fit there.
     pub fn last_leg(&self, from: Vec3, ball: Ball) -> (Vec3, bool) {
-        if ball.passes(from, self.centre) {
+        let is_near = from.distance(self.centre) < 16.0 * ball.reach;
+        if is_near && ball.passes(from, self.centre) && ball.is_held(from, self.centre) {
             return (self.centre, true);
         }
         let point = self.point + Vec3::Y * ball.radius / 2.0;
-        let end = ball.nose(from, point);
+        let end = Some(ball.nose(from, from.move_towards(point, 2.0 * ball.reach)));
+        let end = end.filter(|&end| ball.is_held(from, end)).unwrap_or(from);
         (end, end.distance(self.point) < 2.2 * ball.radius && ball.cast_of(0.0, end, point - end).is_none())
     }
 }

@@ -46,6 +46,8 @@ pub enum Purpose {
     Vaulting,
     /// What blocks sight, and a camera.
     Seeing,
+    /// What muffles a sound.
+    Hearing,
     /// What blocks a body and never moves: no door, lift or crate.
     Fixed,
 }
@@ -82,6 +84,8 @@ pub struct Hit {
     pub point: Vec3,
     /// From there towards the shape. At an edge it is not the normal of either face.
     pub normal: Vec3,
+    /// Whether a triangle was met from its back.
+    pub is_behind: bool,
     /// Which surface.
     pub surface: SurfaceId,
     /// How that point is moving, in metres a second.

@@ -10,7 +10,7 @@ use super::Capsule;
 /// Metres within which a cast has arrived.
 const TOUCH: f64 = 1e-6;
 
-/// Where a capsule meets one triangle: the first three fields of a [`Hit`](super::Hit).
+/// Where a capsule meets one triangle: the first four fields of a [`Hit`](super::Hit).
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Touch {
     /// Metres travelled, or the gap.
@@ -19,6 +19,8 @@ pub struct Touch {
     pub point: Vec3,
     /// From there towards the capsule.
     pub normal: Vec3,
+    /// Whether the capsule is on the side from which the corners run clockwise.
+    pub is_behind: bool,
 }
 
 /// For implementing [`World`](super::World) over triangles, each of which must have some area.
@@ -27,13 +29,14 @@ impl Capsule {
     pub fn cast_at(&self, triangle: [Vec3; 3], direction: Vec3, reach: f32) -> Option<Touch> {
         let (ends, triangle) = (self.ends.map(DVec3::from), triangle.map(DVec3::from));
         sweep(ends, self.radius.into(), direction.into(), reach.into(), triangle)
-            .map(|(distance, gap)| gap.touch(distance))
+            .map(|(distance, gap)| gap.touch(distance, triangle))
     }
 
     /// [`World::nearest`](super::World::nearest) against one triangle.
     pub fn gap_to(&self, triangle: [Vec3; 3]) -> Touch {
-        let gap = gap(self.ends.map(DVec3::from), triangle.map(DVec3::from));
-        gap.touch(gap.distance - f64::from(self.radius))
+        let triangle = triangle.map(DVec3::from);
+        let gap = gap(self.ends.map(DVec3::from), triangle);
+        gap.touch(gap.distance - f64::from(self.radius), triangle)
     }
 }
 
@@ -48,8 +51,14 @@ struct Gap {
 }
 
 impl Gap {
-    fn touch(&self, distance: f64) -> Touch {
-        Touch { distance: distance as f32, point: self.point.as_vec3(), normal: self.normal.as_vec3() }
+    fn touch(&self, distance: f64, [a, b, c]: [DVec3; 3]) -> Touch {
+        let is_behind = (b - a).cross(c - a).dot(self.normal) < 0.0;
+        Touch {
+            distance: distance as f32,
+            point: self.point.as_vec3(),
+            normal: self.normal.as_vec3(),
+            is_behind,
+        }
     }
 }
 

@@ -47,3 +47,24 @@ fn a_limb_of_no_length_or_a_target_at_the_shoulder_gives_finite_turns() {
         );
     }
 }
+
+#[test]
+fn a_chain_of_any_shape_reaches_its_target_with_its_first_knee_to_the_pole() {
+    let zigzag = [Vec3::ZERO, vec3(0.3, 0.4, 0.0), vec3(0.6, 0.0, 0.0), vec3(1.0, 0.3, 0.0)];
+    let arc = [Vec3::ZERO, vec3(0.3, 0.4, 0.0), vec3(0.8, 0.4, 0.0), vec3(1.1, 0.0, 0.0)];
+    let straight = [0.0, 0.3, 0.6, 0.9, 1.2, 1.5].map(|along| Vec3::NEG_Y * along);
+    let two = [Vec3::ZERO, vec3(0.45, 0.6, 0.0), vec3(0.9, 0.0, 0.0)];
+    let (mut random, mut turns) = (fastrand::Rng::with_seed(6), Vec::new());
+    for joints in [&zigzag[..], &arc, &straight, &two] {
+        for _ in 0..300 {
+            let way = (vec3(random.f32(), random.f32(), random.f32()) - 0.5).normalize();
+            // Each is 1.5 m long.
+            let target = way * (0.65 + 0.8 * random.f32());
+            Limb::default().step_chain(joints, target, Vec3::Z, 0.0, &mut turns);
+            let bones =
+                Vec::from_iter(joints.windows(2).zip(&turns).map(|(ends, turn)| *turn * (ends[1] - ends[0])));
+            assert!(bones.iter().sum::<Vec3>().distance(target) < 2e-3, "{joints:?} misses {target}");
+            assert!(bones[0].reject_from(target).z > 0.0);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The crawler: how surely it gets about the real levels, and what a step costs beside the plain method.
+
+use std::{hint::black_box, time::Instant};
+
+use glam::Vec3;
+use rayon::prelude::*;
+use setpiece::{
+    crawler::{Crawler, CrawlerConfig, CrawlerInput, Crumbs, Prey},
+    sketch::Sketch,
+    world::{Capsule, Purpose, SurfaceId, World},
+};
+use setpiece_level::{Crop, Level};
+
+use crate::{
+    best_of_five, corpus,
+    trials::{Ground, STEP},
+};
+
+const PAIRS: usize = 200;
+const CROWD: usize = 1000;
+
+pub fn run() {
+    let mut levels = vec![(corpus::KEEP.into(), None)];
+    if let Some(folder) = corpus::folder() {
+        levels.extend(corpus::MESHES.map(|(file, start)| (folder.join(file), Some(Vec3::from(start)))));
+        levels.extend(corpus::QUAKE.map(|file| (folder.join(file), None)));
+    }
+    println!(
+        "\n{:<32}{:>7}{:>8}{:>9}{:>7}{:>6}{:>9}{:>9}{:>9}{:>9}{:>10}{:>16}{:>16}",
+        "Crawling",
+        "crumbs",
+        "lay s",
+        "arrived",
+        "cross",
+        "falls",
+        "stuck s",
+        "foot cm",
+        "step µs",
+        "plain µs",
+        "1,000 ms",
+        "height m",
+        "falls at 32"
+    );
+    for (path, start) in levels {
+        let (ground, config) = (Ground::new(Level::read(&path).unwrap(), start), CrawlerConfig::default());
+        let (laying, began) = (ground.level.crumb_config(Crop::Auto, &[ground.start]), Instant::now());
+        let count = Crumbs::lay(&laying, &config, ground.start, &ground.world).all().len();
+        let lay = began.elapsed().as_secs_f32();
+        let pairs = ground.pairs(PAIRS);
+        let arrived = pairs.par_iter().filter(|&&[from, to]| ground.travel(from, to).is_ok()).count();
+        let eager = CrawlerConfig { traces: 32.0 / STEP, ..config.clone() };
+        let (record, plain) =
+            rayon::join(|| ground.roam(&config, 600.0, 1), || ground.roam(&eager, 600.0, 1));
+        let [step, traces, crowd] = costs(&ground, pairs.as_flattened(), &config);
+        println!(
+            "{:<32}{count:>7}{lay:>8.2}{:>9}{:>7}{:>6}{:>9.1}{:>9.2}{step:>9.1}{traces:>9.1}{crowd:>10.1}{:>16}{:>16}",
+            path.file_name().unwrap().to_string_lossy(),
+            format!("{arrived}/{}", pairs.len()),
+            record.crossings,
+            record.falls,
+            record.stuck,
+            record.foot_gap * 100.0,
+            format!("{:.3} | {:.3}", record.heights * STEP / 600.0, plain.heights * STEP / 600.0),
+            plain.falls,
+        );
+    }
+}
+
+/// Microseconds for a whole step, and for 32 traces from the same places; and milliseconds for a crowd on two threads.
+fn costs(ground: &Ground, places: &[Vec3], config: &CrawlerConfig) -> [f32; 3] {
+    const FRAMES: usize = 30;
+    let prey = [Prey { shape: Capsule::upright(ground.start, 0.3, 1.8), id: SurfaceId(u64::MAX) }];
+    let input = CrawlerInput { crumbs: &ground.crumbs, prey: &prey };
+    let release = |(place, seed)| Crawler::released(config, place, seed, &ground.world);
+    let mut crowd: Vec<Crawler> =
+        places.iter().copied().cycle().zip(0..).filter_map(release).take(CROWD).collect();
+    let step =
+        |crawler: &mut Crawler| _ = crawler.step(config, &input, STEP, &ground.world, &mut Sketch::default());
+    // Ten seconds take many of them up the walls.
+    crowd.par_iter_mut().for_each(|crawler| (0..600).for_each(|_| step(crawler)));
+    let alone = best_of_five(|| (0..FRAMES).for_each(|_| crowd.iter_mut().for_each(step)));
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let together =
+        best_of_five(|| threads.install(|| (0..FRAMES).for_each(|_| crowd.par_iter_mut().for_each(step))));
+    let ways: [Vec3; 32] = std::array::from_fn(|i| {
+        let (y, angle) = (1.0 - (2 * i + 1) as f32 / 32.0, i as f32 * 2.399_963);
+        (Vec3::new(angle.cos(), 0.0, angle.sin()) * (1.0 - y * y).sqrt()).with_y(y)
+    });
+    let trace = |crawler: &Crawler| {
+        let ball = Capsule::ball(crawler.position(), config.radius / 2.0);
+        black_box(
+            ways.map(|way| ground.world.cast(ball, way, config.reach - ball.radius, Purpose::Moving.into())),
+        );
+    };
+    let plain = best_of_five(|| crowd.iter().for_each(trace));
+    [alone * 1.0e3 / (FRAMES * CROWD) as f32, plain * 1.0e3 / CROWD as f32, together / FRAMES as f32]
+}
