@@ -6,7 +6,7 @@ use crate::player::{Walk, Walking};
 
 /// Seconds that a notice stays, and more for each of its letters.
 const LINGER: [f32; 2] = [2.0, 0.05];
-const HELP: &str = "WASD run   Shift walk   Space jump, vault, swim   Ctrl crouch, dive   Click shoot   T third person   Tab map";
+const HELP: &str = "WASD run   Shift walk   Space jump, vault, swim   Ctrl crouch, dive   Click shoot   T third person   C crawler   Tab map";
 
 #[derive(Message)]
 pub struct Notice(pub String);

@@ -1,6 +1,7 @@
 //! Walk any level, and watch its automap fill in.
 
 mod hud;
+mod hunt;
 mod player;
 mod saves;
 mod scenery;
@@ -34,6 +35,9 @@ struct Flags {
     /// easy, normal or hard
     #[arg(long, default_value = "normal")]
     skill: Skill,
+    /// Let a crawler loose from the start, as C does at any time
+    #[arg(long)]
+    crawler: bool,
     /// Keep what has been explored in this folder
     #[arg(long, value_name = "DIR")]
     saves: Option<PathBuf>,
@@ -93,6 +97,7 @@ fn build(flags: Flags) -> Result<App, String> {
         view::plugin,
         scenery::plugin,
     ));
+    hunt::plugin(&mut app, flags.crawler);
     flags.saves.map_or(Ok(()), |folder| saves::keep(&mut app, &folder, &name))?;
     flags.tour.map_or(Ok(()), |folder| tour::begin(&mut app, folder))?;
     Ok(app)

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_setpiece::{
     avian3d::prelude::*,
-    character::{CameraConfig, FollowCamera, Gaze, Look, PlayerControls},
+    character::{Aim, CameraConfig, FollowCamera, Look, PlayerControls},
     rig::Rig,
     vault::{VaultEvent, VaultPlugin, Vaulter},
 };
@@ -28,7 +28,7 @@ fn player(mut commands: Commands, assets: Res<AssetServer>) {
         Rig::mannequin(&assets),
         Transform::from_xyz(0.0, 0.0, 4.0),
     );
-    let target = commands.spawn((body, Gaze(Look { pitch: -0.25, ..default() }))).id();
+    let target = commands.spawn((body, Aim(Look { pitch: -0.25, ..default() }))).id();
     commands.spawn((Camera3d::default(), FollowCamera { target, config: CameraConfig::THIRD_PERSON }));
     commands.spawn((
         Text::new(HELP),

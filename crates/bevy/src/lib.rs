@@ -4,20 +4,79 @@
 pub mod automap;
 #[cfg(feature = "character")]
 pub mod character;
+#[cfg(feature = "crawler")]
+pub mod crawler;
+#[cfg(feature = "dialogue")]
+pub mod dialogue;
+#[cfg(feature = "gaze")]
+pub mod gaze;
 #[cfg(feature = "hand")]
 pub mod hand;
-#[cfg(any(feature = "automap", feature = "character"))]
-mod input;
+pub mod input;
+#[cfg(feature = "interaction")]
+pub mod interaction;
 #[cfg(doctest)]
 mod manual;
+#[cfg(feature = "meshes")]
+pub mod meshes;
 #[cfg(feature = "vault")]
 pub mod rig;
+pub mod save;
+#[cfg(any(feature = "vault", feature = "crawler"))]
+mod skeleton;
+#[cfg(any(feature = "vault", feature = "crawler"))]
+mod sketch;
+#[cfg(feature = "sound")]
+pub mod sound;
+pub mod theme;
 #[cfg(feature = "vault")]
 pub mod vault;
+pub mod viewer;
 #[cfg(feature = "character")]
 pub mod world;
 
 #[cfg(feature = "character")]
 pub use avian3d;
+use bevy::prelude::*;
 pub use setpiece;
+use setpiece::world::SurfaceId;
+#[cfg(feature = "automap")]
 pub use setpiece_level;
+
+/// The surface that an entity is to the core.
+pub fn surface_of(entity: Entity) -> SurfaceId {
+    SurfaceId(entity.to_bits())
+}
+
+/// The entity that a surface is.
+pub fn entity_of(surface: SurfaceId) -> Entity {
+    Entity::try_from_bits(surface.0).unwrap_or(Entity::PLACEHOLDER)
+}
+
+fn add_once<P: Plugin>(app: &mut App, plugin: P) {
+    if !app.is_plugin_added::<P>() {
+        app.add_plugins(plugin);
+    }
+}
+
+/// Whether a component's config passed its check. If it did not, that is logged once for each change.
+#[cfg(feature = "meshes")]
+fn is_valid(
+    component: &impl DetectChanges,
+    kind: &str,
+    entity: Entity,
+    checked: Result<(), setpiece::ConfigError>,
+) -> bool {
+    checked
+        .inspect_err(|error| {
+            _ = component.is_changed().then(|| error!("the {kind} {entity} is set wrongly: its {error}"))
+        })
+        .is_ok()
+}
+
+#[cfg(feature = "dialogue")]
+async fn read_text(reader: &mut dyn bevy::asset::io::Reader) -> Result<String> {
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes).await?;
+    Ok(String::from_utf8(bytes)?)
+}

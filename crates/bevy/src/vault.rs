@@ -6,7 +6,7 @@ use bevy::prelude::*;
 pub use setpiece::vault::{Finish, MotionConfig, Refusal, Side, Style, Vault, VaultConfig};
 use setpiece::{
     curves::yaw_of,
-    sketch::{Shape, Sketch, Tone},
+    sketch::Sketch,
     vault::{Approach, Pose, Vaulting},
 };
 
@@ -71,12 +71,8 @@ pub enum VaultEvent {
 
 impl Plugin for VaultPlugin {
     fn build(&self, app: &mut App) {
-        if !app.is_plugin_added::<CharacterPlugin>() {
-            app.add_plugins(CharacterPlugin);
-        }
-        if !app.is_plugin_added::<RigPlugin>() {
-            app.add_plugins(RigPlugin);
-        }
+        crate::add_once(app, CharacterPlugin);
+        crate::add_once(app, RigPlugin);
         let before_the_character =
             (fit, begin).chain().after(avian3d::prelude::PhysicsSystems::Last).before(CharacterSystems::Step);
         let placing =
@@ -241,36 +237,6 @@ fn draw_probes(
             &world.seen_by(entity),
             &mut sketch,
         );
-        let mut is_labelled = false;
-        for (shape, tone) in sketch.drain() {
-            let colour = if tone == Tone::Passed {
-                Color::srgba(0.0, 0.8, 0.3, 0.6)
-            } else {
-                Color::srgb(1.0, 0.1, 0.1)
-            };
-            match shape {
-                Shape::Line([from, to]) => gizmos.line(from, to, colour),
-                Shape::Capsule(setpiece::world::Capsule { ends: [a, b], radius }) => {
-                    let place = Isometry3d::new(
-                        a.midpoint(b),
-                        Quat::from_rotation_arc(Vec3::Y, (b - a).normalize_or(Vec3::Y)),
-                    );
-                    gizmos
-                        .primitive_3d(&Capsule3d::new(radius.max(0.01), a.distance(b)), place, colour)
-                        .resolution(4);
-                }
-                // The first refusal is the answer, and the later ones are other tries.
-                Shape::Label(at, words) if !std::mem::replace(&mut is_labelled, true) => {
-                    gizmos.text(
-                        Isometry3d::new(at + Vec3::Y * 0.4 + facing * Vec3::Z * 0.4, facing),
-                        words,
-                        0.12,
-                        Vec2::ZERO,
-                        colour,
-                    );
-                }
-                _ => {}
-            }
-        }
+        crate::sketch::draw(&mut sketch, facing, &mut gizmos);
     }
 }

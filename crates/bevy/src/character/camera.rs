@@ -3,14 +3,18 @@
 use bevy::prelude::*;
 use setpiece::character::{self, CameraConfig};
 
-use super::{CharacterState, Gaze, Suspended};
-use crate::world::PhysicsWorld;
+use super::{Aim, CharacterState, Suspended};
+use crate::{
+    viewer::{Engaged, Viewer},
+    world::PhysicsWorld,
+};
 
 /// Metres behind the eyes within which the character's model would fill the view.
 const TOO_NEAR: f32 = 0.45;
 
 /// Puts a camera in a character's eyes or behind them, and hides the character's model when it is too near.
-/// It rests while the character is [`Suspended`]. It must have no parent.
+/// It rests while you have the character [`Suspended`], and suspends it while the camera is [`Engaged`].
+/// It must have no parent.
 #[derive(Component, Debug, Clone, Copy, Reflect)]
 #[reflect(Component)]
 #[require(Transform, Boom)]
@@ -26,15 +30,37 @@ pub struct FollowCamera {
 pub struct Boom {
     core: character::Camera,
     climbed: f32,
+    /// Whether it has suspended its character.
+    is_holding: bool,
+}
+
+pub fn hold(mut cameras: Query<(&FollowCamera, &mut Boom, Has<Engaged>)>, mut commands: Commands) {
+    for (camera, mut boom, is_engaged) in
+        cameras.iter_mut().filter(|(_, boom, is_engaged)| boom.is_holding != *is_engaged)
+    {
+        boom.is_holding = is_engaged;
+        if let Ok(mut character) = commands.get_entity(camera.target) {
+            if is_engaged {
+                character.insert(Suspended)
+            } else {
+                character.remove::<Suspended>()
+            };
+        }
+    }
 }
 
 pub fn follow(
-    mut cameras: Query<(Ref<FollowCamera>, &mut Boom, &mut Transform)>,
-    mut characters: Query<(&CharacterState, &Gaze, &mut Visibility), Without<Suspended>>,
+    mut cameras: Query<(Ref<FollowCamera>, &mut Boom, &mut Transform, Option<&mut Viewer>)>,
+    mut characters: Query<(&CharacterState, &Aim, &mut Visibility, Has<Suspended>)>,
     (world, time): (PhysicsWorld, Res<Time>),
 ) {
-    for (camera, mut boom, mut transform) in &mut cameras {
-        let Ok((state, gaze, mut visibility)) = characters.get_mut(camera.target) else { continue };
+    for (camera, mut boom, mut transform, viewer) in &mut cameras {
+        let Ok((state, aim, mut visibility, is_suspended)) = characters.get_mut(camera.target) else {
+            continue;
+        };
+        if is_suspended && !boom.is_holding {
+            continue;
+        }
         if let Err(error) = camera.config.check() {
             camera.is_changed().then(|| error!("the camera does not follow: its {error}"));
             continue;
@@ -44,11 +70,14 @@ pub fn follow(
         let place = boom.core.step(
             &camera.config,
             state.drawn.eyes,
-            gaze.0,
+            aim.0,
             time.delta_secs(),
             &world.seen_by(camera.target),
         );
-        *transform = Transform::from_translation(place).with_rotation(gaze.rotation());
+        *transform = Transform::from_translation(place).with_rotation(aim.rotation());
+        viewer.into_iter().for_each(|mut viewer| {
+            (viewer.body, viewer.to_head) = (Some(camera.target), state.drawn.eyes - place)
+        });
         visibility.set_if_neq(if boom.core.distance() < TOO_NEAR {
             Visibility::Hidden
         } else {

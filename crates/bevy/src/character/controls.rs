@@ -6,7 +6,7 @@ use bevy::{
 };
 use setpiece::character::CharacterInput;
 
-use super::{CameraConfig, Character, FollowCamera, Gaze, Intent, Suspended};
+use super::{Aim, CameraConfig, Character, FollowCamera, Intent, Suspended};
 use crate::input::{Binding, Devices};
 
 /// Puts a [`Character`] in the player's hands. Change any field to rebind it. The sticks walk and look too.
@@ -75,7 +75,7 @@ type Player = (
     Entity,
     &'static PlayerControls,
     &'static mut Intent,
-    &'static mut Gaze,
+    &'static mut Aim,
     &'static mut Latch,
     Has<Suspended>,
 );
@@ -87,7 +87,7 @@ pub fn read(
     devices: Devices,
     time: Res<Time>,
 ) {
-    for (entity, controls, mut intent, mut gaze, mut latch, is_suspended) in &mut players {
+    for (entity, controls, mut intent, mut aim, mut latch, is_suspended) in &mut players {
         let still = CharacterInput { water_depth: intent.water_depth, ..default() };
         if !controls.enabled || is_suspended {
             (intent.0, *latch) = (still, Latch::default());
@@ -104,7 +104,7 @@ pub fn read(
         let is_free = controls.grabs_cursor && cursors.iter().any(|cursor| cursor.visible);
         let stick =
             devices.stick(controls.look, Gamepad::right_stick) * controls.stick * Vec2::new(1.0, -1.0);
-        gaze.turn(devices.motion() * controls.mouse * f32::from(!is_free) + stick * time.delta_secs());
+        aim.turn(devices.motion() * controls.mouse * f32::from(!is_free) + stick * time.delta_secs());
 
         let mut is_first_person = true;
         for mut camera in cameras.iter_mut().filter(|camera| camera.target == entity) {
@@ -117,8 +117,8 @@ pub fn read(
         (latch.is_pending, latch.is_held) =
             (latch.is_pending || devices.tapped(controls.jump), devices.held(controls.jump));
         intent.0 = CharacterInput {
-            walk: gaze.steer(devices.stick(controls.walk, Gamepad::left_stick)),
-            face: is_first_person.then_some(gaze.yaw),
+            walk: aim.steer(devices.stick(controls.walk, Gamepad::left_stick)),
+            face: is_first_person.then_some(aim.yaw),
             run: devices.held(controls.run),
             crouch: devices.held(controls.crouch),
             jump: latch.is_down(),

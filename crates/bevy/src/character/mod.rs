@@ -13,6 +13,10 @@ pub use setpiece::character::{CameraConfig, CharacterConfig, CharacterInput, Loo
 
 pub use self::{camera::FollowCamera, controls::PlayerControls, step::CharacterState};
 pub use crate::input::Binding;
+use crate::{
+    save::Keep,
+    viewer::{ViewerPlugin, ViewerSystems},
+};
 
 /// Moves characters in the fixed step, after Avian's `PhysicsPlugins`, and draws them between steps.
 pub struct CharacterPlugin;
@@ -20,7 +24,7 @@ pub struct CharacterPlugin;
 /// A character. It must have no parent, and needs no collider or rigid body.
 #[derive(Component, Debug, Clone, Copy, Reflect)]
 #[reflect(Component, Default)]
-#[require(Transform, Visibility, Intent, Gaze, CharacterState)]
+#[require(Transform, Visibility, Intent, Aim, CharacterState)]
 pub struct Character {
     /// Its size and feel.
     pub config: CharacterConfig,
@@ -42,7 +46,7 @@ pub struct Intent(pub CharacterInput);
 /// Where a character's player looks.
 #[derive(Component, Debug, Clone, Copy, Default, Reflect, Deref, DerefMut)]
 #[reflect(Component, Default)]
-pub struct Gaze(pub Look);
+pub struct Aim(pub Look);
 
 /// While a character has this it stands still, and its `Transform` is yours. It resumes from where it then is.
 #[derive(Component, Debug, Clone, Copy, Default, Reflect)]
@@ -73,7 +77,9 @@ pub enum CharacterSystems {
 impl Plugin for CharacterPlugin {
     fn build(&self, app: &mut App) {
         use RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop};
+        crate::add_once(app, ViewerPlugin);
         app.add_message::<CharacterEvent>()
+            .keep::<Character, _>("character", step::save, step::restore)
             .configure_sets(FixedPostUpdate, CharacterSystems::Step.after(PhysicsSystems::Last))
             .configure_sets(RunFixedMainLoop, CharacterSystems::Place.in_set(AfterFixedMainLoop))
             .add_systems(RunFixedMainLoop, (step::adopt, controls::read).chain().in_set(BeforeFixedMainLoop))
@@ -88,7 +94,7 @@ impl Plugin for CharacterPlugin {
             )
             .add_systems(
                 PostUpdate,
-                (step::adopt, camera::follow).chain().before(TransformSystems::Propagate),
+                (camera::hold, step::adopt, camera::follow).chain().in_set(ViewerSystems::Own),
             );
     }
 }

@@ -8,8 +8,11 @@ use setpiece::{
     world::Hit,
 };
 
-use super::{Character, CharacterEvent, Gaze, Intent, Suspended};
-use crate::world::{PhysicsWorld, Role, entity_of};
+use super::{Aim, Character, CharacterEvent, Intent, Suspended};
+use crate::{
+    entity_of,
+    world::{PhysicsWorld, Role},
+};
 
 /// Where a character is at one step.
 #[derive(Debug, Clone, Copy, Default)]
@@ -44,13 +47,13 @@ type Adopted = (
     Ref<'static, Character>,
     &'static Transform,
     &'static mut CharacterState,
-    &'static mut Gaze,
+    &'static mut Aim,
     Has<Suspended>,
 );
 
 /// Takes in what the game has done to a character since it was last drawn.
 pub fn adopt(mut characters: Query<Adopted>) {
-    for (entity, character, transform, mut state, mut gaze, is_suspended) in &mut characters {
+    for (entity, character, transform, mut state, mut aim, is_suspended) in &mut characters {
         if character.is_changed() {
             state.is_valid = character
                 .config
@@ -61,7 +64,7 @@ pub fn adopt(mut characters: Query<Adopted>) {
         if state.written != Some(*transform) {
             let facing = yaw_of(*transform.forward());
             if state.written.is_none_or(|written| written.rotation != transform.rotation) {
-                gaze.yaw = facing;
+                aim.yaw = facing;
             }
             state.core.place(transform.translation, facing);
             let frame = Frame {
@@ -121,11 +124,11 @@ pub fn shove(
 }
 
 pub fn place(
-    mut characters: Query<(&mut CharacterState, &mut Transform, &mut Gaze), Without<Suspended>>,
+    mut characters: Query<(&mut CharacterState, &mut Transform, &mut Aim), Without<Suspended>>,
     time: Res<Time<Fixed>>,
 ) {
     let share = time.overstep_fraction();
-    for (mut state, mut transform, mut gaze) in
+    for (mut state, mut transform, mut aim) in
         characters.iter_mut().filter(|(state, transform, _)| state.written == Some(**transform))
     {
         let [from, to] = state.frames;
@@ -136,7 +139,7 @@ pub fn place(
             turned: from.turned.lerp(to.turned, share),
             climbed: from.climbed.lerp(to.climbed, share),
         };
-        gaze.yaw += drawn.turned - state.drawn.turned;
+        aim.yaw += drawn.turned - state.drawn.turned;
         transform
             .set_if_neq(transform.with_translation(drawn.feet).looking_to(heading(drawn.facing), Vec3::Y));
         (state.drawn, state.written) = (drawn, Some(*transform));
@@ -161,4 +164,29 @@ pub fn fit_capsule(mut characters: Query<(Entity, &Character, &mut CharacterStat
             state.capsule = Some((capsule, size));
         }
     }
+}
+
+type Saved = (character::Character, character::Look);
+
+pub fn save(entity: EntityRef) -> Option<Saved> {
+    let (state, transform) = entity.get_components::<(&CharacterState, &Transform)>().ok()?;
+    let mut core = state.core;
+    if state.written != Some(*transform) {
+        core.place(transform.translation, yaw_of(*transform.forward()));
+    }
+    Some((core, entity.get::<Aim>()?.0))
+}
+
+pub fn restore(mut entity: EntityWorldMut, (mut core, look): Saved) {
+    let transform = Transform::from_translation(core.feet()).looking_to(heading(core.facing()), Vec3::Y);
+    // What it stood on is another entity now.
+    core.place(core.feet(), core.facing());
+    let Ok((character, mut state)) = entity.get_components_mut::<(&Character, &mut CharacterState)>() else {
+        return;
+    };
+    let frame =
+        Frame { feet: core.feet(), facing: core.facing(), eyes: core.eyes(&character.config), ..state.drawn };
+    (state.core, state.frames, state.drawn, state.written, state.is_lent) =
+        (core, [frame; 2], frame, Some(transform), false);
+    entity.insert((transform, Aim(look)));
 }

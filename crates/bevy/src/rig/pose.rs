@@ -1,6 +1,6 @@
 //! Poses a rig: its gaits, a vault over them, and the planted hand over that.
 
-use bevy::{math::Affine3A, prelude::*};
+use bevy::prelude::*;
 use setpiece::{
     curves::{damping, ramp},
     ik::Limb,
@@ -32,13 +32,7 @@ pub struct Playback {
 /// Puts the bones back, so that a pose is never built on the last one.
 pub fn unpose(mut rigs: Query<(&Rigged, &mut Playback)>, mut transforms: Query<&mut Transform>) {
     for (rigged, mut playback) in &mut rigs {
-        write(rigged, playback.before.drain(..), &mut transforms);
-    }
-}
-
-fn write(rigged: &Rigged, pose: impl Iterator<Item = Transform>, transforms: &mut Query<&mut Transform>) {
-    for (bone, pose) in rigged.bones.iter().zip(pose) {
-        _ = transforms.get_mut(bone.entity).map(|mut own| *own = pose);
+        rigged.skeleton.write(playback.before.drain(..), &mut transforms);
     }
 }
 
@@ -49,9 +43,9 @@ pub fn pose(
 ) {
     for (entity, rig, rigged, wish, playback) in &mut rigs {
         let (playback, seconds) = (playback.into_inner(), time.delta_secs());
-        playback
-            .before
-            .extend(rigged.bones.iter().map(|bone| transforms.get(bone.entity).copied().unwrap_or_default()));
+        playback.before.extend(
+            rigged.skeleton.bones.iter().map(|bone| transforms.get(bone.entity).copied().unwrap_or_default()),
+        );
         playback.pose.clone_from(&playback.before);
         playback.walk(rig, rigged, wish, &animations, seconds);
 
@@ -64,7 +58,7 @@ pub fn pose(
                 (rigged.vaults.get(vault.clip), rigged.clips().get(vault.clip))
             && let (Some(animation), Ok(body)) = (animations.get(handle), transforms.get(entity))
         {
-            rigged.blend(&mut playback.pose, animation, vault.clip_time, share);
+            rigged.skeleton.blend(&mut playback.pose, animation, vault.clip_time, share);
             // The entity makes the root's motion, so the model goes back by as much.
             let root = clip.root_at(vault.clip_time) * share;
             model.translation -= Vec3::new(0.0, root.y, -root.x);
@@ -78,7 +72,7 @@ pub fn pose(
                 seconds,
             );
         }
-        write(rigged, playback.pose.iter().copied(), &mut transforms);
+        rigged.skeleton.write(playback.pose.iter().copied(), &mut transforms);
         _ = transforms.get_mut(rigged.model).map(|mut own| own.set_if_neq(model));
     }
 }
@@ -122,7 +116,7 @@ impl Playback {
                 self.seconds % clip.duration()
             };
             total += *weight;
-            rigged.blend(&mut self.pose, clip, time, *weight / total);
+            rigged.skeleton.blend(&mut self.pose, clip, time, *weight / total);
             if gait.speed > 0.0 {
                 (moving, stride) = (moving + *weight, stride + *weight * gait.speed * clip.duration());
             }
@@ -146,7 +140,7 @@ impl Playback {
             return;
         }
         let place = |bone: usize, pose: &[Transform], model: &Transform| {
-            model.compute_affine() * rigged.place(bone, pose)
+            model.compute_affine() * rigged.skeleton.place(bone, pose)
         };
         let joints: [Vec3; 3] = arm.map(|bone| place(bone, &self.pose, model).translation.into());
         let (goal, bend) = (joints[2].lerp(target, weight), joints[1] - joints[0].midpoint(joints[2]));
@@ -154,15 +148,11 @@ impl Playback {
         let lean = (goal - joints[0]) - (goal - joints[0]).clamp_length_max(Limb::sure_reach(joints));
         model.translation += lean;
         let reach = self.limb.step(joints.map(|joint| joint + lean), goal, bend, seconds);
-        let turn = |place: Affine3A| place.to_scale_rotation_translation().1;
-        let turns = arm.map(|bone| turn(place(bone, &self.pose, model)));
+        let turns = arm.map(|bone| model.rotation * rigged.skeleton.rotation(bone, &self.pose));
         for (bone, wanted) in
             arm.into_iter().zip([reach.turns[0] * turns[0], reach.turns[1] * turns[1], turns[2]])
         {
-            let parent = rigged.bones[bone]
-                .parent
-                .map_or(model.rotation, |parent| turn(place(parent, &self.pose, model)));
-            self.pose[bone].rotation = (parent.inverse() * wanted).normalize();
+            rigged.skeleton.turn(bone, model.rotation.inverse() * wanted, &mut self.pose);
         }
     }
 }

@@ -10,6 +10,8 @@ use avian3d::{
 use bevy::{ecs::system::SystemParam, prelude::*};
 use setpiece::world::{Capsule, Filter, Hit, Placement, Purpose, SurfaceId, Touch, World};
 
+use crate::{entity_of, surface_of};
+
 /// The collision layers that count for each purpose. Without this resource, all do. Sensors never count.
 #[derive(Resource, Debug, Clone, Copy, Reflect)]
 #[reflect(Resource, Default)]
@@ -18,7 +20,7 @@ pub struct QueryLayers {
     pub moving: LayerMask,
     /// What may be vaulted. A [`Character`](crate::character::Character) never is.
     pub vaulting: LayerMask,
-    /// What blocks the camera.
+    /// What blocks the camera, and a crawler's sight.
     pub seeing: LayerMask,
 }
 
@@ -42,22 +44,13 @@ type Solid = (&'static Collider, &'static Position, &'static Rotation, Option<&'
 type Motion = (&'static LinearVelocity, &'static AngularVelocity, &'static ComputedCenterOfMass);
 
 /// A system parameter for running the core's mechanics against Avian yourself.
+/// A surface is a rigid body, or a collider that has none.
 #[derive(SystemParam)]
 pub struct PhysicsWorld<'w, 's> {
     trees: Res<'w, ColliderTrees>,
     layers: Option<Res<'w, QueryLayers>>,
     colliders: Query<'w, 's, Solid>,
     bodies: Query<'w, 's, (&'static Position, &'static Rotation, Option<Motion>)>,
-}
-
-/// The surface that a rigid body is, or a collider that has none.
-pub fn surface_of(entity: Entity) -> SurfaceId {
-    SurfaceId(entity.to_bits())
-}
-
-/// The entity that a surface is.
-pub fn entity_of(surface: SurfaceId) -> Entity {
-    Entity::try_from_bits(surface.0).unwrap_or(Entity::PLACEHOLDER)
 }
 
 impl PhysicsWorld<'_, '_> {
@@ -91,7 +84,8 @@ impl Seen<'_, '_, '_> {
         let (min, max) = (ends().fold(Vec3::MAX, Vec3::min), ends().fold(Vec3::MIN, Vec3::max));
         let bounds = ColliderAabb::from_min_max(min, max).grow(Vec3::splat(swept[0].radius + margin));
         let mut best: Option<Hit> = None;
-        for tree in self.world.trees.iter_trees() {
+        // Avian lists the dynamic and the kinematic tree first.
+        for tree in self.world.trees.iter_trees().skip(if filter.purpose == Purpose::Fixed { 2 } else { 0 }) {
             tree.aabb_traverse(bounds.into(), |id| {
                 let hit = tree
                     .get_proxy(id)
@@ -108,13 +102,14 @@ impl Seen<'_, '_, '_> {
                             return None;
                         }
                         let pose = Pose::from_parts(position.0, rotation.0);
-                        let Touch { distance, point, normal } =
+                        let Touch { distance, point, normal, is_behind } =
                             touch(collider.shape_scaled().as_ref(), pose.inverse())?;
                         let (point, normal) = (pose * point, rotation.0 * normal);
                         Some(Hit {
                             distance,
                             point,
                             normal,
+                            is_behind,
                             surface: surface_of(body),
                             velocity: self.velocity(body, point),
                         })

@@ -25,6 +25,7 @@ pub fn cast(solid: &dyn Shape, shape: Capsule, way: Vec3, reach: f32) -> Option<
                     distance: hit.time_of_impact,
                     point: start + way * hit.time_of_impact,
                     normal: hit.normal.normalize_or(-way),
+                    is_behind: false,
                 });
             }
             let options = ShapeCastOptions {
@@ -45,6 +46,7 @@ pub fn cast(solid: &dyn Shape, shape: Capsule, way: Vec3, reach: f32) -> Option<
                 distance: hit.time_of_impact,
                 point: hit.witness1,
                 normal: hit.normal1.normalize_or(-way),
+                is_behind: false,
             })
         })
 }
@@ -59,6 +61,7 @@ pub fn nearest(solid: &dyn Shape, shape: Capsule, reach: f32) -> Option<Touch> {
                 distance: contact.dist,
                 point: contact.point1,
                 normal: contact.normal1.try_normalize()?,
+                is_behind: false,
             })
         })
 }
@@ -93,5 +96,5 @@ fn exactly(
     let is_near =
         |&(axis, sign): &(usize, f32)| (within.mins[axis]..=within.maxs[axis]).contains(&(half[axis] * sign));
     let sides = (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).filter(is_near);
-    Some(sides.flat_map(side).filter_map(touch).min_by(less))
+    Some(sides.flat_map(side).filter_map(touch).min_by(less).map(|touch| Touch { is_behind: false, ..touch }))
 }

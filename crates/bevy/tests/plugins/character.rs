@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use bevy_setpiece::{
     avian3d::prelude::*,
     character::{
-        CameraConfig, Character, CharacterEvent, CharacterState, FollowCamera, Gaze, Intent, PlayerControls,
+        Aim, CameraConfig, Character, CharacterEvent, CharacterState, FollowCamera, Intent, PlayerControls,
         Suspended,
     },
     vault::{VaultEvent, Vaulter},
@@ -125,7 +125,7 @@ fn a_lift_that_is_moved_by_its_transform_carries_and_turns_the_player_and_then_c
     };
     assert_eq!((0..44).flat_map(|step| rise(&mut app, if step < 40 { 0.5 } else { 0.0 })).count(), 0);
     assert_at(&app, player, [0.0, 20.2, -1.0], 0.02);
-    assert!((app.world().get::<Gaze>(player).unwrap().yaw - std::f32::consts::FRAC_PI_2).abs() < 0.01);
+    assert!((app.world().get::<Aim>(player).unwrap().yaw - std::f32::consts::FRAC_PI_2).abs() < 0.01);
     let events: Vec<_> = (0..10).flat_map(|_| rise(&mut app, 0.02)).collect();
     assert_eq!(events, [CharacterEvent::Crushed(player, lift)]);
 }

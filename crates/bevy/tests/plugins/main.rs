@@ -4,6 +4,7 @@ mod automap;
 mod character;
 #[path = "../../../level/tests/level/conformance.rs"]
 mod conformance;
+mod crawler;
 mod hand;
 mod physics;
 mod rig;

@@ -2,10 +2,7 @@
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use bevy_setpiece::{
-    avian3d::prelude::*,
-    hand::HandPlugin,
-    vault::VaultPlugin,
-    world::{PhysicsWorld, surface_of},
+    avian3d::prelude::*, hand::HandPlugin, surface_of, vault::VaultPlugin, world::PhysicsWorld,
 };
 
 use crate::conformance;

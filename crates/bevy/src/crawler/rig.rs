@@ -1,0 +1,150 @@
+//! A rigged glTF as a crawler's body.
+
+use bevy::{prelude::*, world_serialization::WorldInstanceReady};
+use setpiece::ik::Limb;
+
+use super::{Crawler, CrawlerPose, Leg};
+use crate::skeleton::{Models, Skeleton, complain};
+
+/// A model, and the names of its bones. It is spawned as a child, and read once. Model it standing at rest:
+/// its legs' hips, feet and lengths become the crawler's.
+#[derive(Component, Debug, Clone, Reflect)]
+#[reflect(Component)]
+#[require(Transform, Visibility, CrawlerPose)]
+pub struct CrawlerRig {
+    /// The file.
+    pub gltf: Handle<Gltf>,
+    /// From the model to this entity, whose origin is the middle of the body and which faces -Z. Scale it here.
+    pub transform: Transform,
+    /// Each leg's first bone, and the bone that begins where it touches the ground.
+    pub legs: Vec<[String; 2]>,
+    /// The bone that turns to where it looks.
+    pub head: Option<String>,
+    /// Bones that lag behind its turns, and sway.
+    pub tails: Vec<String>,
+    /// The node whose meshes its [`Visor`](super::Visor) lights up.
+    pub visor: Option<String>,
+}
+
+/// A rig that cannot be used, and why. Its crawler hunts unseen.
+#[derive(Message, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CrawlerRigFailed {
+    /// The entity with the [`CrawlerRig`].
+    pub entity: Entity,
+    /// What is wrong, with the names that the file does have.
+    pub reason: String,
+}
+
+impl CrawlerRig {
+    /// A model that faces +Z, as glTF's do, with its origin in the middle of its body.
+    pub fn new<Name: Into<String>>(gltf: Handle<Gltf>, legs: impl IntoIterator<Item = [Name; 2]>) -> Self {
+        let transform = Transform::from_rotation(Quat::from_rotation_y(std::f32::consts::PI));
+        let legs = legs.into_iter().map(|leg| leg.map(Into::into)).collect();
+        Self { gltf, transform, legs, head: None, tails: Vec::new(), visor: None }
+    }
+
+    /// Setpiece's own creature, which is built in.
+    pub fn creature(assets: &AssetServer) -> Self {
+        let legs =
+            ["arm.L", "arm.R", "leg.L", "leg.R", "leg.M"].map(|leg| [format!("{leg}.0"), format!("{leg}.3")]);
+        let tails =
+            ["spine.L", "spine.R"].into_iter().flat_map(|spine| (0..4).map(move |i| format!("{spine}.{i}")));
+        Self {
+            head: Some("head".into()),
+            tails: tails.collect(),
+            visor: Some("visor".into()),
+            ..Self::new(bevy::asset::load_embedded_asset!(assets, "creature.glb"), legs)
+        }
+    }
+}
+
+/// On a rig whose model has been spawned, or has failed to load.
+#[derive(Component)]
+pub struct Spawned(Entity);
+
+/// On a rig whose model is ready.
+#[derive(Component)]
+pub struct Bound {
+    pub model: Entity,
+    pub skeleton: Skeleton,
+    /// Each leg's bones from the hip down, with its foot last.
+    pub legs: Vec<(Vec<usize>, Limb)>,
+    pub head: Option<usize>,
+    /// Each with the way that it is turned in the world.
+    pub tails: Vec<(usize, Option<Quat>)>,
+    pub visor: Vec<Entity>,
+    /// How far the body has shifted on to its planted feet.
+    pub shift: Vec3,
+}
+
+pub fn spawn(
+    rigs: Query<(Entity, &CrawlerRig), Without<Spawned>>,
+    models: Models,
+    mut failures: MessageWriter<CrawlerRigFailed>,
+    mut commands: Commands,
+) {
+    for (entity, rig) in &rigs {
+        let Some(scene) = models.scene(&rig.gltf) else { continue };
+        let model = scene.map(|scene| commands.spawn((scene, rig.transform, ChildOf(entity))).id());
+        let model = model
+            .map_err(|cause| failures.write(CrawlerRigFailed { entity, reason: complain(&rig.gltf, cause) }));
+        commands.entity(entity).insert(Spawned(model.unwrap_or(Entity::PLACEHOLDER)));
+    }
+}
+
+pub fn bind(
+    ready: On<WorldInstanceReady>,
+    mut rigs: Query<(Entity, &CrawlerRig, &Spawned, Option<&mut Crawler>)>,
+    models: Models,
+    mut failures: MessageWriter<CrawlerRigFailed>,
+    mut commands: Commands,
+) {
+    let Some(Ok((entity, rig, &Spawned(model), crawler))) =
+        models.owner(ready.entity).map(|owner| rigs.get_mut(owner))
+    else {
+        return;
+    };
+    if model != ready.entity {
+        return;
+    }
+    let bound = match find_bones(rig, model, &models) {
+        Ok(bound) => bound,
+        Err(cause) => {
+            failures.write(CrawlerRigFailed { entity, reason: complain(&rig.gltf, cause) });
+            return;
+        }
+    };
+    bound.skeleton.never_cull(&mut commands);
+    if let Some(mut crawler) = crawler {
+        let joint = |&bone: &usize| {
+            rig.transform * Vec3::from(bound.skeleton.place(bone, &bound.skeleton.rest).translation)
+        };
+        let leg = |(bones, _): &(Vec<usize>, Limb)| {
+            let joints: Vec<Vec3> = bones.iter().map(joint).collect();
+            let length = joints.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+            Leg { hip: joints[0], foot: joints[joints.len() - 1], length }
+        };
+        crawler.config.legs = bound.legs.iter().map(leg).collect();
+    }
+    commands.entity(entity).insert(bound);
+}
+
+fn find_bones(rig: &CrawlerRig, model: Entity, models: &Models) -> Result<Bound, String> {
+    let skeleton = models.skeleton(model);
+    let leg = |[hip, foot]: &[String; 2]| {
+        let (top, mut bones) = (skeleton.find(hip)?, Vec::from_iter(skeleton.line(skeleton.find(foot)?)));
+        let count = bones.iter().position(|&bone| bone == top).filter(|&count| count >= 2);
+        bones.truncate(1 + count.ok_or(format!("`{foot}` must be two bones or more below `{hip}`"))?);
+        bones.reverse();
+        Ok((bones, Limb::default()))
+    };
+    let legs = rig.legs.iter().map(leg).collect::<Result<_, String>>()?;
+    let mut tails =
+        rig.tails.iter().map(|name| Ok((skeleton.find(name)?, None))).collect::<Result<Vec<_>, String>>()?;
+    tails.sort_by_key(|&(bone, _)| bone);
+    let [head, visor] =
+        [&rig.head, &rig.visor].map(|name| name.as_ref().map(|name| skeleton.find(name)).transpose());
+    let visor = visor?.map_or(Vec::new(), |visor| models.skeleton(skeleton.bones[visor].entity).meshes);
+    Ok(Bound { model, legs, head: head?, tails, visor, skeleton, shift: Vec3::ZERO })
+}
