@@ -139,7 +139,8 @@ target=$(in_root cargo metadata --no-deps --format-version 1 | sed 's/.*"target_
 case $1 in
     play) play "${@:2}" ;;
     example)
-        [[ -f $root/crates/bevy/examples/${2:-}.rs ]] || fail "name one of: $(basename -s .rs "$root"/crates/bevy/examples/*.rs | xargs)"
+        examples=$(sed -n '/^\[\[example]]/{n;s/name = "\(.*\)"/\1/p;}' "$root/crates/bevy/Cargo.toml" | xargs)
+        [[ " $examples " == *" ${2:-?} "* ]] || fail "name one of: $examples"
         build_with_bevy --example "$2"
         BEVY_ASSET_ROOT=$root/crates/bevy exec "$target/debug/examples/$2" "${@:3}"
         ;;

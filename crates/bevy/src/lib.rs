@@ -1,11 +1,15 @@
 //! Bevy plugins for Setpiece's gameplay mechanics: one plugin and one cargo feature for each.
 
+#[cfg(feature = "assembly")]
+pub mod assembly;
 #[cfg(feature = "automap")]
 pub mod automap;
 #[cfg(feature = "character")]
 pub mod character;
 #[cfg(feature = "crawler")]
 pub mod crawler;
+#[cfg(feature = "cutscene")]
+pub mod cutscene;
 #[cfg(feature = "dialogue")]
 pub mod dialogue;
 #[cfg(feature = "gaze")]
@@ -22,7 +26,11 @@ pub mod meshes;
 #[cfg(feature = "vault")]
 pub mod rig;
 pub mod save;
-#[cfg(any(feature = "vault", feature = "crawler"))]
+#[cfg(feature = "seek")]
+pub mod seek;
+#[cfg(feature = "sequence")]
+pub mod sequence;
+#[cfg(any(feature = "vault", feature = "crawler", feature = "cutscene", feature = "assembly"))]
 mod skeleton;
 #[cfg(any(feature = "vault", feature = "crawler"))]
 mod sketch;
@@ -74,7 +82,7 @@ fn is_valid(
         .is_ok()
 }
 
-#[cfg(feature = "dialogue")]
+#[cfg(any(feature = "dialogue", feature = "cutscene"))]
 async fn read_text(reader: &mut dyn bevy::asset::io::Reader) -> Result<String> {
     let mut bytes = Vec::new();
     reader.read_to_end(&mut bytes).await?;

@@ -3,6 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// The share of the way to a goal that is covered in some seconds, at a rate in 1/s.
 pub fn damping(rate: f32, seconds: f32) -> f32 {
@@ -28,4 +29,42 @@ pub fn heading(yaw: f32) -> Vec3 {
 /// The shorter turn from one yaw to another.
 pub fn turn_between(from: f32, to: f32) -> f32 {
     (to - from + PI).rem_euclid(TAU) - PI
+}
+
+/// A point on a cubic Bézier curve, from 0 to 1.
+pub fn bezier([a, b, c, d]: [Vec3; 4], t: f32) -> Vec3 {
+    let s = 1.0 - t;
+    a * (s * s * s) + b * (3.0 * s * s * t) + c * (3.0 * s * t * t) + d * (t * t * t)
+}
+
+/// How a change is spread over its time.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Ease {
+    /// Gently at both ends.
+    #[default]
+    Smooth,
+    /// Evenly.
+    Linear,
+    /// Gently at the start.
+    In,
+    /// Gently at the end.
+    Out,
+    /// All at once, at the end.
+    Step,
+}
+
+impl Ease {
+    /// From 0 at `from` to 1 at `to`.
+    pub fn share(self, from: f32, to: f32, at: f32) -> f32 {
+        let t = if at >= to { 1.0 } else { ((at - from) / (to - from)).max(0.0) };
+        match self {
+            Self::Smooth => ramp(0.0, 1.0, t),
+            Self::Linear => t,
+            Self::In => t * t,
+            Self::Out => t * (2.0 - t),
+            Self::Step => t.floor(),
+        }
+    }
 }

@@ -5,16 +5,21 @@
 //!
 //! Units are metres, seconds and radians. Y is up, and the axes are right-handed.
 
+pub mod assembly;
 pub mod automap;
 pub mod character;
 mod config;
 pub mod crawler;
 pub mod curves;
+pub mod cutscene;
 pub mod dialogue;
+mod directions;
 pub mod gaze;
 pub mod hand;
 pub mod ik;
 pub mod interaction;
+mod random;
+pub mod seek;
 pub mod sketch;
 pub mod sound;
 pub mod vault;

@@ -18,13 +18,13 @@ pub use self::{
     talk::Conversation,
 };
 use crate::{
-    interaction::{Interactable, InteractionPlugin, InteractionSystems},
+    interaction::{InteractPlugin, Interactable, InteractionSystems},
     save::Keep,
     sound::{Sound, SoundPlugin},
     viewer::ViewerSystems,
 };
 
-/// Runs conversations. It brings [`InteractionPlugin`] and [`SoundPlugin`]; to set that one up, add it first.
+/// Runs conversations. It brings [`InteractPlugin`] and [`SoundPlugin`]; to set that one up, add it first.
 pub struct DialoguePlugin;
 
 /// One who can be talked to. A line that begins with another speaker's `Name` is said by that one.
@@ -94,7 +94,7 @@ pub enum DialogueEvent {
 
 impl Plugin for DialoguePlugin {
     fn build(&self, app: &mut App) {
-        crate::add_once(app, InteractionPlugin);
+        crate::add_once(app, InteractPlugin);
         crate::add_once(app, SoundPlugin::default());
         app.init_asset::<Script>()
             .register_asset_loader(script::Loader)

@@ -1,4 +1,4 @@
-//! Using things. Add [`InteractionPlugin`], and put a [`Viewer`](crate::viewer::Viewer) on the camera.
+//! Using things. Add [`InteractPlugin`], and put a [`Viewer`](crate::viewer::Viewer) on the camera.
 //!
 //! An [`Interactable`] shows a prompt, an [`Inspectable`] is picked up and read, and a [`TriggerVolume`]
 //! notices who comes in. [`Outlines`] are for anything of your own as well.
@@ -21,13 +21,13 @@ pub use self::{
 use crate::{meshes::MeshesPlugin, save::Keep, theme::ThemePlugin, viewer::ViewerSystems};
 
 /// The focus, its prompt, outlines, inspection and trigger volumes.
-pub struct InteractionPlugin;
+pub struct InteractPlugin;
 
 /// In `Update`: all that sends this module's events. Run after it to get them in the same frame.
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
 pub struct InteractionSystems;
 
-impl Plugin for InteractionPlugin {
+impl Plugin for InteractPlugin {
     fn build(&self, app: &mut App) {
         crate::add_once(app, MeshesPlugin);
         crate::add_once(app, ThemePlugin);

@@ -41,7 +41,7 @@ fn spawned_before_its_level_it_waits_then_climbs_a_wall_and_catches_a_character_
         .id();
     lure(&mut app, crawler, vec3(5.0, 0.0, 0.0));
     let mut events = run::<CrawlerEvent>(&mut app, 600);
-    events.retain(|event| *event != CrawlerEvent::Footfall(crawler));
+    events.retain(|event| !matches!(event, CrawlerEvent::Footfall(_) | CrawlerEvent::Arrived(_)));
     assert_eq!(events, [CrawlerEvent::Spotted(crawler, player), CrawlerEvent::Caught(crawler, player)]);
     let cone = app.world().get::<CrawlerState>(crawler).unwrap().cone(&default());
     let world = app.world_mut();

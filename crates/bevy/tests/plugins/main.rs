@@ -1,13 +1,19 @@
 //! The plugins, in an app with no window or renderer.
 
+mod assembly;
+mod attention;
+mod attic;
 mod automap;
 mod character;
 #[path = "../../../level/tests/level/conformance.rs"]
 mod conformance;
 mod crawler;
+mod cutscene;
+mod dialogue;
 mod hand;
 mod physics;
 mod rig;
+mod sound;
 mod vault;
 
 use std::time::Duration;
@@ -51,6 +57,25 @@ fn key(app: &mut App, key_code: KeyCode, is_down: bool) {
         repeat: false,
         window,
     });
+}
+
+/// Presses a key for a frame, and gives the messages of that frame and the next.
+fn tap<M: Message>(app: &mut App, key_code: KeyCode) -> Vec<M> {
+    let frame = |is_down| {
+        key(app, key_code, is_down);
+        run(app, 1)
+    };
+    [true, false].into_iter().flat_map(frame).collect()
+}
+
+/// All the words on the screen, sorted.
+fn words(app: &mut App) -> Vec<String> {
+    let world = app.world_mut();
+    let mut words = Vec::from_iter(
+        world.query::<&Text>().iter(world).map(|text| text.0.clone()).filter(|text| !text.is_empty()),
+    );
+    words.sort();
+    words
 }
 
 /// The messages of some frames.

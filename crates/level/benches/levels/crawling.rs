@@ -1,13 +1,13 @@
 //! The crawler: how surely it gets about the real levels, and what a step costs beside the plain method.
 
-use std::{hint::black_box, time::Instant};
+use std::time::Instant;
 
 use glam::Vec3;
 use rayon::prelude::*;
 use setpiece::{
     crawler::{Crawler, CrawlerConfig, CrawlerInput, Crumbs, Prey},
     sketch::Sketch,
-    world::{Capsule, Purpose, SurfaceId, World},
+    world::{Capsule, SurfaceId},
 };
 use setpiece_level::{Crop, Level};
 
@@ -66,7 +66,7 @@ pub fn run() {
     }
 }
 
-/// Microseconds for a whole step, and for 32 traces from the same places; and milliseconds for a crowd on two threads.
+/// Microseconds for a step, and for the same with all 32 traces; and milliseconds for a crowd on two threads.
 fn costs(ground: &Ground, places: &[Vec3], config: &CrawlerConfig) -> [f32; 3] {
     const FRAMES: usize = 30;
     let prey = [Prey { shape: Capsule::upright(ground.start, 0.3, 1.8), id: SurfaceId(u64::MAX) }];
@@ -82,16 +82,13 @@ fn costs(ground: &Ground, places: &[Vec3], config: &CrawlerConfig) -> [f32; 3] {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
     let together =
         best_of_five(|| threads.install(|| (0..FRAMES).for_each(|_| crowd.par_iter_mut().for_each(step))));
-    let ways: [Vec3; 32] = std::array::from_fn(|i| {
-        let (y, angle) = (1.0 - (2 * i + 1) as f32 / 32.0, i as f32 * 2.399_963);
-        (Vec3::new(angle.cos(), 0.0, angle.sin()) * (1.0 - y * y).sqrt()).with_y(y)
-    });
-    let trace = |crawler: &Crawler| {
-        let ball = Capsule::ball(crawler.position(), config.radius / 2.0);
-        black_box(
-            ways.map(|way| ground.world.cast(ball, way, config.reach - ball.radius, Purpose::Moving.into())),
-        );
-    };
-    let plain = best_of_five(|| crowd.iter().for_each(trace));
-    [alone * 1.0e3 / (FRAMES * CROWD) as f32, plain * 1.0e3 / CROWD as f32, together / FRAMES as f32]
+    let eager = CrawlerConfig { traces: 32.0 / STEP, ..config.clone() };
+    let step =
+        |crawler: &mut Crawler| _ = crawler.step(&eager, &input, STEP, &ground.world, &mut Sketch::default());
+    let plain = best_of_five(|| (0..FRAMES).for_each(|_| crowd.iter_mut().for_each(step)));
+    [
+        alone * 1.0e3 / (FRAMES * CROWD) as f32,
+        plain * 1.0e3 / (FRAMES * CROWD) as f32,
+        together / FRAMES as f32,
+    ]
 }

@@ -194,7 +194,9 @@ fn it_gets_about_whole_levels_without_crossing_or_sticking() {
     let mut levels = vec![(corpus::KEEP.into(), None)];
     if let Some(folder) = corpus::folder() {
         levels.extend(
-            [2, 3, 7].map(|i| corpus::MESHES[i]).map(|(file, start)| (folder.join(file), Some(start.into()))),
+            [6, 2, 3, 7]
+                .map(|i| corpus::MESHES[i])
+                .map(|(file, start)| (folder.join(file), Some(start.into()))),
         );
         levels.push((folder.join(corpus::QUAKE[0]), None));
     }

@@ -1,11 +1,12 @@
 //! What the body, the crumbs and the route all ask of the world about a ball.
 
-use std::f32::consts::PI;
-
 use glam::Vec3;
 
 use super::CrawlerConfig;
-use crate::world::{Capsule, Filter, Hit, Purpose, World};
+use crate::{
+    directions::direction,
+    world::{Capsule, Filter, Hit, Purpose, World},
+};
 
 /// The share of its reach within which a way must keep to surfaces.
 const HELD: f32 = 0.85;
@@ -181,12 +182,4 @@ impl<'a> Ball<'a> {
             .and_then(|hit| self.settle(hit.point + hit.normal * self.height))
             .map_or(centre, |(centre, _)| centre)
     }
-}
-
-/// One of some directions that are spread evenly over a sphere.
-pub fn direction(index: usize, count: usize) -> Vec3 {
-    let y = 1.0 - (2 * index + 1) as f32 / count as f32;
-    let (sin, cos) = (index as f32 * PI * (3.0 - 5_f32.sqrt())).sin_cos();
-    let ring = (1.0 - y * y).sqrt();
-    Vec3::new(cos * ring, y, sin * ring)
 }

@@ -3,12 +3,10 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    CrawlerConfig,
-    ball::{Ball, direction},
-};
+use super::{CrawlerConfig, ball::Ball};
 use crate::{
     curves::damping,
+    directions::direction,
     sketch::{Shape, Sketch},
     world::{Capsule, Hit, Placement, SurfaceId, World},
 };
@@ -205,7 +203,10 @@ impl Body {
         };
         let mut up = grip.normal * weight(grip.normal, grip.distance) * 4.0;
         let (mut opposed, mut deepest) = (Vec3::ZERO, 0.0);
-        for felt in self.felt.iter().chain([&self.other]).flatten() {
+        let all = || self.felt.iter().chain([&self.other]).flatten();
+        // On an open floor or wall, which is most of the time, there is nothing to weigh.
+        let is_flat = all().all(|felt| felt.normal.dot(grip.normal) > 0.999);
+        for felt in all().take(if is_flat { 0 } else { usize::MAX }) {
             let distance = felt.distance(self.position, ball.radius);
             up += felt.normal * weight(felt.normal, distance);
             if felt.normal.dot(grip.normal) < 0.5 && ball.height - distance > deepest {
@@ -234,7 +235,7 @@ impl Body {
     }
 
     fn turn(&mut self, up: Vec3, facing: Vec3, share: f32) {
-        let tilt = Quat::IDENTITY.slerp(Quat::from_rotation_arc(self.up(), up), share);
+        let tilt = Quat::IDENTITY.lerp(Quat::from_rotation_arc(self.up(), up), share);
         self.rotation = (tilt * self.rotation).normalize();
         let local = self.rotation.inverse() * facing.normalize_or_zero();
         // Facing straight into the surface or out of it says nothing about which way round to be.

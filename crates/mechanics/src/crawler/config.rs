@@ -76,7 +76,7 @@ impl Default for CrawlerConfig {
             radius: 0.4,
             height: 0.62,
             reach: 1.5,
-            traces: 90.0,
+            traces: 60.0,
             roam_speed: 2.4,
             chase_speed: 4.6,
             agility: 10.0,

@@ -11,9 +11,12 @@ use glam::{Quat, Vec3};
 
 use super::{
     CrawlerConfig, CrumbConfig, Crumbs,
-    ball::{ABYSS, Ball, direction},
+    ball::{ABYSS, Ball},
 };
-use crate::world::{Hit, World};
+use crate::{
+    directions::direction,
+    world::{Hit, World},
+};
 
 const ROLLS: usize = 8;
 /// The farthest that a ball rolls between two looks at the world, in radii.

@@ -192,11 +192,13 @@ impl<'a> Gait<'a> {
 
     fn take_turn(&self, feet: &mut [Foot], index: usize) {
         let (legs, foot) = (&self.config.legs, feet[index]);
+        if foot.is_stepping() {
+            return;
+        }
         let (leg, urge) = (&legs[index], self.urge(&foot, &legs[index]));
         let must = match foot.phase {
             Phase::Planted(_) => foot.position.distance(self.hip(leg)) > leg.length * LIMIT,
-            Phase::Dangling => self.body.grip.is_some(),
-            Phase::Stepping { .. } => return,
+            _ => self.body.grip.is_some(),
         };
         let others = foot.neighbours.into_iter().filter(|&other| other != index);
         let goes_first =

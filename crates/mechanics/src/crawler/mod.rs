@@ -69,7 +69,7 @@ impl Crawler {
     /// One with its centre at a point. The seed decides where it roams.
     pub fn new(centre: Vec3, seed: u64) -> Self {
         let mut pilot = Pilot::new(seed);
-        let head = Head::new(pilot.random() * std::f32::consts::TAU);
+        let head = Head::new(pilot.dice.roll() * std::f32::consts::TAU);
         Self {
             body: Body::new(centre),
             feet: Vec::new(),
@@ -101,7 +101,7 @@ impl Crawler {
 
     /// Changes the seed that decides where it roams.
     pub fn reseed(&mut self, seed: u64) {
-        self.pilot.seed = seed;
+        self.pilot.dice.0 = seed;
     }
 
     /// Sends it to a point, to search there. It will not leave a chase or a flight for that, and then says false.
@@ -174,7 +174,7 @@ impl Crawler {
         }
         let stare = (mind.mood == Mood::Chase || mind.mood == Mood::Track && mind.seconds < 1.0)
             .then_some(mind.place);
-        self.head.step(config, &self.body, stare, if mind.mood == Mood::Search { 3.2 } else { 1.5 }, seconds);
+        self.head.step(config, &self.body, stare, mind.mood == Mood::Search, seconds);
         mind.seconds += seconds;
         mind.watch(
             config,

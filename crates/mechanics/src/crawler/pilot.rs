@@ -1,6 +1,5 @@
 //! Turns a mood into a way to go.
 
-use fastrand::Rng;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +12,7 @@ use super::{
     route::{Progress, Route},
     search::{Found, Goal, Quest, Search},
 };
+use crate::random::Dice;
 
 /// Crumbs that a search looks at in a second, which bounds the cost of a step.
 const THINKING: f32 = 30_000.0;
@@ -30,7 +30,7 @@ pub struct Pilot {
     #[serde(skip)]
     search: Search,
     goal: Option<Goal>,
-    pub seed: u64,
+    pub dice: Dice,
     /// Seconds for which it stays still.
     pause: f32,
     /// Seconds since it chose a way.
@@ -55,14 +55,7 @@ pub struct Scene<'a> {
 
 impl Pilot {
     pub fn new(seed: u64) -> Self {
-        Self { seed, ..Self::default() }
-    }
-
-    pub fn random(&mut self) -> f32 {
-        let mut generator = Rng::with_seed(self.seed);
-        let value = generator.f32();
-        self.seed = generator.get_seed();
-        value
+        Self { dice: Dice(seed), ..Self::default() }
     }
 
     fn forget(&mut self) {
@@ -114,9 +107,11 @@ impl Pilot {
             Progress::Ate => {
                 self.failures = 0;
                 let chance = config.hesitation * if mind.mood == Mood::Search { 4.0 } else { 1.0 };
-                if matches!(mind.mood, Mood::Roam | Mood::Search) && self.random() < chance && self.age > 1.5
+                if matches!(mind.mood, Mood::Roam | Mood::Search)
+                    && self.dice.roll() < chance
+                    && self.age > 1.5
                 {
-                    (self.pause, self.age) = (0.3 + 0.8 * self.random(), -1.0);
+                    (self.pause, self.age) = (0.3 + 0.8 * self.dice.roll(), -1.0);
                 }
                 return wish;
             }
@@ -219,7 +214,7 @@ impl Pilot {
             }
             let (way, distance) = (to - at).normalize_and_length();
             let straying = if is_searching { to.distance(mind.place) / crumbs.span() } else { 0.0 };
-            let score = way.dot(ahead) + self.random() - distance / crumbs.span() / 2.0 - straying;
+            let score = way.dot(ahead) + self.dice.roll() - distance / crumbs.span() / 2.0 - straying;
             if best.is_none_or(|(most, _)| score > most) && ball.passes(at, to) {
                 best = Some((score, next));
             }

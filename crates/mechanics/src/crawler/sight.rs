@@ -11,8 +11,10 @@ use crate::{
 
 /// Where the eye is in the body's frame, in radii. It is inside the ball, and so never in a wall.
 const EYE: Vec3 = Vec3::new(0.0, 0.2, -0.9);
-/// Radians to either side that it looks as it goes, and radians away from its surface.
-const SWEEP: f32 = 0.8;
+/// How far to either side it looks, in angles of its cone, and how fast, in radians of the sweep a second.
+/// As it goes, what is straight ahead stays in the cone; as it searches, it looks wider.
+const SWEEPS: [[f32; 2]; 2] = [[0.8, 1.5], [1.7, 3.2]];
+/// Radians that it looks away from its surface.
 const RAISE: f32 = 0.12;
 /// Radians that it cranes towards the floor from a ceiling.
 const CRANE: f32 = 0.45;
@@ -91,16 +93,24 @@ impl Head {
         Cone { apex, direction: self.direction, angle: config.sight_angle, range: config.sight_range }
     }
 
-    /// Turns to a point, or else sweeps at some radians a second.
-    pub fn step(&mut self, config: &CrawlerConfig, body: &Body, at: Option<Vec3>, pace: f32, seconds: f32) {
+    /// Turns to a point, or else sweeps.
+    pub fn step(
+        &mut self,
+        config: &CrawlerConfig,
+        body: &Body,
+        at: Option<Vec3>,
+        is_searching: bool,
+        seconds: f32,
+    ) {
+        let [width, pace] = SWEEPS[usize::from(is_searching)];
         self.phase = (self.phase + pace * seconds) % std::f32::consts::TAU;
         // It holds each side, and snaps across.
-        let yaw = SWEEP * (2.0 * self.phase.sin()).clamp(-1.0, 1.0);
+        let yaw = (width * config.sight_angle).min(1.2) * (2.0 * self.phase.sin()).clamp(-1.0, 1.0);
         let pitch = RAISE + CRANE * (-body.up().y).max(0.0);
         let swept = body.rotation * Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch) * Vec3::NEG_Z;
         let wanted = at.and_then(|at| (at - self.cone(config, body).apex).try_normalize()).unwrap_or(swept);
         let turn = Quat::IDENTITY
-            .slerp(Quat::from_rotation_arc(self.direction, wanted), damping(1.5 * config.turn_rate, seconds));
+            .lerp(Quat::from_rotation_arc(self.direction, wanted), damping(1.5 * config.turn_rate, seconds));
         self.direction = (turn * self.direction).normalize();
     }
 }

@@ -1,12 +1,12 @@
 //! One sound in the world: when it plays which clip, and how that reaches the listener.
 
-use fastrand::Rng;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Rolloff, SoundConfig};
 use crate::{
     curves::{damping, ramp},
+    random::Dice,
     world::{Capsule, Placement, Purpose, SurfaceId, World},
 };
 
@@ -81,7 +81,7 @@ enum Phase {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Source {
     phase: Phase,
-    seed: u64,
+    dice: Dice,
     clip: Option<usize>,
     plays: u32,
     /// Its distance in the last step, and how fast that grows.
@@ -97,7 +97,7 @@ pub struct Source {
 impl Source {
     /// The seed decides its clips and their variety.
     pub fn new(seed: u64) -> Self {
-        Self { seed, ..Self::default() }
+        Self { dice: Dice(seed), ..Self::default() }
     }
 
     /// Plays it again, after its delay, with another clip.
@@ -122,14 +122,7 @@ impl Source {
 
     /// Changes the seed.
     pub fn reseed(&mut self, seed: u64) {
-        self.seed = seed;
-    }
-
-    fn random(&mut self) -> f32 {
-        let mut generator = Rng::with_seed(self.seed);
-        let value = generator.f32();
-        self.seed = generator.get_seed();
-        value
+        self.dice = Dice(seed);
     }
 
     /// Moves it on by some seconds.
@@ -169,7 +162,7 @@ impl Source {
                     self.phase = Phase::Finished;
                     return Some(Event::Finished);
                 };
-                (soonest + (latest - soonest) * self.random()).max(1e-6)
+                (soonest + (latest - soonest) * self.dice.roll()).max(1e-6)
             }
         };
         self.phase = Phase::Waiting(left);
@@ -179,12 +172,16 @@ impl Source {
         } else if left > 0.0 {
             return None;
         }
+        if lengths.iter().all(|length| -left > *length) && !config.loops {
+            self.phase = Phase::Finished;
+            return Some(Event::Finished);
+        }
         let last = self.clip.filter(|&last| last < lengths.len() && lengths.len() > 1);
-        let pick = (self.random() * (lengths.len() - usize::from(last.is_some())) as f32) as usize;
+        let pick = (self.dice.roll() * (lengths.len() - usize::from(last.is_some())) as f32) as usize;
         let clip = pick + usize::from(last.is_some_and(|last| pick >= last));
         let spread = [
-            1.0 - config.volume_spread * self.random(),
-            ((2.0 * self.random() - 1.0) * config.pitch_spread / 12.0).exp2(),
+            1.0 - config.volume_spread * self.dice.roll(),
+            ((2.0 * self.dice.roll() - 1.0) * config.pitch_spread / 12.0).exp2(),
         ];
         (self.phase, self.clip, self.plays) =
             (Phase::Playing(-left, spread), Some(clip), self.plays.wrapping_add(1));

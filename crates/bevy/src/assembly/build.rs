@@ -1,0 +1,334 @@
+//! Spawns the model, takes its loose parts off, and leaves a ghost in each one's place.
+
+use std::hash::{Hash, Hasher};
+
+use bevy::{
+    gltf::GltfExtras, light::NotShadowCaster, math::Affine3A, prelude::*,
+    world_serialization::WorldInstanceReady,
+};
+use setpiece::{
+    assembly::{self, Part, Scatter, Zone},
+    world::{Placement, SurfaceId},
+};
+
+use super::{Assembly, AssemblyEvent, AssemblyState, LoosePart, ScatterZone, Slot, copy::Lineage};
+use crate::{
+    meshes::{MeshWorld, Opacity},
+    skeleton::{Models, complain},
+    surface_of,
+};
+
+/// No `Transform` can undo a parent that is both turned and stretched. So the base has no parent: it follows
+/// the puzzle, and goes when that does.
+#[derive(Component)]
+#[relationship(relationship_target = Bases)]
+pub struct BaseOf(Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = BaseOf, linked_spawn)]
+pub struct Bases(Vec<Entity>);
+
+#[derive(Component)]
+pub struct Stand {
+    pub base: Entity,
+    pub turntable: Entity,
+    pub model: Entity,
+}
+
+/// On a model, with the frames since it was spawned. Its places and bounds are known after one.
+#[derive(Component)]
+pub struct Spawned(u8);
+
+#[derive(Component)]
+pub struct Failed;
+
+#[derive(Component)]
+pub struct Built {
+    pub parts: Vec<Part>,
+    pub surfaces: Vec<SurfaceId>,
+    pub pieces: Vec<Piece>,
+    /// The model's middle and radius; and the box around it and the zones.
+    pub ball: (Vec3, f32),
+    pub bounds: [Vec3; 2],
+    pub ghost: Handle<StandardMaterial>,
+    pub scatter: Scatter,
+}
+
+pub struct Piece {
+    pub entity: Entity,
+    pub ghost: Entity,
+    /// Where the file has it.
+    pub parent: Entity,
+    pub local: Transform,
+    /// Its scale in the base's frame.
+    pub scale: Vec3,
+    pub lineage: Lineage,
+}
+
+pub fn spawn(
+    puzzles: Query<(Entity, &Assembly), (Without<Stand>, Without<Failed>)>,
+    models: Models,
+    mut events: MessageWriter<AssemblyEvent>,
+    mut commands: Commands,
+) {
+    for (entity, puzzle) in &puzzles {
+        match models.scene(&puzzle.gltf) {
+            Some(Ok(scene)) => {
+                let base = commands.spawn((Transform::IDENTITY, Visibility::Hidden, BaseOf(entity))).id();
+                let turntable =
+                    commands.spawn((Transform::IDENTITY, Visibility::Inherited, ChildOf(base))).id();
+                let model = commands.spawn((scene, ChildOf(turntable))).id();
+                commands.entity(entity).insert(Stand { base, turntable, model });
+            }
+            Some(Err(cause)) => {
+                events.write(AssemblyEvent::Failed(entity, complain(&puzzle.gltf, cause)));
+                commands.entity(entity).insert(Failed);
+            }
+            None => {}
+        }
+    }
+}
+
+pub fn notice(ready: On<WorldInstanceReady>, stands: Query<&Stand, Without<Built>>, mut commands: Commands) {
+    if stands.iter().any(|stand| stand.model == ready.entity) {
+        commands.entity(ready.entity).insert(Spawned(0));
+    }
+}
+
+#[derive(bevy::ecs::system::SystemParam)]
+pub struct Nodes<'w, 's> {
+    pub children: Query<'w, 's, &'static Children>,
+    pub parents: Query<'w, 's, &'static ChildOf>,
+    pub names: Query<'w, 's, &'static Name>,
+    places: Query<'w, 's, &'static GlobalTransform>,
+    locals: Query<'w, 's, &'static Transform>,
+    extras: Query<'w, 's, &'static GltfExtras>,
+    meshes: Query<'w, 's, (&'static Mesh3d, Option<&'static MeshMaterial3d<StandardMaterial>>)>,
+    zones: Query<'w, 's, &'static ScatterZone>,
+    shapes: Res<'w, Assets<Mesh>>,
+}
+
+impl Nodes<'_, '_> {
+    fn frame(&self, entity: Entity) -> Affine3A {
+        self.places.get(entity).map_or(Affine3A::IDENTITY, GlobalTransform::affine)
+    }
+
+    /// A node's own meshes, and those below it that are not another part's.
+    fn meshes_of(&self, node: Entity, loose: &[Entity]) -> Vec<Entity> {
+        let owner = |mesh: &Entity| {
+            self.parents.iter_ancestors(*mesh).find(|own| loose.contains(own) || *own == node)
+        };
+        self.children
+            .iter_descendants(node)
+            .filter(|mesh| self.meshes.contains(*mesh) && owner(mesh) == Some(node))
+            .collect()
+    }
+
+    fn loose(&self, puzzle: &Assembly, model: Entity, world: &MeshWorld) -> Result<Vec<Entity>, String> {
+        let all = Vec::from_iter(
+            self.children.iter_descendants_depth_first(model).filter(|&node| !self.meshes.contains(node)),
+        );
+        let name = |node: Entity| self.names.get(node).map_or("", Name::as_str);
+        if let Some(missing) =
+            puzzle.loose.iter().find(|wanted| all.iter().all(|&node| name(node) != *wanted))
+        {
+            let names = Vec::from_iter(all.iter().map(|&node| name(node)).filter(|name| !name.is_empty()));
+            return Err(format!("it has no node `{missing}`, only {}", names.join(", ")));
+        }
+        let is_marked = |node: &Entity| match puzzle.loose.is_empty() {
+            true => self.extras.get(*node).is_ok_and(|extras| {
+                serde_json::from_str::<serde_json::Value>(&extras.value)
+                    .is_ok_and(|own| own["setpiece"] == "part")
+            }),
+            false => puzzle.loose.iter().any(|wanted| wanted == name(*node)),
+        };
+        let mut loose = Vec::from_iter(all.iter().copied().filter(is_marked));
+        if loose.is_empty() {
+            loose.extend(all.iter().filter(|&&node| !self.meshes_of(node, &all).is_empty()));
+            let area = |node: Entity| {
+                self.meshes_of(node, &all)
+                    .into_iter()
+                    .flat_map(|mesh| world.triangles(mesh))
+                    .map(|[a, b, c]| (b - a).cross(c - a).length())
+                    .sum::<f32>()
+            };
+            let body = loose.iter().copied().max_by(|&a, &b| area(a).total_cmp(&area(b)));
+            // A node that the body hangs from stays with it.
+            loose.retain(|&node| {
+                body.is_some_and(|body| {
+                    node != body && self.parents.iter_ancestors(body).all(|own| own != node)
+                })
+            });
+        }
+        if loose.is_empty() {
+            Err("it is all one piece: a puzzle needs separate nodes, each with a mesh".into())
+        } else {
+            Ok(loose)
+        }
+    }
+
+    fn zones(&self, puzzle: Entity, base: Entity) -> Vec<Zone> {
+        let zone = |entity: Entity| {
+            let (half, frame) =
+                (self.zones.get(entity).ok()?.half_size, self.frame(base).inverse() * self.frame(entity));
+            let (scale, rotation, position) = frame.to_scale_rotation_translation();
+            Some(Zone {
+                placement: Placement { position, rotation: rotation.normalize() },
+                half_size: half * scale.xz().abs(),
+            })
+        };
+        self.children.iter_descendants(puzzle).filter_map(zone).collect()
+    }
+}
+
+/// One to each side, with three times the room that the parts need, and wide enough for the longest.
+fn usual_zones(parts: &[Part], radius: f32) -> Vec<Zone> {
+    let area: f32 = parts.iter().map(|part| part.footprint().element_product()).sum();
+    let longest = parts.iter().map(|part| part.footprint()).fold(Vec2::ZERO, Vec2::max);
+    let half_size = Vec2::new(longest.y, longest.x).max(Vec2::splat((1.5 * area).sqrt())) * 0.55;
+    let zone = |side: f32| Zone {
+        placement: Placement { position: Vec3::X * side * (radius * 1.05 + half_size.x), ..default() },
+        half_size,
+    };
+    vec![zone(-1.0), zone(1.0)]
+}
+
+type Puzzle = (Entity, &'static Assembly, &'static Stand);
+
+pub fn take_apart(
+    (puzzles, mut spawned): (Query<Puzzle, (Without<Built>, Without<Failed>)>, Query<&mut Spawned>),
+    (nodes, world, server): (Nodes, MeshWorld, Res<AssetServer>),
+    mut events: MessageWriter<AssemblyEvent>,
+    mut commands: Commands,
+) {
+    for (entity, puzzle, stand) in &puzzles {
+        let Ok(mut frames) = spawned.get_mut(stand.model) else { continue };
+        frames.0 += 1;
+        if frames.0 < 3 {
+            continue;
+        }
+        let found = puzzle
+            .config
+            .check()
+            .map_err(|error| format!("its puzzle's {error}"))
+            .and_then(|()| nodes.loose(puzzle, stand.model, &world));
+        let (loose, (middle, half)) =
+            match found.and_then(|loose| Ok((loose, world.bounds(stand.model).ok_or("it has no meshes")?))) {
+                Ok(found) => found,
+                Err(cause) => {
+                    events.write(AssemblyEvent::Failed(entity, complain(&puzzle.gltf, cause)));
+                    commands.entity(entity).insert(Failed);
+                    continue;
+                }
+            };
+        // It stands on the turntable, over the middle.
+        let scale = puzzle
+            .size
+            .map(|size| size / 2.0 / half.max_element())
+            .filter(|scale| scale.is_normal())
+            .unwrap_or(1.0)
+            .abs();
+        let stood =
+            Transform::from_translation(-(middle - Vec3::Y * half.y) * scale).with_scale(Vec3::splat(scale));
+        commands.entity(stand.model).insert(stood).remove::<Spawned>();
+        let ghost = server.add(StandardMaterial {
+            base_color: Color::NONE,
+            alpha_mode: AlphaMode::Blend,
+            unlit: true,
+            ..default()
+        });
+        let into_base = stood.compute_affine() * nodes.frame(stand.model).inverse();
+        let (parts, pieces): (Vec<Part>, Vec<Piece>) = (0..loose.len())
+            .map(|index| take_off(index, &loose, into_base, (stand, &ghost), (&nodes, &world), &mut commands))
+            .unzip();
+
+        let (half, mut zones) = (half * scale, nodes.zones(entity, stand.base));
+        if zones.is_empty() {
+            zones = usual_zones(&parts, half.xz().length());
+        }
+        let scatter = Scatter::new(&parts, &zones, puzzle.seed);
+        for name in scatter.crowded.iter().filter_map(|&part| nodes.names.get(loose[part]).ok()) {
+            warn!(
+                "there is no room for the part `{name}`, so it lies in the middle of a zone: make the zones larger"
+            );
+        }
+        let corners = zones.iter().flat_map(|zone| {
+            [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|side| {
+                zone.placement.position
+                    + zone.placement.rotation * (zone.half_size * Vec2::from(side)).extend(0.0).xzy()
+            })
+        });
+        let swept = Vec3::splat(half.xz().length());
+        let bounds = corners.fold([-swept.with_y(0.0), swept.with_y(2.0 * half.y)], |[min, max], corner| {
+            [min.min(corner), max.max(corner)]
+        });
+        let surfaces = loose.iter().copied().map(surface_of).collect();
+        commands.entity(entity).insert(Built {
+            parts,
+            surfaces,
+            pieces,
+            ball: (Vec3::Y * half.y, half.length()),
+            bounds,
+            ghost,
+            scatter,
+        });
+    }
+}
+
+fn take_off(
+    index: usize,
+    loose: &[Entity],
+    into_base: Affine3A,
+    (stand, paint): (&Stand, &Handle<StandardMaterial>),
+    (nodes, world): (&Nodes, &MeshWorld),
+    commands: &mut Commands,
+) -> (Part, Piece) {
+    let (entity, mut look) = (loose[index], std::hash::DefaultHasher::new());
+    let (scale, rotation, position) = (into_base * nodes.frame(entity)).to_scale_rotation_translation();
+    let (into_part, meshes) = (
+        Affine3A::from_rotation_translation(rotation, position).inverse() * into_base,
+        nodes.meshes_of(entity, loose),
+    );
+    let triangles = Vec::from_iter(
+        meshes
+            .iter()
+            .flat_map(|&mesh| world.triangles(mesh))
+            .map(|face| face.map(|corner| into_part.transform_point3(corner))),
+    );
+
+    // A part that hangs from another is given to the nearest node that stays, so that they go on in any order.
+    let ancestors = Vec::from_iter(nodes.parents.iter_ancestors(entity));
+    let skipped = ancestors.iter().rposition(|own| loose.contains(own)).map_or(0, |top| top + 1);
+    let within = |own: Entity, parent: Entity| {
+        Transform::from_matrix((nodes.frame(parent).inverse() * nodes.frame(own)).into())
+    };
+    let (parent, own) = (ancestors[skipped], nodes.locals.get(entity).copied().unwrap_or_default());
+    let local = if skipped == 0 { own } else { within(entity, parent) };
+
+    let ghost = commands.spawn((Slot(index), local, Visibility::Hidden, Opacity::Air, ChildOf(parent))).id();
+    for (mesh, (shape, coat)) in meshes.iter().filter_map(|&mesh| Some((mesh, nodes.meshes.get(mesh).ok()?)))
+    {
+        let colours =
+            nodes.shapes.get(shape).and_then(|shape| shape.try_attribute(Mesh::ATTRIBUTE_COLOR).ok());
+        (coat.map(|coat| coat.id()), colours.map(|colours| colours.get_bytes())).hash(&mut look);
+        commands.spawn((
+            shape.clone(),
+            MeshMaterial3d(paint.clone()),
+            within(mesh, entity),
+            NotShadowCaster,
+            ChildOf(ghost),
+        ));
+    }
+    commands.entity(entity).insert(LoosePart(index));
+    let piece =
+        Piece { entity, ghost, parent, local, scale, lineage: Lineage::of(entity, stand.model, nodes) };
+    (Part::new(Placement { position, rotation: rotation.normalize() }, &triangles, look.finish()), piece)
+}
+
+impl Built {
+    /// A state that was saved with another model begins again.
+    pub fn core<'a>(&self, state: &'a mut AssemblyState) -> &'a mut assembly::Assembly {
+        state.core.take_if(|core| !core.fits(self.parts.len()));
+        state.core.get_or_insert_with(|| assembly::Assembly::new(&self.scatter.places))
+    }
+}

@@ -1,0 +1,143 @@
+//! A model to put together. Add [`AssemblyPlugin`], spawn an [`Assembly`] on a bench, and give it [`ScatterZone`]s
+//! as children.
+
+mod build;
+mod copy;
+mod play;
+mod pose;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+pub use setpiece::assembly::AssemblyConfig;
+
+pub use self::copy::MissingParts;
+use crate::{
+    interaction::{InteractPlugin, Interactable, InteractionSystems},
+    save::Keep,
+    sound::{Sound, SoundPlugin},
+    viewer::ViewerSystems,
+};
+
+/// Runs each [`Assembly`]. It brings [`InteractPlugin`] and [`SoundPlugin`].
+pub struct AssemblyPlugin;
+
+/// A puzzle, on a turntable at this entity's origin. The player sits on its +Z side. It follows this entity's
+/// place and turn, and never its scale.
+#[derive(Component, Debug, Clone, Reflect)]
+#[reflect(Component)]
+#[require(Interactable = Interactable::new("Put together"), AssemblyState)]
+pub struct Assembly {
+    /// The whole model.
+    pub gltf: Handle<Gltf>,
+    /// The names of its loose nodes. With none, they are those with the extra `setpiece: part`; and if it has
+    /// none of those, every node with a mesh but the largest.
+    pub loose: Vec<String>,
+    /// Metres that the model's longest side is scaled to. With none, it keeps its size.
+    pub size: Option<f32>,
+    /// Its feel.
+    pub config: AssemblyConfig,
+    /// Decides where the parts lie.
+    pub seed: u64,
+    /// Whether the body is shown. The loose parts always are. Turn it on when a cutscene has brought its copy.
+    pub shows_body: bool,
+    /// What a part sounds like as it is selected, as it is refused, and as it goes in.
+    pub sounds: [Sound; 3],
+}
+
+impl Assembly {
+    /// With no sounds.
+    pub fn new(gltf: Handle<Gltf>) -> Self {
+        Self {
+            gltf,
+            loose: Vec::new(),
+            size: None,
+            config: default(),
+            seed: 0,
+            shows_body: true,
+            sounds: default(),
+        }
+    }
+}
+
+/// A rectangle in its entity's XZ plane for loose parts to lie on, turned and scaled with it.
+/// It is a child of the [`Assembly`]. A puzzle with none has one to each side of the model.
+#[derive(Component, Debug, Clone, Copy, Reflect)]
+#[reflect(Component)]
+#[require(Transform)]
+pub struct ScatterZone {
+    /// Metres from its middle to its edges.
+    pub half_size: Vec2,
+}
+
+/// How far an [`Assembly`] has got.
+#[derive(Component, Debug, Clone, Default, Serialize, Deserialize)]
+pub struct AssemblyState {
+    core: Option<setpiece::assembly::Assembly>,
+    is_entered: bool,
+    /// Radians that the camera is raised from its usual place.
+    tilt: f32,
+}
+
+impl AssemblyState {
+    /// Seats the player at it, as using it does.
+    pub fn enter(&mut self) {
+        self.is_entered = true;
+    }
+
+    /// Lets them go. What they have placed stays.
+    pub fn leave(&mut self) {
+        self.is_entered = false;
+        self.core.iter_mut().for_each(|core| core.let_go());
+    }
+
+    /// Whether they are at it.
+    pub fn is_entered(&self) -> bool {
+        self.is_entered
+    }
+
+    /// The core's state, once the model has loaded.
+    pub fn core(&self) -> Option<&setpiece::assembly::Assembly> {
+        self.core.as_ref()
+    }
+}
+
+/// On a loose part, with its index.
+#[derive(Component, Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LoosePart(pub usize);
+
+/// On the ghost that shows a slot, with the index of the part that was modelled there.
+#[derive(Component, Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Slot(pub usize);
+
+/// What happened in the puzzle that each names first. A part is named second.
+#[derive(Message, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AssemblyEvent {
+    /// It was selected.
+    Selected(Entity, Entity),
+    /// It was tried in a wrong slot.
+    Refused(Entity, Entity),
+    /// It is in its slot.
+    Placed(Entity, Entity),
+    /// Every part is.
+    Finished(Entity),
+    /// The model cannot be a puzzle, and why.
+    Failed(Entity, String),
+}
+
+impl Plugin for AssemblyPlugin {
+    fn build(&self, app: &mut App) {
+        crate::add_once(app, InteractPlugin);
+        crate::add_once(app, SoundPlugin::default());
+        let steps =
+            (build::spawn, build::take_apart, play::enter, play::step, pose::pose, copy::hide).chain();
+        app.add_message::<AssemblyEvent>()
+            .keep_component::<AssemblyState>("assembly")
+            .add_observer(build::notice)
+            .add_systems(Update, steps.after(InteractionSystems))
+            .add_systems(
+                PostUpdate,
+                (pose::seat.before(ViewerSystems::Own), play::draw.in_set(ViewerSystems::Overlay)),
+            );
+    }
+}

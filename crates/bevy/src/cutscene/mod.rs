@@ -1,0 +1,118 @@
+//! Cutscenes. Add [`CutscenePlugin`], and spawn a [`Cutscene`] to play one. Its entity is the stage.
+
+mod file;
+mod play;
+mod pose;
+
+use bevy::{app::AnimationSystems, prelude::*};
+use serde::{Deserialize, Serialize};
+use setpiece::cutscene::Playhead;
+
+pub use self::file::Timeline;
+use crate::{
+    save::Keep,
+    sound::SoundPlugin,
+    viewer::{View, ViewerSystems},
+};
+
+/// Plays each [`Cutscene`]. It brings [`SoundPlugin`].
+pub struct CutscenePlugin;
+
+/// A cutscene, whose places are in this entity's frame. The things that it moves are found by `Name`.
+/// Despawn it, or remove this, and the player has their camera and control back.
+#[derive(Component, Debug, Clone, Reflect)]
+#[reflect(Component)]
+#[require(Transform, CutsceneState, play::Cast)]
+pub struct Cutscene {
+    /// A `.cutscene.toml` file. With Bevy's `file_watcher` feature, it may be edited while it plays.
+    pub timeline: Handle<Timeline>,
+    /// Whether it plays as soon as it has loaded. If not, it waits for [`CutsceneState::play`].
+    pub plays_at_once: bool,
+    /// Whether the player may skip it.
+    pub can_skip: bool,
+    /// Seconds in which the camera goes back to the player.
+    pub blend_out: f32,
+}
+
+impl Cutscene {
+    /// One that plays at once.
+    pub fn new(timeline: Handle<Timeline>) -> Self {
+        Self { timeline, plays_at_once: true, can_skip: true, blend_out: 0.9 }
+    }
+
+    /// One that waits. Spawn it with the level, with a `Name`, and a snapshot will know whether it has been played.
+    pub fn waiting(timeline: Handle<Timeline>) -> Self {
+        Self { plays_at_once: false, ..Self::new(timeline) }
+    }
+}
+
+/// Where a [`Cutscene`] has got to. Through its [`Playhead`] it is paused, sought and skipped.
+#[derive(Component, Debug, Clone, Default, Deref, DerefMut, Serialize, Deserialize)]
+pub struct CutsceneState {
+    #[deref]
+    playhead: Playhead,
+    stage: Stage,
+    /// The view that its first shot blends from.
+    from: Option<View>,
+    /// Whether its things have been posed since it was restored.
+    #[serde(skip)]
+    is_posed: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Stage {
+    #[default]
+    Waiting,
+    Playing,
+    Over,
+}
+
+impl CutsceneState {
+    /// Plays it from the start.
+    pub fn play(&mut self) {
+        *self = Self { stage: Stage::Playing, ..default() };
+    }
+
+    /// Whether it has begun, and not ended.
+    pub fn is_playing(&self) -> bool {
+        self.stage == Stage::Playing
+    }
+
+    /// Whether it has ended.
+    pub fn is_over(&self) -> bool {
+        self.stage == Stage::Over
+    }
+}
+
+/// What happened in the cutscene that each names.
+#[derive(Message, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CutsceneEvent {
+    /// One of its timeline's events. Each fires once, played or skipped.
+    Cue(Entity, String),
+    /// It is over, and its things are where it leaves them.
+    Ended(Entity),
+    /// Its file cannot be read, or names something that is not there. In the first case it ends at once.
+    Fault(Entity, String),
+}
+
+/// In `Update`: all that sends [`CutsceneEvent`]s.
+#[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+pub struct CutsceneSystems;
+
+impl Plugin for CutscenePlugin {
+    fn build(&self, app: &mut App) {
+        crate::add_once(app, SoundPlugin::default());
+        let posing = (pose::tracks, pose::player, pose::clips, play::finish).chain();
+        app.init_asset::<Timeline>()
+            .register_asset_loader(file::Loader)
+            .add_message::<CutsceneEvent>()
+            .keep_component::<CutsceneState>("cutscene")
+            .add_observer(play::interrupt)
+            .add_systems(
+                Update,
+                (play::step, play::cast, play::sounds, posing).chain().in_set(CutsceneSystems),
+            )
+            .add_systems(PostUpdate, play::draw.in_set(ViewerSystems::Overlay).after(AnimationSystems));
+    }
+}

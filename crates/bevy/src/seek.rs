@@ -1,0 +1,300 @@
+//! Hide-and-seek. Add [`SeekPlugin`], put [`HideAndSeek`] on a doorway, and [`HidingSpot`] on each piece of junk.
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+pub use setpiece::seek::{Phase, SeekConfig};
+use setpiece::{
+    curves::bezier,
+    seek::{Event, Seek},
+};
+
+use crate::{
+    interaction::{
+        InspectEvent, InteractPlugin, Interactable, Interacted, InteractionSystems, Outlines, TriggerEvent,
+        TriggerVolume,
+    },
+    save::Keep,
+    sound::{Sound, SoundPlugin, SoundState},
+    theme::Theme,
+    viewer::Sightline,
+};
+
+/// Plays each [`HideAndSeek`]. It needs Avian's `PhysicsPlugins`, and brings [`InteractPlugin`] and [`SoundPlugin`].
+pub struct SeekPlugin;
+
+/// A game, which begins when a [`Visitor`](crate::interaction::Visitor) enters this entity's [`TriggerVolume`].
+#[derive(Component, Debug, Clone, Default, Reflect)]
+#[reflect(Component, Default)]
+#[require(TriggerVolume, SeekState)]
+pub struct HideAndSeek {
+    /// Its pace.
+    pub config: SeekConfig,
+    /// Decides the spots and the timing.
+    pub seed: u64,
+    /// The entities with a [`HidingSpot`].
+    #[entities]
+    pub spots: Vec<Entity>,
+    /// One [`Inspectable`](crate::interaction::Inspectable) for each round, with no parent. Each is hidden until it is found.
+    #[entities]
+    pub keepsakes: Vec<Entity>,
+    /// Spoken from among the spots, at the start.
+    pub greeting: Sound,
+    /// What calls from the spot.
+    pub lure: Sound,
+    /// What a cover sounds like as it slides.
+    pub scrape: Sound,
+    /// Whether the round, the spot and the timers are written on the screen.
+    pub shows_state: bool,
+}
+
+/// A cover that slides away from a hiding place. It must have no parent. With a `Collider`, it pushes the player.
+#[derive(Component, Debug, Clone, Copy, Reflect)]
+#[reflect(Component, Default)]
+#[require(Interactable = Interactable::new("Search"), RigidBody::Kinematic, TransformInterpolation)]
+pub struct HidingSpot {
+    /// The second, third and last points of the Bézier curve that it slides along, in its own frame.
+    pub path: [Vec3; 3],
+    /// Where a keepsake lies, in the cover's frame while that is shut.
+    pub nook: Vec3,
+}
+
+impl Default for HidingSpot {
+    /// Towards +Z, and then aside.
+    fn default() -> Self {
+        Self { path: [vec3(0.0, 0.0, 0.4), vec3(0.6, 0.0, 0.5), vec3(1.1, 0.0, 0.35)], nook: Vec3::ZERO }
+    }
+}
+
+/// The core's state of a [`HideAndSeek`]: read its `phase`, or `begin` it yourself.
+#[derive(Component, Debug, Clone, Default, Deref, DerefMut)]
+pub struct SeekState {
+    #[deref]
+    core: Seek,
+    is_seeded: bool,
+    /// The sound that lures, and the debug display.
+    voice: Option<Entity>,
+    display: Option<Entity>,
+    nooks: Vec<Vec3>,
+}
+
+/// Where a cover is when it is shut.
+#[derive(Component)]
+struct Shut(Transform);
+
+/// What happened in the game that each names first.
+#[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SeekEvent {
+    /// The player came in.
+    Began(Entity),
+    /// This round began, counting from 0.
+    Round(Entity, usize),
+    /// This spot has the keepsake.
+    Found(Entity, Entity),
+    /// This spot is empty.
+    Empty(Entity, Entity),
+    /// The last keepsake has been inspected.
+    Over(Entity),
+}
+
+impl Plugin for SeekPlugin {
+    fn build(&self, app: &mut App) {
+        crate::add_once(app, InteractPlugin);
+        crate::add_once(app, SoundPlugin::default());
+        let restore = |mut entity: EntityWorldMut, core| {
+            _ = entity.get_mut::<SeekState>().map(|mut own| (own.core, own.is_seeded) = (core, true))
+        };
+        app.add_message::<SeekEvent>()
+            .keep::<SeekState, Seek>(
+                "seek",
+                |entity| Some(entity.get::<SeekState>().filter(|own| own.is_seeded)?.core.clone()),
+                restore,
+            )
+            .add_systems(PreUpdate, remember)
+            .add_systems(Update, (listen, show).chain().after(InteractionSystems))
+            .add_systems(FixedUpdate, (step, slide).chain());
+    }
+}
+
+fn remember(
+    spots: Query<(Entity, &Transform), (With<HidingSpot>, Without<Shut>)>,
+    mut games: Query<(&HideAndSeek, &mut SeekState)>,
+    mut commands: Commands,
+) {
+    spots.iter().for_each(|(entity, place)| _ = commands.entity(entity).insert(Shut(*place)));
+    for (game, mut state) in games.iter_mut().filter(|(_, state)| !state.is_seeded) {
+        (state.core, state.is_seeded) = (Seek::new(game.seed), true);
+    }
+}
+
+fn listen(
+    mut games: Query<(Entity, &HideAndSeek, &mut SeekState)>,
+    (mut crossings, mut uses, mut inspections): (
+        MessageReader<TriggerEvent>,
+        MessageReader<Interacted>,
+        MessageReader<InspectEvent>,
+    ),
+    mut events: MessageWriter<SeekEvent>,
+    mut commands: Commands,
+) {
+    for crossing in crossings.read() {
+        if let &TriggerEvent::Entered(volume, _) = crossing
+            && let Ok((entity, game, mut state)) = games.get_mut(volume)
+            && state.begin(&game.config)
+        {
+            commands.spawn(
+                game.greeting
+                    .at(state.nooks.iter().sum::<Vec3>() / state.nooks.len().max(1) as f32 + Vec3::Y),
+            );
+            events.write(SeekEvent::Began(entity));
+        }
+    }
+    for &Interacted(used) in uses.read() {
+        for (_, game, mut state) in &mut games {
+            game.spots
+                .iter()
+                .position(|&spot| spot == used)
+                .into_iter()
+                .for_each(|spot| state.search(&game.config, spot));
+        }
+    }
+    for inspection in inspections.read() {
+        for (_, game, mut state) in &mut games {
+            let round =
+                game.keepsakes.iter().position(|&keepsake| InspectEvent::Inspected(keepsake) == *inspection);
+            round.into_iter().for_each(|round| state.inspected(&game.config, round));
+        }
+    }
+}
+
+fn step(
+    mut games: Query<(Entity, Ref<HideAndSeek>, &mut SeekState)>,
+    (spots, mut voices): (Query<(&HidingSpot, &Shut)>, Query<(&mut Sound, &mut SoundState, &mut Transform)>),
+    (sightline, time, mut outlines): (Res<Sightline>, Res<Time>, ResMut<Outlines>),
+    mut events: MessageWriter<SeekEvent>,
+    mut commands: Commands,
+) {
+    for (entity, game, state) in &mut games {
+        let SeekState { core, voice, nooks, .. } = state.into_inner();
+        nooks.clear();
+        nooks.extend(
+            game.spots.iter().map_while(|&spot| spots.get(spot).ok()).map(|(spot, shut)| shut.0 * spot.nook),
+        );
+        if nooks.len() < game.spots.len()
+            || !crate::is_valid(&game, "hide-and-seek", entity, game.config.check())
+        {
+            continue;
+        }
+        let voice = *voice
+            .get_or_insert_with(|| commands.spawn((game.lure.clone(), SoundState::stopped(game.seed))).id());
+        for &event in core.step(&game.config, nooks, game.keepsakes.len(), sightline.head, time.delta_secs())
+        {
+            match (event, voices.get_mut(voice)) {
+                (Event::Lure(spot, help), Ok((mut sound, mut state, mut place))) => {
+                    // It carries farther and is less muffled, and at last the cover is outlined.
+                    let own = game.lure.config;
+                    (sound.config.near, sound.config.muffling) =
+                        ((own.near * (1.0 + 1.5 * help)).min(own.far), own.muffling * (1.0 - help));
+                    place.translation = nooks[spot] + Vec3::Y * 0.3;
+                    state.restart();
+                    outlines.hover(entity, (help > 0.95).then_some(game.spots[spot]));
+                }
+                (Event::Found(spot), voice) => {
+                    voice.into_iter().for_each(|(_, mut state, _)| state.stop());
+                    outlines.hover(entity, None);
+                    events.write(SeekEvent::Found(entity, game.spots[spot]));
+                }
+                (Event::Scrape(spot), _) => {
+                    _ = commands.spawn((game.scrape.at(Vec3::Y * 0.1), ChildOf(game.spots[spot])))
+                }
+                (Event::Empty(spot), _) => _ = events.write(SeekEvent::Empty(entity, game.spots[spot])),
+                (Event::Round(round), _) => _ = events.write(SeekEvent::Round(entity, round)),
+                (Event::Over, _) => _ = events.write(SeekEvent::Over(entity)),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// A cover is moved by its velocity, so that it pushes.
+fn slide(
+    games: Query<(&HideAndSeek, &SeekState)>,
+    mut covers: Query<(&HidingSpot, &Shut, &mut Position, &mut LinearVelocity)>,
+    time: Res<Time>,
+) {
+    for (index, spot, state) in games
+        .iter()
+        .flat_map(|(game, state)| (0..).zip(&game.spots).map(move |(index, spot)| (index, *spot, state)))
+    {
+        let Ok((HidingSpot { path: [b, c, d], .. }, shut, mut position, mut velocity)) = covers.get_mut(spot)
+        else {
+            continue;
+        };
+        let wanted = shut.0 * bezier([Vec3::ZERO, *b, *c, *d], state.opening(index));
+        // After a snapshot has been restored it is simply there.
+        if wanted.distance(position.0) > 0.25 {
+            position.0 = wanted;
+        }
+        let gap = wanted - position.0;
+        velocity.set_if_neq(LinearVelocity(if gap.length() > 1e-4 {
+            gap / time.delta_secs()
+        } else {
+            Vec3::ZERO
+        }));
+    }
+}
+
+fn show(
+    mut games: Query<(&HideAndSeek, &mut SeekState)>,
+    (mut things, mut keepsakes): (
+        Query<&mut Interactable, With<HidingSpot>>,
+        Query<(&mut Transform, &mut Visibility)>,
+    ),
+    (mut texts, theme): (Query<&mut Text>, Res<Theme>),
+    mut commands: Commands,
+) {
+    for (game, mut state) in &mut games {
+        for (index, &spot) in game.spots.iter().enumerate() {
+            things
+                .get_mut(spot)
+                .into_iter()
+                .filter(|thing| thing.enabled != state.can_search(index))
+                .for_each(|mut thing| thing.enabled ^= true);
+        }
+        for (round, &keepsake) in game.keepsakes.iter().enumerate() {
+            let (nook, Ok((mut place, mut visibility))) = (
+                state.finds().get(round).and_then(|&spot| state.nooks.get(spot)),
+                keepsakes.get_mut(keepsake),
+            ) else {
+                continue;
+            };
+            if visibility.set_if_neq(if nook.is_some() { Visibility::Inherited } else { Visibility::Hidden })
+                || nook.is_some_and(|nook| place.translation != *nook)
+            {
+                place.translation = nook.copied().unwrap_or(place.translation);
+            }
+        }
+        match (state.display, game.shows_state) {
+            (None, true) => {
+                state.display = Some(
+                    commands
+                        .spawn((
+                            theme.words("", 0.7, theme.ink),
+                            theme.card(Node { margin: px(12).all(), ..default() }).0,
+                            BackgroundColor(theme.paper),
+                        ))
+                        .id(),
+                )
+            }
+            (Some(display), false) => (state.display, _) = (None, commands.entity(display).try_despawn()),
+            (Some(display), true) => {
+                let round = (state.finds().len() + usize::from(!matches!(state.phase(), Phase::Found(_))))
+                    .min(game.keepsakes.len());
+                texts.get_mut(display).into_iter().for_each(|mut text| {
+                    text.0 = format!("Round {round} of {}\n{:.1?}", game.keepsakes.len(), state.phase())
+                });
+            }
+            (None, false) => {}
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Chapters in a set order. Add [`SequencePlugin`], insert a [`Sequence`], and put a [`ChapterDoor`] on each hinge.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use setpiece::curves::ramp;
+
+use crate::{
+    interaction::{InteractPlugin, Interactable, Interacted, InteractionSystems},
+    save::Keep,
+    sound::{Sound, SoundConfig, SoundPlugin},
+};
+
+/// Seconds in which a door swings, and in which its light comes or goes.
+const SWING: f32 = 1.1;
+const GLOW: f32 = 1.5;
+
+/// Opens the current chapter's door, and keeps the others shut. It brings [`InteractPlugin`] and [`SoundPlugin`].
+pub struct SequencePlugin;
+
+/// The chapters, and which have been completed.
+#[derive(Resource, Debug, Clone, Default, PartialEq, Eq)]
+pub struct Sequence {
+    chapters: Vec<String>,
+    /// By name, so that a save still holds when a chapter is added.
+    completed: Vec<String>,
+}
+
+impl Sequence {
+    /// From the chapters' names, in order.
+    pub fn new<Name: Into<String>>(chapters: impl IntoIterator<Item = Name>) -> Self {
+        Self { chapters: chapters.into_iter().map(Into::into).collect(), completed: Vec::new() }
+    }
+
+    /// The first that has not been completed. None once all have.
+    pub fn current(&self) -> Option<&str> {
+        self.chapters.iter().find(|chapter| !self.completed.contains(chapter)).map(String::as_str)
+    }
+
+    /// Goes on to the next. False, and nothing changes, if this is not the current one.
+    pub fn complete(&mut self, chapter: &str) -> bool {
+        let is_current = self.current() == Some(chapter);
+        self.completed.extend(is_current.then(|| chapter.into()));
+        is_current
+    }
+}
+
+/// A door, on the entity that is its hinge. It stands open, once opened, until its chapter is completed and the
+/// player has come out again. Its front faces +Z.
+#[derive(Component, Debug, Clone, Reflect)]
+#[reflect(Component)]
+#[require(Interactable = Interactable::new("Locked"), DoorState)]
+pub struct ChapterDoor {
+    /// Its chapter's name.
+    pub chapter: String,
+    /// Radians about Y that it swings open.
+    pub swing: f32,
+    /// Its middle while it is shut, in its own frame. The spotlight and the call are aimed there.
+    pub middle: Vec3,
+    /// Where the spotlight hangs, in the same frame.
+    pub lamp: Vec3,
+    /// The spotlight's lumens.
+    pub intensity: f32,
+    /// What calls the player to it, every few seconds, until they open it.
+    pub call: Sound,
+    /// What it sounds like when it is tried while it is locked.
+    pub rattle: Sound,
+}
+
+impl ChapterDoor {
+    /// One that is 1 m wide along +X and 2 m high, and opens away from its front.
+    pub fn new(chapter: impl Into<String>) -> Self {
+        let (middle, lamp) = (vec3(0.5, 1.0, 0.0), vec3(0.5, 2.4, 1.5));
+        Self {
+            chapter: chapter.into(),
+            swing: 1.75,
+            middle,
+            lamp,
+            intensity: 4.0e5,
+            call: default(),
+            rattle: default(),
+        }
+    }
+}
+
+#[derive(Component, Debug, Clone, Default, Serialize, Deserialize)]
+struct DoorState {
+    is_open: bool,
+    swung: f32,
+    lit: f32,
+}
+
+/// How it is turned when it is shut, and its spotlight, which also carries its call.
+#[derive(Component)]
+struct Fittings(Quat, Entity);
+
+/// What happened to the door that each names.
+#[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SequenceEvent {
+    /// The player opened it.
+    Opened(Entity),
+    /// They tried it, and it is not its chapter's turn.
+    Locked(Entity),
+}
+
+impl Plugin for SequencePlugin {
+    fn build(&self, app: &mut App) {
+        crate::add_once(app, InteractPlugin);
+        crate::add_once(app, SoundPlugin::default());
+        app.init_resource::<Sequence>()
+            .add_message::<SequenceEvent>()
+            .keep_component::<DoorState>("door")
+            .keep_global(
+                "sequence",
+                |world| world.resource::<Sequence>().completed.clone(),
+                |world, own| world.resource_mut::<Sequence>().completed = own,
+            )
+            .add_systems(Update, (fit, open, swing).chain().after(InteractionSystems));
+    }
+}
+
+fn fit(doors: Query<(Entity, &ChapterDoor, &Transform), Without<Fittings>>, mut commands: Commands) {
+    for (entity, door, place) in &doors {
+        let light = SpotLight {
+            color: Color::srgb(1.0, 0.85, 0.6),
+            intensity: 0.0,
+            inner_angle: 0.35,
+            outer_angle: 0.65,
+            range: 8.0,
+            ..default()
+        };
+        let config = SoundConfig { repeat: door.call.config.repeat.or(Some([4.0, 6.0])), ..door.call.config };
+        let lamp = commands
+            .spawn((light, Sound { paused: true, ..door.call.clone() }.with(config), ChildOf(entity)))
+            .id();
+        commands.entity(entity).insert(Fittings(place.rotation, lamp));
+    }
+}
+
+fn open(
+    (mut doors, mut used): (
+        Query<(&ChapterDoor, &GlobalTransform, &mut DoorState)>,
+        MessageReader<Interacted>,
+    ),
+    sequence: Res<Sequence>,
+    mut events: MessageWriter<SequenceEvent>,
+    mut commands: Commands,
+) {
+    for &Interacted(entity) in used.read() {
+        let Ok((door, place, mut state)) = doors.get_mut(entity) else { continue };
+        state.is_open = sequence.current() == Some(&door.chapter);
+        events.write(if state.is_open {
+            SequenceEvent::Opened(entity)
+        } else {
+            SequenceEvent::Locked(entity)
+        });
+        if !state.is_open {
+            commands.spawn(door.rattle.at(place.transform_point(door.middle + Vec3::Z * 0.2)));
+        }
+    }
+}
+
+type Door = (
+    &'static ChapterDoor,
+    &'static Fittings,
+    &'static GlobalTransform,
+    &'static mut DoorState,
+    &'static mut Transform,
+    &'static mut Interactable,
+);
+
+fn swing(
+    mut doors: Query<Door>,
+    mut lamps: Query<(&mut SpotLight, &mut Sound, &mut Transform, &mut Visibility), Without<ChapterDoor>>,
+    (sequence, sightline, time): (Res<Sequence>, Res<crate::viewer::Sightline>, Res<Time>),
+) {
+    let towards = |value: f32, is_on: bool, seconds: f32| {
+        (value + time.delta_secs() / seconds * if is_on { 1.0 } else { -1.0 }).clamp(0.0, 1.0)
+    };
+    for (door, &Fittings(shut, lamp), place, mut state, mut transform, mut interactable) in &mut doors {
+        let (is_current, turn) = (
+            sequence.current() == Some(&door.chapter),
+            Quat::from_rotation_y(door.swing * ramp(0.0, 1.0, state.swung)),
+        );
+        let player = turn * place.affine().inverse().transform_point3(sightline.head) - door.middle;
+        state.is_open &= is_current || player.z < 1.2 || player.length() > 4.0;
+        (state.swung, state.lit) =
+            (towards(state.swung, state.is_open, SWING), towards(state.lit, is_current, GLOW));
+        transform.set_if_neq(transform.with_rotation(shut * turn));
+        let prompt = if is_current { "Open" } else { "Locked" };
+        if interactable.enabled == state.is_open
+            || ["Open", "Locked"].contains(&&*interactable.prompt) && interactable.prompt != prompt
+        {
+            (interactable.enabled, interactable.prompt) = (!state.is_open, prompt.into());
+        }
+        let Ok((mut light, mut call, mut aim, mut visibility)) = lamps.get_mut(lamp) else { continue };
+        // The lamp is the door's child, and stays still as that swings.
+        aim.set_if_neq(
+            Transform::from_rotation(turn.inverse())
+                * Transform::from_translation(door.lamp).looking_at(door.middle, Vec3::Y),
+        );
+        visibility.set_if_neq(if state.lit > 0.0 { Visibility::Inherited } else { Visibility::Hidden });
+        light
+            .reborrow()
+            .map_unchanged(|light| &mut light.intensity)
+            .set_if_neq(door.intensity * ramp(0.0, 1.0, state.lit));
+        call.reborrow().map_unchanged(|call| &mut call.paused).set_if_neq(!is_current || state.is_open);
+    }
+}

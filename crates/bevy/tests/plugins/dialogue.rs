@@ -1,0 +1,221 @@
+use bevy::prelude::*;
+use bevy_setpiece::{
+    avian3d::prelude::*,
+    character::{Aim, CharacterPlugin},
+    dialogue::*,
+    save::Snapshot,
+    sound::{Sound, SoundPlugin, SoundState},
+};
+
+use crate::{
+    attention::{player, slab},
+    run, tap, wait, words,
+};
+
+const PORTER: &str = include_str!("../../assets/porter.yarn");
+
+struct Talk {
+    app: App,
+    player: Entity,
+    speaker: Entity,
+}
+
+impl Talk {
+    fn new(source: &str) -> Self {
+        let mut app = crate::app(
+            60,
+            (
+                PhysicsPlugins::default(),
+                CharacterPlugin,
+                SoundPlugin { records: true, ..default() },
+                DialoguePlugin,
+            ),
+        );
+        let script =
+            app.world_mut().add_asset(Script::new("talk.yarn", source, |_| Handle::default()).unwrap());
+        let ([player, _], voice) =
+            (player(&mut app), Sound::new([app.world().load_asset("sounds/blip0.ogg")]));
+        let speaker = slab(&mut app, [0.5, 3.6, 0.5], [0.0, 0.0, -2.0])
+            .insert((Name::new("Porter"), Speaker { voice, ..Speaker::new(script, "Start") }))
+            .id();
+        run::<DialogueEvent>(&mut app, 5);
+        Self { app, player, speaker }
+    }
+
+    fn own(&self) -> &Conversation {
+        self.app.world().get(self.speaker).unwrap()
+    }
+
+    /// Presses a key, and waits for the next line to be typed.
+    fn press(&mut self, key: KeyCode) -> Vec<DialogueEvent> {
+        [tap(&mut self.app, key), run(&mut self.app, 220)].concat()
+    }
+
+    fn choices(&self) -> Vec<(&str, bool)> {
+        self.own().choices().iter().map(|choice| (&*choice.text, choice.icon.is_some())).collect()
+    }
+
+    fn walk_to(&mut self, z: f32) {
+        self.app.world_mut().get_mut::<Transform>(self.player).unwrap().translation.z = z;
+        run::<DialogueEvent>(&mut self.app, 5);
+    }
+}
+
+#[test]
+fn branches_variables_conditions_and_commands_are_played_by_keys() {
+    use KeyCode::*;
+    let mut talk = Talk::new(PORTER);
+    assert_eq!(tap::<DialogueEvent>(&mut talk.app, KeyE), [DialogueEvent::Began(talk.speaker)]);
+    assert!(talk.own().line().1.len() < 4, "the press that began it also hurried it");
+    tap::<DialogueEvent>(&mut talk.app, KeyE);
+    assert_eq!(
+        talk.own().line(),
+        ("Porter", "Well, now. Nobody comes up here... not since the child grew tall.")
+    );
+    run::<DialogueEvent>(&mut talk.app, 20);
+    talk.press(KeyE);
+    assert_eq!(
+        talk.choices(),
+        [
+            ("Ask about the child", true),
+            ("Be kind to him", true),
+            ("Ask for the key", true),
+            ("Say goodbye", true)
+        ]
+    );
+    talk.press(Digit3);
+    assert_eq!(talk.own().line().1, "Keys are for friends.");
+    [KeyE, KeyX, KeyX].into_iter().for_each(|key| _ = talk.press(key));
+    assert!(words(&mut talk.app).contains(&"Be kind to him".into()));
+    [KeyE, KeyE, Digit3].into_iter().for_each(|key| _ = talk.press(key));
+    assert_eq!(talk.choices(), [("The cellar", false), ("The front door, please", false)]);
+    assert_eq!(
+        talk.press(Digit1),
+        [
+            DialogueEvent::Chose(talk.speaker, "The cellar".into()),
+            DialogueEvent::Command(talk.speaker, "give".into(), vec!["cellar".into()])
+        ]
+    );
+    assert_eq!(
+        (talk.choices().len(), &talk.app.world().resource::<Variables>()["$kindness"]),
+        (3, &Variable::Number(1.0))
+    );
+    talk.press(Digit3);
+    assert_eq!(talk.press(KeyE), [DialogueEvent::Ended(talk.speaker)]);
+    talk.press(KeyE);
+    assert!(talk.own().line().1.starts_with("Back again?"));
+    let world = talk.app.world_mut();
+    assert_eq!(world.query::<&SoundState>().iter(world).count(), 3);
+}
+
+#[test]
+fn a_choice_is_picked_by_looking_at_it_and_the_panel_stays_on_screen() {
+    let mut talk = Talk::new("title: Start\n---\nPorter: Which?\n-> Tea\n-> Cake\n===");
+    talk.press(KeyCode::KeyE);
+    let mut picked = Vec::new();
+    for (yaw, pitch) in
+        (0..40_u8).map(|i| (-0.4, 0.1 - f32::from(i) * 0.008)).chain([(1.5, 0.0), (3.1, 0.0), (-1.5, 1.2)])
+    {
+        talk.app.world_mut().get_mut::<Aim>(talk.player).unwrap().0 =
+            bevy_setpiece::character::Look { yaw, pitch };
+        run::<DialogueEvent>(&mut talk.app, 3);
+        picked.extend(talk.own().picked());
+        let world = talk.app.world_mut();
+        for (node, place) in
+            world.query_filtered::<(&ComputedNode, &UiGlobalTransform), With<Text>>().iter(world)
+        {
+            assert!([-0.5, 0.5].iter().all(|side| {
+                Rect::new(0.0, 0.0, 1280.0, 720.0).contains(place.transform_point2(node.size() * *side))
+            }));
+        }
+    }
+    picked.dedup();
+    assert_eq!(picked, [0, 1]);
+    assert_eq!(talk.press(KeyCode::KeyE)[0], DialogueEvent::Chose(talk.speaker, "Cake".into()));
+}
+
+#[test]
+fn the_player_can_walk_away_and_come_back_and_a_snapshot_keeps_the_very_letter() {
+    let source = "title: Start\n---\n<<declare $n = 0>>\n<<set $n to $n + dice(1000)>>\n<<ring>>\n-> A\n-> B\n    Porter: You rolled {$n}, and then {dice(1000)}, my friend.\n    Porter: Still {$n}.\n===";
+    let mut talk = Talk::new(source);
+    talk.press(KeyCode::KeyE);
+    tap::<DialogueEvent>(&mut talk.app, KeyCode::Digit2);
+    run::<DialogueEvent>(&mut talk.app, 15);
+    talk.walk_to(9.0);
+    let typed = talk.own().line().1.to_owned();
+    assert!(
+        talk.press(KeyCode::KeyE).is_empty()
+            && talk.own().line().1 == typed
+            && words(&mut talk.app).is_empty()
+            && typed.len() > 5
+    );
+
+    let (saved, mut loaded) =
+        (serde_json::to_string(&Snapshot::take(talk.app.world_mut()).unwrap()).unwrap(), Talk::new(source));
+    serde_json::from_str::<Snapshot>(&saved).unwrap().restore(loaded.app.world_mut()).unwrap();
+    assert_eq!((run::<DialogueEvent>(&mut loaded.app, 5), loaded.own().line().1), (vec![], &*typed));
+    let [first, second] = [talk, loaded].map(|mut talk| {
+        talk.walk_to(0.0);
+        [0; 2].map(|_| {
+            talk.press(KeyCode::KeyE);
+            talk.own().line().1.to_owned()
+        })
+    });
+    assert!(
+        first == second && first[0].ends_with("friend.") && first[1].starts_with("Still"),
+        "{first:?} {second:?}"
+    );
+}
+
+#[test]
+fn an_error_names_the_file_and_the_line() {
+    let script = |body: &str| format!("title: Start\n---\nHello.\n{body}\n===\n");
+    for (body, words) in [
+        ("<<set $a to 1 +>>", "talk.yarn:4:"),
+        ("Fine.\n<<jump Nowhere>>", "talk.yarn:5: there is no node `Nowhere`"),
+        ("<<if 1 + true>>\n<<endif>>", "talk.yarn:4:"),
+    ] {
+        let error = Script::new("talk.yarn", &script(body), |_| Handle::default()).unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+    let ring = "<<jump Ring>>\n===\ntitle: Ring\n---\n<<jump Ring>>";
+    for (body, words) in [
+        (ring, "talk.yarn:3: after this line, the script jumps round"),
+        ("Bad [/b] markup.", "talk.yarn:4:"),
+        ("{number(\"many\")}", "talk.yarn:3:"),
+        ("-> Shut <<if false>>", "talk.yarn:4:"),
+    ] {
+        let mut talk = Talk::new(&script(body));
+        let events = [
+            talk.press(KeyCode::KeyE),
+            if talk.own().is_open() { talk.press(KeyCode::KeyE) } else { vec![] },
+        ]
+        .concat();
+        assert!(
+            matches!(&events[1], DialogueEvent::Failed(_, reason) if reason.contains(words))
+                && !talk.own().is_open(),
+            "{events:?}"
+        );
+    }
+}
+
+#[test]
+fn a_script_as_people_save_it_is_the_same_and_a_file_loads_with_its_icons() {
+    let padded = PORTER.replace('\n', " \n").replace("--- \n", "---\n");
+    for source in [
+        format!("\u{feff}{}", PORTER.replace('\n', "\r\n")),
+        PORTER.replace("    ", "\t"),
+        PORTER.trim_end().into(),
+        padded,
+    ] {
+        let mut talk = Talk::new(&source);
+        [KeyCode::KeyE, KeyCode::KeyE, KeyCode::Digit3].into_iter().for_each(|key| _ = talk.press(key));
+        assert_eq!(talk.own().line(), ("Porter", "Keys are for friends."));
+    }
+    let mut app = Talk::new(PORTER).app;
+    let script: Handle<Script> = app.world().load_asset("porter.yarn");
+    wait(&mut app, |world| {
+        world.resource::<AssetServer>().is_loaded_with_dependencies(&script).then_some(())
+    });
+    assert!(app.world().resource::<AssetServer>().get_handle::<Image>("icons/heart.png").is_some());
+}
