@@ -27,11 +27,11 @@ class Lump:
 
     def __init__(self) -> None:
         self.shape = bmesh.new()
-        self.colours = self.shape.loops.layers.float_color.new("Color")
+        self.colours = self.shape.verts.layers.float_color.new("Color")
         self.count = 0
 
     def add(self, piece: bmesh.types.BMesh, colour: Colour, place: Matrix, dent: float) -> None:
-        """A colour may be a function of a face's middle, before the piece is placed."""
+        """A colour may be a function of a vertex's place, before the piece is placed."""
         self.count += 1
         seed = Vector((self.count * 7.3, 0, 0))
         shade = 1 + 0.22 * noise.noise(seed + Vector((0.5, 0.5, 0.5)))
@@ -40,11 +40,10 @@ class Lump:
             for vertex in piece.verts
         }
         for face in piece.faces:
-            own = self.shape.faces.new([made[vertex] for vertex in face.verts])
-            own.smooth, tint = True, colour(face.calc_center_median()) if callable(colour) else colour
-            for loop in own.loops:
-                mottle = shade + 0.12 * noise.noise(loop.vert.co * 3)
-                loop[self.colours] = (*(min(channel * mottle, 1) for channel in tint), 1)
+            self.shape.faces.new([made[vertex] for vertex in face.verts]).smooth = True
+        for vertex, own in made.items():
+            tint, mottle = colour(vertex.co) if callable(colour) else colour, shade + 0.12 * noise.noise(own.co * 3)
+            own[self.colours] = (*(min(channel * mottle, 1) for channel in tint), 1)
 
     def slab(self, size: Point, at: Point, colour: Colour, degrees: Point = (0, 0, 0)) -> None:
         """A box with rounded edges, and its middle at a point."""

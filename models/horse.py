@@ -82,7 +82,7 @@ def crayon(things: list[bpy.types.Object], path: Path) -> None:
         layer, mesh = Image.new("RGBA", PAPER), thing.data
         for face in sorted(mesh.polygons, key=lambda own: -(thing.matrix_world @ own.center).y):
             corners = [thing.matrix_world @ mesh.vertices[i].co for i in face.vertices]
-            tint = mesh.color_attributes[0].data[face.loop_start].color[:3]
+            tint = mesh.color_attributes[0].data[face.vertices[0]].color[:3]
             fill = tuple(int(255 * channel**0.42) for channel in tint)
             ImageDraw.Draw(layer).polygon([(310 + at.x * 1040, 468 - at.z * 1040) for at in corners], (*fill, 255))
         picture.paste((70, 45, 35), mask=layer.getchannel("A").filter(ImageFilter.MaxFilter(7)))

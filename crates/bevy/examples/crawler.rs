@@ -15,7 +15,7 @@ fn main() -> AppExit {
         .add_plugins((DefaultPlugins, PhysicsPlugins::default(), CharacterPlugin, CrawlerPlugin))
         .insert_resource(GlobalAmbientLight {
             color: Color::srgb(0.6, 0.7, 1.0),
-            brightness: 90.0,
+            brightness: 130.0,
             ..default()
         })
         .add_systems(Startup, (cast, hall))
@@ -112,11 +112,7 @@ fn hall(
         let lamp =
             PointLight { color: Color::srgb(1.0, 0.7, 0.4), intensity: 1.6e5, range: 12.0, ..default() };
         let bulb = materials.add(StandardMaterial { emissive: LinearRgba::rgb(12.0, 6.0, 2.0), ..default() });
-        commands.spawn((
-            lamp,
-            Mesh3d(meshes.add(Sphere::new(0.06))),
-            MeshMaterial3d(bulb),
-            Transform::from_translation(place),
-        ));
+        let bulb = (Mesh3d(meshes.add(Sphere::new(0.06))), MeshMaterial3d(bulb));
+        commands.spawn((lamp, Transform::from_translation(place), children![bulb]));
     }
 }

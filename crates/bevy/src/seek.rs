@@ -111,19 +111,28 @@ impl Plugin for SeekPlugin {
                 restore,
             )
             .add_systems(PreUpdate, remember)
-            .add_systems(Update, (listen, show).chain().after(InteractionSystems))
+            .add_systems(Update, (listen, put, show).chain().after(InteractionSystems))
             .add_systems(FixedUpdate, (step, slide).chain());
     }
 }
 
 fn remember(
-    spots: Query<(Entity, &Transform), (With<HidingSpot>, Without<Shut>)>,
+    (new, spots): (
+        Query<(Entity, &Transform), (With<HidingSpot>, Without<Shut>)>,
+        Query<(&HidingSpot, &Shut)>,
+    ),
     mut games: Query<(&HideAndSeek, &mut SeekState)>,
     mut commands: Commands,
 ) {
-    spots.iter().for_each(|(entity, place)| _ = commands.entity(entity).insert(Shut(*place)));
-    for (game, mut state) in games.iter_mut().filter(|(_, state)| !state.is_seeded) {
-        (state.core, state.is_seeded) = (Seek::new(game.seed), true);
+    new.iter().for_each(|(entity, place)| _ = commands.entity(entity).insert(Shut(*place)));
+    for (game, mut state) in &mut games {
+        if !state.is_seeded {
+            (state.core, state.is_seeded) = (Seek::new(game.seed), true);
+        }
+        state.nooks.clear();
+        state.nooks.extend(
+            game.spots.iter().map_while(|&spot| spots.get(spot).ok()).map(|(spot, shut)| shut.0 * spot.nook),
+        );
     }
 }
 
@@ -169,17 +178,13 @@ fn listen(
 
 fn step(
     mut games: Query<(Entity, Ref<HideAndSeek>, &mut SeekState)>,
-    (spots, mut voices): (Query<(&HidingSpot, &Shut)>, Query<(&mut Sound, &mut SoundState, &mut Transform)>),
+    mut voices: Query<(&mut Sound, &mut SoundState, &mut Transform)>,
     (sightline, time, mut outlines): (Res<Sightline>, Res<Time>, ResMut<Outlines>),
     mut events: MessageWriter<SeekEvent>,
     mut commands: Commands,
 ) {
     for (entity, game, state) in &mut games {
         let SeekState { core, voice, nooks, .. } = state.into_inner();
-        nooks.clear();
-        nooks.extend(
-            game.spots.iter().map_while(|&spot| spots.get(spot).ok()).map(|(spot, shut)| shut.0 * spot.nook),
-        );
         if nooks.len() < game.spots.len()
             || !crate::is_valid(&game, "hide-and-seek", entity, game.config.check())
         {
@@ -216,31 +221,47 @@ fn step(
     }
 }
 
+/// Metres from where it should be at which a cover is simply put there, as after a snapshot is restored.
+const ASTRAY: f32 = 0.3;
+
+fn wanted(spot: &HidingSpot, shut: &Shut, opening: f32) -> Vec3 {
+    shut.0 * bezier([Vec3::ZERO, spot.path[0], spot.path[1], spot.path[2]], opening)
+}
+
+fn openings<'a>(games: &'a Query<(&HideAndSeek, &SeekState)>) -> impl Iterator<Item = (Entity, f32)> + 'a {
+    games
+        .iter()
+        .flat_map(|(game, state)| (0..).zip(&game.spots).map(|(index, spot)| (*spot, state.opening(index))))
+}
+
 /// A cover is moved by its velocity, so that it pushes.
 fn slide(
     games: Query<(&HideAndSeek, &SeekState)>,
-    mut covers: Query<(&HidingSpot, &Shut, &mut Position, &mut LinearVelocity)>,
+    mut covers: Query<(&HidingSpot, &Shut, &Position, &mut LinearVelocity)>,
     time: Res<Time>,
 ) {
-    for (index, spot, state) in games
-        .iter()
-        .flat_map(|(game, state)| (0..).zip(&game.spots).map(move |(index, spot)| (index, *spot, state)))
-    {
-        let Ok((HidingSpot { path: [b, c, d], .. }, shut, mut position, mut velocity)) = covers.get_mut(spot)
-        else {
-            continue;
-        };
-        let wanted = shut.0 * bezier([Vec3::ZERO, *b, *c, *d], state.opening(index));
-        // After a snapshot has been restored it is simply there.
-        if wanted.distance(position.0) > 0.25 {
-            position.0 = wanted;
-        }
-        let gap = wanted - position.0;
-        velocity.set_if_neq(LinearVelocity(if gap.length() > 1e-4 {
+    for (cover, opening) in openings(&games) {
+        let Ok((spot, shut, position, mut velocity)) = covers.get_mut(cover) else { continue };
+        let gap = wanted(spot, shut, opening) - position.0;
+        velocity.set_if_neq(LinearVelocity(if (1e-4..ASTRAY).contains(&gap.length()) {
             gap / time.delta_secs()
         } else {
             Vec3::ZERO
         }));
+    }
+}
+
+fn put(
+    games: Query<(&HideAndSeek, &SeekState)>,
+    mut covers: Query<(&HidingSpot, &Shut, &mut Position, &mut Transform)>,
+) {
+    for (cover, opening) in openings(&games) {
+        if let Ok((spot, shut, mut position, mut transform)) = covers.get_mut(cover)
+            && let wanted = wanted(spot, shut, opening)
+            && wanted.distance(position.0) >= ASTRAY
+        {
+            (position.0, transform.translation) = (wanted, wanted);
+        }
     }
 }
 
@@ -280,7 +301,12 @@ fn show(
                     commands
                         .spawn((
                             theme.words("", 0.7, theme.ink),
-                            theme.card(Node { margin: px(12).all(), ..default() }).0,
+                            theme
+                                .card(Node {
+                                    margin: UiRect::new(px(12), auto(), px(130), auto()),
+                                    ..default()
+                                })
+                                .0,
                             BackgroundColor(theme.paper),
                         ))
                         .id(),

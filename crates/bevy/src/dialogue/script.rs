@@ -30,7 +30,7 @@ fn compile(file: &str, source: &str) -> Result<Compilation, ScriptError> {
     let yarn = YarnFile { file_name: file.into(), source: source.into() };
     let compiled = std::panic::catch_unwind(|| YarnCompiler::new().add_file(yarn).compile());
     let compiled = compiled.map_err(|_| {
-        ScriptError(format!("{file}:{}: Yarn's compiler cannot read this node", first_unreadable(source)))
+        ScriptError(format!("{file}:{}: Yarn's compiler cannot read this", first_unreadable(source)))
     })?;
     compiled.map_err(|error| {
         let faults = error.0.iter().map(|fault| {
@@ -44,17 +44,22 @@ fn compile(file: &str, source: &str) -> Result<Compilation, ScriptError> {
     })
 }
 
-/// The first line of the first node that the compiler panics on.
+/// The line that the compiler panics on: in the first node that it cannot read, the one without which it can.
 fn first_unreadable(source: &str) -> usize {
-    let panics = |node: &&str| {
-        let yarn = YarnFile { file_name: String::new(), source: (*node).into() };
+    let panics = |lines: &[&str]| {
+        let yarn = YarnFile { file_name: String::new(), source: lines.join("\n") };
         std::panic::catch_unwind(|| YarnCompiler::new().add_file(yarn).compile().is_ok()).is_err()
     };
-    1 + source
-        .split_inclusive("\n===")
-        .take_while(|node| !panics(node))
-        .map(|node| node.matches('\n').count())
-        .sum::<usize>()
+    let (lines, mut first) = (Vec::from_iter(source.lines()), 1);
+    for node in lines.split_inclusive(|line| *line == "===") {
+        if panics(node) {
+            let mut suspects = (0..node.len()).filter(|&line| node[line].contains(['<', '{']));
+            return first
+                + suspects.find(|&line| !panics(&[&node[..line], &node[line + 1..]].concat())).unwrap_or(0);
+        }
+        first += node.len();
+    }
+    1
 }
 
 pub fn icon_of(line: &StringInfo) -> Option<&str> {
@@ -68,7 +73,9 @@ impl Script {
         source: &str,
         mut icon: impl FnMut(&str) -> Handle<Image>,
     ) -> Result<Self, ScriptError> {
-        let source = Vec::from_iter(source.trim_start_matches('\u{feff}').lines().chain([""])).join("\n");
+        let source =
+            Vec::from_iter(source.trim_start_matches('\u{feff}').lines().map(str::trim_end).chain([""]))
+                .join("\n");
         let Compilation { program, string_table, .. } = compile(file, &source)?;
         let mut program = program
             .filter(|program| !program.nodes.is_empty())

@@ -21,7 +21,7 @@ use crate::{
 const TURN: [f32; 2] = [0.006, 2.8];
 
 /// Something to pick up and look at.
-#[derive(Component, Debug, Clone, Default, Reflect)]
+#[derive(Component, Debug, Clone, Reflect)]
 #[reflect(Component, Default)]
 #[require(Interactable = Interactable::new("Look"))]
 pub struct Inspectable {
@@ -31,14 +31,22 @@ pub struct Inspectable {
     pub text: String,
     /// How it is held.
     pub config: InspectConfig,
+    /// Lux that a lamp by the player's eye adds to it, so that it can be seen in a dark room.
+    pub light: f32,
+}
+
+impl Default for Inspectable {
+    fn default() -> Self {
+        Self { title: String::new(), text: String::new(), config: default(), light: 1500.0 }
+    }
 }
 
 /// On an [`Inspectable`] while it is held. Insert one to hand it to the player.
 #[derive(Component, Debug, Clone, Default)]
 pub struct Inspecting {
     core: Inspection,
-    /// From where it lies to where it is drawn, and how far it is lifted.
-    drawn: Option<(Affine3A, f32)>,
+    /// From where it lies to where it is drawn, and how it is held.
+    drawn: Option<(Affine3A, Held)>,
 }
 
 /// What the player did with the thing that each names.
@@ -119,7 +127,7 @@ pub fn step(
             turn: presses.motion() * TURN[0] + keys * Vec2::new(1.0, -1.0) * TURN[1] * time.delta_secs(),
             puts_back: presses.take(controls.interact) || presses.take(controls.back),
         };
-        let Some(Held { placement, scale, lift, .. }) =
+        let Some(own @ Held { placement, scale, .. }) =
             inspecting.core.step(&config, &input, time.delta_secs(), &world)
         else {
             commands.entity(entity).remove::<(Inspecting, Engages)>();
@@ -132,7 +140,7 @@ pub fn step(
             placement.position,
         );
         inspecting.drawn =
-            Some((held * Affine3A::from_rotation_translation(home.rotation, home.position).inverse(), lift));
+            Some((held * Affine3A::from_rotation_translation(home.rotation, home.position).inverse(), own));
     }
 }
 
@@ -162,8 +170,10 @@ pub fn draw(
     looks: Looks,
     mut commands: Commands,
 ) {
-    let thing =
-        things.iter().find(|(_, own)| own.drawn.is_some_and(|(_, lift)| lift == 1.0)).map(|(thing, _)| thing);
+    let thing = things
+        .iter()
+        .find(|(_, own)| own.drawn.is_some_and(|(_, held)| held.lift == 1.0))
+        .map(|(thing, _)| thing);
     let is_stale = looks.is_changed() || thing.as_ref().is_none_or(DetectChanges::is_changed);
     cards.iter().filter(|_| is_stale).for_each(|card| commands.entity(card).despawn());
     let Some(thing) = thing.filter(|_| is_stale || cards.is_empty()) else { return };
@@ -187,4 +197,32 @@ pub fn draw(
             (looks.controls.interact.label(*looks.device), "Put back"),
         ]));
     });
+}
+
+#[derive(Component)]
+pub struct Lamp;
+
+pub fn light(
+    things: Query<(&Inspectable, &Inspecting)>,
+    lamps: Query<Entity, With<Lamp>>,
+    sightline: Res<Sightline>,
+    mut commands: Commands,
+) {
+    let Some((thing, (_, held))) = things.iter().find_map(|(thing, own)| Some((thing, own.drawn?))) else {
+        return lamps.iter().for_each(|lamp| commands.entity(lamp).despawn());
+    };
+    let distance = held.placement.position.distance(sightline.view.eye);
+    let place = sightline.view.eye + sightline.view.rotation * vec3(-0.3, 0.4, 0.0) * distance;
+    let intensity = thing.light
+        * held.lift.powi(4)
+        * 4.0
+        * std::f32::consts::PI
+        * place.distance_squared(held.placement.position);
+    let lamp = (
+        Lamp,
+        PointLight { intensity, range: distance * 3.0, ..default() },
+        Transform::from_translation(place),
+    );
+    let entity = lamps.iter().next().unwrap_or_else(|| commands.spawn_empty().id());
+    commands.entity(entity).insert(lamp);
 }

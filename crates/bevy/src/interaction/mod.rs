@@ -49,7 +49,7 @@ impl Plugin for InteractPlugin {
             .add_systems(Update, steps.in_set(InteractionSystems))
             .add_systems(
                 PostUpdate,
-                (prompt::draw, inspect::draw, outlines::draw).in_set(ViewerSystems::Overlay),
+                (prompt::draw, inspect::draw, inspect::light, outlines::draw).in_set(ViewerSystems::Overlay),
             )
             .add_systems(PostUpdate, lifting);
     }

@@ -51,8 +51,13 @@ pub fn draw(
     outlines: ResMut<Outlines>,
     mut volumes: Query<&mut OutlineVolume>,
     (entities, time): (&Entities, Res<Time<Real>>),
+    cameras: Query<&Camera, With<crate::viewer::Viewer>>,
     mut commands: Commands,
 ) {
+    // bevy_mod_outline 0.13 panics if an outline goes while its camera is off.
+    if cameras.iter().any(|camera| !camera.is_active) {
+        return;
+    }
     let Outlines { hovered, selected, fade, core } = outlines.into_inner();
     core.retain(|id| entities.contains(entity_of(id)));
     for outline in core.step(time.delta_secs() / fade.max(1e-3)) {

@@ -131,11 +131,12 @@ fn the_parts_are_missing_from_a_second_copy_under_a_wrapper() {
 
 #[test]
 fn a_model_that_cannot_be_a_puzzle_says_why() {
-    for (file, loose, words) in [
+    let files = [
         ("horse.glb", &["mane"][..], "no node `mane`, only"),
-        ("yard.glb", &[], "all one piece"),
+        ("../tests/plugins/fixtures/triangle.gltf", &[], "all one piece"),
         ("none.glb", &[], "none.glb"),
-    ] {
+    ];
+    for (file, loose, words) in files {
         let (mut app, _) = bench(file, loose, Transform::IDENTITY);
         let event = wait(&mut app, |world| world.resource_mut::<Messages<AssemblyEvent>>().drain().next());
         assert!(matches!(&event, AssemblyEvent::Failed(_, reason) if reason.contains(words)), "{event:?}");

@@ -50,7 +50,7 @@ fn curtain_blocks_gaze_and_glass_does_not() {
     ];
     for (paint, opacity, is_seen) in screens {
         let (mut app, _) = room();
-        let paint = MeshMaterial3d(app.world_mut().add_asset(paint.clone()));
+        let paint = MeshMaterial3d::<StandardMaterial>(app.world_mut().add_asset(paint.clone()));
         let mut screen = slab(&mut app, [0.1, 0.1, 0.01], [0.0, 1.6, -2.0]);
         screen.insert(paint).get_mut::<Transform>().unwrap().scale = vec3(30.0, 30.0, 1.0);
         // Only what lets the gaze through has a collider.

@@ -198,6 +198,7 @@ fn distant_sound_starts_quiet() {
 fn a_caption_points_to_its_source_even_in_silence() {
     let mut app = studio(32);
     app.world_mut().resource_mut::<SoundSettings>().volume = 0.0;
+    hear(&mut app, 3);
     let sound = tone(&mut app, 440.0).captioned("A giggle");
     let entity = app.world_mut().spawn(sound.at(vec3(-4.0, 2.0, 0.0))).id();
     assert_eq!(levels(&hear(&mut app, 10)), Vec2::ZERO);

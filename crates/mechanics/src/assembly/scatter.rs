@@ -158,7 +158,7 @@ impl Bench<'_> {
     /// From a corner, over a grid to which the lines that would put it against each other part are added.
     fn scan(&mut self, part: &Part) -> Option<Laid> {
         let (first, quarter) = (self.dice.pick(self.zones.len()), self.dice.pick(4) as f32 * FRAC_PI_2);
-        let slanted = (1..90_u8).map(|step| f32::from(step * 7 % 90) * PI / 90.0);
+        let slanted = (1..90_u16).map(|step| f32::from(step * 7 % 90) * PI / 90.0);
         [quarter, quarter + FRAC_PI_2].into_iter().chain(slanted).find_map(|yaw| {
             self.zones.iter().cycle().skip(first).take(self.zones.len()).find_map(|zone| {
                 let room = Self::room(part, zone, yaw)?;

@@ -114,10 +114,13 @@ impl<'a> Ball<'a> {
             let hit = self.cast_of(0.0, point - way * self.skin(), way * self.radius);
             hit.filter(|hit| hit.is_behind).map(|hit| hit.point + way * out)
         };
-        // A floor that is wound the wrong way is no ceiling: that has room under it, and then something else.
+        // A floor that is wound the wrong way is no ceiling: that has a solid over it, and a room under it.
         let is_over_a_room = |under: &Vec3| {
-            let drop = self.cast_of(0.0, *under + Vec3::Y * (out - self.skin()), Vec3::NEG_Y * ABYSS);
-            drop.is_some_and(|hit| hit.distance > 2.0 * self.radius && !hit.is_behind)
+            let look = |way: f32| {
+                self.cast_of(0.0, *under + Vec3::Y * (out + way * self.skin()), Vec3::Y * way * ABYSS)
+            };
+            look(1.0).is_some_and(|hit| hit.is_behind)
+                && look(-1.0).is_some_and(|hit| hit.distance > 2.0 * self.radius && !hit.is_behind)
         };
         let ceiling = || through(Vec3::NEG_Y).filter(is_over_a_room);
         through(Vec3::Y).or_else(ceiling).unwrap_or(match near.normal.y.abs() > 0.5 {

@@ -142,7 +142,13 @@ fn parts_stay_inside_a_rotated_zone() {
     for seed in 0..300 {
         let bench = Bench::random(seed);
         let scatter = Scatter::new(&bench.parts, &bench.zones, seed);
-        assert!(scatter.crowded.is_empty() && bench.is_sound(&scatter), "seed {seed}");
+        assert!(
+            scatter.crowded.is_empty() && bench.is_sound(&scatter),
+            "seed {seed}: {:?} of {:?} in {:?}",
+            scatter.crowded,
+            bench.sizes,
+            bench.zones
+        );
     }
 }
 
