@@ -1,5 +1,7 @@
-//! The focus, the voices and the scatter, each beside the plain method. Name some to run only those.
+//! Finger capture, the focus, the voices and the scatter, each beside the plain method. Name some to run only those.
 
+#[path = "../tests/mechanics/mime.rs"]
+mod mime;
 #[path = "../tests/mechanics/walls.rs"]
 mod walls;
 #[path = "../tests/mechanics/workbench.rs"]
@@ -19,7 +21,8 @@ use walls::{Walls, block};
 
 fn main() {
     let names = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
-    let benches: [(&str, fn()); 3] = [("focus", focus), ("sound", sound), ("scatter", scatter)];
+    let benches: [(&str, fn()); 4] =
+        [("capture", capture), ("focus", focus), ("sound", sound), ("scatter", scatter)];
     benches
         .into_iter()
         .filter(|(name, _)| names.is_empty() || names.iter().any(|own| own == name))
@@ -38,6 +41,22 @@ fn micros(frames: u32, mut frame: impl FnMut(u32)) -> f32 {
 
 fn floor() -> Walls {
     Walls(block([-500.0, -3.0, -500.0], [500.0, -2.0, 500.0]))
+}
+
+fn capture() {
+    println!("\n{:<28}{:>16}{:>16}{:>16}", "Finger capture, mm | °", "as seen", "cleaned", "in the gaps");
+    for (hertz, noise) in [(0.5, 0.002), (1.0, 0.002), (1.0, 0.005), (3.0, 0.002)] {
+        let (seen, is_lost) = (mime::seen(hertz, noise), |t: f32| (1.0..1.15).contains(&(t % 2.0)));
+        let clean = seen.cleaned(&Default::default());
+        let [before, after, gaps] = [(&seen, false), (&clean, false), (&clean, true)].map(|(take, lost)| {
+            let [mm, degrees] = mime::error(take, hertz, |t| is_lost(t) == lost);
+            format!("{mm:.1} | {degrees:.1}")
+        });
+        println!(
+            "{:<28}{before:>16}{after:>16}{gaps:>16}",
+            format!("{hertz} Hz, {} mm noise", noise * 1.0e3)
+        );
+    }
 }
 
 fn focus() {

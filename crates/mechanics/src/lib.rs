@@ -5,8 +5,10 @@
 //!
 //! Units are metres, seconds and radians. Y is up, and the axes are right-handed.
 
+pub mod achievements;
 pub mod assembly;
 pub mod automap;
+pub mod capture;
 pub mod character;
 mod config;
 pub mod crawler;
@@ -18,10 +20,16 @@ pub mod gaze;
 pub mod hand;
 pub mod ik;
 pub mod interaction;
+pub mod parts;
 mod random;
+pub mod rewind;
+pub mod scaling;
 pub mod seek;
 pub mod sketch;
 pub mod sound;
+pub mod teleport;
+pub mod tracking;
+pub mod transition;
 pub mod vault;
 pub mod world;
 

@@ -2,13 +2,17 @@
 
 mod assembly;
 mod attention;
+mod capture;
 mod cutscene;
 mod dialogue;
+mod escape;
 mod floors;
 mod fog;
 mod ik;
 mod markers;
+mod mime;
 mod saves;
+mod scaling;
 mod seek;
 mod sound;
 mod view;
