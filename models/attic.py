@@ -7,6 +7,7 @@ The attic is 8 m square, from z = -5 to its door at z = 3. The landing goes on t
 
 import math
 
+import bpy
 from clay import BONE, MOSS, OCHRE, SLATE, SOOT, TERRACOTTA, UMBER, WOOD, Lump
 from studio import Point, begin, export
 
@@ -65,14 +66,14 @@ def shell() -> None:
     pane.finish("window", (0, 2.75, -4.95))
 
 
-def door(name: str, colour: Point, at: Point, yaw: float) -> None:
+def door(name: str, colour: Point, at: Point, yaw: float) -> bpy.types.Object:
     lump = Lump()
     for i in range(5):
         lump.slab((0.205, 2.05, 0.06), (0.1 + 0.2 * i, 1.035, 0), colour)
     for y in (0.35, 1.7):
         lump.slab((0.94, 0.14, 0.1), (0.5, y, 0), UMBER)
     lump.ball((0.04, 0.04, 0.1), (0.87, 1, 0), OCHRE)
-    lump.finish(name, at, (0, yaw, 0))
+    return lump.finish(name, at, (0, yaw, 0))
 
 
 def junk() -> None:
@@ -121,7 +122,7 @@ def keepsakes() -> None:
     bird.finish("bird", (-0.45, 0.85, -4.1))
 
 
-def porter() -> None:
+def porter(at: Point, yaw: float) -> bpy.types.Object:
     lump = Lump()
     lump.roll([(0, 0.1, 0), (0, 1.36, 0)], (0.3, 0.33, 0.35, 0.34, 0.3, 0.25, 0.08), SLATE, 18)
     lump.ball((0.17, 0.19, 0.17), (0, 1.5, 0.02), (0.7, 0.42, 0.28), detail=14)
@@ -136,7 +137,7 @@ def porter() -> None:
         lump.ball((0.09, 0.06, 0.17), (x * 0.14, 0.06, 0.2), SOOT)
         lump.roll([(x * 0.2, 1.18, 0), (x * 0.39, 0.9, 0.06), (x * 0.2, 0.78, 0.3)], (0.08, 0.075, 0.06), SLATE)
         lump.ball((0.06,) * 3, (x * 0.17, 0.77, 0.33), (0.7, 0.42, 0.28))
-    lump.finish("porter", (-0.6, 0, -1.6), (0, 15, 0))
+    return lump.finish("porter", at, (0, yaw, 0))
 
 
 def main() -> None:
@@ -146,8 +147,9 @@ def main() -> None:
     door("cellar door", TERRACOTTA, (2.36, 0, 4), -90)
     junk()
     keepsakes()
-    porter()
+    porter((-0.6, 0, -1.6), 15)
     export(export_texcoords=False, export_apply=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

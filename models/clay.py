@@ -25,7 +25,8 @@ def frame(at: Point, degrees: Point = (0, 0, 0)) -> Matrix:
 class Lump:
     """One mesh."""
 
-    def __init__(self) -> None:
+    def __init__(self, material: str = "clay") -> None:
+        self.material = material
         self.shape = bmesh.new()
         self.colours = self.shape.verts.layers.float_color.new("Color")
         self.count = 0
@@ -73,7 +74,7 @@ class Lump:
         self.shape.transform(TO_BLENDER)
         self.shape.normal_update()
         self.shape.to_mesh(made)
-        made.materials.append(bpy.data.materials.get("clay") or paint("clay", (1, 1, 1), 0.8))
+        made.materials.append(bpy.data.materials.get(self.material) or paint(self.material, (1, 1, 1), 0.8))
         made.use_auto_smooth, made.auto_smooth_angle = True, 1
         return made
 
@@ -81,9 +82,10 @@ class Lump:
         return node(name, self.mesh(name), at, degrees)
 
 
-def node(name: str, mesh: bpy.types.Mesh, at: Point, degrees: Point = (0, 0, 0)) -> bpy.types.Object:
+def node(name: str, mesh: bpy.types.Mesh | None, at: Point, degrees: Point = (0, 0, 0)) -> bpy.types.Object:
     made = linked(name, mesh)
     made.matrix_world = TO_BLENDER @ frame(at, degrees) @ TO_BLENDER.inverted()
     # Large faces keep their own normals, so that only the rounded edges look round.
-    made.modifiers.new("normals", "WEIGHTED_NORMAL").keep_sharp = True
+    if mesh:
+        made.modifiers.new("normals", "WEIGHTED_NORMAL").keep_sharp = True
     return made

@@ -63,16 +63,16 @@ def scrape() -> Samples:
     return through(RANDOM.normal(0, 1, len(t)) * judder, ((140, 50), (330, 70), (820, 90))) * numpy.sin(numpy.pi * t / 1.1)
 
 
-def speak(words: str) -> Samples:
+def speak(words: str, speed: float) -> Samples:
     files = [hf_hub_download("rhasspy/piper-voices", f"en/en_US/ljspeech/medium/en_US-ljspeech-medium.{end}") for end in ("onnx", "onnx.json")]
-    sentences = PiperVoice.load(*files).synthesize(words, SynthesisConfig(length_scale=1.3))
+    sentences = PiperVoice.load(*files).synthesize(words, SynthesisConfig(length_scale=speed))
     said = numpy.concatenate([numpy.pad(own.audio_float_array, (0, RATE // 5)) for own in sentences])
-    return numpy.fft.irfft(numpy.fft.rfft(said), int(len(said) / 1.33))
+    return numpy.fft.irfft(numpy.fft.rfft(said), int(len(said) / speed))
 
 
 def main() -> None:
     notes = [1047 * 2 ** (note / 12) for note in (0, 4, 7, 4, 5, 2, -1, 2, 0, -3, -5, -1)]
-    sounds = {name: speak(words) for name, words in LINES.items()}
+    sounds = {name: speak(words, 1.33) for name, words in LINES.items()}
     sounds |= {f"giggle{i}": giggle(count, pitch) for i, (count, pitch) in enumerate(((5, 560), (7, 620), (4, 680)))}
     sounds |= {f"blip{i}": syllable(0.075, 130, ((low, 90), (high, 140)), 0) for i, (low, high) in enumerate(((450, 800), (650, 1150), (400, 1700)))}
     sounds |= {
@@ -84,10 +84,15 @@ def main() -> None:
         "rattle": mix(0.6, [(at, struck((430, 1900, 3300), 0.018)) for at in (0, 0.06, 0.19, 0.24, 0.4)]),
         "tune": mix(4.8, [(0.4 * i, struck((note, note * 3.01), 0.4)) for i, note in enumerate(notes)]),
     }
+    write(sounds)
+
+
+def write(sounds: dict[str, Samples]) -> None:
     folder = Path(sys.argv[-1])
     folder.mkdir(exist_ok=True)
     for name, samples in sounds.items():
         soundfile.write(folder / f"{name}.ogg", 0.7 * samples / abs(samples).max(), RATE)
 
 
-main()
+if __name__ == "__main__":
+    main()

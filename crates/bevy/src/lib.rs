@@ -1,9 +1,13 @@
 //! Bevy plugins for Setpiece's gameplay mechanics: one plugin and one cargo feature for each.
 
+#[cfg(feature = "achievements")]
+pub mod achievements;
 #[cfg(feature = "assembly")]
 pub mod assembly;
 #[cfg(feature = "automap")]
 pub mod automap;
+#[cfg(feature = "capture")]
+pub mod capture;
 #[cfg(feature = "character")]
 pub mod character;
 #[cfg(feature = "crawler")]
@@ -16,6 +20,8 @@ pub mod dialogue;
 pub mod gaze;
 #[cfg(feature = "hand")]
 pub mod hand;
+#[cfg(feature = "hole")]
+pub mod hole;
 pub mod input;
 #[cfg(feature = "interaction")]
 pub mod interaction;
@@ -23,9 +29,17 @@ pub mod interaction;
 mod manual;
 #[cfg(feature = "meshes")]
 pub mod meshes;
+#[cfg(feature = "parts")]
+pub mod parts;
+#[cfg(feature = "properties")]
+pub mod properties;
+#[cfg(feature = "rewind")]
+pub mod rewind;
 #[cfg(feature = "vault")]
 pub mod rig;
 pub mod save;
+#[cfg(feature = "scaling")]
+pub mod scaling;
 #[cfg(feature = "seek")]
 pub mod seek;
 #[cfg(feature = "sequence")]
@@ -37,11 +51,17 @@ mod sketch;
 #[cfg(feature = "sound")]
 pub mod sound;
 pub mod theme;
+#[cfg(feature = "tracking")]
+pub mod tracking;
+#[cfg(feature = "transition")]
+pub mod transition;
 #[cfg(feature = "vault")]
 pub mod vault;
 pub mod viewer;
 #[cfg(feature = "character")]
 pub mod world;
+#[cfg(feature = "xr")]
+pub mod xr;
 
 #[cfg(feature = "character")]
 pub use avian3d;

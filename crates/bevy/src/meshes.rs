@@ -34,6 +34,19 @@ pub enum Opacity {
     Air,
 }
 
+/// On a mesh with holes in it: from the world to each one's unit shape, and whether that is round.
+#[derive(Component)]
+pub(crate) struct Cuts(pub Vec<(Affine3A, bool)>);
+
+impl Cuts {
+    fn contains(&self, point: Vec3) -> bool {
+        self.0.iter().any(|(into, is_round)| {
+            let at = into.transform_point3(point).abs();
+            at.max_element() < 1.0 && (!is_round || at.xz().length() < 1.0)
+        })
+    }
+}
+
 #[derive(Resource, Default)]
 struct Index {
     tree: Bvh,
@@ -121,6 +134,7 @@ pub struct MeshWorld<'w, 's> {
     drawn: Query<'w, 's, Drawn>,
     family: Query<'w, 's, (Option<&'static ChildOf>, Option<&'static Opacity>)>,
     children: Query<'w, 's, &'static Children>,
+    cuts: Query<'w, 's, &'static Cuts>,
     bounds: Query<'w, 's, (Option<&'static Aabb>, &'static GlobalTransform)>,
 }
 
@@ -233,6 +247,8 @@ impl MeshWorld<'_, '_> {
                 .leaves(crossed(frame.inverse()))
                 .map(|index| shape.triangles[index as usize].map(|corner| frame.transform_point3(corner)));
             let touches = faces.filter(|[a, b, c]| (b - a).cross(c - a) != Vec3::ZERO).filter_map(&touch);
+            let touches =
+                touches.filter(|touch| !self.cuts.get(entity).is_ok_and(|cuts| cuts.contains(touch.point)));
             let Touch { distance, point, normal, is_behind } =
                 touches.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
             Some(Hit {

@@ -47,7 +47,7 @@ impl Sequence {
 /// A door, on the entity that is its hinge. It stands open, once opened, until its chapter is completed and the
 /// player has come out again. Its front faces +Z.
 #[derive(Component, Debug, Clone, Reflect)]
-#[reflect(Component)]
+#[reflect(Component, Default)]
 #[require(Interactable = Interactable::new("Locked"), DoorState)]
 pub struct ChapterDoor {
     /// Its chapter's name.
@@ -64,6 +64,12 @@ pub struct ChapterDoor {
     pub call: Sound,
     /// What it sounds like when it is tried while it is locked.
     pub rattle: Sound,
+}
+
+impl Default for ChapterDoor {
+    fn default() -> Self {
+        Self::new("")
+    }
 }
 
 impl ChapterDoor {

@@ -42,6 +42,15 @@ pub struct Shot {
     pub blend: [f32; 2],
 }
 
+/// Beside [`Engages`], scales a headset's tracking space about a point. A [`Shot`] never moves a headset.
+#[derive(Component, Debug, Clone, Copy, PartialEq)]
+pub struct Shrunk {
+    /// The player's size.
+    pub size: f32,
+    /// The point that stays where it is.
+    pub about: Vec3,
+}
+
 /// What the viewer saw when it was last drawn.
 #[derive(Resource, Debug, Clone, Copy, Default)]
 #[non_exhaustive]
@@ -112,7 +121,7 @@ impl Plugin for ViewerPlugin {
     }
 }
 
-fn set_fov(projection: Option<Mut<Projection>>, fov: f32) {
+pub(crate) fn set_fov(projection: Option<Mut<Projection>>, fov: f32) {
     if let Some(mut projection) = projection
         && matches!(&*projection, Projection::Perspective(own) if own.fov != fov)
         && let Projection::Perspective(own) = &mut *projection

@@ -17,6 +17,9 @@ use setpiece_level::{
 use crate::{Outcome, flags};
 
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  setpiece audit e1m1.map e1m2.map --report audit.html\n  setpiece audit cellars.glb --rules rules.toml --deny all"
+)]
 pub struct Audit {
     /// One level, or a campaign's in order: the inventory is carried over
     #[arg(value_name = "LEVEL", required_unless_present = "print_rules")]

@@ -10,6 +10,9 @@ use setpiece_level::{BakeError, WalkGraph, automap_to_glb, plan_svg, write_file}
 use crate::{Outcome, flags, picture};
 
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  setpiece bake town.glb -o town.map.glb --picture town.png\n  setpiece bake e1m1.map --skill hard --json"
+)]
 pub struct Bake {
     /// A .glb, .gltf, .obj or .map file
     level: PathBuf,

@@ -11,6 +11,9 @@ use setpiece_level::{crawl::CrawlOptions, write_file};
 use crate::{Outcome, flags, picture};
 
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  setpiece crawl cave.glb --from 0,0,0 --to 12,4,-30 --picture way.png\n  setpiece crawl cave.glb --from 0,0,0 --seconds 60 --trace roam.jsonl"
+)]
 pub struct Crawl {
     /// A .glb, .gltf, .obj or .map file
     level: PathBuf,

@@ -5,11 +5,12 @@ mod bake;
 mod crawl;
 mod flags;
 mod picture;
+mod take;
 mod vault;
 
 use std::{error::Error, io::Write, process::ExitCode};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use serde_json::Value;
 
 type Outcome<T = ExitCode> = Result<T, Box<dyn Error>>;
@@ -29,6 +30,13 @@ enum Command {
     Vault(vault::Vault),
     /// Lay breadcrumbs over floors, walls and ceilings, and let a crawler roam or send it somewhere
     Crawl(crawl::Crawl),
+    /// Clean a take of finger capture, and make a glTF animation of it
+    Take(take::Take),
+    /// Print completions for a shell
+    #[command(
+        after_help = "Example:\n  setpiece completions bash > ~/.local/share/bash-completion/completions/setpiece"
+    )]
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -37,11 +45,19 @@ fn main() -> ExitCode {
         Command::Audit(audit) => audit.run(),
         Command::Vault(vault) => vault.run(),
         Command::Crawl(crawl) => crawl.run(),
+        Command::Take(take) => take.run(),
+        Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");
         ExitCode::from(2)
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "setpiece", &mut script);
+    print(&String::from_utf8(script)?).map(|()| ExitCode::SUCCESS)
 }
 
 /// Writes to standard output. A reader that has gone, as `head` does, is no error.

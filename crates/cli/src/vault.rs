@@ -18,6 +18,9 @@ use setpiece_level::{
 use crate::{Outcome, flags, picture};
 
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  setpiece vault yard.glb --picture vaults.png\n  setpiece vault yard.glb --at 0,0,1 --facing 0,0,-1 --json"
+)]
 pub struct Vault {
     /// A .glb, .gltf, .obj or .map file
     level: PathBuf,

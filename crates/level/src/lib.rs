@@ -13,6 +13,7 @@ mod map_file;
 mod mesh;
 mod plan;
 mod read;
+pub mod take;
 mod thing;
 pub mod vault;
 mod volume;

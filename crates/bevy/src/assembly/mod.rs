@@ -24,7 +24,7 @@ pub struct AssemblyPlugin;
 /// A puzzle, on a turntable at this entity's origin. The player sits on its +Z side. It follows this entity's
 /// place and turn, and never its scale.
 #[derive(Component, Debug, Clone, Reflect)]
-#[reflect(Component)]
+#[reflect(Component, Default)]
 #[require(Interactable = Interactable::new("Put together"), AssemblyState)]
 pub struct Assembly {
     /// The whole model.
@@ -42,6 +42,12 @@ pub struct Assembly {
     pub shows_body: bool,
     /// What a part sounds like as it is selected, as it is refused, and as it goes in.
     pub sounds: [Sound; 3],
+}
+
+impl Default for Assembly {
+    fn default() -> Self {
+        Self::new(default())
+    }
 }
 
 impl Assembly {
@@ -62,11 +68,17 @@ impl Assembly {
 /// A rectangle in its entity's XZ plane for loose parts to lie on, turned and scaled with it.
 /// It is a child of the [`Assembly`]. A puzzle with none has one to each side of the model.
 #[derive(Component, Debug, Clone, Copy, Reflect)]
-#[reflect(Component)]
+#[reflect(Component, Default)]
 #[require(Transform)]
 pub struct ScatterZone {
     /// Metres from its middle to its edges.
     pub half_size: Vec2,
+}
+
+impl Default for ScatterZone {
+    fn default() -> Self {
+        Self { half_size: Vec2::ONE }
+    }
 }
 
 /// How far an [`Assembly`] has got.

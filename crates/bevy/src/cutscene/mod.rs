@@ -21,7 +21,7 @@ pub struct CutscenePlugin;
 /// A cutscene, whose places are in this entity's frame. The things that it moves are found by `Name`.
 /// Despawn it, or remove this, and the player has their camera and control back.
 #[derive(Component, Debug, Clone, Reflect)]
-#[reflect(Component)]
+#[reflect(Component, Default)]
 #[require(Transform, CutsceneState, play::Cast)]
 pub struct Cutscene {
     /// A `.cutscene.toml` file. With Bevy's `file_watcher` feature, it may be edited while it plays.
@@ -32,6 +32,12 @@ pub struct Cutscene {
     pub can_skip: bool,
     /// Seconds in which the camera goes back to the player.
     pub blend_out: f32,
+}
+
+impl Default for Cutscene {
+    fn default() -> Self {
+        Self::new(default())
+    }
 }
 
 impl Cutscene {

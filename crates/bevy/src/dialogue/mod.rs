@@ -29,7 +29,7 @@ pub struct DialoguePlugin;
 
 /// One who can be talked to. A line that begins with another speaker's `Name` is said by that one.
 #[derive(Component, Debug, Clone, Reflect)]
-#[reflect(Component)]
+#[reflect(Component, Default)]
 #[require(Interactable = Interactable::new("Talk"), Conversation)]
 pub struct Speaker {
     /// A `.yarn` file.
@@ -44,6 +44,12 @@ pub struct Speaker {
     pub head: Vec3,
     /// Metres beyond which the panel closes, and the conversation waits for the player to come back.
     pub range: f32,
+}
+
+impl Default for Speaker {
+    fn default() -> Self {
+        Self::new(default(), "Start")
+    }
 }
 
 impl Speaker {

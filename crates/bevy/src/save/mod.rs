@@ -3,11 +3,15 @@
 //! An entity is saved if it has a `Name`, and is found again by it. Build your level as usual, and restore
 //! at any time: what has not been spawned or loaded yet gets its state when it has.
 
+mod file;
+
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
+
+pub use self::file::{Loaded, SaveFile, SaveFileError};
 
 const VERSION: u32 = 1;
 

@@ -1,0 +1,57 @@
+//! A room that closes in against the clock.
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use setpiece::parts::Countdown;
+
+use super::{Home, PartEvent};
+
+/// A room's time limit. Start it through its [`ClosingState`].
+#[derive(Component, Debug, Clone, Copy, Reflect)]
+#[reflect(Component, Default)]
+#[require(ClosingState)]
+pub struct ClosingRoom {
+    /// How long its walls take to come all the way in.
+    pub seconds: f32,
+}
+
+impl Default for ClosingRoom {
+    fn default() -> Self {
+        Self { seconds: 120.0 }
+    }
+}
+
+/// A [`ClosingRoom`]'s time: start it, stop it, or give some back.
+#[derive(Component, Debug, Clone, Copy, Default, Deref, DerefMut, Serialize, Deserialize)]
+pub struct ClosingState(Countdown);
+
+/// A wall or a ceiling, with a collider, that moves with a room's time and pushes what is in its way.
+#[derive(Component, Debug, Clone, Copy, Default, Reflect)]
+#[reflect(Component, Default)]
+#[require(RigidBody::Kinematic, TransformInterpolation, Home)]
+pub struct ClosingWall {
+    /// The entity with the [`ClosingRoom`].
+    #[entities]
+    pub room: Option<Entity>,
+    /// How far it has moved when the time is up, in the world.
+    pub travel: Vec3,
+}
+
+pub(super) fn close(
+    mut rooms: Query<(Entity, &ClosingRoom, &mut ClosingState)>,
+    mut walls: Query<(&ClosingWall, &Transform, &mut Home, &mut LinearVelocity)>,
+    time: Res<Time>,
+    mut events: MessageWriter<PartEvent>,
+) {
+    for (entity, room, mut state) in &mut rooms {
+        events.write_batch(state.step(room.seconds, time.delta_secs()).then_some(PartEvent::Closed(entity)));
+    }
+    for (wall, place, mut home, mut velocity) in &mut walls {
+        let share = wall
+            .room
+            .and_then(|room| rooms.get(room).ok())
+            .map_or(0.0, |(_, room, state)| state.gone / room.seconds.max(1e-3));
+        velocity.set_if_neq(home.velocity(place, wall.travel * share, &time));
+    }
+}

@@ -1,0 +1,206 @@
+//! Mechanics from a level's custom properties. Add [`PropertiesPlugin`], and spawn a glTF scene.
+//!
+//! A property whose name is a component's gives its node that component: yours, Bevy's, Avian's or Setpiece's.
+
+use std::any::TypeId;
+
+use avian3d::prelude::*;
+use bevy::{
+    asset::ReflectHandle,
+    camera::primitives::MeshAabb,
+    gltf::GltfExtras,
+    prelude::*,
+    reflect::{
+        ReflectFromReflect, TypeInfo, TypeRegistration, TypeRegistry,
+        serde::{ReflectDeserializerProcessor, TypedReflectDeserializer},
+    },
+    world_serialization::WorldInstanceReady,
+};
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeSeed, Error},
+};
+use serde_json::{Map, Value};
+
+/// Reads the properties of each scene as it is spawned.
+pub struct PropertiesPlugin;
+
+/// Gives a node a collider from its own meshes, and not from those of the nodes below it.
+#[derive(Component, Debug, Clone, Copy, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default)]
+#[non_exhaustive]
+pub enum Solid {
+    /// Their triangles, for what never moves.
+    #[default]
+    Mesh,
+    /// The tightest shape around them with no dents.
+    Hull,
+    /// The box around them.
+    Box,
+}
+
+/// Triggered on a scene's root once its nodes have their components.
+#[derive(EntityEvent, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Furnished {
+    /// The root.
+    pub entity: Entity,
+    /// Each property that was left out, with its file, node and cause. They are logged too.
+    pub faults: Vec<String>,
+}
+
+impl Plugin for PropertiesPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_observer(harden).add_observer(|ready: On<WorldInstanceReady>, mut commands: Commands| {
+            commands.run_system_cached_with(furnish, ready.entity);
+        });
+    }
+}
+
+fn harden(
+    added: On<Insert, Solid>,
+    (nodes, parts): (Query<(&Solid, Option<&Children>)>, Query<&Mesh3d>),
+    meshes: Res<Assets<Mesh>>,
+    mut commands: Commands,
+) {
+    let Ok((solid, children)) = nodes.get(added.entity) else { return };
+    let own = parts
+        .iter_many(children.into_iter().flatten().chain([&added.entity]))
+        .filter_map(|part| meshes.get(part));
+    let whole = own.cloned().reduce(|mut whole, part| {
+        _ = whole.merge(&part);
+        whole
+    });
+    let collider = whole.and_then(|mesh| match solid {
+        Solid::Mesh => Collider::trimesh_from_mesh(&mesh),
+        Solid::Hull => Collider::convex_hull_from_mesh(&mesh),
+        Solid::Box => mesh.compute_aabb().map(|bounds| {
+            let shape = Collider::from(Cuboid { half_size: bounds.half_extents.into() });
+            if bounds.center.length() < 0.01 {
+                shape
+            } else {
+                Collider::compound(vec![(Vec3::from(bounds.center), Quat::IDENTITY, shape)])
+            }
+        }),
+    });
+    match collider {
+        Some(collider) => _ = commands.entity(added.entity).insert(collider).insert_if_new(RigidBody::Static),
+        None => error!("the solid {} has no mesh to make a collider of", added.entity),
+    }
+}
+
+/// Reads a node by its name, an asset by its path, and a colour as `#rrggbb`.
+struct Words<'a> {
+    names: &'a [(Entity, String)],
+    assets: &'a AssetServer,
+}
+
+impl ReflectDeserializerProcessor for Words<'_> {
+    fn try_deserialize<'de, D: Deserializer<'de>>(
+        &mut self,
+        kind: &TypeRegistration,
+        _: &TypeRegistry,
+        text: D,
+    ) -> Result<Result<Box<dyn PartialReflect>, D>, D::Error> {
+        Ok(Ok(if kind.type_id() == TypeId::of::<Entity>() {
+            let name = String::deserialize(text)?;
+            let found = self.names.iter().find(|(_, own)| *own == name);
+            Box::new(found.ok_or_else(|| D::Error::custom(format!("no node is named `{name}`")))?.0)
+        } else if kind.type_id() == TypeId::of::<Color>() {
+            Box::new(Color::from(Srgba::hex(String::deserialize(text)?).map_err(D::Error::custom)?))
+        } else if let Some(handle) = kind.data::<ReflectHandle>() {
+            let path = bevy::asset::AssetPath::try_parse(&String::deserialize(text)?)
+                .map_err(D::Error::custom)?
+                .into_owned();
+            handle
+                .typed(self.assets.load_builder().load_erased(handle.asset_type_id(), path))
+                .into_partial_reflect()
+        } else {
+            return Ok(Err(text));
+        }))
+    }
+}
+
+fn component(
+    kind: &TypeRegistration,
+    value: &Value,
+    registry: &TypeRegistry,
+    words: &mut Words,
+) -> Result<Box<dyn Reflect>, String> {
+    // Blender gives a new property a number, which stands for the default.
+    let (text, usual) =
+        (value.as_str().unwrap_or("").trim(), kind.data::<ReflectDefault>().map(ReflectDefault::default));
+    if text.is_empty() {
+        return usual.ok_or("it has no default, and so needs a value".into());
+    }
+    let text = if matches!(kind.type_info(), TypeInfo::Enum(_)) || text.starts_with('(') {
+        text.into()
+    } else {
+        format!("({text})")
+    };
+    let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+    let mut reader =
+        ron::Deserializer::from_str_with_options(&text, &options).map_err(|error| error.to_string())?;
+    let patch = TypedReflectDeserializer::with_processor(kind, registry, words)
+        .deserialize(&mut reader)
+        .and_then(|patch| reader.end().map(|()| patch));
+    let patch =
+        patch.map_err(|error| error.to_string().split(" (stack: ").next().unwrap_or_default().to_owned())?;
+    match usual {
+        Some(mut usual) => usual.try_apply(&*patch).map(|()| usual).map_err(|error| error.to_string()),
+        None => kind
+            .data::<ReflectFromReflect>()
+            .and_then(|own| own.from_reflect(&*patch))
+            .ok_or("it has no default, and so needs every field".into()),
+    }
+}
+
+fn furnish(In(root): In<Entity>, world: &mut World) {
+    let nodes = Vec::from_iter(world.query::<&Children>().query(world).iter_descendants(root));
+    let named = nodes
+        .iter()
+        .filter(|&&node| world.get::<Mesh3d>(node).is_none())
+        .filter_map(|&node| Some((node, world.get::<Name>(node)?.to_string())));
+    let (names, assets, registry) = (
+        Vec::from_iter(named),
+        world.resource::<AssetServer>().clone(),
+        world.resource::<AppTypeRegistry>().clone(),
+    );
+    let file = world
+        .get::<WorldAssetRoot>(root)
+        .and_then(|own| own.path())
+        .map_or("the scene".into(), |path| path.without_label().to_string());
+    let (registry, mut faults) = (registry.read(), Vec::new());
+    for (node, name) in &names {
+        let extras = world
+            .get::<GltfExtras>(*node)
+            .and_then(|own| serde_json::from_str::<Map<String, Value>>(&own.value).ok());
+        let mut properties = Vec::from_iter(
+            extras.into_iter().flatten().filter(|(key, _)| key.starts_with(char::is_uppercase)),
+        );
+        // A collider comes last, so that a body which a mechanic asks for is not made static.
+        properties.sort_by_key(|(key, _)| key == "Solid");
+        for (key, value) in properties {
+            let kind = registry.get_with_short_type_path(&key).or_else(|| {
+                registry.iter().find(|own| {
+                    own.type_info().type_path_table().short_path() == key
+                        && own.contains::<ReflectComponent>()
+                })
+            });
+            let made = kind
+                .and_then(|kind| Some((kind, kind.data::<ReflectComponent>()?)))
+                .ok_or("no component has that name".into());
+            match made.and_then(|(kind, own)| {
+                Ok((own, component(kind, &value, &registry, &mut Words { names: &names, assets: &assets })?))
+            }) {
+                Ok((own, value)) => {
+                    own.insert(&mut world.entity_mut(*node), value.as_partial_reflect(), &registry)
+                }
+                Err(cause) => faults.push(format!("{file}: node `{name}`: `{key}`: {cause}")),
+            }
+        }
+    }
+    drop(registry);
+    faults.iter().for_each(|fault| error!("{fault}"));
+    world.trigger(Furnished { entity: root, faults });
+}

@@ -1,0 +1,148 @@
+//! Gives a thing its new size, or as much of that as there is room for.
+
+use avian3d::{collision::collider::contact_query::contact_manifolds, prelude::*};
+use bevy::{ecs::system::SystemParam, prelude::*};
+use setpiece::scaling::{Contact, make_room};
+
+use super::Spell;
+use crate::world::Role;
+
+/// The most things that growth moves. Any more stand firm.
+const MOST: usize = 12;
+
+type Solid = (
+    &'static Collider,
+    &'static Position,
+    &'static Rotation,
+    &'static CollisionLayers,
+    Option<&'static ColliderOf>,
+    Option<&'static Role>,
+    Has<Sensor>,
+);
+
+#[derive(SystemParam)]
+pub struct Surroundings<'w, 's> {
+    space: SpatialQuery<'w, 's>,
+    solids: Query<'w, 's, Solid>,
+    bodies: Query<'w, 's, (&'static RigidBody, &'static RigidBodyColliders)>,
+}
+
+/// What growth would move: the thing first, then dynamic bodies and characters' capsules.
+#[derive(Default)]
+pub struct Crowd {
+    members: Vec<Entity>,
+    contacts: Vec<Contact>,
+    moves: Vec<Vec3>,
+    manifolds: Vec<ContactManifold>,
+}
+
+impl Surroundings<'_, '_> {
+    /// A body's colliders; or a capsule, which is its own.
+    fn parts(&self, member: Entity) -> impl Iterator<Item = (&Collider, Vec3, Quat, CollisionLayers)> {
+        let own = self.bodies.get(member).ok().map(|(_, parts)| parts.iter());
+        let is_capsule = own.is_none();
+        let solids = self.solids.iter_many(own.into_iter().flatten().chain(is_capsule.then_some(member)));
+        solids
+            .filter(move |solid| is_capsule || !solid.6)
+            .map(|(collider, at, turn, layers, ..)| (collider, at.0, turn.0, *layers))
+    }
+
+    /// Whether there is room for a thing to grow by a factor about a pivot, with no member moved more than so far.
+    fn has_room(&self, thing: Entity, (pivot, factor): (Vec3, f32), most: f32, crowd: &mut Crowd) -> bool {
+        let Crowd { members, contacts, moves, manifolds } = crowd;
+        members.clear();
+        contacts.clear();
+        members.push(thing);
+        for body in 0..MOST {
+            let Some(&member) = members.get(body) else { break };
+            for (collider, at, turn, layers) in self.parts(member) {
+                let (mut shape, mut at) = (collider.clone(), at);
+                if body == 0 {
+                    shape.set_scale(collider.scale() * factor, 10);
+                    at = pivot + (at - pivot) * factor;
+                }
+                self.space.aabb_intersections_with_aabb_callback(
+                    shape.aabb(at, turn).grow(Vec3::splat(most)),
+                    |entity| {
+                        let Ok((solid, place, rotation, own_layers, of, role, is_sensor)) =
+                            self.solids.get(entity)
+                        else {
+                            return true;
+                        };
+                        let (neighbour, is_loose) = match (role, of) {
+                            (Some(Role::Capsule(_)), _) => (entity, true),
+                            _ if role.is_some() || is_sensor || !layers.interacts_with(*own_layers) => {
+                                return true;
+                            }
+                            (_, Some(of)) => {
+                                (of.body, self.bodies.get(of.body).is_ok_and(|(kind, _)| kind.is_dynamic()))
+                            }
+                            _ => (entity, false),
+                        };
+                        let known = members.iter().position(|&own| own == neighbour);
+                        if known.is_some_and(|known| known <= body) {
+                            return true;
+                        }
+                        manifolds.clear();
+                        contact_manifolds(solid, *place, *rotation, &shape, at, turn, most, manifolds);
+                        let joins =
+                            known.is_none() && is_loose && members.len() < MOST && !manifolds.is_empty();
+                        let other = known.or(joins.then_some(members.len()));
+                        members.extend(joins.then_some(neighbour));
+                        contacts.extend(manifolds.iter().filter_map(|own| {
+                            Some(Contact {
+                                body,
+                                other,
+                                normal: own.normal,
+                                depth: own.find_deepest_contact()?.penetration,
+                            })
+                        }));
+                        true
+                    },
+                );
+            }
+        }
+        moves.resize(members.len(), Vec3::ZERO);
+        make_room(contacts, most, moves)
+    }
+}
+
+pub fn resize(
+    (spell, mut crowd): (Res<Spell>, Local<Crowd>),
+    around: Surroundings,
+    mut places: Query<&mut Transform, With<RigidBody>>,
+    mut commands: Commands,
+) {
+    let Some((thing, size)) = spell.resize else { return };
+    let bounds =
+        around.parts(thing).map(|(collider, at, turn, _)| collider.aabb(at, turn)).reduce(|a, b| a.merged(b));
+    let (Some(bounds), Ok(&was)) = (bounds, places.get(thing)) else { return };
+    let (pivot, wanted) = (bounds.center().with_y(bounds.min.y), size / was.scale.x);
+    let fits = |factor: &f32| {
+        around.has_room(
+            thing,
+            (pivot, *factor),
+            0.005 + (factor - 1.0) * bounds.size().length() * 1.2,
+            &mut crowd,
+        )
+    };
+    let factor = if wanted < 1.0 {
+        Some(wanted)
+    } else {
+        [1.0, 0.5, 0.25, 0.1].map(|share| wanted.powf(share)).into_iter().find(fits)
+    };
+    let Some(factor) = factor else { return };
+    if let Ok(mut place) = places.get_mut(thing) {
+        (place.translation, place.scale) = (
+            pivot + (was.translation - pivot) * factor,
+            Vec3::splat(if factor == wanted { size } else { was.scale.x * factor }),
+        );
+    }
+    // A character steps out of the way by itself.
+    for (&member, &moved) in
+        crowd.members.iter().zip(&crowd.moves).filter(|(_, moved)| wanted >= 1.0 && **moved != Vec3::ZERO)
+    {
+        _ = places.get_mut(member).map(|mut place| place.translation += moved);
+    }
+    commands.queue_silenced(WakeBody(thing));
+}

@@ -1,0 +1,123 @@
+//! The scaling spell. Add [`ScalingPlugin`], and put [`Scalable`] on a body with a collider.
+
+mod effects;
+mod grow;
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+use setpiece::scaling::{self, Event, SpellInput};
+pub use setpiece::scaling::{Laser, Limit, SizeConfig, SpellConfig};
+
+use crate::{
+    entity_of,
+    sound::{Sound, SoundPlugin},
+    tracking::{Grabbable, Grasp, Haptic, TrackingPlugin},
+    viewer::Sightline,
+    world::PhysicsWorld,
+};
+
+/// Casts the spell in the fixed step. It brings [`TrackingPlugin`] and [`SoundPlugin`].
+pub struct ScalingPlugin;
+
+/// A dynamic body that the spell can scale. Its size is its `Transform`'s scale, which is the same on each axis,
+/// and its `Mass` follows that. Any parent must not be moved or scaled.
+#[derive(Component, Debug, Clone, Default, Reflect)]
+#[reflect(Component, Default)]
+#[require(Grabbable, Mass)]
+pub struct Scalable {
+    /// Its bounds, speed and mass.
+    pub config: SizeConfig,
+    /// What it hums while it is scaled, lower as it grows.
+    pub sound: Sound,
+}
+
+/// The player's spell.
+#[derive(Resource, Debug, Deref)]
+pub struct Spell {
+    /// Its feel.
+    pub config: SpellConfig,
+    /// Of its laser and its motes.
+    pub colour: Color,
+    #[deref]
+    core: scaling::Spell,
+    resize: Option<(Entity, f32)>,
+}
+
+impl Default for Spell {
+    fn default() -> Self {
+        Self { config: default(), colour: Color::srgb(1.0, 0.78, 0.35), core: default(), resize: None }
+    }
+}
+
+/// What the spell did to the thing that each names.
+#[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SpellEvent {
+    /// The laser came on to it.
+    Hovered(Entity),
+    /// It left, or went off.
+    Unhovered(Entity),
+    /// Scaling began.
+    Began(Entity),
+    /// It met a limit.
+    Stopped(Entity, Limit),
+    /// Scaling ended.
+    Ended(Entity),
+}
+
+impl Plugin for ScalingPlugin {
+    fn build(&self, app: &mut App) {
+        crate::add_once(app, TrackingPlugin);
+        crate::add_once(app, SoundPlugin::default());
+        app.init_resource::<Spell>()
+            .add_message::<SpellEvent>()
+            .add_systems(Startup, effects::spawn)
+            .add_systems(FixedUpdate, (cast, grow::resize, weigh).chain())
+            .add_systems(Update, (effects::beam, effects::stream, effects::hum));
+    }
+}
+
+fn cast(
+    (spell, mut grasp): (ResMut<Spell>, ResMut<Grasp>),
+    things: Query<(&Scalable, &Transform, &RigidBody)>,
+    (world, sightline, time): (PhysicsWorld, Res<Sightline>, Res<Time>),
+    (mut events, mut haptics): (MessageWriter<SpellEvent>, MessageWriter<Haptic>),
+) {
+    let Spell { config, core, resize, .. } = spell.into_inner();
+    if let Err(error) = config.check() {
+        error!("the spell is cast in the usual way: its {error}");
+        *config = default();
+    }
+    let sizes = |id| {
+        let (thing, place, body) = things.get(entity_of(id)).ok()?;
+        (body.is_dynamic() && place.scale.x > 0.0 && thing.config.check().is_ok())
+            .then_some((place.scale.x, thing.config))
+    };
+    let world = world.seen_by(sightline.body.unwrap_or(Entity::PLACEHOLDER));
+    let outcome =
+        core.step(config, &SpellInput { hands: grasp.inputs(), sizes: &sizes }, time.delta_secs(), &world);
+    *resize = outcome.resize.map(|(id, size)| (entity_of(id), size));
+    haptics.write_batch(outcome.pulse.into_iter().flat_map(|pulse| [Haptic(0, pulse), Haptic(1, pulse)]));
+    events.write_batch(outcome.events.iter().filter_map(|event| match *event {
+        Event::Hovered(id) => Some(SpellEvent::Hovered(entity_of(id))),
+        Event::Unhovered(id) => Some(SpellEvent::Unhovered(entity_of(id))),
+        Event::Began(id) => Some(SpellEvent::Began(entity_of(id))),
+        Event::Stopped(id, limit) => Some(SpellEvent::Stopped(entity_of(id), limit)),
+        Event::Ended(id) => Some(SpellEvent::Ended(entity_of(id))),
+        _ => None,
+    }));
+    grasp.is_aimed = core.laser().is_some_and(|laser| laser.on.is_some());
+}
+
+fn weigh(
+    mut things: Query<
+        (Entity, Ref<Scalable>, &Transform, &mut Mass),
+        Or<(Changed<Scalable>, Changed<Transform>)>,
+    >,
+) {
+    for (entity, thing, place, mut mass) in &mut things {
+        if crate::is_valid(&thing, "scalable", entity, thing.config.check()) {
+            mass.set_if_neq(Mass(thing.config.mass_at(place.scale.x)));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Two hands as plain input, and grabbing with them. Add [`TrackingPlugin`], and put [`Grabbable`] on things.
+//!
+//! A headset fills [`Hands`] in. On a flat screen [`FlatHands`] does, and so may your own code.
+
+mod flat;
+mod grab;
+
+use bevy::prelude::*;
+pub use setpiece::tracking::{GrabConfig, Pulse};
+use setpiece::{capture::Joints, world::Placement};
+
+pub use self::{
+    flat::FlatHands,
+    grab::{GrabEvent, Grabbable, Grasp},
+};
+use crate::{interaction::InteractPlugin, save::Keep};
+
+/// Reads the hands, and grabs with them. It needs Avian's `PhysicsPlugins`, and brings [`InteractPlugin`].
+pub struct TrackingPlugin;
+
+/// One hand, in the world.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TrackedHand {
+    /// It points along -Z. None while it is not tracked.
+    pub pose: Option<Isometry3d>,
+    /// Whether its trigger is down, or its finger and thumb pinch.
+    pub trigger: bool,
+    /// Whether it is only imagined, and so touches nothing.
+    pub is_ghost: bool,
+    /// Its fingers, if they are seen.
+    pub joints: Option<Joints>,
+}
+
+/// The left hand, and the right.
+#[derive(Resource, Debug, Clone, Default, PartialEq, Deref, DerefMut)]
+pub struct Hands(pub [TrackedHand; 2]);
+
+/// Shakes a hand: 0 is the left. On a flat screen it shakes the gamepad.
+#[derive(Message, Debug, Clone, Copy, PartialEq)]
+pub struct Haptic(pub usize, pub Pulse);
+
+/// Makes a [`PhysicsHand`](crate::hand::PhysicsHand) follow the tracked hand of its side, and close with its trigger.
+#[cfg(feature = "hand")]
+#[derive(Component, Debug, Clone, Copy, Default, Reflect)]
+#[reflect(Component, Default)]
+#[require(crate::hand::PhysicsHand)]
+pub struct TrackDriven;
+
+/// Where the hands' systems run.
+#[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+pub enum TrackingSystems {
+    /// In `RunFixedMainLoop`, before the steps: [`Hands`] is written. Put your own source here.
+    Read,
+    /// In `FixedPreUpdate`: [`Grasp`] is brought up to date.
+    Grab,
+}
+
+pub(crate) fn placement(pose: Isometry3d) -> Placement {
+    Placement { position: pose.translation.into(), rotation: pose.rotation }
+}
+
+impl Plugin for TrackingPlugin {
+    fn build(&self, app: &mut App) {
+        crate::add_once(app, InteractPlugin);
+        let before = RunFixedMainLoopSystems::BeforeFixedMainLoop;
+        app.init_resource::<Hands>()
+            .init_resource::<Grasp>()
+            .init_resource::<FlatHands>()
+            .add_message::<Haptic>()
+            .add_message::<GrabEvent>()
+            .keep::<Grabbable, _>("grabbable", grab::save, grab::restore)
+            .configure_sets(RunFixedMainLoop, TrackingSystems::Read.in_set(before))
+            .add_systems(RunFixedMainLoop, flat::read.in_set(TrackingSystems::Read))
+            .add_systems(RunFixedMainLoop, grab::latch.after(TrackingSystems::Read).in_set(before))
+            .add_systems(FixedPreUpdate, (grab::touch, grab::carry).chain().in_set(TrackingSystems::Grab))
+            .add_systems(Update, (grab::outline, flat::rumble, flat::draw));
+        #[cfg(feature = "hand")]
+        app.add_systems(RunFixedMainLoop, drive.after(TrackingSystems::Read).in_set(before));
+    }
+}
+
+#[cfg(feature = "hand")]
+fn drive(
+    mut driven: Query<(&crate::hand::PhysicsHand, &mut crate::hand::HandTarget), With<TrackDriven>>,
+    (hands, owners): (Res<Hands>, Query<&GlobalTransform>),
+) {
+    for (hand, mut target) in &mut driven {
+        let own = &hands[usize::from(!hand.is_left)];
+        let palm = own
+            .joints
+            .map(|joints| setpiece::capture::placement(&joints[0]))
+            .map(|palm| Isometry3d::new(palm.position, palm.rotation));
+        // A controller is held with the palm to the side.
+        let roll = Isometry3d::from_rotation(Quat::from_rotation_z(
+            std::f32::consts::FRAC_PI_2 * if hand.is_left { 1.0 } else { -1.0 },
+        ));
+        let frame = hand
+            .owner
+            .and_then(|owner| owners.get(owner).ok())
+            .map_or(Isometry3d::IDENTITY, GlobalTransform::to_isometry);
+        target.pose =
+            palm.or(own.pose.map(|pose| pose * roll)).map(|pose| frame.inverse() * pose).or(target.pose);
+        target.grip = f32::from(own.trigger);
+    }
+}

@@ -1,0 +1,105 @@
+//! A headset, through OpenXR. Build the app from [`plugins`], and it drives the [`Viewer`](crate::viewer::Viewer),
+//! its character and the [`Hands`](crate::tracking::Hands). Nothing else in a game needs to know.
+
+mod actions;
+mod body;
+mod props;
+
+use bevy::{app::PluginGroupBuilder, prelude::*, render::pipelined_rendering::PipelinedRenderingPlugin};
+pub use bevy_mod_openxr;
+use bevy_mod_openxr::{
+    action_set_syncing::OxrActionSetSyncSet, openxr_session_running, render::locate_views,
+};
+pub use bevy_mod_xr;
+use bevy_mod_xr::session::{XrPreDestroySession, XrSessionCreated};
+pub use setpiece::teleport::{Refusal, TeleportConfig};
+
+use crate::{
+    tracking::{FlatHands, TrackingPlugin, TrackingSystems},
+    viewer::ViewerSystems,
+};
+
+/// What stands between the player and VR.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum XrError {
+    /// There is no library to ask.
+    #[error("the OpenXR loader is not installed (on Debian, it is in libopenxr-dev)")]
+    NoLoader,
+    /// It knows of no runtime that is running.
+    #[error(
+        "no OpenXR runtime is running; start SteamVR, Monado or your headset's own, and make it the active one"
+    )]
+    NoRuntime,
+    /// The runtime has no headset.
+    #[error("the OpenXR runtime finds no headset; check that it is plugged in and awake")]
+    NoHeadset,
+}
+
+/// Adds a headset to `DefaultPlugins`, or says what is missing.
+pub fn plugins(defaults: impl PluginGroup) -> Result<PluginGroupBuilder, XrError> {
+    // SAFETY: the library that the system has under OpenXR's name is taken to be a loader, as bevy_mod_openxr takes it.
+    #[expect(unsafe_code, reason = "the loader is a shared library")]
+    let loader = unsafe { openxr::Entry::load() }.map_err(|_| XrError::NoLoader)?;
+    let about = openxr::ApplicationInfo { application_name: "Setpiece", ..default() };
+    let runtime = loader.create_instance(&about, &default(), &[]).map_err(|_| XrError::NoRuntime)?;
+    runtime.system(openxr::FormFactor::HEAD_MOUNTED_DISPLAY).map_err(|_| XrError::NoHeadset)?;
+    // A frame that is drawn while the next is simulated would show the hands a frame late.
+    Ok(bevy_mod_openxr::add_xr_plugins(defaults.build().disable::<PipelinedRenderingPlugin>())
+        .add(HeadsetPlugin))
+}
+
+/// How the player gets about in a headset.
+#[derive(Resource, Debug, Clone, Copy, Default, PartialEq, Reflect)]
+#[reflect(Resource, Default)]
+pub struct Locomotion {
+    /// The arc and the snap turn.
+    pub config: TeleportConfig,
+}
+
+/// How the player moved.
+#[derive(Message, Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum XrEvent {
+    /// They teleported here.
+    Teleported(Vec3),
+    /// They could not.
+    Refused(Refusal),
+    /// They turned by these radians.
+    Turned(f32),
+}
+
+struct HeadsetPlugin;
+
+impl Plugin for HeadsetPlugin {
+    fn build(&self, app: &mut App) {
+        crate::add_once(app, TrackingPlugin);
+        let is_live = || openxr_session_running.and_then(resource_exists::<actions::Actions>);
+        let following = (body::follow, props::hang_panel)
+            .chain()
+            .after(locate_views)
+            .after(ViewerSystems::Own)
+            .before(ViewerSystems::Direct);
+        app.insert_resource(FlatHands { enabled: false, ..default() })
+            .init_resource::<Locomotion>()
+            .init_resource::<body::Footing>()
+            .add_message::<XrEvent>()
+            .add_systems(Startup, props::spawn)
+            .add_systems(
+                XrSessionCreated,
+                actions::bind.pipe(|In(made): In<Result>| {
+                    _ = made.inspect_err(|error| error!("the controllers cannot be read: {error}"))
+                }),
+            )
+            .add_systems(XrPreDestroySession, |mut commands: Commands| {
+                commands.remove_resource::<actions::Actions>()
+            })
+            .add_systems(PreUpdate, actions::sync.before(OxrActionSetSyncSet).run_if(is_live()))
+            .add_systems(RunFixedMainLoop, actions::read.in_set(TrackingSystems::Read).run_if(is_live()))
+            .add_systems(
+                Update,
+                (actions::shake, actions::press, body::travel, props::pose).chain().run_if(is_live()),
+            )
+            .add_systems(PostUpdate, following.run_if(openxr_session_running));
+    }
+}

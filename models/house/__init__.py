@@ -1,0 +1,1 @@
+"""The rooms, textures and sounds of the game."""

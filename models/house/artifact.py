@@ -1,0 +1,158 @@
+"""A study with a parcel, and the four rooms inside what it holds. They stand 20 m apart: `models/make house/artifact`."""
+
+import math
+
+import bpy
+from clay import BONE, MOSS, OCHRE, SLATE, SOOT, TERRACOTTA, UMBER, Lump
+from house.fittings import FLAME, PLASTER, STONE, block, eye, lantern, light, mark, pot, save, sound, spot, table, tiles
+from studio import Point, begin
+
+HEIGHT, LEDGE = 4.6, 1.9
+HUM = sound("hum", config="muffling: 0, near: 4")
+
+
+def shell(number: int, colour: Point, seconds: float) -> None:
+    """Its side walls close in, unless it is given no time."""
+    x, floor, ends = 20 * number, Lump(), Lump()
+    tiles(floor, (7.4, 8.6), (0, 0, 0), 1.2, [(0.45, 0.36, 0.25), (0.36, 0.27, 0.19)])
+    mark(floor.finish(f"floor {number}", (x, 0, -0.2)), Solid="Box")
+    block(f"ceiling {number}", (7.6, 0.3, 9), (x, HEIGHT + 0.15, -0.2), UMBER)
+    for z in (-4.65, 4.25):
+        block(f"end {number} {z}", (7.6, HEIGHT, 0.3), (x, HEIGHT / 2, z), PLASTER)
+        ends.slab((7.4, 0.25, 0.36), (x, 3.3, z), colour)
+        ends.slab((7.4, 0.3, 0.36), (x, 0.15, z), UMBER)
+    ends.finish(f"trim {number}")
+    for side in (-1, 1):
+        wall = Lump()
+        wall.slab((0.4, HEIGHT - 0.06, 8.5), (0, 0, 0), colour)
+        for i in range(3):
+            whorl = [(-side * 0.2, (0.04 + 0.018 * k) * math.sin(k * 0.7) * 1.25 - 0.3, 2.7 * (i - 1) + (0.04 + 0.018 * k) * math.cos(k * 0.7)) for k in range(42)]
+            wall.roll(whorl, (0.03, 0.035), BONE, 70)
+        closes = {"ClosingWall": f'room: "time {number}", travel: ({-side * 2.15}, 0, 0)'} if seconds else {}
+        mark(wall.finish(f"wall {number} {side}", (x + side * 3.7, HEIGHT / 2, -0.2)), None, Solid="Box", **closes)
+    if seconds:
+        spot(f"time {number}", (x, 0, 0), ClosingRoom=f"seconds: {seconds}")
+    lantern(f"lamp {number}", (x, 3.9, 0.9), 4.2e5, 13, 0.5, True)
+    spot(f"start {number}", (x, 0, 3.3))
+
+
+def way_on(number: int, surface: str, at: Point) -> None:
+    """The artifact, under glass in a hole."""
+    x, y, z = at
+    spot(f"hole {number}", at, Hole=f'surface: "{surface}", half_size: (0.55, 0.55), depth: 0.62, lining: "#8a5a3a"')
+    basin, ball, glass = Lump(), Lump(), Lump("glass")
+    basin.roll([(0, -0.66, 0), (0, -0.6, 0)], (0.6, 0.6), SLATE, 1)
+    basin.roll([(0.58 * math.cos(i * math.tau / 20), 0, 0.58 * math.sin(i * math.tau / 20)) for i in range(21)], (0.04, 0.04), OCHRE, 30)
+    basin.finish(f"basin {number}", at)
+    glass.roll([(0, -0.05, 0), (0, -0.04, 0)], (0.57, 0.57), BONE, 1)
+    glass.finish(f"glass {number}", at)
+    eye(ball, (0, 0, 0), 0.24)
+    to = f'to: "start {number + 1}", ' if number < 4 else ""
+    parts = f'{to}glass: "glass {number}", lids: ["lid {number} 0", "lid {number} 180"], blink: 1.0'
+    artifact = mark(ball.finish(f"eye {number}", (x, y - 0.17, z)), GazeTransition=parts)
+    for yaw in (0, 180):
+        lid = Lump()
+        lid.ball((0.245, 0.12, 0.16), (0, 0.165, 0.095), TERRACOTTA, (22, 0, 0), 12)
+        mark(lid.finish(f"lid {number} {yaw}", (x, y - 0.41, z), (0, yaw, 0)), artifact)
+    spot(f"glow {number}", (x, y + 0.25, z + 0.2), PointLight=light(1.6e4, 4, "#9fe8ff"), Visibility="Hidden")
+
+
+def die(name: str, size: Point, at: Point, scale: float, bounds: str, **more: object) -> None:
+    lump = Lump()
+    lump.slab(size, (0, 0, 0), (0.1, 0.36, 0.42))
+    for axis in range(3):
+        for side in (-1, 1):
+            radii = [0.004 if own == axis else size[own] * 0.27 for own in range(3)]
+            lump.ball(radii, [side * size[own] / 2 * (own == axis) for own in range(3)], BONE, detail=8)
+    made = mark(lump.finish(name, at), None, Scalable=f"config: ({bounds}), sound: {HUM}", Solid="Box", **more)
+    made.scale = (scale,) * 3
+
+
+def study() -> None:
+    shell(0, MOSS, 0)
+    desk, parcel, ball = Lump(), Lump(), Lump()
+    table(desk, (1.8, 0.85, 0.9), (0, 0, -0.6))
+    pot(desk, (0.65, 0.85, -0.75), 0.3, SLATE)
+    for i, (x, z) in enumerate(((-2.7, -3.8), (-1.9, -4), (2.6, -3.7))):
+        pot(desk, (x, 0, z), 1.2 - 0.3 * i, (TERRACOTTA, OCHRE, SLATE)[i])
+    mark(desk.finish("desk"), Solid="Mesh")
+    parcel.slab((0.42, 0.3, 0.34), (0, 0.15, 0), (0.6, 0.42, 0.22))
+    parcel.slab((0.43, 0.31, 0.03), (0, 0.15, 0), TERRACOTTA)
+    parcel.slab((0.03, 0.31, 0.35), (0, 0.15, 0), TERRACOTTA)
+    parcel.slab((0.14, 0.008, 0.09), (0.11, 0.302, 0.09), BONE, (0, 12, 0))
+    mark(parcel.finish("parcel", (0, 0.85, -0.5), (0, 14, 0)), Interactable='prompt: "Unwrap"')
+    eye(ball, (0, 0, 0), 0.11)
+    words = 'title: "An eye of clay", text: "The label says: I kept my last ember where it would not go out. Mind the walls."'
+    held = "config: (turn: (0.7071, 0, 0, 0.7071))"
+    mark(ball.finish("eye 0", (0, 1.07, -0.5)), Inspectable=f"{words}, {held}", GazeTransition='to: "start 1", config: (glass: 0)', Visibility="Hidden")
+
+
+def to_fit() -> None:
+    shell(1, TERRACOTTA, 180)
+    die("block 1", (0.4,) * 3, (19.6, 0.63, 0.2), 3, "least: 0.5, most: 3.6")
+    block("plinth", (0.8, 0.9, 0.8), (20, 0.45, -3.8), STONE)
+    ghost = Lump("glass")
+    ghost.slab((0.39,) * 3, (0, 0, 0), BONE)
+    mark(ghost.finish("socket", (20, 1.11, -3.8)), Socket='takes: ["block 1"], tolerance: 0.25', Opacity="Air")
+    way_on(1, "floor 1", (20, 0, -1.9))
+
+
+def to_weigh() -> None:
+    shell(2, OCHRE, 180)
+    die("block 2", (0.4,) * 3, (40.5, 0.22, 1), 1, "least: 0.5, most: 4.8")
+    block("plate", (2.3, 0.1, 2.3), (40, 0.04, -3.2), SLATE, Plate='needs: 300, needle: "needle"')
+    dial, needle = Lump(), Lump()
+    dial.ball((0.62, 0.62, 0.05), (0, 0, 0), BONE, detail=14)
+    for i in range(7):
+        dial.ball((0.045 + 0.04 * (i == 6),) * 3, (-0.5 * math.cos(i * math.pi / 6), 0.5 * math.sin(i * math.pi / 6), 0.03), MOSS if i == 6 else UMBER, detail=5)
+    dial.finish("dial", (40, 2.55, -4.46))
+    needle.roll([(0.08, 0, 0), (-0.46, 0, 0)], (0.045, 0.008), TERRACOTTA, 2)
+    needle.finish("needle", (40, 2.55, -4.38))
+    way_on(2, "floor 2", (40, 0, -0.7))
+
+
+def to_climb() -> None:
+    shell(3, SLATE, 180)
+    die("block 3", (0.5, 0.4, 0.5), (60, 0.22, -0.6), 1, "least: 0.6, most: 4.8")
+    block("ledge", (7, LEDGE, 2.5), (60, LEDGE / 2, -3.25), (0.42, 0.2, 0.12))
+    spot("top", (60, LEDGE + 1, -3.3), TriggerVolume="half_size: (3, 0.5, 1)")
+    way_on(3, "ledge", (60, LEDGE, -3.6))
+
+
+def to_rewind() -> None:
+    shell(4, UMBER, 110)
+    body = {"Rewindable": 'clock: "clock"', "RigidBody": "Dynamic", "TransformInterpolation": ""}
+    for i in range(5):
+        die(f"tower {i}", (0.4,) * 3, (79.6, 0.21 + 0.412 * i, -2.6), 1, "least: 0.5, most: 2", **body)
+    ember = Lump("glow")
+    ember.ball((0.12,) * 3, (0, 0, 0), FLAME, detail=5)
+    made = mark(ember.finish("ember", (79.6, 2.19, -2.6)), None, Solid="Box", Mass="1", **body)
+    mark(spot("ember light", (79.6, 2.3, -2.6), PointLight=light(3e4, 4, "#ff8a40")), made)
+    block("clock post", (0.16, 1, 0.16), (80.75, 0.5, 0.9), UMBER)
+    face = Lump()
+    face.roll([(0, 0, -0.06), (0, 0, 0.04)], (0.36, 0.36), TERRACOTTA, 1)
+    face.ball((0.32, 0.32, 0.02), (0, 0, 0.04), BONE, detail=14)
+    for i in range(12):
+        face.ball((0.016,) * 3, (0.27 * math.sin(i * math.pi / 6), 0.27 * math.cos(i * math.pi / 6), 0.052), SOOT, detail=4)
+    clock = mark(face.finish("clock", (80.75, 1.3, 0.95)), RewindClock='is_running: false, hands: ["long hand", "short hand"]', Solid="Box")
+    for name, length in (("long hand", 0.25), ("short hand", 0.16)):
+        hand = Lump()
+        hand.roll([(0, -0.04, 0), (0, length, 0)], (0.018, 0.006), SOOT, 2)
+        mark(hand.finish(name, (80.75, 1.3, 1.03)), clock)
+    way_on(4, "floor 4", (79.7, 0, 0.2))
+
+
+def main() -> None:
+    begin()
+    for number, build in enumerate((study, to_fit, to_weigh, to_climb, to_rewind)):
+        known = set(bpy.data.objects)
+        build()
+        made = [thing for thing in bpy.data.objects if thing not in known and not thing.parent]
+        room = spot(f"room {number}", (0, 0, 0))
+        for thing in made:
+            mark(thing, room)
+    spot("echo", (40, 2, 0), ReverbZone="half_size: (50, 4, 6), reverb: (level: 0.3, size: 0.6)")
+    save()
+
+
+main()
