@@ -8,6 +8,7 @@ The attic is 8 m square, from z = -5 to its door at z = 3. The landing goes on t
 import math
 
 import bpy
+
 from clay import BONE, MOSS, OCHRE, SLATE, SOOT, TERRACOTTA, UMBER, WOOD, Lump
 from studio import Point, begin, export
 
@@ -26,7 +27,12 @@ def shell() -> None:
             room.slab((0.312, 0.04, end - start - 0.01), (-3.84 + 0.32 * i, -0.02, (start + end) / 2), WOOD)
     for side in (-1, 1):
         room.slab((0.2, KNEE + 0.2, 8.2), (side * 4.05, KNEE / 2, -1), PLASTER)
-        room.slab((RAFTER + 0.4, 0.1, 12.4), (side * 2, (KNEE + RIDGE) / 2 + 0.14, 1), (0.3, 0.19, 0.11), (0, 0, -side * PITCH))
+        room.slab(
+            (RAFTER + 0.4, 0.1, 12.4),
+            (side * 2, (KNEE + RIDGE) / 2 + 0.14, 1),
+            (0.3, 0.19, 0.11),
+            (0, 0, -side * PITCH),
+        )
         room.slab((3.6, 4.4, 0.2), (side * 2.35, 2.1, 3), PLASTER)
         room.slab((0.2, 3.2, 4.2), (side * 2.5, 1.5, 5), PLASTER)
         room.slab((0.12, 2.2, 0.28), (side * 0.57, 1.08, 3), UMBER)
@@ -49,7 +55,9 @@ def shell() -> None:
         room.slab((0.08, 0.8, 0.08), (x, 0.4, z), UMBER)
     room.roll([(0, 0.85, -4.4), (0, 0.868, -4.4)], (0.2, 0.205, 0.2), SLATE, 2)
     room.roll([(-0.7, 0.85, -4.6), (-0.7, 0.88, -4.6)], (0.09, 0.07), SLATE, 1)
-    room.roll([(-0.7, 0.85, -4.6), (-0.72, 1.3, -4.6), (-0.62, 1.56, -4.5), (-0.46, 1.58, -4.36)], (0.012, 0.012), SLATE)
+    room.roll(
+        [(-0.7, 0.85, -4.6), (-0.72, 1.3, -4.6), (-0.62, 1.56, -4.5), (-0.46, 1.58, -4.36)], (0.012, 0.012), SLATE
+    )
     room.roll([(-0.48, 1.61, -4.36), (-0.41, 1.5, -4.33)], (0.02, 0.07, 0.1), TERRACOTTA, 4)
     room.slab((1.3, 0.05, 0.34), (2.3, 1.4, -4.8), UMBER)
     for i, colour in enumerate((TERRACOTTA, SLATE, MOSS, OCHRE)):
@@ -94,13 +102,24 @@ def junk() -> None:
     chair.ball((0.3, 0.09, 0.3), (0, 0.42, 0.04), BONE)
     for x in (-0.38, 0.38):
         chair.roll([(x, 0.48, -0.3), (x, 0.48, 0.38)], (0.05, 0.12, 0.12, 0.12, 0.13, 0.06), TERRACOTTA, 12)
-    barrel.roll([(0, 0.01, 0), (0, 0.92, 0)], (0.3, 0.36, 0.38, 0.36, 0.3), lambda at: SOOT if abs(abs(at.y - 0.465) - 0.28) < 0.04 else (0.42, 0.24, 0.1), 40)
+    barrel.roll(
+        [(0, 0.01, 0), (0, 0.92, 0)],
+        (0.3, 0.36, 0.38, 0.36, 0.3),
+        lambda at: SOOT if abs(abs(at.y - 0.465) - 0.28) < 0.04 else (0.42, 0.24, 0.1),
+        40,
+    )
     drawers.slab((0.9, 1, 0.5), (0, 0.51, 0), MOSS)
     drawers.slab((0.98, 0.05, 0.56), (0, 1.02, 0), UMBER)
     for y in (0.2, 0.5, 0.8):
         drawers.slab((0.78, 0.24, 0.05), (0, y, 0.25), (0.27, 0.38, 0.18))
         drawers.ball((0.03,) * 3, (0, y, 0.29), OCHRE, detail=6)
-    places = ((trunk, "trunk", -3.1, 1.3, 90), (crates, "crates", -3.1, -1.1, 90), (chair, "chair", -3, -3.2, 80), (barrel, "barrel", 3.1, -3.2, -90), (drawers, "drawers", 3.1, -0.3, -90))
+    places = (
+        (trunk, "trunk", -3.1, 1.3, 90),
+        (crates, "crates", -3.1, -1.1, 90),
+        (chair, "chair", -3, -3.2, 80),
+        (barrel, "barrel", 3.1, -3.2, -90),
+        (drawers, "drawers", 3.1, -0.3, -90),
+    )
     for lump, name, x, z, yaw in places:
         lump.finish(name, (x, 0, z), (0, yaw, 0))
 
@@ -110,10 +129,20 @@ def keepsakes() -> None:
     box.slab((0.2, 0.09, 0.14), (0, 0.045, 0), TERRACOTTA)
     box.slab((0.2, 0.14, 0.016), (0, 0.15, -0.085), TERRACOTTA, (-14, 0, 0))
     box.ball((0.04, 0.04, 0.005), (0, 0.155, -0.076), BONE, (-14, 0, 0))
-    box.roll([(-0.07, 0.095, 0), (0.07, 0.095, 0)], (0.025, 0.025), lambda at: OCHRE if math.sin(at.x * 200) > 0 else UMBER, 18)
+    box.roll(
+        [(-0.07, 0.095, 0), (0.07, 0.095, 0)],
+        (0.025, 0.025),
+        lambda at: OCHRE if math.sin(at.x * 200) > 0 else UMBER,
+        18,
+    )
     box.roll([(0.1, 0.05, 0), (0.135, 0.05, 0), (0.135, 0.1, 0), (0.165, 0.1, 0)], (0.005, 0.005, 0.005, 0.01), OCHRE)
     box.finish("music box", (0.55, 0.85, -4.1), (0, -15, 0))
-    bird.roll([(-0.13, 0.13, 0), (-0.05, 0.06, 0), (0.03, 0.055, 0), (0.07, 0.12, 0)], (0.006, 0.025, 0.054, 0.05, 0.025), (0.14, 0.3, 0.45), 16)
+    bird.roll(
+        [(-0.13, 0.13, 0), (-0.05, 0.06, 0), (0.03, 0.055, 0), (0.07, 0.12, 0)],
+        (0.006, 0.025, 0.054, 0.05, 0.025),
+        (0.14, 0.3, 0.45),
+        16,
+    )
     bird.ball((0.036,) * 3, (0.075, 0.135, 0), (0.14, 0.3, 0.45))
     bird.roll([(0.1, 0.135, 0), (0.145, 0.128, 0)], (0.012, 0.001), OCHRE, 2)
     for z in (-1, 1):

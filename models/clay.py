@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 import bmesh
 import bpy
 from mathutils import Euler, Matrix, Vector, noise
+
 from studio import Point, egg, linked, paint, tube
 
 TO_BLENDER = Matrix.Rotation(math.pi / 2, 4, "X")

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 import bmesh
 import bpy
 from mathutils import Matrix, Vector, noise
+
 from studio import SIDES, TURN, Point, begin, build_skeleton, egg, export, linked, paint, spline, tube
 
 GROUND = -0.62
@@ -86,7 +87,10 @@ class Body:
         at = spline(points, share)
         way = (spline(points, share + 0.02) - spline(points, share - 0.02)).normalized()
         back = way.cross(Vector((1, 0, 0)))
-        self.own(tube(self.shape, [at - way * size * 0.6, at + way * size * 0.6], lambda t: size * (0.6 + abs(t - 0.5)), 2), bone)
+        self.own(
+            tube(self.shape, [at - way * size * 0.6, at + way * size * 0.6], lambda t: size * (0.6 + abs(t - 0.5)), 2),
+            bone,
+        )
         self.spike(bone, at, back * spike + way * spike * 0.3, size * 0.6, way * spike * 0.3)
         for _, sign in SIDES:
             self.spike(bone, at, Vector((sign * size * 2.2, 0, 0)) + way * size, size * 0.5)
@@ -104,13 +108,27 @@ def build_legs(body: Body) -> None:
             if i:
                 way = (start - joints[i - 1]).normalized() + (start - end).normalized() * 0.4
                 body.spike(f"{name}.{i - 1}", start, way.normalized() * (0.26 if i == 1 else 0.09), radius * 1.1)
-        body.own(tube(body.shape, [joints[0], joints[1]], lambda t: 0.045 * (1 - t) ** 2 + 0.004, 4), f"{name}.0", SINEW)
+        body.own(
+            tube(body.shape, [joints[0], joints[1]], lambda t: 0.045 * (1 - t) ** 2 + 0.004, 4), f"{name}.0", SINEW
+        )
         out = ((joints[3] - joints[0]) * Vector((1, 1, 0))).normalized()
-        fingers = ((-1.2, 0.17), (-0.45, 0.27), (0.05, 0.3), (0.6, 0.25)) if "arm" in name else ((-0.5, 0.14), (0.5, 0.14), (3.1, 0.08))
+        fingers = (
+            ((-1.2, 0.17), (-0.45, 0.27), (0.05, 0.3), (0.6, 0.25))
+            if "arm" in name
+            else ((-0.5, 0.14), (0.5, 0.14), (3.1, 0.08))
+        )
         for angle, length in fingers:
             way = Matrix.Rotation(angle * math.copysign(1, -out.x), 3, "Z") @ out * length
-            knuckles = [joints[3] + way * far + Vector((0, 0, high * length)) for far, high in ((0, 0.1), (0.4, 0.33), (0.78, 0.22), (1, 0))]
-            body.own(tube(body.shape, knuckles, lambda t: (0.011 + 0.004 * math.cos(t * 6 * math.pi)) * (1.02 - t**4), 12, 5), f"{name}.3")
+            knuckles = [
+                joints[3] + way * far + Vector((0, 0, high * length))
+                for far, high in ((0, 0.1), (0.4, 0.33), (0.78, 0.22), (1, 0))
+            ]
+            body.own(
+                tube(
+                    body.shape, knuckles, lambda t: (0.011 + 0.004 * math.cos(t * 6 * math.pi)) * (1.02 - t**4), 12, 5
+                ),
+                f"{name}.3",
+            )
 
 
 def build_trunk(body: Body) -> None:
@@ -119,11 +137,19 @@ def build_trunk(body: Body) -> None:
     for i in range(9):
         body.vertebra("body", back, i / 8, 0.03, 0.03 + 0.22 * (i / 8) ** 2 * (1 - 0.4 * (i % 2)))
     gut = [(0, 0.27, 0.05), (0, 0.1, 0.04), (0, -0.12, 0.07), (0, -0.32, 0)]
-    body.own(tube(body.shape, gut, lambda t: 0.025 + 0.085 * math.sin(math.pi * t**0.55) ** 3 + 0.03 * t**4, 14, 9), "body", SINEW)
+    body.own(
+        tube(body.shape, gut, lambda t: 0.025 + 0.085 * math.sin(math.pi * t**0.55) ** 3 + 0.03 * t**4, 14, 9),
+        "body",
+        SINEW,
+    )
     for suffix, sign in SIDES:
         name, spine = f"spine.{suffix}", SPINES[f"spine.{suffix}"]
         for i in range(4):
-            body.own(tube(body.shape, [spline(spine, (i + j / 2) / 4) for j in range(3)], lambda t: 0.011, 3, 5), f"{name}.{i}", SINEW)
+            body.own(
+                tube(body.shape, [spline(spine, (i + j / 2) / 4) for j in range(3)], lambda t: 0.011, 3, 5),
+                f"{name}.{i}",
+                SINEW,
+            )
         for i in range(1, 19):
             spike = (0.17 - 0.005 * i) * (0.45 + 0.55 * (i % 3 == 0))
             body.vertebra(f"{name}.{min(i * 4 // 19, 3)}", spine, i / 19, 0.03 - 0.0009 * i, spike)
@@ -131,10 +157,20 @@ def build_trunk(body: Body) -> None:
         for i in range(7):
             y, girth = 0.26 - 0.062 * i, 0.11 + 0.085 * math.sin(math.pi * (i + 0.6) / 7.4)
             top = 0.2 - 0.05 * (i == 0)
-            rib = [(sign * 0.01, y, top), (sign * girth * 0.8, y - 0.02, top - 0.05), (sign * girth, y, top - girth), (sign * (0.03 + 0.011 * i), y + 0.06, top - 2 * girth)]
+            rib = [
+                (sign * 0.01, y, top),
+                (sign * girth * 0.8, y - 0.02, top - 0.05),
+                (sign * girth, y, top - girth),
+                (sign * (0.03 + 0.011 * i), y + 0.06, top - 2 * girth),
+            ]
             body.own(tube(body.shape, rib, lambda t: 0.014 * (1.05 - t**3), 10, 5), "body")
         shoulder, hip = LEGS[f"arm.{suffix}"][0], LEGS[f"leg.{suffix}"][0]
-        for start, end in ((Vector(back[2]), shoulder), (Vector((0, 0.31, 0)), shoulder), (Vector(spine[1]), hip), (LEGS["leg.M"][0], hip)):
+        for start, end in (
+            (Vector(back[2]), shoulder),
+            (Vector((0, 0.31, 0)), shoulder),
+            (Vector(spine[1]), hip),
+            (LEGS["leg.M"][0], hip),
+        ):
             body.shaft("body", start, end, 0.026, (sign * 0.015, 0, 0.02))
         body.spike("body", shoulder, (sign * 0.06, -0.1, 0.24), 0.035, (0, -0.08, 0))
 
@@ -155,9 +191,17 @@ def carve(point: Vector) -> tuple[Vector, float]:
     socket, nose = near(0.42, 0.02, 0.3, 0.25, -0.22), near(0, -0.4, 0.1 - 0.12 * (point.z + 0.4), 0.17)
     brow, cheek = near(0.36, 0.36, 0.4, 0.11, 0.28), near(0.72, -0.34, 0.22, 0.12, 0.5)
     sunken = near(0.7, -0.62, 0.3, 0.17) + near(0.92, 0.25, 0.14, 0.25)
-    point = point * (1 - 0.42 * socket - 0.3 * nose + 0.1 * brow + 0.2 * cheek - 0.13 * sunken + 0.025 * noise.noise(point * 4))
+    point = point * (
+        1 - 0.42 * socket - 0.3 * nose + 0.1 * brow + 0.2 * cheek - 0.13 * sunken + 0.025 * noise.noise(point * 4)
+    )
     low, behind = max(-point.z, 0), max(-point.y, 0)
-    shaped = Vector((point.x * 0.102 * (1 - 0.18 * low), point.y * 0.125 + 0.075 * low**2 - 0.06 * behind, point.z * 0.108 + 0.06 * behind**2))
+    shaped = Vector(
+        (
+            point.x * 0.102 * (1 - 0.18 * low),
+            point.y * 0.125 + 0.075 * low**2 - 0.06 * behind,
+            point.z * 0.108 + 0.06 * behind**2,
+        )
+    )
     return shaped, max(socket, nose)
 
 
@@ -174,19 +218,26 @@ def build_skull(body: Body) -> None:
     body.own(tube(body.shape, [point + Vector((0, -0.004, 0.024)) for point in line], lambda t: 0.014, 16), "head")
     jaw = [SKULL + mouth(i / 4 - 1) - Vector((0, 0.006, 0.055 - 0.028 * (i / 4 - 1) ** 2)) for i in range(9)]
     hinges = [SKULL + Vector((sign * 0.085, -0.01, -0.04)) for _, sign in SIDES]
-    body.own(tube(body.shape, [hinges[0], *jaw, hinges[1]], lambda t: 0.008 + 0.012 * math.sin(math.pi * t) ** 6, 30), "head")
+    body.own(
+        tube(body.shape, [hinges[0], *jaw, hinges[1]], lambda t: 0.008 + 0.012 * math.sin(math.pi * t) ** 6, 30), "head"
+    )
     body.own(egg(body.shape, SKULL + Vector((0, 0.055, -0.112)), (0.062, 0.062, 0.042)), "head", HOLLOW)
     for i in range(20):
         at, length = SKULL + mouth(i / 9.5 - 1), 0.03 + 0.012 * noise.noise(Vector((i * 1.7, 0, 0)))
         body.spike("head", at + Vector((0, 0.004, 0.02)), (0, 0, -length - 0.006), 0.0085)
         body.spike("head", at - Vector((0, 0.003, 0.045 - 0.026 * (i / 9.5 - 1) ** 2)), (0, 0, length * 0.8), 0.0075)
     for _, sign in SIDES:
-        body.spike("head", SKULL + Vector((sign * 0.06, -0.05, 0.07)), (sign * 0.05, -0.12, 0.07), 0.02, (0, -0.04, -0.02))
+        body.spike(
+            "head", SKULL + Vector((sign * 0.06, -0.05, 0.07)), (sign * 0.05, -0.12, 0.07), 0.02, (0, -0.04, -0.02)
+        )
 
 
 def build_visor(body: Body) -> None:
     for _, sign in SIDES:
-        slit = [SKULL + Vector((sign * x, y, z)) for x, y, z in ((0.016, 0.096, 0), (0.04, 0.09, 0.004), (0.068, 0.066, 0.001))]
+        slit = [
+            SKULL + Vector((sign * x, y, z))
+            for x, y, z in ((0.016, 0.096, 0), (0.04, 0.09, 0.004), (0.068, 0.066, 0.001))
+        ]
         body.own(tube(body.shape, slit, lambda t: 0.001 + 0.007 * math.sin(math.pi * t), 6), "head")
 
 

@@ -1,8 +1,11 @@
 """Makes the pair of hands that `setpiece take` animates when it is given no rig: `models/make hands`."""
 
+from collections.abc import Callable
+
 import bmesh
 import bpy
 from mathutils import Vector
+
 from studio import SIDES, TURN, begin, build_skeleton, egg, export, linked, paint, tube
 
 # Each digit's root and direction on a right hand whose palm is down, and its three bones' lengths.
@@ -13,6 +16,10 @@ DIGITS = {
     "ring": ((0.015, 0.089, 0), (0.06, 1, 0), (0.04, 0.026, 0.022)),
     "little": ((0.033, 0.079, 0), (0.14, 1, 0), (0.031, 0.02, 0.02)),
 }
+
+
+def even(radius: float) -> Callable[[float], float]:
+    return lambda _: radius
 
 
 def main() -> None:
@@ -27,7 +34,7 @@ def main() -> None:
             for number, length in enumerate(lengths, 1):
                 name, end = f"{digit}.{number}.{side}", at + (Vector(way) * flip).normalized() * length
                 bones[name] = (parent, at)
-                groups[name] = tube(shape, [at, end], lambda _, own=radius: own * 0.9, 1, 10)
+                groups[name] = tube(shape, [at, end], even(radius * 0.9), 1, 10)
                 groups[name] += egg(shape, at, (radius,) * 3, 6) + egg(shape, end, (radius * 0.9,) * 3, 6)
                 parent, at, radius = name, end, radius * 0.92
             bones[f"{digit}.tip.{side}"] = (parent, at)

@@ -11,9 +11,10 @@ from pathlib import Path
 
 import bpy
 import numpy
-from clay import BONE, MOSS, OCHRE, SLATE, SOOT, TERRACOTTA, WOOD, Lump, node
 from mathutils import Vector
 from PIL import Image, ImageDraw, ImageFilter
+
+from clay import BONE, MOSS, OCHRE, SLATE, SOOT, TERRACOTTA, WOOD, Lump, node
 from studio import Point, begin, export
 
 PAPER = (640, 512)
@@ -22,7 +23,12 @@ PAPER = (640, 512)
 def body() -> Lump:
     lump = Lump()
     lump.slab((0.33, 0.022, 0.11), (0, 0.055, 0), WOOD)
-    lump.roll([(-0.125, 0.205, 0), (0, 0.198, 0), (0.125, 0.21, 0)], (0.015, 0.05, 0.056, 0.053, 0.05, 0.053, 0.055, 0.048, 0.015), BONE, 24)
+    lump.roll(
+        [(-0.125, 0.205, 0), (0, 0.198, 0), (0.125, 0.21, 0)],
+        (0.015, 0.05, 0.056, 0.053, 0.05, 0.053, 0.055, 0.048, 0.015),
+        BONE,
+        24,
+    )
     for x in (-0.09, 0.09):
         lump.roll([(x * 1.25, 0.045, -0.06), (x * 1.25, 0.045, 0.06)], (0.005, 0.005), WOOD, 1)
         for z in (-0.03, 0.03):
@@ -34,7 +40,12 @@ def body() -> Lump:
 def head() -> Lump:
     lump = Lump()
     lump.roll([(0, 0.002, 0), (0.02, 0.05, 0), (0.035, 0.105, 0)], (0.034, 0.031, 0.025), OCHRE)
-    lump.roll([(0.012, 0.122, 0), (0.06, 0.108, 0), (0.125, 0.072, 0)], (0.012, 0.032, 0.031, 0.025, 0.021, 0.022, 0.01), lambda at: BONE if at.x > 0.096 else OCHRE, 18)
+    lump.roll(
+        [(0.012, 0.122, 0), (0.06, 0.108, 0), (0.125, 0.072, 0)],
+        (0.012, 0.032, 0.031, 0.025, 0.021, 0.022, 0.01),
+        lambda at: BONE if at.x > 0.096 else OCHRE,
+        18,
+    )
     for i in range(6):
         lump.ball((0.022, 0.013, 0.011), (-0.03 + 0.007 * i + 0.004 * (i == 5), 0.03 + 0.021 * i, 0), SOOT, (0, 0, -25))
     for z in (-1, 1):
@@ -45,14 +56,19 @@ def head() -> Lump:
 
 def tail() -> Lump:
     lump, points = Lump(), [(0, 0, 0), (-0.04, 0.014, 0), (-0.07, -0.025, 0), (-0.075, -0.1, 0)]
-    lump.roll(points, (0.009, 0.017, 0.021, 0.015, 0.002), lambda at: MOSS if math.sin((at.y + at.x) * 135) > -0.2 else BONE, 44)
+    lump.roll(
+        points,
+        (0.009, 0.017, 0.021, 0.015, 0.002),
+        lambda at: MOSS if math.sin((at.y + at.x) * 135) > -0.2 else BONE,
+        44,
+    )
     return lump
 
 
 def saddle() -> Lump:
     lump, arch = Lump(), [(0.062 * math.sin(a / 4), 0.062 * math.cos(a / 4) - 0.055) for a in range(-6, 7)]
-    for x in range(-3, 4):
-        lump.roll([(x * 0.012, y + 0.007 * (abs(x) == 3), z) for z, y in arch], (0.009, 0.009), TERRACOTTA, 14)
+    for rib in range(-3, 4):
+        lump.roll([(rib * 0.012, y + 0.007 * (abs(rib) == 3), z) for z, y in arch], (0.009, 0.009), TERRACOTTA, 14)
     for x, i in ((x, i) for x in (-0.018, 0.018) for i in (1, 3, 9, 11)):
         lump.ball((0.008,) * 3, (x, (arch[i][1] + 0.055) * 1.07 - 0.055, arch[i][0] * 1.07), BONE, detail=6)
     return lump
@@ -98,10 +114,17 @@ def crayon(things: list[bpy.types.Object], path: Path) -> None:
 
 def main() -> None:
     begin()
-    parts = [head().finish("head", (0.095, 0.245, 0)), tail().finish("tail", (-0.126, 0.225, 0)), saddle().finish("saddle", (-0.005, 0.252, 0))]
+    parts = [
+        head().finish("head", (0.095, 0.245, 0)),
+        tail().finish("tail", (-0.126, 0.225, 0)),
+        saddle().finish("saddle", (-0.005, 0.252, 0)),
+    ]
     for end, x, colour in (("front", 0.1125, SLATE), ("back", -0.1125, TERRACOTTA)):
         mesh = wheel(colour, end == "front").mesh(f"{end} wheel")
-        parts += [node(f"{end} wheel {side}", mesh, (x, 0.045, z * 0.061), (z * 90, 0, 0)) for side, z in (("L", -1), ("R", 1))]
+        parts += [
+            node(f"{end} wheel {side}", mesh, (x, 0.045, z * 0.061), (z * 90, 0, 0))
+            for side, z in (("L", -1), ("R", 1))
+        ]
     for part in parts:
         part["setpiece"] = "part"
     crayon([body().finish("body"), *parts], Path(sys.argv[-1]).with_name("drawing.png"))

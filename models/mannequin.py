@@ -15,6 +15,7 @@ import bmesh
 import bpy
 import numpy
 from mathutils import Euler, Matrix, Quaternion, Vector
+
 from studio import SIDES, TURN, Point, begin, build_skeleton, export, linked, paint
 
 Frames = dict[str, Matrix]

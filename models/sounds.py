@@ -40,7 +40,10 @@ def mix(seconds: float, parts: Sequence[tuple[float, Samples]]) -> Samples:
 
 def struck(pitches: Sequence[float], decay: float) -> Samples:
     t = clock(7 * decay)
-    tones = sum(numpy.sin(2 * numpy.pi * pitch * t) * numpy.exp(-t * (1 + i) / decay) / (1 + i) for i, pitch in enumerate(pitches))
+    tones = sum(
+        numpy.sin(2 * numpy.pi * pitch * t) * numpy.exp(-t * (1 + i) / decay) / (1 + i)
+        for i, pitch in enumerate(pitches)
+    )
     return (tones + RANDOM.normal(0, 0.3, len(t)) * numpy.exp(-t / 0.002)) * numpy.minimum(t / 0.0005, 1)
 
 
@@ -60,11 +63,16 @@ def giggle(count: int, pitch: float) -> Samples:
 def scrape() -> Samples:
     t = clock(1.1)
     judder = 0.55 + 0.45 * numpy.sin(2 * numpy.pi * (24 * t - 3 * numpy.cos(numpy.pi * t / 1.1))) ** 3
-    return through(RANDOM.normal(0, 1, len(t)) * judder, ((140, 50), (330, 70), (820, 90))) * numpy.sin(numpy.pi * t / 1.1)
+    return through(RANDOM.normal(0, 1, len(t)) * judder, ((140, 50), (330, 70), (820, 90))) * numpy.sin(
+        numpy.pi * t / 1.1
+    )
 
 
 def speak(words: str, speed: float) -> Samples:
-    files = [hf_hub_download("rhasspy/piper-voices", f"en/en_US/ljspeech/medium/en_US-ljspeech-medium.{end}") for end in ("onnx", "onnx.json")]
+    files = [
+        hf_hub_download("rhasspy/piper-voices", f"en/en_US/ljspeech/medium/en_US-ljspeech-medium.{end}")
+        for end in ("onnx", "onnx.json")
+    ]
     sentences = PiperVoice.load(*files).synthesize(words, SynthesisConfig(length_scale=speed))
     said = numpy.concatenate([numpy.pad(own.audio_float_array, (0, RATE // 5)) for own in sentences])
     return numpy.fft.irfft(numpy.fft.rfft(said), int(len(said) / speed))
@@ -74,7 +82,10 @@ def main() -> None:
     notes = [1047 * 2 ** (note / 12) for note in (0, 4, 7, 4, 5, 2, -1, 2, 0, -3, -5, -1)]
     sounds = {name: speak(words, 1.33) for name, words in LINES.items()}
     sounds |= {f"giggle{i}": giggle(count, pitch) for i, (count, pitch) in enumerate(((5, 560), (7, 620), (4, 680)))}
-    sounds |= {f"blip{i}": syllable(0.075, 130, ((low, 90), (high, 140)), 0) for i, (low, high) in enumerate(((450, 800), (650, 1150), (400, 1700)))}
+    sounds |= {
+        f"blip{i}": syllable(0.075, 130, ((low, 90), (high, 140)), 0)
+        for i, (low, high) in enumerate(((450, 800), (650, 1150), (400, 1700)))
+    }
     sounds |= {
         "scrape": scrape(),
         "pick": struck((1150, 2900), 0.018),

@@ -80,7 +80,9 @@ def tube(
 
 def egg(shape: bmesh.types.BMesh, middle: Point, radii: Point, detail: int = 8) -> list[bmesh.types.BMVert]:
     place = Matrix.Translation(middle) @ Matrix.Diagonal((*radii, 1))
-    return list(bmesh.ops.create_uvsphere(shape, u_segments=detail + 2, v_segments=detail, radius=1, matrix=place)["verts"])
+    return list(
+        bmesh.ops.create_uvsphere(shape, u_segments=detail + 2, v_segments=detail, radius=1, matrix=place)["verts"]
+    )
 
 
 def export(**options: object) -> None:

@@ -1,8 +1,9 @@
-"""A study with a parcel, and the four rooms inside what it holds. They stand 20 m apart: `models/make house/artifact`."""
+"""A study with a parcel, and the four rooms inside that, which stand 20 m apart: `models/make house/artifact`."""
 
 import math
 
 import bpy
+
 from clay import BONE, MOSS, OCHRE, SLATE, SOOT, TERRACOTTA, UMBER, Lump
 from house.fittings import FLAME, PLASTER, STONE, block, eye, lantern, light, mark, pot, save, sound, spot, table, tiles
 from studio import Point, begin
@@ -26,7 +27,14 @@ def shell(number: int, colour: Point, seconds: float) -> None:
         wall = Lump()
         wall.slab((0.4, HEIGHT - 0.06, 8.5), (0, 0, 0), colour)
         for i in range(3):
-            whorl = [(-side * 0.2, (0.04 + 0.018 * k) * math.sin(k * 0.7) * 1.25 - 0.3, 2.7 * (i - 1) + (0.04 + 0.018 * k) * math.cos(k * 0.7)) for k in range(42)]
+            whorl = [
+                (
+                    -side * 0.2,
+                    (0.04 + 0.018 * k) * math.sin(k * 0.7) * 1.25 - 0.3,
+                    2.7 * (i - 1) + (0.04 + 0.018 * k) * math.cos(k * 0.7),
+                )
+                for k in range(42)
+            ]
             wall.roll(whorl, (0.03, 0.035), BONE, 70)
         closes = {"ClosingWall": f'room: "time {number}", travel: ({-side * 2.15}, 0, 0)'} if seconds else {}
         mark(wall.finish(f"wall {number} {side}", (x + side * 3.7, HEIGHT / 2, -0.2)), None, Solid="Box", **closes)
@@ -42,7 +50,12 @@ def way_on(number: int, surface: str, at: Point) -> None:
     spot(f"hole {number}", at, Hole=f'surface: "{surface}", half_size: (0.55, 0.55), depth: 0.62, lining: "#8a5a3a"')
     basin, ball, glass = Lump(), Lump(), Lump("glass")
     basin.roll([(0, -0.66, 0), (0, -0.6, 0)], (0.6, 0.6), SLATE, 1)
-    basin.roll([(0.58 * math.cos(i * math.tau / 20), 0, 0.58 * math.sin(i * math.tau / 20)) for i in range(21)], (0.04, 0.04), OCHRE, 30)
+    basin.roll(
+        [(0.58 * math.cos(i * math.tau / 20), 0, 0.58 * math.sin(i * math.tau / 20)) for i in range(21)],
+        (0.04, 0.04),
+        OCHRE,
+        30,
+    )
     basin.finish(f"basin {number}", at)
     glass.roll([(0, -0.05, 0), (0, -0.04, 0)], (0.57, 0.57), BONE, 1)
     glass.finish(f"glass {number}", at)
@@ -82,9 +95,15 @@ def study() -> None:
     parcel.slab((0.14, 0.008, 0.09), (0.11, 0.302, 0.09), BONE, (0, 12, 0))
     mark(parcel.finish("parcel", (0, 0.85, -0.5), (0, 14, 0)), Interactable='prompt: "Unwrap"')
     eye(ball, (0, 0, 0), 0.11)
-    words = 'title: "An eye of clay", text: "The label says: I kept my last ember where it would not go out. Mind the walls."'
+    label = "I kept my last ember where it would not go out. Mind the walls."
+    words = f'title: "An eye of clay", text: "The label says: {label}"'
     held = "config: (turn: (0.7071, 0, 0, 0.7071))"
-    mark(ball.finish("eye 0", (0, 1.07, -0.5)), Inspectable=f"{words}, {held}", GazeTransition='to: "start 1", config: (glass: 0)', Visibility="Hidden")
+    mark(
+        ball.finish("eye 0", (0, 1.07, -0.5)),
+        Inspectable=f"{words}, {held}",
+        GazeTransition='to: "start 1", config: (glass: 0)',
+        Visibility="Hidden",
+    )
 
 
 def to_fit() -> None:
@@ -104,7 +123,12 @@ def to_weigh() -> None:
     dial, needle = Lump(), Lump()
     dial.ball((0.62, 0.62, 0.05), (0, 0, 0), BONE, detail=14)
     for i in range(7):
-        dial.ball((0.045 + 0.04 * (i == 6),) * 3, (-0.5 * math.cos(i * math.pi / 6), 0.5 * math.sin(i * math.pi / 6), 0.03), MOSS if i == 6 else UMBER, detail=5)
+        dial.ball(
+            (0.045 + 0.04 * (i == 6),) * 3,
+            (-0.5 * math.cos(i * math.pi / 6), 0.5 * math.sin(i * math.pi / 6), 0.03),
+            MOSS if i == 6 else UMBER,
+            detail=5,
+        )
     dial.finish("dial", (40, 2.55, -4.46))
     needle.roll([(0.08, 0, 0), (-0.46, 0, 0)], (0.045, 0.008), TERRACOTTA, 2)
     needle.finish("needle", (40, 2.55, -4.38))
@@ -133,8 +157,14 @@ def to_rewind() -> None:
     face.roll([(0, 0, -0.06), (0, 0, 0.04)], (0.36, 0.36), TERRACOTTA, 1)
     face.ball((0.32, 0.32, 0.02), (0, 0, 0.04), BONE, detail=14)
     for i in range(12):
-        face.ball((0.016,) * 3, (0.27 * math.sin(i * math.pi / 6), 0.27 * math.cos(i * math.pi / 6), 0.052), SOOT, detail=4)
-    clock = mark(face.finish("clock", (80.75, 1.3, 0.95)), RewindClock='is_running: false, hands: ["long hand", "short hand"]', Solid="Box")
+        face.ball(
+            (0.016,) * 3, (0.27 * math.sin(i * math.pi / 6), 0.27 * math.cos(i * math.pi / 6), 0.052), SOOT, detail=4
+        )
+    clock = mark(
+        face.finish("clock", (80.75, 1.3, 0.95)),
+        RewindClock='is_running: false, hands: ["long hand", "short hand"]',
+        Solid="Box",
+    )
     for name, length in (("long hand", 0.25), ("short hand", 0.16)):
         hand = Lump()
         hand.roll([(0, -0.04, 0), (0, length, 0)], (0.018, 0.006), SOOT, 2)

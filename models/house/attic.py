@@ -1,6 +1,7 @@
 """The examples' attic, with its mechanics attached: `models/make house/attic`."""
 
 import bpy
+
 from attic import junk, keepsakes, shell
 from house.fittings import lantern, mark, save, sound, spot
 from studio import begin
@@ -18,19 +19,33 @@ def main() -> None:
     things["window"].data.materials[0] = bpy.data.materials.new("moon")
     for name in SPOTS:
         mark(things[name], HidingSpot="", Solid="Hull")
-    mark(things["bird"], Inspectable='title: "A clay bird", text: "A thumb has pressed each wing. It was a small thumb. It was yours."')
-    mark(things["music box"], Inspectable='title: "A music box", text: "She wound it whenever you hid, so that you would not be afraid."')
+    mark(
+        things["bird"],
+        Inspectable='title: "A clay bird", text: "A thumb has pressed each wing. It was a small thumb. It was yours."',
+    )
+    mark(
+        things["music box"],
+        Inspectable='title: "A music box", text: "She wound it whenever you hid, so that you would not be afraid."',
+    )
     held = "config: (turn: (0.7071, 0, 0, 0.7071), size: 1.05)"
-    spot("drawing", (0, 0, 0), Inspectable=f'title: "Your drawing", text: "MY HORS, it says on the back. And under that: BEFOR.", {held}')
+    spot(
+        "drawing",
+        (0, 0, 0),
+        Inspectable=f'title: "Your drawing", text: "MY HORS, it says on the back. And under that: BEFOR.", {held}',
+    )
     greeting = sound("greeting", caption="You came! I'm going to hide. Come and find me!")
     lure = sound("giggle0", "giggle1", "giggle2", caption="A child giggles", config="pitch_spread: 1.5, muffling: 0.3")
     spots = ", ".join(f'"{name}"' for name in SPOTS)
-    game = f'spots: [{spots}], keepsakes: ["bird", "music box", "drawing"], greeting: {greeting}, lure: {lure}, scrape: {sound("scrape")}'
+    game = f'spots: [{spots}], keepsakes: ["bird", "music box", "drawing"], '
+    game += f"greeting: {greeting}, lure: {lure}, scrape: {sound('scrape')}"
     spot("doorway", (0, 1, 2.6), HideAndSeek=game, TriggerVolume="half_size: (0.6, 1, 0.1), once: true")
     sounds = ", ".join(sound(name) for name in ("pick", "refuse", "snap"))
     horse = spot("horse", (0, 0.868, -4.4), Assembly=f'gltf: "horse.glb", shows_body: false, sounds: ({sounds})')
     for side in (-1, 1):
-        mark(spot(f"zone {side}", (side * 0.43, 0.85, -4.2), (0, side * -14, 0), ScatterZone="half_size: (0.16, 0.18)"), horse)
+        mark(
+            spot(f"zone {side}", (side * 0.43, 0.85, -4.2), (0, side * -14, 0), ScatterZone="half_size: (0.16, 0.18)"),
+            horse,
+        )
     spot("broken horse", (2.1, 1.425, -4.78))
     beam = 'intensity: 0, color: "#ffe0b2", inner_angle: 0.6, outer_angle: 1.1, shadow_maps_enabled: true'
     spot("lamp", (-0.39, 1.47, -4.3), (-58, -90, 0), SpotLight=beam)

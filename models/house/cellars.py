@@ -7,6 +7,7 @@ import math
 import random
 
 import bpy
+
 from clay import BONE, MOSS, OCHRE, SLATE, SOOT, TERRACOTTA, UMBER, Lump, node
 from house.fittings import FLAME, block, lantern, light, mark, pot, save, spot, tiles
 from studio import Point, begin
@@ -18,7 +19,8 @@ WALLS = ((0.36, 0.2, 0.13), (0.2, 0.24, 0.28), (0.36, 0.32, 0.25))
 # Where each storey is entered, and where its locked door is; and the way out of the maze from there.
 WAYS = (((0, 5), (1, 0), -1), ((4, 0), (1, 5), 1), ((4, 5), (2, 0), -1))
 NOTES = (
-    "I made one thing that I should not have, and it would not sit still for the kiln. It hates a flare. I have marked the key on your map.",
+    "I made one thing that I should not have, and it would not sit still for the kiln. "
+    "It hates a flare. I have marked the key on your map.",
     "It sees only where its lamp shines. Let the light pass, then go. It is not cruel. It only wants to be finished.",
     "Nearly there. Put the horse in, and the ember under him. You need not stay to watch. But I hope that you will.",
 )
@@ -73,10 +75,21 @@ def things(storey: int, order: list[Cell]) -> None:
     (entry, door, way), (name, colour) = WAYS[storey], KEYS[storey]
     far = next(cell for cell in reversed(order) if math.dist(cell, door) > 2.5)
     key, gate, desk, note = Lump("glow"), Lump(), Lump(), Lump()
-    key.roll([(0.09 * math.cos(i * math.tau / 10), 0.14 + 0.09 * math.sin(i * math.tau / 10), 0) for i in range(11)], (0.022, 0.022), colour, 14)
+    key.roll(
+        [(0.09 * math.cos(i * math.tau / 10), 0.14 + 0.09 * math.sin(i * math.tau / 10), 0) for i in range(11)],
+        (0.022, 0.022),
+        colour,
+        14,
+    )
     key.roll([(0, 0.05, 0), (0, -0.22, 0)], (0.022, 0.022), colour, 1)
     key.slab((0.1, 0.09, 0.03), (0.05, -0.16, 0), colour)
-    made = mark(key.finish(f"{name} key", middle(far, storey, 1)), setpiece="key", key=name, Pickup=f'item: "{name}"', Spinning="")
+    made = mark(
+        key.finish(f"{name} key", middle(far, storey, 1)),
+        setpiece="key",
+        key=name,
+        Pickup=f'item: "{name}"',
+        Spinning="",
+    )
     mark(spot(f"{name} glint", middle(far, storey, 1.4), PointLight=light(1.5e4, 3.5)), made)
     for i in range(9):
         gate.slab((0.12, STOREY - 0.4, 0.1), (i * 0.36 - 1.44, STOREY / 2 - 0.2, 0), UMBER)
@@ -84,7 +97,14 @@ def things(storey: int, order: list[Cell]) -> None:
     gate.ball((0.26, 0.26, 0.1), (0, 1.3, 0), colour)
     gate.ball((0.06, 0.12, 0.11), (0, 1.3, 0), SOOT, detail=6)
     sinks = {"move": "0, -3.25, 0", "wait": -1, "Gate": f'key: "{name}", travel: (0, -3.25, 0)'}
-    mark(gate.finish(f"{name} gate", middle((door[0], door[1] + way / 2), storey)), None, setpiece="door", key=name, Solid="Box", **sinks)
+    mark(
+        gate.finish(f"{name} gate", middle((door[0], door[1] + way / 2), storey)),
+        None,
+        setpiece="door",
+        key=name,
+        Solid="Box",
+        **sinks,
+    )
     x, y, z = middle(entry, storey)
     x, z = x + 1.05, z + (-1.05 if entry[1] else 1.05)
     pot(desk, (0, 0, 0), 0.95, MOSS)
@@ -97,18 +117,32 @@ def things(storey: int, order: list[Cell]) -> None:
     mark(placed, setpiece="note", reveals=f"{name} key", Inspectable=words, Interactable='prompt: "Read"')
     for i, cell in enumerate((order[1], order[14], order[24])):
         flare = Lump("glow")
-        flare.roll([(0, -0.14, 0), (0.08, 0.14, 0)], (0.028, 0.028), lambda at: BONE if at.y > 0.07 else (0.9, 0.1, 0.05), 5)
-        mark(flare.finish(f"flare {storey} {i}", middle(cell, storey, 0.6)), None, setpiece="pickup", Pickup='item: "flare"', Spinning="", **{"class": "flare"})
+        flare.roll(
+            [(0, -0.14, 0), (0.08, 0.14, 0)], (0.028, 0.028), lambda at: BONE if at.y > 0.07 else (0.9, 0.1, 0.05), 5
+        )
+        mark(
+            flare.finish(f"flare {storey} {i}", middle(cell, storey, 0.6)),
+            None,
+            setpiece="pickup",
+            Pickup='item: "flare"',
+            Spinning="",
+            **{"class": "flare"},
+        )
     for i, cell in enumerate((entry, door, *order[7::8])):
         lantern(f"lamp {storey} {i}", middle(cell, storey, 2.6), 5.5e4, 4.6, 0.5)
     jars = Lump()
     for cell in order[3::3]:
         x, y, z = middle(cell, storey)
-        pot(jars, (x + DICE.choice((-1.2, 1.2)), y, z + DICE.choice((-1.2, 1.2))), DICE.uniform(0.3, 0.55), DICE.choice((TERRACOTTA, OCHRE, SLATE)))
+        pot(
+            jars,
+            (x + DICE.choice((-1.2, 1.2)), y, z + DICE.choice((-1.2, 1.2))),
+            DICE.uniform(0.3, 0.55),
+            DICE.choice((TERRACOTTA, OCHRE, SLATE)),
+        )
     mark(jars.finish(f"jars {storey}"), setpiece="scenery")
     start = {"setpiece": "start"} if storey == 0 else {}
     spot(f"start {storey}", middle(entry, storey), (0, 0 if entry[1] else 180, 0), **start)
-    spot(f"den {storey}", middle(order[-4], storey), setpiece="monster", **{"class": "crawler"})
+    mark(spot(f"den {storey}", middle(order[-4], storey)), None, setpiece="monster", **{"class": "crawler"})
 
 
 def stairs(storey: int, mesh: bpy.types.Mesh) -> None:
@@ -123,9 +157,16 @@ def stairs(storey: int, mesh: bpy.types.Mesh) -> None:
     block(f"band end {storey}", (0.3, 0.3, SIDE), (x + SIDE * 3.5, y - 0.15, z), UMBER)
     for step in range(1, 18):
         height = STOREY - 0.2 * step
-        block(f"step {storey} {step}", (SIDE / 8.5, height, SIDE), (x + SIDE / 2 + (step - 0.5) * SIDE / 8.5, y - STOREY + height / 2, z), WALLS[storey])
+        block(
+            f"step {storey} {step}",
+            (SIDE / 8.5, height, SIDE),
+            (x + SIDE / 2 + (step - 0.5) * SIDE / 8.5, y - STOREY + height / 2, z),
+            WALLS[storey],
+        )
     for level in (storey, storey + 1):
-        for a, b in [((i, row), (i, row + way)) for i in range(first, first + 4)] + [((i, row), (i + 1, row)) for i in (first - 1, first + 3)]:
+        for a, b in [((i, row), (i, row + way)) for i in range(first, first + 4)] + [
+            ((i, row), (i + 1, row)) for i in (first - 1, first + 3)
+        ]:
             wall(mesh, a, b, level)
     lantern(f"stair lamp {storey}", (x + SIDE * 1.5, y + 1, z), 8e4, 6, 2.1)
 
@@ -138,13 +179,28 @@ def kiln(mesh: bpy.types.Mesh) -> None:
     block("hearth vault", (SIDE * 3, 0.3, SIDE * 2), (x, y + STOREY - 0.45, z), UMBER)
     for a, b in [((i, -2), (i, -3)) for i in (1, 2, 3)] + [((i, j), (i + 1, j)) for i in (0, 3) for j in (-1, -2)]:
         wall(mesh, a, b, 2)
-    oven.roll([(0, 0, 0), (0, 3, 0)], (1.25, 1.3, 1.15, 0.7, 0.35, 0.32), lambda at: BONE if 1.75 < at.y < 1.95 else TERRACOTTA, 20)
-    oven.roll([(0.55 * math.cos(i * math.pi / 8), 0.85 + 0.65 * math.sin(i * math.pi / 8), 1.22) for i in range(9)], (0.11, 0.11), OCHRE, 14)
+    oven.roll(
+        [(0, 0, 0), (0, 3, 0)],
+        (1.25, 1.3, 1.15, 0.7, 0.35, 0.32),
+        lambda at: BONE if 1.75 < at.y < 1.95 else TERRACOTTA,
+        20,
+    )
+    oven.roll(
+        [(0.55 * math.cos(i * math.pi / 8), 0.85 + 0.65 * math.sin(i * math.pi / 8), 1.22) for i in range(9)],
+        (0.11, 0.11),
+        OCHRE,
+        14,
+    )
     oven.ball((0.52, 0.62, 0.14), (0, 0.85, 1.18), SOOT)
     oven.slab((1.4, 0.85, 0.8), (0, 0.425, 1.4), WALLS[2])
     mark(oven.finish("kiln", (x, y, z - 1.7)), Solid="Mesh", Interactable='prompt: "Light the kiln", reach: 2.8')
     for i in range(5):
-        fire.roll([(0.16 * i - 0.32, 0, 0), (0.14 * i - 0.26, 0.55 - 0.11 * abs(i - 2), 0)], (0.06, 0.1, 0.05, 0.004), FLAME if i % 2 else (1, 0.3, 0.08), 6)
+        fire.roll(
+            [(0.16 * i - 0.32, 0, 0), (0.14 * i - 0.26, 0.55 - 0.11 * abs(i - 2), 0)],
+            (0.06, 0.1, 0.05, 0.004),
+            FLAME if i % 2 else (1, 0.3, 0.08),
+            6,
+        )
     made = mark(fire.finish("fire", (x, y + 0.85, z - 0.38)), setpiece="scenery", Visibility="Hidden")
     mark(spot("firelight", (x, y + 1.5, z + 0.5), PointLight=light(1.2e5, 9, "#ff9a4a")), made)
     spot("shelf", (x, y + 0.86, z - 0.08))
@@ -162,8 +218,13 @@ def main() -> None:
     for storey, (entry, door, way) in enumerate(WAYS):
         ways, mesh = maze(entry), masonry(WALLS[storey])
         order = by_distance(entry, ways)
-        ways |= {frozenset((door, (door[0], door[1] + way))), frozenset((entry, (entry[0], entry[1] - way * bool(storey))))}
-        block(f"floor {storey}", (width + 0.3, 0.29, width + 0.3), (width / 2, -storey * STOREY - 0.165, width / 2), UMBER)
+        ways |= {
+            frozenset((door, (door[0], door[1] + way))),
+            frozenset((entry, (entry[0], entry[1] - way * bool(storey)))),
+        }
+        block(
+            f"floor {storey}", (width + 0.3, 0.29, width + 0.3), (width / 2, -storey * STOREY - 0.165, width / 2), UMBER
+        )
         for i, j in cells:
             mark(node(f"paving {storey} {i} {j}", paving, middle((i, j), storey)), setpiece="scenery")
             for other in [(i + 1, j), (i, j + 1)] + [(-1, j)] * (i == 0) + [(i, -1)] * (j == 0):

@@ -4,6 +4,7 @@ A property that begins with a capital is a component, as docs/blender.md says. P
 """
 
 import bpy
+
 from clay import BONE, OCHRE, SOOT, UMBER, Colour, Lump, node
 from studio import Point, export
 

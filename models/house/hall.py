@@ -19,7 +19,11 @@ def emblem(lump: Lump, chapter: str, x: float) -> None:
         lump.ball((0.15, 0.14, 0.07), (x, 2.67, -3.84), TERRACOTTA)
         lump.ball((0.07, 0.03, 0.02), (x + 0.06, 2.85, -3.83), MOSS, (0, 0, 30))
     elif chapter == "artifact":
-        for radii, z, colour in (((0.22, 0.12, 0.04), -3.85, BONE), ((0.09, 0.09, 0.03), -3.82, OCHRE), ((0.04, 0.04, 0.02), -3.8, SOOT)):
+        for radii, z, colour in (
+            ((0.22, 0.12, 0.04), -3.85, BONE),
+            ((0.09, 0.09, 0.03), -3.82, OCHRE),
+            ((0.04, 0.04, 0.02), -3.8, SOOT),
+        ):
             lump.ball(radii, (x, 2.7, z), colour)
     else:
         lump.roll([(x, 2.5, -3.85), (x - 0.02, 2.7, -3.85), (x + 0.05, 2.92, -3.85)], (0.04, 0.11, 0.07, 0.005), OCHRE)
@@ -47,14 +51,19 @@ def main() -> None:
             room.slab((0.45, 0.06, 5), (side * 4.8, y, -0.8), UMBER)
             for i in range(6):
                 colour = (TERRACOTTA, OCHRE, SLATE, MOSS)[(i * 3 + shelf + side) % 4]
-                pot(trim, (side * 4.78, y + 0.03, -2.9 + 0.8 * i + 0.2 * shelf), 0.28 + 0.07 * ((i * 2 + shelf) % 4), colour)
+                pot(
+                    trim,
+                    (side * 4.78, y + 0.03, -2.9 + 0.8 * i + 0.2 * shelf),
+                    0.28 + 0.07 * ((i * 2 + shelf) % 4),
+                    colour,
+                )
         pot(room, (side * 4.5, 0, -3.3), 0.95, TERRACOTTA)
     for chapter, x, colour in DOORS:
         for side in (-1, 1):
             trim.slab((0.12, 2.15, 0.28), (x + side * 0.57, 1.06, -4), UMBER)
         trim.slab((1.4, 0.14, 0.3), (x, 2.15, -4), UMBER)
         emblem(trim, chapter, x)
-        calls = f'call: {sound("knock", caption="Knocking")}, rattle: {sound("rattle")}'
+        calls = f"call: {sound('knock', caption='Knocking')}, rattle: {sound('rattle')}"
         hinge = door(f"{chapter} door", colour, (x - 0.5, 0, -4), 0)
         mark(hinge, ChapterDoor=f'chapter: "{chapter}", intensity: 260000, {calls}', RigidBody="Kinematic", Solid="Box")
         spot(f"to {chapter}", (x, 1, -5.1), TriggerVolume="half_size: (0.9, 1, 0.3)")

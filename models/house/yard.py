@@ -19,16 +19,24 @@ def garden() -> None:
         hedge.ball((0.62, 0.55, 0.7), (0, 0.7 + 1.4 * (i % 2), -1.2 + 0.6 * i), (0.12, 0.22, 0.08), detail=6)
     tree.roll([(0, 0, 0), (0.15, 1.6, 0), (0, 3.4, 0.1)], (0.32, 0.2, 0.16), UMBER, 5)
     for _ in range(6):
-        tree.ball((1.2, 0.95, 1.2), (DICE.uniform(-1.1, 1.1), DICE.uniform(3.6, 5), DICE.uniform(-1.1, 1.1)), MOSS, detail=7)
+        tree.ball(
+            (1.2, 0.95, 1.2), (DICE.uniform(-1.1, 1.1), DICE.uniform(3.6, 5), DICE.uniform(-1.1, 1.1)), MOSS, detail=7
+        )
     for i in range(9):
-        tree.ball((0.12,) * 3, (1.6 * math.cos(i * 2.4), 3.2 + 0.15 * (i % 4), 1.6 * math.sin(i * 2.4)), TERRACOTTA, detail=4)
+        tree.ball(
+            (0.12,) * 3, (1.6 * math.cos(i * 2.4), 3.2 + 0.15 * (i % 4), 1.6 * math.sin(i * 2.4)), TERRACOTTA, detail=4
+        )
     hedges, trees = hedge.mesh("hedge"), tree.mesh("tree")
     lane = [(side * 3, z, 0) for side in (-1, 1) for z in range(5, -19, -3)]
     courts = [(side * 6, z, 0) for side in (-1, 1) for z in (8, 11, 14, -21, -24, -27)]
-    ends = [(side * 4.6, z, 90) for side in (-1, 1) for z in (6.2, -19)] + [(x, -28.6, 90) for x in (-4.5, -1.5, 1.5, 4.5)]
+    ends = [(side * 4.6, z, 90) for side in (-1, 1) for z in (6.2, -19)] + [
+        (x, -28.6, 90) for x in (-4.5, -1.5, 1.5, 4.5)
+    ]
     for i, (x, z, yaw) in enumerate(lane + courts + ends):
         mark(node(f"hedge {i}", hedges, (x, 0, z), (0, yaw, 0)), Solid="Box")
-    for i, (x, z) in enumerate(((-5.5, 3), (6, -1), (-6, -6), (5.5, -10), (-5.5, -15), (-3.8, -26.5), (4.5, -30.5), (-8, 9))):
+    for i, (x, z) in enumerate(
+        ((-5.5, 3), (6, -1), (-6, -6), (5.5, -10), (-5.5, -15), (-3.8, -26.5), (4.5, -30.5), (-8, 9))
+    ):
         node(f"tree {i}", trees, (x, 0, z), (0, i * 50, 0))
     for z in range(-23, 15):
         path.ball((0.45, 0.02, 0.36), (DICE.uniform(-0.3, 0.3), 0.01, z), STONE, (0, DICE.uniform(-30, 30), 0), 6)
@@ -40,9 +48,19 @@ def garden() -> None:
     sky.ball((2.2,) * 3, (-12, 20, -48), (0.9, 0.88, 0.75), detail=12)
     for _ in range(60):
         turn, height = DICE.uniform(0, math.tau), DICE.uniform(0.2, 1.3)
-        sky.ball((0.1,) * 3, (50 * math.cos(height) * math.sin(turn), 50 * math.sin(height), 50 * math.cos(height) * math.cos(turn) - 8), BONE, detail=3)
+        sky.ball(
+            (0.1,) * 3,
+            (50 * math.cos(height) * math.sin(turn), 50 * math.sin(height), 50 * math.cos(height) * math.cos(turn) - 8),
+            BONE,
+            detail=3,
+        )
     mark(sky.finish("sky"), Opacity="Air")
-    spot("moon", (0, 9, 0), (-50, 215, 0), DirectionalLight='illuminance: 420, color: "#a9bfff", shadow_maps_enabled: true')
+    spot(
+        "moon",
+        (0, 9, 0),
+        (-50, 215, 0),
+        DirectionalLight='illuminance: 420, color: "#a9bfff", shadow_maps_enabled: true',
+    )
     posts = Lump()
     for i, (x, z) in enumerate(((1.9, 8.2), (-2.1, -0.3), (2.1, -9.3), (-2.1, -18.2), (1.4, -24.9))):
         posts.roll([(x, 0, z), (x, 2.5, z), (x * 0.93, 2.95, z), (x * 0.7, 2.95, z)], (0.05, 0.035), UMBER, 12)
@@ -56,7 +74,11 @@ def fences() -> None:
         if i % 2 and not is_gate:
             for row in range(3):
                 for k in range(5 + row % 2):
-                    lump.slab((0.98, 0.33, 0.36), (k - 2 - 0.5 * (row % 2), 0.165 + 0.33 * row, 0), (STONE, TERRACOTTA, PLASTER)[(k + row * 2) % 3])
+                    lump.slab(
+                        (0.98, 0.33, 0.36),
+                        (k - 2 - 0.5 * (row % 2), 0.165 + 0.33 * row, 0),
+                        (STONE, TERRACOTTA, PLASTER)[(k + row * 2) % 3],
+                    )
         else:
             height = 2.1 if is_gate else 1
             for k in range(15):
@@ -89,7 +111,10 @@ def folk() -> None:
         goose.ball((0.016,) * 3, (x * 0.08, 1.39, 0.24), SOOT, detail=5)
         goose.ball((0.07, 0.18, 0.32), (x * 0.28, 0.6, -0.12), STONE)
         goose.roll([(x * 0.12, 0.35, 0), (x * 0.12, 0.03, 0), (x * 0.14, 0.02, 0.18)], (0.025, 0.025, 0.05), OCHRE, 6)
-    for lump, name, at, yaw, head, pitch in ((crow, "Tatters", (-1.5, 0, 8.2), 20, 1.6, 1.3), (goose, "Goose", (-1.7, 0, -23), 30, 1.35, 2.4)):
+    for lump, name, at, yaw, head, pitch in (
+        (crow, "Tatters", (-1.5, 0, 8.2), 20, 1.6, 1.3),
+        (goose, "Goose", (-1.7, 0, -23), 30, 1.35, 2.4),
+    ):
         voice = sound("blip0", "blip1", "blip2", config=f"pitch: {pitch}, pitch_spread: 2, volume: 0.5, muffling: 0")
         speaker = f'script: "house.yarn", node: "{name}", voice: {voice}, head: (0, {head}, 0)'
         mark(lump.finish(name, at, (0, yaw, 0)), Speaker=speaker, Solid="Hull")
@@ -102,7 +127,14 @@ def windfalls() -> None:
     mark(bench.finish("table", TABLE), Solid="Box", Interactable='prompt: "Sort the apples", enabled: false')
     basket.roll([(0, 0, 0), (0, 0.015, 0)], (0.17, 0.17), UMBER, 1)
     for row in range(4):
-        ring = [((0.16 + 0.006 * row) * math.cos(i * math.tau / 12), 0.025 + 0.03 * row, (0.16 + 0.006 * row) * math.sin(i * math.tau / 12)) for i in range(13)]
+        ring = [
+            (
+                (0.16 + 0.006 * row) * math.cos(i * math.tau / 12),
+                0.025 + 0.03 * row,
+                (0.16 + 0.006 * row) * math.sin(i * math.tau / 12),
+            )
+            for i in range(13)
+        ]
         basket.roll(ring, (0.018, 0.018), OCHRE if row % 2 else WOOD, 16)
     mark(basket.finish("basket", (x + 0.45, 0.8, z - 0.1)), Solid="Mesh")
     for i, (dx, dz) in enumerate(((-0.45, 0.18), (-0.15, -0.2), (0.08, 0.2), (-0.5, -0.22), (-0.18, 0.2))):
@@ -112,7 +144,13 @@ def windfalls() -> None:
             lump.ball((0.016, 0.004, 0.008), (0.01, 0.033, 0), MOSS, detail=4)
         else:
             lump.roll([(-0.05, -0.024, 0), (0.03, -0.024, 0), (0.055, 0.01, 0)], (0.005, 0.014, 0.012, 0.009), BONE)
-            lump.ball((0.032, 0.032, 0.024), (-0.005, 0.005, 0), lambda at: SLATE if math.sin(at.xy.length * 330) > 0 else OCHRE, (0, 0, 0), 14)
+            lump.ball(
+                (0.032, 0.032, 0.024),
+                (-0.005, 0.005, 0),
+                lambda at: SLATE if math.sin(at.xy.length * 330) > 0 else OCHRE,
+                (0, 0, 0),
+                14,
+            )
         body = {"RigidBody": "Dynamic", "Solid": "Box", "Mass": "0.15", "TransformInterpolation": ""}
         mark(lump.finish(f"apple {i}" if i < 3 else f"snail {i - 3}", (x + dx, 0.85, z + dz)), None, **body)
     spot("table light", (x - 0.2, 1.9, z + 0.3), PointLight=light(2.2e4, 4, shadows=True))
