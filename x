@@ -8,12 +8,14 @@ engine_free=(--release --workspace --exclude bevy_setpiece --exclude setpiece-ga
 
 usage() {
     cat <<'END'
-./x play [LEVEL] [FLAGS]   walk a level, with its automap (setpiece-game)
+./x play [LEVEL] [FLAGS]   play the game, or walk a level (setpiece-game)
 ./x example NAME           run one of crates/bevy/examples
 ./x bake LEVEL [FLAGS]     make a level's automap (setpiece bake)
 ./x audit LEVEL... [FLAGS] check its route and ammo (setpiece audit)
 ./x vault LEVEL [FLAGS]    survey what can be vaulted (setpiece vault)
 ./x crawl LEVEL [FLAGS]    let a crawler loose (setpiece crawl)
+./x take TAKE [FLAGS]      make an animation of captured fingers (setpiece take)
+./x pictures               make the README's pictures again
 ./x test                   formatting, lints and every test
 ./x bench [NAME...]        each figure beside its baseline
 END
@@ -70,12 +72,12 @@ build_with_bevy() {
 }
 
 play() {
-    local level=$root/game/levels/keep.map for_baker=() tour=() words=("$@")
+    local level=$root/game/assets/cellars.glb for_baker=() tour=() words=("$@")
     while (($#)); do
         case $1 in
             --start | --scale | --skill) for_baker+=("${@:1:2}") && shift ;;
             --start=* | --scale=* | --skill=*) for_baker+=("$1") ;;
-            --saves | --tour) shift ;;
+            --saves | --tour | --room | --seed | --record | --replay) shift ;;
             -*) ;;
             *) level=$1 ;;
         esac
@@ -85,8 +87,8 @@ play() {
     mkdir -p "$root/out"
     setpiece bake "$level" "${for_baker[@]}" --picture "$root/out/map.png"
     say "The level's map is in $root/out/map.png"
-    if is_linux && [[ -z ${DISPLAY:-}${WAYLAND_DISPLAY:-} && " ${words[*]}" != *" --tour"* ]]; then
-        say "There is no display, so the game will tour the level off screen, and leave pictures in $root/out/tour"
+    if is_linux && [[ -z ${DISPLAY:-}${WAYLAND_DISPLAY:-} && " ${words[*]}" != *" --tour"* && " ${words[*]}" != *" --"@(xr|blind)* ]]; then
+        say "There is no display, so the game will play itself off screen, and leave pictures in $root/out/tour"
         tour=(--tour "$root/out/tour")
     fi
     build_with_bevy
@@ -95,7 +97,8 @@ play() {
 
 lint_python() {
     need 'python3 -c "import ensurepip"' python3-venv
-    [[ -x $target/python/bin/mypy ]] || { python3 -m venv "$target/python" && "$target/python/bin/pip" install -q 'ruff==0.14.*' 'mypy==1.18.*'; }
+    [[ -x $target/python/bin/mypy ]] ||
+        { python3 -m venv "$target/python" && "$target/python/bin/pip" install -q 'ruff==0.14.*' 'mypy==1.18.*' 'numpy==2.*'; }
     (cd models && "$target/python/bin/ruff" check --no-cache && "$target/python/bin/ruff" format --check --no-cache &&
         "$target/python/bin/mypy" --cache-dir /dev/null .)
 }
@@ -109,15 +112,33 @@ run_tests() {
     need_bevy
     warn_of_bevy
     say "Every test that needs no display"
-    cargo test --workspace
+    # Clippy checks the examples, each of which would take most of a minute to link.
+    cargo test --workspace --tests
+    cargo test --workspace --doc
     say "Lints"
     cargo clippy --workspace --all-targets -- --deny warnings
     if is_linux; then
         say "The game, in a window and on tour"
         need 'has xvfb-run' xvfb 'has xauth' xauth 'has xdotool' xdotool
-        cargo clippy --workspace --test window -- --deny warnings
+        cargo clippy --workspace --test window --test headset -- --deny warnings
         env -u WAYLAND_DISPLAY xvfb-run -a cargo test --workspace --test window -- --test-threads 1
     fi
+    if [[ -n ${SETPIECE_OPENXR:-} ]]; then
+        say "The escape rooms, through an OpenXR runtime"
+        need 'has debootstrap' debootstrap
+        cargo test --workspace --test headset
+    fi
+}
+
+pictures() {
+    need 'python3 -c "import PIL"' python3-pil
+    build_with_bevy
+    local tours=$root/out/pictures game=$target/debug/setpiece-game
+    rm -rf "$tours"
+    "$game" --tour "$tours/game"
+    "$game" "$root/game/levels/keep.map" --tour "$tours/keep"
+    [[ -z ${SETPIECE_OPENXR:-} ]] || (cd "$root" && P_OVERRIDE_ACTIVE_CONFIG=remote "$SETPIECE_OPENXR" "$game" --xr --room artifact --tour "$tours/headset")
+    python3 "$root/models/pictures.py" "$tours" "$root/docs/pictures"
 }
 
 bench() {
@@ -128,7 +149,7 @@ bench() {
 }
 
 case ${1:-} in
-    play | example | bake | audit | vault | crawl | test | bench) ;;
+    play | example | bake | audit | vault | crawl | take | pictures | test | bench) ;;
     '' | help | -h | --help) usage && exit 0 ;;
     *) usage >&2 && exit 2 ;;
 esac
@@ -144,6 +165,7 @@ case $1 in
         build_with_bevy --example "$2"
         BEVY_ASSET_ROOT=$root/crates/bevy exec "$target/debug/examples/$2" "${@:3}"
         ;;
+    pictures) pictures ;;
     test) run_tests ;;
     bench) bench "${@:2}" ;;
     *) setpiece "$@" ;;

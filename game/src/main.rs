@@ -1,49 +1,60 @@
-//! Walk any level, and watch its automap fill in.
+//! Kiln House, a game that uses all of Setpiece; or a walk through any level.
 
-mod hud;
-mod hunt;
-mod player;
-mod saves;
-mod scenery;
-mod sim;
-mod stage;
-mod tour;
-mod view;
+mod house;
+mod screen;
+mod walk;
 
 use std::path::PathBuf;
 
-use bevy::{
-    app::ScheduleRunnerPlugin, log::LogPlugin, prelude::*, render::RenderPlugin, window::ExitCondition,
-    winit::WinitPlugin,
-};
-use bevy_setpiece::automap::AutomapPlugin;
+use bevy::prelude::*;
 use clap::Parser;
-use setpiece_level::{ReadOptions, Skill, WalkOptions};
+use setpiece_level::Skill;
 
-/// Walk a level, with its automap. Saving the level in an editor reloads it.
+/// Play Kiln House. Or walk a level of your own, with its automap: saving it in an editor reloads it.
 #[derive(Parser)]
 #[command(name = "setpiece-game", version)]
 struct Flags {
-    /// A .glb, .gltf, .obj or .map file [default: a small built-in keep]
+    /// A .glb, .gltf, .obj or .map file to walk [default: play the game]
     level: Option<PathBuf>,
     /// Where to start, in metres, Y up [default: the level's own start, or a guess]
-    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "level")]
     start: Option<Vec3>,
     /// Metres in one unit of the file [default: 1, and 1/32 for .map]
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", requires = "level")]
     scale: Option<f32>,
     /// easy, normal or hard
-    #[arg(long, default_value = "normal")]
+    #[arg(long, default_value = "normal", requires = "level")]
     skill: Skill,
-    /// Let a crawler loose from the start, as C does at any time
-    #[arg(long)]
+    /// Let a crawler loose in the level from the start, as C does at any time
+    #[arg(long, requires = "level")]
     crawler: bool,
-    /// Keep what has been explored in this folder
+    /// Go straight to a room. Your saved game is left alone
+    #[arg(long, value_name = "NAME", conflicts_with = "level")]
+    room: Option<house::Room>,
+    /// Decides hiding places, where the toy's parts lie, and where the crawler roams [default: at random]
+    #[arg(long, value_name = "N", conflicts_with = "level")]
+    seed: Option<u64>,
+    /// Keep saves and settings in this folder [default: for the game, your data folder]
     #[arg(long, value_name = "DIR")]
     saves: Option<PathBuf>,
+    /// Play in a headset, through OpenXR
+    #[arg(long, conflicts_with_all = ["level", "record", "replay", "blind"])]
+    xr: bool,
+    /// Begin a new game, and record your input in this file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "replay"])]
+    record: Option<PathBuf>,
+    /// Play a recording again, and print a hash of how it ends
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "tour", "room", "seed"])]
+    replay: Option<PathBuf>,
     /// Play unattended and off screen, and leave numbered screenshots and events.jsonl here
     #[arg(long, value_name = "DIR")]
     tour: Option<PathBuf>,
+    /// Tour or replay without rendering
+    #[arg(long, conflicts_with = "level")]
+    blind: bool,
+    /// Tour the artifact with two tracked hands, and not the mouse
+    #[arg(long, requires = "tour", conflicts_with_all = ["level", "record"])]
+    two_hands: bool,
 }
 
 fn point(text: &str) -> Result<Vec3, &'static str> {
@@ -56,49 +67,13 @@ fn point(text: &str) -> Result<Vec3, &'static str> {
 }
 
 fn main() -> AppExit {
-    build(Flags::parse()).map_or_else(
-        |error| {
-            eprintln!("error: {error}");
-            AppExit::from_code(2)
-        },
-        |mut app| app.run(),
-    )
-}
-
-fn build(flags: Flags) -> Result<App, String> {
-    let (mut reading, mut walking) = (ReadOptions::default(), WalkOptions::default());
-    (reading.scale, reading.skill, walking.starts) =
-        (flags.scale, flags.skill, flags.start.into_iter().collect());
-    let stage = stage::Source { path: flags.level, reading, walking }.load()?;
-    let (name, mut app) = (stage.source.name(), App::new());
-    let plugins = DefaultPlugins.set(LogPlugin { level: bevy::log::Level::WARN, ..default() });
-    let has_display = ["DISPLAY", "WAYLAND_DISPLAY"]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
-    if flags.tour.is_some() {
-        let windows =
-            WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
-        let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
-        app.add_plugins((
-            plugins.set(windows).set(renderer).disable::<WinitPlugin>(),
-            ScheduleRunnerPlugin::default(),
-        ));
-    } else if has_display || !cfg!(target_os = "linux") {
-        let window = Window { title: format!("Setpiece: {name}"), ..default() };
-        app.add_plugins(plugins.set(WindowPlugin { primary_window: Some(window), ..default() }));
-    } else {
-        return Err("there is no display to open a window on; --tour DIR plays off screen".into());
-    }
-    app.insert_resource(stage).add_plugins((
-        AutomapPlugin,
-        hud::plugin,
-        stage::plugin,
-        player::plugin,
-        view::plugin,
-        scenery::plugin,
-    ));
-    hunt::plugin(&mut app, flags.crawler);
-    flags.saves.map_or(Ok(()), |folder| saves::keep(&mut app, &folder, &name))?;
-    flags.tour.map_or(Ok(()), |folder| tour::begin(&mut app, folder))?;
-    Ok(app)
+    let mut flags = Flags::parse();
+    let played = match flags.level.take() {
+        Some(level) => walk::play(level, flags),
+        None => house::play(flags),
+    };
+    played.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        AppExit::from_code(2)
+    })
 }

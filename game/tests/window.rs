@@ -56,9 +56,12 @@ fn a_level_is_walked_in_a_window_and_reloads_when_it_is_saved() {
 }
 
 #[test]
-fn the_tour_gets_to_the_exit_and_leaves_a_different_picture_of_each_view() {
+fn the_tour_of_a_level_gets_to_the_exit_and_leaves_a_different_picture_of_each_view() {
     let folder = TempDir::new().unwrap();
-    let status = game(folder.path(), "--tour tour").status().unwrap();
+    let status = game(folder.path(), "--tour tour")
+        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/levels/keep.map"))
+        .status()
+        .unwrap();
     let read = |file: &str| fs::read(folder.path().join(file)).unwrap();
     assert!(status.success(), "{}", String::from_utf8_lossy(&read("errors")));
     let events = String::from_utf8(read("tour/events.jsonl")).unwrap();
@@ -68,4 +71,36 @@ fn the_tour_gets_to_the_exit_and_leaves_a_different_picture_of_each_view() {
     let pictures: std::collections::BTreeSet<Vec<u8>> =
         files.map(|file| read(&format!("tour/{file}"))).collect();
     assert_eq!(pictures.len(), 16);
+}
+
+fn xdotool(words: &str) {
+    assert!(Command::new("xdotool").args(words.split(' ')).status().unwrap().success());
+}
+
+#[test]
+fn the_game_begins_from_its_title_by_real_keys_and_saves_by_itself() {
+    let folder = TempDir::new().unwrap();
+    let (folder, save) = (folder.path(), "saves/game.json");
+    let _game = Running(game(folder, "--saves saves").spawn().unwrap());
+    xdotool("search --sync --name Kiln windowfocus --sync %1");
+    wait_for(folder, save, |text| {
+        xdotool("key Return");
+        text.contains("hall")
+    });
+    xdotool("keydown w");
+    wait_for(folder, save, |text| text.contains(r#""learnt":["walk"]"#));
+    xdotool("keyup w");
+}
+
+#[test]
+fn the_game_s_tour_draws_every_room_with_no_errors() {
+    let folder = TempDir::new().unwrap();
+    let status = game(folder.path(), "--tour tour").status().unwrap();
+    let errors = fs::read_to_string(folder.path().join("errors")).unwrap();
+    assert!(status.success() && !errors.contains("ERROR"), "{errors}");
+    let sizes = Vec::from_iter(
+        fs::read_dir(folder.path().join("tour")).unwrap().map(|file| file.unwrap().metadata().unwrap().len()),
+    );
+    // A picture of nothing packs into a few kilobytes.
+    assert!(sizes.iter().filter(|&&size| size > 40_000).count() >= 24, "{sizes:?}");
 }

@@ -168,7 +168,7 @@ fn furnish(In(root): In<Entity>, world: &mut World) {
     );
     let file = world
         .get::<WorldAssetRoot>(root)
-        .and_then(|own| own.path())
+        .and_then(|own| own.0.path())
         .map_or("the scene".into(), |path| path.without_label().to_string());
     let (registry, mut faults) = (registry.read(), Vec::new());
     for (node, name) in &names {
@@ -189,7 +189,7 @@ fn furnish(In(root): In<Entity>, world: &mut World) {
             });
             let made = kind
                 .and_then(|kind| Some((kind, kind.data::<ReflectComponent>()?)))
-                .ok_or("no component has that name".into());
+                .ok_or("no component has that name".to_owned());
             match made.and_then(|(kind, own)| {
                 Ok((own, component(kind, &value, &registry, &mut Words { names: &names, assets: &assets })?))
             }) {

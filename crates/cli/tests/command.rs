@@ -187,3 +187,33 @@ fn crawl_roams_without_a_goal_and_says_why_it_cannot_start_or_arrive() {
         lost.errors
     );
 }
+
+const TAKE: &str = include_str!("../../level/tests/level/fixtures/take-1.json");
+
+#[test]
+fn take_writes_an_animation_on_its_own_hands_or_on_a_rig_and_names_a_wrong_frame() {
+    let folder = folder();
+    fs::write(folder.path().join("bend.json"), format!("\u{feff}{}", TAKE.replace('\n', "\r\n"))).unwrap();
+    let answer = json_of(&folder, "take bend.json -o bend.glb --name bend --json");
+    assert_eq!(
+        [&answer["frames"], &answer["seconds"], &answer["bridged"]],
+        [&json!(3), &json!(1.0), &json!(0)]
+    );
+    // A wrist, and three bones in each of five digits.
+    assert_eq!(answer["bones"].as_array().unwrap().len(), 16);
+    assert_eq!(
+        json_of(&folder, "take bend.json --rig bend.glb -o again.glb --json")["bones"],
+        answer["bones"]
+    );
+    fs::write(folder.path().join("back.json"), TAKE.replace("\"t\":1,", "\"t\":0.2,")).unwrap();
+    let ran = run(&folder, "take back.json -o back.glb");
+    assert!(ran.code == 2 && ran.errors.contains("back.json: frame 2: `t` must be later"), "{}", ran.errors);
+}
+
+#[test]
+fn completions_name_the_commands_and_the_cellars_pass_their_audit() {
+    assert!(run(&folder(), "completions bash").out.contains("--body-radius"));
+    let game = Path::new(KEEP).ancestors().nth(2).unwrap();
+    let ran = run_on(2, game, "audit assets/cellars.glb --rules cellars.rules.toml --deny all");
+    assert_eq!(ran.code, 0, "{}{}", ran.out, ran.errors);
+}

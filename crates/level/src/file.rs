@@ -1,11 +1,22 @@
 //! Reading and writing whole files.
 
-use std::{borrow::Cow, fs, io, io::Write, path::Path};
+use std::{
+    borrow::Cow,
+    fs, io,
+    io::{Read, Write},
+    path::Path,
+};
 
-use crate::{FileError, error::Flaw};
+use crate::{FileError, error::Flaw, limits};
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, FileError> {
-    fs::read(path).map_err(|error| Flaw::new(format!("cannot be read: {error}")).in_file(path))
+    // A pipe or a device has no length to ask for, and may have no end.
+    let (mut bytes, most) = (Vec::new(), limits::BYTES.most as u64 + 1);
+    let read = fs::File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
+    read.map_err(|error| format!("cannot be read: {error}"))
+        .and_then(|length| limits::BYTES.check(length))
+        .map_err(|cause| Flaw::new(cause).in_file(path))?;
+    Ok(bytes)
 }
 
 pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {

@@ -9,6 +9,7 @@ mod extras;
 mod field;
 mod file;
 mod level;
+mod limits;
 mod map_file;
 mod mesh;
 mod plan;

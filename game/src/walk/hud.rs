@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::player::{Walk, Walking};
+use super::player::{Walk, Walking};
 
 /// Seconds that a notice stays, and more for each of its letters.
 const LINGER: [f32; 2] = [2.0, 0.05];

@@ -12,7 +12,7 @@ use setpiece::{
 };
 use setpiece_level::Collision;
 
-use crate::{
+use super::{
     hud::Notice,
     player::{Walk, Walking},
     stage::Stage,

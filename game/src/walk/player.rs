@@ -11,7 +11,7 @@ use bevy_setpiece::automap::{
 use setpiece::automap::Markers;
 use setpiece_level::Kind;
 
-use crate::{
+use super::{
     hud::Notice,
     sim::{Event, Input, LOOK, Sim},
     stage::Stage,

@@ -9,7 +9,7 @@ use bevy::{
 };
 use setpiece_level::{Kind, Thing, Triangle};
 
-use crate::{
+use super::{
     player::{Walk, Walking},
     stage::Stage,
     view::View,

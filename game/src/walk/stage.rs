@@ -8,15 +8,14 @@ use bevy::{
     time::common_conditions::on_real_timer,
 };
 use setpiece::automap::Automap;
-use setpiece_level::{FileError, Level, ReadOptions, WalkOptions};
+use setpiece_level::{Level, ReadOptions, WalkOptions};
 
-use crate::hud::Notice;
+use super::hud::Notice;
 
 /// Which level, and how to read it.
 #[derive(Debug, Clone)]
 pub struct Source {
-    /// None for the built-in level.
-    pub path: Option<PathBuf>,
+    pub path: PathBuf,
     pub reading: ReadOptions,
     pub walking: WalkOptions,
 }
@@ -31,29 +30,18 @@ pub struct Stage {
     saved_at: Option<SystemTime>,
 }
 
-pub fn built_in() -> Result<Level, FileError> {
-    Level::from_bytes(include_bytes!("../levels/keep.map"), "keep.map", ReadOptions::default())
-}
-
 impl Source {
     pub fn name(&self) -> String {
-        self.path
-            .as_ref()
-            .and_then(|path| path.file_name())
-            .map_or("keep.map".into(), |name| name.to_string_lossy().into_owned())
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     fn saved_at(&self) -> Option<SystemTime> {
-        self.path.as_ref()?.metadata().ok()?.modified().ok()
+        self.path.metadata().ok()?.modified().ok()
     }
 
     pub fn load(self) -> Result<Stage, String> {
         let saved_at = self.saved_at();
-        let level = self
-            .path
-            .as_ref()
-            .map_or_else(built_in, |path| Level::read_with(path, self.reading))
-            .map_err(|error| error.to_string())?;
+        let level = Level::read_with(&self.path, self.reading).map_err(|error| error.to_string())?;
         let baked = level.bake(&self.walking).map_err(|error| format!("{}: {error}", self.name()))?;
         baked.warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", self.name()));
         Ok(Stage {

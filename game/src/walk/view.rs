@@ -7,7 +7,7 @@ use bevy_setpiece::{
 };
 use setpiece::character::{self, CameraConfig};
 
-use crate::player::{Walk, Walking};
+use super::player::{Walk, Walking};
 
 /// Metres behind the eyes within which the mannequin would fill the view.
 const TOO_NEAR: f32 = 0.45;

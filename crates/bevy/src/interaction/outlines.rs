@@ -41,6 +41,11 @@ impl Outlines {
         self.core.select(surface_of(owner), thing.map(surface_of));
     }
 
+    /// Whether any owner hovers over a thing.
+    pub fn is_hovered(&self, thing: Entity) -> bool {
+        self.core.is_hovered(surface_of(thing))
+    }
+
     /// What is selected.
     pub fn selection(&self) -> Option<Entity> {
         self.core.selected().map(entity_of)

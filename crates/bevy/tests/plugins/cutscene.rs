@@ -215,3 +215,38 @@ fn a_bad_file_is_named_with_its_line_and_holds_nobody() {
         assert!(events.contains(&CutsceneEvent::Ended(stage.cutscene)) && stage.can_walk());
     }
 }
+
+#[test]
+fn a_cutscene_plays_a_finger_take() {
+    use bevy_setpiece::setpiece_level::take::{animate, read_take};
+    let take = read_take("../level/tests/level/fixtures/take-1.json".as_ref()).unwrap();
+    let (folder, sound) = (TempDir::new().unwrap(), SoundPlugin { records: true, ..default() });
+    let clip =
+        "version = 1\nseconds = 1.5\n[[clip]]\nat = 0\ntarget = 'actor'\nfile = 'hands.glb'\nname = 'bend'";
+    std::fs::write(folder.path().join("hands.glb"), animate(&take, None, "bend").unwrap().glb).unwrap();
+    std::fs::write(folder.path().join("a.cutscene.toml"), clip).unwrap();
+    let mut app = crate::app(60, (sound, CutscenePlugin));
+    let model = app.world().load_asset(GltfAssetLabel::Scene(0).from_asset(folder.path().join("hands.glb")));
+    app.world_mut().spawn((Name::new("actor"), WorldAssetRoot(model)));
+    // From a finger's knuckle to its next joint.
+    let pointing = |world: &mut World, finger: &str| {
+        let mut bones = world.query::<(&Name, &GlobalTransform)>();
+        let [from, to] = [1, 2].map(|bone| {
+            Some(
+                bones
+                    .iter(world)
+                    .find(|(name, _)| **name == Name::new(format!("{finger}.{bone}.R")))?
+                    .1
+                    .translation(),
+            )
+        });
+        (to? - from?).try_normalize()
+    };
+    wait(&mut app, |world| pointing(world, "index"));
+    let timeline = app.world().load_asset(folder.path().join("a.cutscene.toml"));
+    let cutscene = app.world_mut().spawn(Cutscene::new(timeline)).id();
+    wait(&mut app, |world| world.get::<CutsceneState>(cutscene)?.is_over().then_some(()));
+    // The take bends the index finger straight down, and leaves the others pointing ahead.
+    let [index, ring] = ["index", "ring"].map(|finger| pointing(app.world_mut(), finger).unwrap());
+    assert!(index.y < -0.98 && ring.y.abs() < 0.2, "{index} {ring}");
+}

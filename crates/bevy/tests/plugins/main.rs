@@ -10,9 +10,14 @@ mod conformance;
 mod crawler;
 mod cutscene;
 mod dialogue;
+mod escape;
 mod hand;
+mod hole;
 mod physics;
+mod properties;
 mod rig;
+mod saving;
+mod scaling;
 mod sound;
 mod vault;
 

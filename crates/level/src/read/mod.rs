@@ -8,7 +8,7 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use crate::{FileError, Level, Skill, error::Flaw, file};
+use crate::{FileError, Level, Skill, error::Flaw, file, limits};
 
 /// No coordinate may be larger, in metres: beyond it, `f32` cannot tell a step from a floor.
 const FARTHEST: f32 = 1.0e6;
@@ -52,6 +52,7 @@ fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw>
         "map" => quake::read(&file::text(bytes), options.scale.unwrap_or(1.0 / 32.0))?,
         _ => return Err(Flaw::new("is not a level: the name must end in .glb, .gltf, .obj or .map")),
     };
+    limits::TRIANGLES.check(level.triangles.len()).map_err(Flaw::new)?;
     level.skill = options.skill;
     level.things.retain(|thing| thing.skills.contains(&options.skill));
     if level.triangles.is_empty() {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{in_range, stand_in_colour};
-use crate::{Level, Triangle, error::Flaw};
+use crate::{Level, Triangle, error::Flaw, limits};
 
 pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
     let mut vertices = Vec::new();
@@ -23,8 +23,12 @@ pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
             Some("v") => vertices.push(vertex(words).and_then(|v| in_range(v * scale)).map_err(flaw)?),
             Some("usemtl") => colour = stand_in_colour(words.next().unwrap_or_default()),
             Some("f") => {
-                let face = words.map(|word| corner(word, &vertices)).collect::<Result<Vec<_>, _>>();
+                let face = words
+                    .take(limits::CORNERS.most + 1)
+                    .map(|word| corner(word, &vertices))
+                    .collect::<Result<Vec<_>, _>>();
                 let triangles = triangulate(&face.map_err(flaw)?).map_err(flaw)?.into_iter();
+                limits::TRIANGLES.check(level.triangles.len() + triangles.len()).map_err(flaw)?;
                 level
                     .triangles
                     .extend(triangles.map(|t| Triangle { colour: Some(colour), ..Triangle::new(t) }));
@@ -55,6 +59,7 @@ fn corner(word: &str, vertices: &[Vec3]) -> Result<Vec3, String> {
 
 /// A face may be concave, where a fan would cover floor that is not there.
 fn triangulate(face: &[Vec3]) -> Result<Vec<[Vec3; 3]>, String> {
+    limits::CORNERS.check(face.len())?;
     match *face {
         [] | [_] | [_, _] => Err("a face needs three corners or more".into()),
         [a, b, c] => Ok(vec![[a, b, c]]),

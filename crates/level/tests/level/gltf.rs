@@ -134,6 +134,7 @@ fn a_damaged_file_is_refused_with_its_place_and_cause() {
         ("/nodes/0/mesh", json!(7), "mesh 7"),
         ("/nodes/0/children", json!([1]), "node 1"),
         ("/buffers/0/uri", json!("lost%20file.bin"), "lost file.bin"),
+        ("/buffers/0/uri", json!("https://example.invalid/a.bin"), "only local files"),
         ("/nodes/0/translation", json!([1e30, 0, 0]), "node 0 \"slab\""),
     ];
     for (pointer, value, named) in damage {
@@ -202,4 +203,20 @@ fn a_turned_child_of_a_stretched_node_is_a_shear() {
     for (scale, degrees) in [([2.0; 3], 45.0), ([2.0, 1.0, 1.0], 90.0), ([1.0, 2.0, 1.0], 45.0)] {
         assert!(shears(scale, degrees).is_empty(), "{scale:?} at {degrees}°");
     }
+}
+
+#[test]
+fn a_small_file_that_asks_for_too_much_is_refused_by_its_limit() {
+    let zeros = |count: u32| json!({ "componentType": 5126, "type": "VEC3", "count": count });
+    let instanced = json!([{ "mesh": 0, "extensions": { "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": 1 } } } }]);
+    for (count, named) in
+        [(900_000, "10000000 triangles"), (1_000_001, "1000000 instances"), (30_000_000, "20000000 items")]
+    {
+        let mut file = cubes(instanced.clone());
+        file["accessors"].as_array_mut().unwrap().push(zeros(count));
+        assert_says(read(&file).unwrap_err(), &["level.gltf", "node 0", named]);
+    }
+    // Nesting has no limit, and takes no stack.
+    let chain = (1..=50_000).map(|next| json!({ "children": [next] })).chain([json!({ "mesh": 0 })]);
+    assert_eq!(read(&cubes(chain.collect())).unwrap().triangles.len(), 12);
 }

@@ -37,6 +37,11 @@ impl Outlines {
             thing.map(|thing| [owner, thing]).or(self.selection.filter(|[own, _]| *own != owner));
     }
 
+    /// Whether any owner hovers over a thing.
+    pub fn is_hovered(&self, thing: SurfaceId) -> bool {
+        self.hovers.iter().any(|[_, own]| *own == thing)
+    }
+
     /// What is selected.
     pub fn selected(&self) -> Option<SurfaceId> {
         self.selection.map(|[_, thing]| thing)

@@ -5,6 +5,7 @@ mod attention;
 mod capture;
 mod cutscene;
 mod dialogue;
+mod endurance;
 mod escape;
 mod floors;
 mod fog;

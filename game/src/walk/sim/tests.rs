@@ -10,10 +10,14 @@ use super::{
     Event, Input, Sim,
     pilot::{FRAME, Pilot},
 };
-use crate::stage;
 
 fn keep_at(feet: Vec3, yaw_degrees: f32) -> Sim {
-    let mut sim = Sim::new(Arc::new(stage::built_in().unwrap()), feet);
+    let mut sim = Sim::new(
+        Arc::new(
+            setpiece_level::Level::read(concat!(env!("CARGO_MANIFEST_DIR"), "/levels/keep.map")).unwrap(),
+        ),
+        feet,
+    );
     sim.look.yaw = yaw_degrees.to_radians();
     sim
 }
@@ -51,7 +55,9 @@ fn play_to_the_exit(level: Level) -> (Sim, u32) {
 
 #[test]
 fn the_audited_route_of_the_keep_can_be_played_to_its_exit() {
-    let (sim, lifts) = play_to_the_exit(stage::built_in().unwrap());
+    let (sim, lifts) = play_to_the_exit(
+        setpiece_level::Level::read(concat!(env!("CARGO_MANIFEST_DIR"), "/levels/keep.map")).unwrap(),
+    );
     assert_eq!(lifts, 0);
     assert_eq!(sim.keys, ["silver"]);
     assert!((sim.body.feet().y - 8.0).abs() < 0.01);
@@ -117,7 +123,10 @@ fn a_jump_at_each_place_that_the_survey_names_is_a_vault_to_its_landing() {
     let folder = std::env::var_os("SETPIECE_LEVELS").map(std::path::PathBuf::from);
     let files = ["godot/zdm2.glb", "godot/town_model.gltf", "navcat/proto-level.glb"];
     let others = folder.iter().flat_map(|folder| files.map(|file| Level::read(folder.join(file)).unwrap()));
-    for level in others.chain(stage::built_in()).map(Arc::new) {
+    for level in others
+        .chain(setpiece_level::Level::read(concat!(env!("CARGO_MANIFEST_DIR"), "/levels/keep.map")))
+        .map(Arc::new)
+    {
         let survey = level.survey_vaults(&level.walker.vault(), &WalkOptions::default()).unwrap();
         let (mut sim, mut made) = (Sim::new(level.clone(), Vec3::ZERO), 0);
         for attempt in &survey.vaults {

@@ -8,16 +8,14 @@ use bevy::{
     camera::RenderTarget,
     input::{InputSystems, mouse::AccumulatedMouseMotion},
     prelude::*,
-    render::{
-        render_resource::TextureFormat,
-        view::screenshot::{Screenshot, ScreenshotCaptured},
-    },
+    render::view::screenshot::{Screenshot, ScreenshotCaptured},
     time::TimeUpdateStrategy,
 };
 use bevy_setpiece::automap::ActiveMap;
 use serde_json::{Value, json};
 
-use crate::{
+use crate::screen::{canvas, open_log, write_picture};
+use crate::walk::{
     player::{Walk, describe},
     sim::{
         LOOK,
@@ -27,7 +25,6 @@ use crate::{
     view::View,
 };
 
-const SIZE: UVec2 = UVec2::new(1024, 576);
 const TURN_FRAMES: u32 = 40;
 /// Frames that are drawn before a picture, for layout and pipelines to settle.
 const WARM_UP: u32 = 2;
@@ -106,10 +103,7 @@ pub fn begin(app: &mut App, folder: PathBuf) -> Result<(), String> {
     let stage = app.world().resource::<Stage>();
     let plan = plan::choose(stage)
         .ok_or_else(|| format!("{}: the tour finds no way to walk", stage.source.name()))?;
-    let log = std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("events.jsonl")));
-    let log = log.map_err(|error| format!("{}: cannot be written: {error}", folder.display()))?;
-    let image = Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None);
-    let image = app.world_mut().resource_mut::<Assets<Image>>().add(image);
+    let (log, image) = (open_log(&folder)?, canvas(app));
     let acts = script(plan.frames);
     let mut tour =
         Tour { folder, log, pilot: plan.pilot, acts, image, frame: 0, pictures: [0; 2], has_failed: false };
@@ -216,12 +210,11 @@ fn take_picture(tour: &mut Tour, name: &str, commands: &mut Commands) {
     tour.pictures[0] += 1;
     let file = format!("{:02}-{name}.png", tour.pictures[0]);
     tour.note(json!({ "event": "picture", "file": file }));
+    let path = tour.folder.join(&file);
     commands.spawn(Screenshot::image(tour.image.clone())).observe(
         move |taken: On<ScreenshotCaptured>, mut tour: ResMut<Tour>| {
-            let path = tour.folder.join(&file);
-            let write = || -> Result { Ok(taken.image.clone().try_into_dynamic()?.to_rgb8().save(&path)?) };
             tour.has_failed |=
-                write().inspect_err(|error| eprintln!("error: {}: {error}", path.display())).is_err();
+                write_picture(&taken.image, &path).inspect_err(|error| eprintln!("error: {error}")).is_err();
             tour.pictures[1] += 1;
         },
     );

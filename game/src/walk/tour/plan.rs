@@ -6,7 +6,7 @@ use setpiece_level::{
     audit::{Audit, Campaign, Rules},
 };
 
-use crate::{sim::pilot::Pilot, stage::Stage};
+use crate::walk::{sim::pilot::Pilot, stage::Stage};
 
 /// How many ends of a stroll are tried, each nearer than the last.
 const STROLLS: usize = 6;

@@ -2,22 +2,26 @@
 //!
 //! Buffers are loaded when first needed, so one that holds only images may be missing.
 
-use std::{borrow::Cow, cell::OnceCell, path::Path};
+use std::{
+    borrow::Cow,
+    cell::{Cell, OnceCell},
+    path::Path,
+};
 
 use base64::Engine;
 use glam::Vec3;
 
 use super::{meshopt, schema};
-use crate::{error::Flaw, file};
-
-/// An accessor with no buffer behind it may have at most this many items.
-const MOST_ZEROS: usize = 1 << 24;
+use crate::{error::Flaw, file, limits};
 
 pub struct Document<'a> {
     pub root: schema::Root,
     path: &'a Path,
     embedded: Option<Cow<'a, [u8]>>,
     buffers: Vec<OnceCell<Vec<u8>>>,
+    /// The items that have been decoded, and the bytes that have been loaded or unpacked.
+    readings: Cell<usize>,
+    loaded: Cell<usize>,
     unpacked: Vec<OnceCell<Vec<u8>>>,
 }
 
@@ -54,6 +58,8 @@ impl<'a> Document<'a> {
         }
         let cells = |count: usize| vec![OnceCell::new(); count];
         Ok(Self {
+            readings: Cell::new(0),
+            loaded: Cell::new(0),
             buffers: cells(root.buffers.len()),
             unpacked: cells(root.buffer_views.len()),
             root,
@@ -101,11 +107,15 @@ impl<'a> Document<'a> {
         if accessor.shape != shape {
             return Err(Flaw::new(format!("it is {}, where {shape} is needed", accessor.shape)));
         }
+        let count = accessor.count.max(accessor.sparse.as_ref().map_or(0, |sparse| sparse.count));
+        limits::ITEMS
+            .check(count)
+            .and_then(|()| limits::READINGS.spend(&self.readings, count + 16))
+            .map_err(Flaw::new)?;
         let (kind, normalized) = (accessor.component_type, accessor.normalized);
         let mut items = match accessor.buffer_view {
             Some(view) => self.run(view, accessor.byte_offset, accessor.count, kind, normalized)?,
-            None if accessor.count <= MOST_ZEROS => vec![[0.0; N]; accessor.count],
-            None => return Err(Flaw::new(format!("it has {} items and no data", accessor.count))),
+            None => vec![[0.0; N]; accessor.count],
         };
         if let Some(schema::Sparse { count, indices, values }) = &accessor.sparse {
             let places = self.run::<1>(
@@ -163,6 +173,9 @@ impl<'a> Document<'a> {
         };
         once(&self.unpacked[index], || {
             let packed = self.bytes(packing.buffer, packing.byte_offset, packing.byte_length)?;
+            limits::BYTES
+                .spend(&self.loaded, packing.count.saturating_mul(packing.byte_stride))
+                .map_err(Flaw::new)?;
             meshopt::decode(packing, packed).map_err(Flaw::new)
         })
     }
@@ -184,11 +197,17 @@ impl<'a> Document<'a> {
             return bytes.map_err(|error| Flaw::new(format!("its base64 is damaged: {error}")));
         }
         let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+        // On Windows, a path that begins with two slashes is another machine's.
+        if name.contains("://") || name.replace('\\', "/").starts_with("//") {
+            return Err(Flaw::new(format!("its buffer is at {name}, and only local files are read")));
+        }
         let path = self.path.parent().unwrap_or(self.path).join(name.as_ref());
         if !path.is_file() {
             return Err(Flaw::new(format!("its buffer, the file {}, is missing", path.display())));
         }
-        file::read(&path).map_err(Flaw::new)
+        let bytes = file::read(&path).map_err(Flaw::new)?;
+        limits::BYTES.spend(&self.loaded, bytes.len()).map_err(Flaw::new)?;
+        Ok(bytes)
     }
 }
 

@@ -4,15 +4,11 @@ use meshopt::ffi;
 
 use super::schema::Meshopt;
 
-/// No view may unpack to more bytes than this.
-const LARGEST: usize = 1 << 30;
-
 /// The crate's safe functions take the stride as a type, and a file gives it as a number.
 #[expect(unsafe_code)]
 pub fn decode(view: &Meshopt, packed: &[u8]) -> Result<Vec<u8>, String> {
     let (count, stride) = (view.count, view.byte_stride);
-    let length = count.checked_mul(stride).filter(|length| *length <= LARGEST);
-    let length = length.ok_or("it would unpack to more than 1 GiB")?;
+    let length = count.checked_mul(stride).ok_or("it is too long")?;
     let decoder = match (view.mode.as_str(), stride) {
         ("ATTRIBUTES", 4..=256) if stride % 4 == 0 => ffi::meshopt_decodeVertexBuffer,
         ("TRIANGLES", 2 | 4) if count % 3 == 0 => ffi::meshopt_decodeIndexBuffer,

@@ -10,12 +10,10 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 
 use self::document::{Document, item};
 use super::{in_range, stand_in_colour};
-use crate::{Level, SceneNode, Shear, Triangle, error::Flaw};
+use crate::{Level, SceneNode, Shear, Triangle, error::Flaw, limits};
 
 /// Axes this far from square, in radians, are a shear that shows.
 const SHEAR: f32 = 0.01;
-/// Instancing lets a small file ask for any number of triangles.
-const MOST_TRIANGLES: usize = 50_000_000;
 
 /// What a node takes from its ancestors.
 #[derive(Clone, Copy)]
@@ -32,7 +30,8 @@ pub fn read(bytes: &[u8], path: &Path, scale: f32) -> Result<Level, Flaw> {
     let document = Document::parse(bytes, path)?;
     let root = &document.root;
     let tops = if root.scenes.is_empty() {
-        (0..root.nodes.len()).filter(|i| !root.nodes.iter().any(|node| node.children.contains(i))).collect()
+        let children = rustc_hash::FxHashSet::from_iter(root.nodes.iter().flat_map(|node| &node.children));
+        (0..root.nodes.len()).filter(|index| !children.contains(index)).collect()
     } else {
         item(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes.clone()
     };
@@ -126,6 +125,7 @@ impl Scene<'_> {
         let mut all = Vec::new();
         for primitive in &item(&root.meshes, index, "mesh")?.primitives {
             let (positions, triangles) = self.document.triangles(primitive)?;
+            limits::TRIANGLES.check(all.len() + triangles.len()).map_err(Flaw::new)?;
             let material = primitive.material.and_then(|index| root.materials.get(index));
             let two_sided = material.is_some_and(|material| material.double_sided);
             let colour = Some(material.map_or(stand_in_colour(""), colour));
@@ -148,14 +148,14 @@ impl Scene<'_> {
                 places.get(i).copied().unwrap_or_default(),
             )
         };
-        Ok((0..places.len().max(scales.len()).max(turns.len())).map(instance).collect())
+        let count = places.len().max(scales.len()).max(turns.len());
+        limits::INSTANCES.check(count).map_err(Flaw::new)?;
+        Ok((0..count).map(instance).collect())
     }
 
     fn place(&mut self, triangles: &[Triangle], transform: Affine3A, to: Inherited) -> Result<(), Flaw> {
         self.placed += triangles.len();
-        if self.placed > MOST_TRIANGLES {
-            return Err(Flaw::new("the scene has more than 50 million triangles"));
-        }
+        limits::TRIANGLES.check(self.placed).map_err(Flaw::new)?;
         let list = match to.owner {
             Some(owner) => &mut self.nodes[owner].triangles,
             None if to.navmesh => &mut self.level.navmesh,

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::error::Flaw;
+use crate::{error::Flaw, limits};
 
 pub struct Entity<'a> {
     pub line: usize,
@@ -76,6 +76,7 @@ impl<'a> Tokens<'a> {
             }
             let texture = if self.at_word("\"") { self.quoted()? } else { self.word() };
             brush.faces.push(Face { points, texture });
+            limits::FACES.check(brush.faces.len()).map_err(|cause| Flaw::on_line(brush.line, cause))?;
             // What follows aligns the texture, and differs from dialect to dialect.
             while !self.at_end() && !self.rest.starts_with(['(', '}', '{', '"']) {
                 self.take(self.rest.find(|c: char| c.is_whitespace() || c == '}').unwrap_or(self.rest.len()));

@@ -1,0 +1,63 @@
+//! Components from a glTF's custom properties.
+
+use bevy::prelude::*;
+use bevy_setpiece::{
+    avian3d::prelude::*,
+    parts::{PartsPlugin, Plate},
+    properties::{Furnished, PropertiesPlugin},
+};
+use serde_json::{Value, json};
+
+#[derive(Resource)]
+struct Faults(Vec<String>);
+
+/// The faults of a scene whose first node, a triangle, has some properties.
+fn furnish(extras: Value) -> (App, Vec<String>) {
+    let mut scene: Value = serde_json::from_str(include_str!("fixtures/triangle.gltf")).unwrap();
+    scene["nodes"] = json!([{ "name": "tile", "mesh": 0, "extras": extras }, { "name": "needle" }]);
+    scene["scenes"] = json!([{ "nodes": [0, 1] }]);
+    let folder = tempfile::TempDir::new().unwrap();
+    std::fs::write(folder.path().join("room.gltf"), scene.to_string()).unwrap();
+    let mut app = crate::app(60, (PhysicsPlugins::default(), PropertiesPlugin, PartsPlugin));
+    let root = WorldAssetRoot(
+        app.world().load_asset(GltfAssetLabel::Scene(0).from_asset(folder.path().join("room.gltf"))),
+    );
+    app.world_mut().spawn(root).observe(|own: On<Furnished>, mut commands: Commands| {
+        commands.insert_resource(Faults(own.faults.clone()))
+    });
+    let faults = crate::wait(&mut app, |world| world.remove_resource::<Faults>()).0;
+    (app, faults)
+}
+
+#[test]
+fn properties_become_components_with_nodes_by_name_and_colours_in_hex() {
+    let light = "color: \"#ff0000\", range: 3";
+    let (mut app, faults) = furnish(
+        json!({ "Plate": "needs: 12.5, needle: \"needle\"", "PointLight": light, "Solid": 1.0, "setpiece": "wall" }),
+    );
+    assert_eq!(faults, [""; 0]);
+    let world = app.world_mut();
+    let (plate, light, _) = world.query::<(&Plate, &PointLight, &Collider)>().single(world).unwrap();
+    assert_eq!(
+        (plate.needs, light.color, light.range, light.intensity),
+        (12.5, Color::srgb(1.0, 0.0, 0.0), 3.0, PointLight::default().intensity)
+    );
+    assert_eq!(world.get::<Name>(plate.needle.unwrap()).unwrap().as_str(), "needle");
+}
+
+#[test]
+fn a_wrong_property_is_left_out_and_named_with_its_file_node_and_cause() {
+    for (key, value, cause) in [
+        ("Plat", "", "no component has that name"),
+        ("Plate", "neds: 3", "neds"),
+        ("Plate", "needle: \"nedle\"", "no node is named `nedle`"),
+        ("Plate", "needs: \"heavy\"", "float"),
+        ("Solid", "Ball", "Ball"),
+    ] {
+        let (_, faults) = furnish(json!({ key: value }));
+        assert!(
+            matches!(&faults[..], [fault] if fault.contains(&format!("room.gltf: node `tile`: `{key}`")) && fault.contains(cause)),
+            "{faults:?}"
+        );
+    }
+}

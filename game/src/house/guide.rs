@@ -1,0 +1,205 @@
+//! Says what to do next, teaches each control until it has been used, and passes on notices.
+
+use bevy::prelude::*;
+use bevy_setpiece::{
+    automap::{AutomapControls, AutomapDisplay},
+    character::{CharacterState, PlayerControls},
+    input::{Binding, Device},
+    theme::{Controls, Looks},
+    tracking::FlatHands,
+    viewer::Sightline,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Headset, Telling, menu::Menu, story::Story, travel::Travel};
+
+/// Seconds that a notice stays, and more for each of its letters.
+const LINGER: [f32; 2] = [2.0, 0.05];
+/// Metres that teach walking.
+const STROLL: f32 = 3.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Lesson {
+    Walk,
+    Vault,
+    Sort,
+    Scale,
+    Carry,
+    Twist,
+    Map,
+    Flare,
+}
+
+/// Rooms fill in the goal and the lessons in every frame.
+#[derive(Resource, Default)]
+pub struct Guide {
+    now: Board,
+    /// With its seconds left.
+    notice: (String, f32),
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Board {
+    goal: String,
+    lessons: Vec<Lesson>,
+    notice: String,
+}
+
+impl Guide {
+    pub fn aim(&mut self, goal: impl AsRef<str>) {
+        goal.as_ref().clone_into(&mut self.now.goal);
+    }
+
+    pub fn teach(&mut self, lesson: Lesson) {
+        self.now.lessons.push(lesson);
+    }
+
+    pub fn tell(&mut self, notice: impl Into<String>) {
+        let notice = notice.into();
+        self.notice = (notice.clone(), LINGER[0] + LINGER[1] * notice.len() as f32);
+    }
+
+    pub fn goal(&self) -> &str {
+        &self.now.goal
+    }
+}
+
+#[derive(Component)]
+struct Shown;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Guide>().add_systems(Update, (begin.before(Telling), draw.after(Telling)));
+}
+
+fn begin(
+    (mut guide, mut story): (ResMut<Guide>, ResMut<Story>),
+    (body, time): (Single<&CharacterState>, Res<Time>),
+    mut walked: Local<f32>,
+) {
+    guide.now.goal.clear();
+    guide.now.lessons.clear();
+    guide.teach(Lesson::Walk);
+    guide.notice.1 -= time.delta_secs();
+    *walked += body.velocity().xz().length() * time.delta_secs();
+    if *walked > STROLL {
+        story.learnt.insert(Lesson::Walk);
+    }
+}
+
+type Keys<'a> = (&'a PlayerControls, &'a FlatHands, &'a AutomapControls, &'a Controls);
+
+fn hints(
+    lesson: Lesson,
+    (player, hands, map, controls): Keys,
+    device: Device,
+    is_headset: bool,
+) -> Vec<(String, &'static str)> {
+    let name = |binding: Binding| binding.label(device).replace("Left", "");
+    let either = |mouse: &str, pad: &str, headset: &str| {
+        if is_headset {
+            headset
+        } else if device == Device::Gamepad {
+            pad
+        } else {
+            mouse
+        }
+        .to_owned()
+    };
+    let pair = hands.spread.map(name).join(" ");
+    let (hold, wheel) = (
+        either("Hold click", &format!("Hold {}", name(hands.grab)), "Hold a trigger"),
+        format!("Wheel, or {pair}"),
+    );
+    let keys = player.walk.map(|key| Binding { key, ..player.run }.label(Device::Keyboard)).join(" ");
+    match lesson {
+        Lesson::Walk => vec![
+            (either(&keys, "Left stick", "Stick forward"), if is_headset { "teleport" } else { "walk" }),
+            (either("Mouse", "Right stick", "Stick aside"), if is_headset { "turn" } else { "look" }),
+            (either("Esc", "Start", "Left button"), "pause"),
+        ],
+        Lesson::Vault => {
+            vec![(name(player.run), "run"), (name(player.jump), "vault, as you come to a fence")]
+        }
+        Lesson::Sort => vec![
+            (either("Mouse", "Left stick", "Mouse"), "move the hand"),
+            (hold, "pick up, and carry"),
+            (
+                either("Hold right click", &format!("Hold {}", name(player.jump)), "Hold right click"),
+                "sweep, to slap",
+            ),
+            (name(controls.back), "step back"),
+        ],
+        Lesson::Scale if is_headset => {
+            vec![("One trigger".into(), "point at a block"), ("Both".into(), "part or close your hands")]
+        }
+        Lesson::Scale => vec![(either(&wheel, &pair, ""), "scale the block that you look at")],
+        Lesson::Carry => vec![(hold, "carry a small block")],
+        Lesson::Twist => {
+            vec![(hold, "take hold of the clock"), (either(&wheel, &pair, "Twist"), "turn its hands")]
+        }
+        Lesson::Map => vec![(name(map.open), "open the map")],
+        Lesson::Flare => {
+            vec![(either("Click", &name(hands.grab), "Trigger"), "light a flare, to drive it off")]
+        }
+    }
+}
+
+fn draw(
+    (guide, story, looks, headset): (ResMut<Guide>, Res<Story>, Looks, Res<Headset>),
+    (menu, travel, map, sightline): (Res<Menu>, Res<Travel>, Res<AutomapDisplay>, Res<Sightline>),
+    (player, hands, map_keys): (Single<&PlayerControls>, Res<FlatHands>, Res<AutomapControls>),
+    (old, mut last): (Query<Entity, With<Shown>>, Local<Board>),
+    mut commands: Commands,
+) {
+    let Guide { now, notice } = guide.into_inner();
+    let is_hidden = menu.is_open() || map.open;
+    now.lessons.retain(|&own| {
+        !story.learnt.contains(&own)
+            && !is_hidden
+            && travel.is_here()
+            && sightline.is_free != (own == Lesson::Sort)
+    });
+    if notice.1 > 0.0 && !is_hidden { &notice.0 } else { "" }.clone_into(&mut now.notice);
+    if is_hidden || !sightline.is_free && now.lessons.is_empty() {
+        now.goal.clear();
+    }
+    if *now == *last && !looks.is_changed() {
+        return;
+    }
+    last.clone_from(now);
+    old.iter().for_each(|entity| commands.entity(entity).despawn());
+    let theme = &looks.theme;
+    if !now.goal.is_empty() || !now.lessons.is_empty() {
+        let corner = Node {
+            position_type: PositionType::Absolute,
+            left: px(16),
+            top: px(16),
+            max_width: percent(60),
+            ..default()
+        };
+        let mut card = commands.spawn((
+            Shown,
+            theme.card(Node { flex_direction: FlexDirection::Column, row_gap: px(7), ..corner }),
+        ));
+        card.insert(BackgroundColor(theme.paper.with_alpha(0.82)))
+            .with_child(theme.words(&now.goal, 0.9, theme.ink));
+        for (cap, action) in now.lessons.iter().flat_map(|&own| {
+            hints(own, (&player, &hands, &map_keys, &looks.controls), *looks.device, headset.0)
+        }) {
+            card.with_child(theme.hint(cap, action, 0.75));
+        }
+    }
+    if !now.notice.is_empty() {
+        let card = (
+            theme.card(Node { max_width: percent(70), ..default() }),
+            children![theme.words(&now.notice, 1.05, theme.accent)],
+        );
+        commands.spawn((
+            Shown,
+            bevy_setpiece::theme::Theme::foot(percent(66)),
+            GlobalZIndex(11),
+            children![card],
+        ));
+    }
+}

@@ -1,0 +1,109 @@
+//! Draws the open page, down the left of the screen.
+
+use bevy::{prelude::*, ui::FocusPolicy};
+use bevy_setpiece::{
+    theme::Theme,
+    viewer::{Engages, Viewer},
+};
+
+use super::{
+    Menu,
+    pages::{Act, Page},
+};
+
+/// Pixels of height that the layout is made for.
+const HEIGHT: f32 = 720.0;
+
+/// A row, or with a way, one of its arrows.
+#[derive(Component)]
+#[require(Interaction, FocusPolicy::Pass)]
+pub struct Row {
+    pub index: usize,
+    pub way: i32,
+}
+
+#[derive(Component)]
+pub struct Shown;
+
+pub fn fit(camera: Single<&Camera, With<Viewer>>, mut scale: ResMut<UiScale>) {
+    let size = camera.logical_viewport_size().filter(|size| size.min_element() > 0.0);
+    scale
+        .reborrow()
+        .map_unchanged(|own| &mut own.0)
+        .set_if_neq(size.map_or(1.0, |size| size.y.min(size.x * 0.75) / HEIGHT));
+}
+
+pub fn draw(
+    world: &World,
+    (old, viewer): (Query<Entity, With<Shown>>, Single<Entity, With<Viewer>>),
+    mut commands: Commands,
+) {
+    old.iter().for_each(|entity| commands.entity(entity).despawn());
+    let Some(&(page, picked)) = world.resource::<Menu>().pages.last() else { return };
+    let (sheet, theme) = (page.sheet(world), world.resource::<Theme>());
+    let column = Node {
+        flex_direction: FlexDirection::Column,
+        justify_content: JustifyContent::Center,
+        align_items: AlignItems::Start,
+        ..default()
+    };
+    let screen = Node {
+        width: percent(100),
+        height: percent(100),
+        padding: UiRect::left(px(80)),
+        row_gap: px(2),
+        ..column
+    };
+    let stops = [(0.97, 0), (0.93, 42), (0.2, 85)]
+        .map(|(alpha, at)| ColorStop::new(theme.paper.with_alpha(alpha), percent(at)));
+    let shade = BackgroundGradient::from(LinearGradient::to_right(stops.to_vec()));
+    let mut root = commands.spawn((Shown, screen, shade, GlobalZIndex(15), Engages(*viewer)));
+    let spaced = |below: i32| Node { margin: UiRect::bottom(px(below)), max_width: px(640), ..default() };
+    root.with_child((
+        theme.words(sheet.heading, if page == Page::Title { 4.0 } else { 2.2 }, theme.accent),
+        spaced(12),
+    ));
+    for (line, is_bright) in sheet.lines {
+        let (size, alpha) = if is_bright || page == Page::Achievements {
+            (1.0, 0.45 + 0.55 * f32::from(is_bright))
+        } else {
+            (0.8, 0.6)
+        };
+        root.with_child((theme.words(line, size, theme.ink.with_alpha(alpha)), spaced(18)));
+    }
+    for (index, item) in sheet.items.into_iter().enumerate() {
+        let (paper, ink) = if index == picked {
+            (theme.accent, theme.paper.with_alpha(1.0))
+        } else {
+            (Color::NONE, theme.ink)
+        };
+        let shape = Node {
+            width: px(470),
+            padding: UiRect::axes(px(14), px(6)),
+            border_radius: BorderRadius::all(px(8)),
+            ..default()
+        };
+        let arrow = |way, mark| {
+            (
+                Row { index, way },
+                theme.words(mark, 1.05, ink),
+                Node { width: px(28), ..default() },
+                TextLayout::justify(Justify::Center),
+            )
+        };
+        let has_arrows = matches!(item.act, Act::Change(_)) && !item.value.is_empty();
+        root.with_children(|root| {
+            let mut row = root.spawn((Row { index, way: 0 }, shape, BackgroundColor(paper)));
+            row.with_child((theme.words(item.label, 1.05, ink), Node { flex_grow: 1.0, ..default() }));
+            has_arrows.then(|| row.with_child(arrow(-1, "‹")));
+            if !item.value.is_empty() {
+                row.with_child((
+                    theme.words(item.value, 1.05, ink),
+                    Node { width: px(160), ..default() },
+                    TextLayout::justify(Justify::Center),
+                ));
+            }
+            has_arrows.then(|| row.with_child(arrow(1, "›")));
+        });
+    }
+}

@@ -1,0 +1,94 @@
+//! The player: their body, their cursor and their footsteps.
+
+use bevy::{
+    prelude::*,
+    window::{CursorGrabMode, CursorOptions},
+};
+use bevy_setpiece::{
+    assembly::AssemblyState,
+    automap::{AutomapControls, AutomapDisplay},
+    character::{
+        Binding, CameraConfig, Character, CharacterConfig, CharacterState, FollowCamera, PlayerControls,
+    },
+    interaction::Visitor,
+    sound::SoundConfig,
+    tracking::{FlatHands, Hands},
+    vault::Vaulter,
+    viewer::Viewer,
+};
+
+use super::{
+    Headset,
+    assets::sound,
+    menu::Menu,
+    story::{Room, Story},
+    travel::Travel,
+};
+
+/// Metres between footsteps.
+const STRIDE: f32 = 1.45;
+/// Metres, in height, at which the player has fallen out of the room.
+const ABYSS: f32 = -30.0;
+
+pub fn plugin(app: &mut App) {
+    // A jump is too low to clear a fence, and there is no third person.
+    let body = Character {
+        config: CharacterConfig { jump_height: 0.55, walk_speed: 3.0, ..default() },
+        ..default()
+    };
+    let controls = PlayerControls {
+        grabs_cursor: false,
+        view: Binding::new(KeyCode::F35, GamepadButton::Other(255)),
+        ..default()
+    };
+    let world = app.world_mut();
+    let target =
+        world.spawn((Name::new("player"), body, controls, Vaulter::default(), Visitor::default())).id();
+    let follow = FollowCamera { target, config: CameraConfig::FIRST_PERSON };
+    world.spawn((Camera3d::default(), IsDefaultUiCamera, Viewer::default(), follow));
+    app.add_systems(Update, (hand_over, tread));
+}
+
+/// Gives the devices to whatever should have them.
+fn hand_over(
+    (menu, story, travel, headset): (Res<Menu>, Res<Story>, Res<Travel>, Res<Headset>),
+    (mut map, mut map_keys): (ResMut<AutomapDisplay>, ResMut<AutomapControls>),
+    (mut flat, mut hands): (ResMut<FlatHands>, ResMut<Hands>),
+    (mut player, mut cursor): (Single<&mut PlayerControls>, Single<&mut CursorOptions>),
+    puzzles: Query<&AssemblyState>,
+) {
+    let has_map = story.room == Room::Cellars && travel.is_here() && !menu.is_open();
+    if map_keys.enabled != has_map {
+        (map_keys.enabled, map.open, map.minimap_size, map.minimap_metres) =
+            (has_map, false, 0.27 * f32::from(has_map), 22.0);
+    }
+    let has_spell = story.room == Room::Artifact && !headset.0;
+    if flat.enabled != has_spell {
+        (flat.enabled, *hands) = (has_spell, default());
+    }
+    player.enabled = !menu.is_open() && !map.open;
+    let is_free = !player.enabled || puzzles.iter().any(AssemblyState::is_entered);
+    if cursor.visible != is_free {
+        (cursor.visible, cursor.grab_mode) =
+            (is_free, if is_free { CursorGrabMode::None } else { CursorGrabMode::Locked });
+    }
+}
+
+fn tread(
+    body: Single<&CharacterState>,
+    (time, assets, mut travel): (Res<Time>, Res<AssetServer>, ResMut<Travel>),
+    mut gone: Local<f32>,
+    mut commands: Commands,
+) {
+    let speed = body.velocity().xz().length() * f32::from(body.ground().is_some());
+    *gone += speed * time.delta_secs();
+    if *gone > STRIDE {
+        let config =
+            SoundConfig { volume: 0.07 * speed, pitch_spread: 2.0, muffling: 0.0, doppler: 0.0, ..default() };
+        commands.spawn(sound(&assets, &["step0", "step1", "step2"]).with(config).at(body.feet()));
+        *gone = 0.0;
+    }
+    if body.feet().y < ABYSS && travel.is_here() {
+        travel.again();
+    }
+}

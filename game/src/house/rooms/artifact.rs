@@ -1,0 +1,233 @@
+//! The artifact: a parcel in a study, and four rooms that close in. The story's step is the room's number.
+
+use bevy::prelude::*;
+use bevy_setpiece::{
+    avian3d::prelude::{LinearVelocity, WakeBody},
+    character::CharacterEvent,
+    gaze::GazeTarget,
+    interaction::{InspectEvent, Interacted, TriggerEvent},
+    parts::{ClosingRoom, ClosingState, Misfit, PartEvent, PlateState},
+    rewind::{RewindClock, RewindEvent},
+    scaling::{Limit, SpellEvent},
+    sound::{Sound, SoundConfig},
+    tracking::GrabEvent,
+    transition::{TransitionEvent, TransitionState},
+};
+
+use crate::house::{
+    Telling,
+    assets::everywhere,
+    guide::{Guide, Lesson},
+    story::{Room, Story},
+    travel::{Arrived, Finish, Nodes, OfRoom, Travel, is_in},
+};
+
+const LAST: usize = 4;
+/// Seconds into the last room at which its clock starts, and at which its tower is knocked over.
+const MISHAP: [f32; 2] = [1.4, 1.9];
+
+/// The sound of the walls.
+#[derive(Component)]
+struct Grinding;
+
+/// The player has come into the room of the story's step.
+#[derive(Event)]
+struct Entered;
+
+#[derive(Event)]
+struct Solved;
+
+pub fn plugin(app: &mut App) {
+    let steps = (unwrap, go_on, judge, knock_over, coach, show_goal);
+    app.add_observer(arrive)
+        .add_observer(enter)
+        .add_observer(solve)
+        .add_systems(Update, steps.chain().run_if(is_in(Room::Artifact)).in_set(Telling));
+}
+
+fn arrive(_: On<Arrived>, (story, assets): (Res<Story>, Res<AssetServer>), mut commands: Commands) {
+    if story.room == Room::Artifact {
+        let grind = Sound { paused: true, ..everywhere(&assets, "grind", 0.3) };
+        commands.spawn((OfRoom, Grinding, grind.clone().with(SoundConfig { loops: true, ..grind.config })));
+        commands.trigger(Entered);
+    }
+}
+
+fn enter(
+    _: On<Entered>,
+    (story, nodes): (Res<Story>, Res<Nodes>),
+    mut timers: Query<&mut ClosingState>,
+    mut commands: Commands,
+) {
+    for number in 0..=LAST {
+        commands.entity(nodes[format!("room {number}")]).insert(if number == story.step {
+            Visibility::Inherited
+        } else {
+            Visibility::Hidden
+        });
+    }
+    if let Some(mut timer) =
+        nodes.get(&format!("time {}", story.step)).and_then(|own| timers.get_mut(own).ok())
+    {
+        timer.is_running = true;
+    }
+}
+
+fn solve(
+    _: On<Solved>,
+    (story, nodes, assets): (Res<Story>, Res<Nodes>, Res<AssetServer>),
+    (mut timers, mut eyes): (Query<&mut ClosingState>, Query<&mut GazeTarget>),
+    mut commands: Commands,
+) -> Result {
+    let own = |name: &str| nodes[format!("{name} {}", story.step)];
+    if std::mem::take(&mut timers.get_mut(own("time"))?.is_running) {
+        eyes.get_mut(own("eye"))?.enabled = true;
+        commands.entity(own("glow")).insert(Visibility::Inherited);
+        commands.spawn(everywhere(&assets, "chime", 0.4));
+    }
+    Ok(())
+}
+
+fn unwrap(
+    (mut used, mut inspections): (MessageReader<Interacted>, MessageReader<InspectEvent>),
+    (nodes, assets, mut eyes): (Res<Nodes>, Res<AssetServer>, Query<&mut TransitionState>),
+    mut commands: Commands,
+) -> Result {
+    if used.read().any(|used| used.0 == nodes["parcel"]) {
+        commands.entity(nodes["parcel"]).insert(Visibility::Hidden);
+        commands.entity(nodes["eye 0"]).insert(Visibility::Inherited);
+        commands.spawn(everywhere(&assets, "scrape", 0.4));
+    }
+    if inspections.read().any(|event| *event == InspectEvent::Inspected(nodes["eye 0"])) {
+        eyes.get_mut(nodes["eye 0"])?.begin();
+    }
+    Ok(())
+}
+
+fn go_on(
+    mut events: MessageReader<TransitionEvent>,
+    (mut story, mut travel): (ResMut<Story>, ResMut<Travel>),
+    mut commands: Commands,
+) {
+    for _ in events.read().filter(|event| matches!(event, TransitionEvent::Arrived(_))) {
+        if story.step == LAST {
+            travel.dark = 1.0;
+            return commands.trigger(Finish(0.0));
+        }
+        story.step += 1;
+        commands.trigger(Entered);
+    }
+}
+
+fn judge(
+    (mut parts, mut triggers, mut bodies): (
+        MessageReader<PartEvent>,
+        MessageReader<TriggerEvent>,
+        MessageReader<CharacterEvent>,
+    ),
+    (mut rewinds, mut clock): (MessageReader<RewindEvent>, Single<&mut RewindClock>),
+    (mut guide, mut travel, story): (ResMut<Guide>, ResMut<Travel>, Res<Story>),
+    mut commands: Commands,
+) {
+    let mut is_lost = bodies.read().any(|event| matches!(event, CharacterEvent::Crushed(..)));
+    let is_rewound = rewinds.read().any(|event| matches!(event, RewindEvent::ReachedStart(_)));
+    let mut is_solved = is_rewound
+        || triggers.read().any(|event| matches!(event, TriggerEvent::Entered(..)) && story.step == 3);
+    for event in parts.read() {
+        match event {
+            PartEvent::Filled(..) | PartEvent::Pressed(_) => is_solved = true,
+            PartEvent::Refused(_, _, why) => {
+                guide.tell(if *why == Misfit::TooBig { "Too big" } else { "Too small" })
+            }
+            PartEvent::Closed(_) => is_lost = true,
+            _ => {}
+        }
+    }
+    if is_rewound {
+        clock.is_running = false;
+    }
+    if is_solved {
+        commands.trigger(Solved);
+    } else if is_lost {
+        guide.tell("The walls have won. Once more");
+        travel.again();
+    }
+}
+
+fn knock_over(
+    (timers, mut clock): (Query<&ClosingState>, Single<&mut RewindClock>),
+    (nodes, assets, mut last): (Res<Nodes>, Res<AssetServer>, Local<f32>),
+    mut commands: Commands,
+) -> Result {
+    let now = timers.get(nodes[format!("time {LAST}")])?.gone;
+    let since = std::mem::replace(&mut *last, now)..now;
+    if since.contains(&MISHAP[0]) {
+        clock.is_running = true;
+    }
+    if since.contains(&MISHAP[1]) {
+        for (name, push) in [
+            ("tower 1", vec3(-2.2, 0.0, 0.4)),
+            ("tower 3", vec3(1.6, 0.0, 1.0)),
+            ("ember", vec3(0.8, 1.0, 1.4)),
+        ] {
+            commands.entity(nodes[name]).insert(LinearVelocity(push));
+            commands.queue_silenced(WakeBody(nodes[name]));
+        }
+        commands.spawn(everywhere(&assets, "rattle", 0.7).captioned("The tower falls"));
+    }
+    Ok(())
+}
+
+fn coach(
+    (mut spells, mut grabs, mut rewinds): (
+        MessageReader<SpellEvent>,
+        MessageReader<GrabEvent>,
+        MessageReader<RewindEvent>,
+    ),
+    (mut guide, mut story): (ResMut<Guide>, ResMut<Story>),
+) {
+    for event in spells.read() {
+        match event {
+            SpellEvent::Ended(_) => _ = story.learnt.insert(Lesson::Scale),
+            SpellEvent::Stopped(_, Limit::Wedged) => guide.tell("It has no room to grow"),
+            _ => {}
+        }
+    }
+    for event in grabs.read() {
+        match event {
+            GrabEvent::Released(..) => _ = story.learnt.insert(Lesson::Carry),
+            GrabEvent::TooHeavy(..) => guide.tell("Too heavy, at that size"),
+            _ => {}
+        }
+    }
+    story.learnt.extend(
+        rewinds.read().filter(|event| matches!(event, RewindEvent::ReachedStart(_))).map(|_| Lesson::Twist),
+    );
+}
+
+fn show_goal(
+    (timers, plate): (Query<(&ClosingRoom, &ClosingState)>, Single<&PlateState>),
+    (mut guide, story, nodes): (ResMut<Guide>, Res<Story>, Res<Nodes>),
+    grinding: Single<&mut Sound, With<Grinding>>,
+) {
+    let timer = nodes.get(&format!("time {}", story.step)).and_then(|own| timers.get(own).ok());
+    let left = timer
+        .filter(|(_, state)| state.is_running)
+        .map(|(room, state)| (room.seconds - state.gone).ceil() as u32);
+    grinding.into_inner().map_unchanged(|own| &mut own.paused).set_if_neq(left.is_none());
+    let Some(left) = left else {
+        return guide.aim(if story.step == 0 {
+            "Open the parcel, and look at what is in it"
+        } else {
+            "Look into the eye, under the glass"
+        });
+    };
+    let (goal, lessons): (String, &[Lesson]) = match story.step {
+        1 => ("Fit the block into its ghost, on the plinth".into(), &[Lesson::Scale, Lesson::Carry]),
+        2 => (format!("Weigh the plate down: {:.0} of 300 kg", plate.load()), &[]),
+        3 => ("Get on to the ledge. What grows, lifts".into(), &[]),
+        _ => ("The ember must not fall. Turn the clock back".into(), &[Lesson::Twist]),
+    };
+    guide.aim(format!("{}:{:02}    {goal}", left / 60, left % 60));
+    lessons.iter().for_each(|&lesson| guide.teach(lesson));
+}

@@ -1,0 +1,191 @@
+//! The cellars: keys, notes and the map on three storeys, and the kiln below them. The story's step is the storey.
+
+mod hunt;
+
+use std::sync::{Arc, LazyLock};
+
+use bevy::prelude::*;
+use bevy_setpiece::{
+    achievements::Feat,
+    automap::{ActiveMap, AutomapDisplay, Explorer, FogConfig, MapSource, MarkerKind, Save},
+    character::CharacterState,
+    interaction::{InspectEvent, Interactable, Interacted},
+    parts::{Gate, Inventory, PartEvent, Pickup},
+    viewer::Viewer,
+};
+use setpiece::automap::{Automap, Progress};
+use setpiece_level::Level;
+
+pub use self::hunt::FLARE;
+use crate::house::{
+    Telling,
+    assets::{self, everywhere},
+    guide::{Guide, Lesson},
+    menu::{Menu, Page},
+    story::{Room, Story},
+    travel::{Arrived, Nodes, OfRoom, is_in},
+};
+
+const KEYS: [&str; 3] = ["ochre", "slate", "bone"];
+/// Metres from one floor to the next.
+const STOREY: f32 = 3.6;
+/// Seconds from lighting the kiln to the last page.
+const FAREWELL: f32 = 9.0;
+
+static MAP: LazyLock<Arc<Automap>> =
+    LazyLock::new(|| Arc::new(level().bake(&default()).expect("the cellars have a floor").map));
+
+/// What a saved game knew of the map, until there is a map to give it to.
+#[derive(Resource, Default)]
+pub struct SavedMap(pub Option<Save>);
+
+/// Turns slowly, to catch the eye. The level's file attaches it by this name.
+#[derive(Component, Default, Reflect)]
+#[reflect(Component, Default)]
+struct Spinning;
+
+/// On the fire once it is lit, with its seconds.
+#[derive(Component)]
+struct Burning(f32);
+
+pub fn level() -> Level {
+    Level::from_bytes(assets::bytes("cellars.glb"), "cellars.glb", default())
+        .expect("the cellars are built in")
+}
+
+pub fn plugin(app: &mut App) {
+    std::thread::spawn(|| LazyLock::force(&MAP));
+    let steps = (descend, keep_map, report, spin, light_kiln, burn);
+    app.register_type::<Spinning>()
+        .init_resource::<SavedMap>()
+        .add_plugins(hunt::plugin)
+        .add_observer(arrive)
+        .add_systems(Update, steps.chain().run_if(is_in(Room::Cellars)).in_set(Telling));
+}
+
+fn arrive(
+    _: On<Arrived>,
+    (story, nodes, mut inventory): (Res<Story>, Res<Nodes>, ResMut<Inventory>),
+    (camera, mut keys): (Single<Entity, With<Viewer>>, Query<&mut Pickup>),
+    mut commands: Commands,
+) -> Result {
+    if story.room != Room::Cellars {
+        return Ok(());
+    }
+    for key in KEYS.iter().take(story.step) {
+        keys.get_mut(nodes[format!("{key} key")])?.count = 0;
+        inventory.insert((*key).into(), 1);
+    }
+    // Each visit has a name of its own, and so begins in fog.
+    let source = MapSource::Baked { name: nodes["kiln"].to_string(), map: MAP.clone() };
+    let fog = FogConfig { reveal_radius: 6.0, explore_radius: 2.5, ..default() };
+    commands.spawn((OfRoom, Explorer { source, fog, ..default() }, ChildOf(*camera)));
+    let ember = PointLight { color: Color::srgb(1.0, 0.7, 0.42), intensity: 3.5e4, range: 7.0, ..default() };
+    commands.spawn((OfRoom, ember, Transform::from_xyz(0.0, -0.2, 0.25), ChildOf(*camera)));
+    Ok(())
+}
+
+fn descend(
+    body: Single<&CharacterState>,
+    (mut story, mut guide, inventory): (ResMut<Story>, ResMut<Guide>, Res<Inventory>),
+) {
+    story.step = story.step.max(((0.3 - body.feet().y) / STOREY) as usize).min(KEYS.len() - 1);
+    let key = KEYS[story.step];
+    let goal = match (inventory.count(key), story.step + 1 == KEYS.len()) {
+        (0, _) => format!("Find the {key} key"),
+        (_, false) => format!("Go down, through the {key} gate"),
+        (_, true) => format!("Light the kiln, beyond the {key} gate"),
+    };
+    guide.aim(format!("{goal}    Flares: {}", inventory.count(FLARE)));
+    guide.teach(Lesson::Map);
+}
+
+fn keep_map(
+    (mut map, mut saved): (ResMut<ActiveMap>, ResMut<SavedMap>),
+    (display, mut story): (Res<AutomapDisplay>, ResMut<Story>),
+) {
+    if let Some(save) = saved.0.take_if(|_| !map.map().floors.is_empty()) {
+        map.restore(&save).unwrap_or_else(|error| error!("the map begins again: {error}"));
+    }
+    story.learnt.extend(display.open.then_some(Lesson::Map));
+}
+
+fn report(
+    (mut parts, mut inspections): (MessageReader<PartEvent>, MessageReader<InspectEvent>),
+    things: Query<(&GlobalTransform, Option<&Pickup>, Option<&Gate>)>,
+    (mut map, mut guide, assets): (ResMut<ActiveMap>, ResMut<Guide>, Res<AssetServer>),
+    mut commands: Commands,
+) -> Result {
+    let notes = inspections.read().filter_map(|event| {
+        if let InspectEvent::Inspected(note) = event { Some((*note, true, "pick")) } else { None }
+    });
+    let used = parts.read().filter_map(|event| match *event {
+        PartEvent::Taken(thing) => Some((thing, true, "pick")),
+        PartEvent::Unlocked(gate) => Some((gate, true, "scrape")),
+        PartEvent::Locked(gate) => Some((gate, false, "rattle")),
+        _ => None,
+    });
+    for (thing, is_done, noise) in notes.chain(used) {
+        let (place, pickup, gate) = things.get(thing)?;
+        commands.spawn(everywhere(&assets, noise, 0.5));
+        match (pickup, gate.and_then(|gate| gate.key.as_ref())) {
+            (Some(pickup), _) if pickup.item != FLARE => {
+                guide.tell(format!("You have the {} key", pickup.item))
+            }
+            (_, Some(key)) if !is_done => guide.tell(format!("It wants the {key} key")),
+            _ => {}
+        }
+        let gap = |at: Vec3| at.distance(place.translation());
+        let marker = map
+            .markers
+            .all()
+            .filter(|own| own.kind != MarkerKind::Start)
+            .min_by(|a, b| gap(a.position).total_cmp(&gap(b.position)));
+        let Some((id, kind)) = marker.map(|own| (own.id.clone(), own.kind)) else { continue };
+        if kind == MarkerKind::Note && map.markers.progress(&id) != Progress::Finished {
+            commands.write_message(Feat::once("note"));
+        }
+        if is_done { map.markers.finish(&id) } else { map.markers.grant(&id) }?;
+    }
+    Ok(())
+}
+
+fn spin(mut things: Query<&mut Transform, With<Spinning>>, time: Res<Time>) {
+    things.iter_mut().for_each(|mut own| own.rotate_y(1.5 * time.delta_secs()));
+}
+
+fn light_kiln(
+    (mut used, mut things): (MessageReader<Interacted>, Query<&mut Interactable>),
+    (nodes, assets): (Res<Nodes>, Res<AssetServer>),
+    mut commands: Commands,
+) -> Result {
+    if used.read().any(|used| used.0 == nodes["kiln"]) {
+        things.get_mut(nodes["kiln"])?.enabled = false;
+        commands.entity(nodes["fire"]).insert((Visibility::Inherited, Burning(0.0)));
+        commands.entity(nodes["shelf"]).insert(WorldAssetRoot(assets.load("horse.glb#Scene0")));
+        commands.spawn(everywhere(&assets, "flare", 0.4));
+        commands.spawn(super::voice(
+            &assets,
+            "kiln",
+            "There. Now he will last. And so will you. Good night, my dear.",
+        ));
+        commands.write_message(Feat::once(Room::Cellars.name()));
+    }
+    Ok(())
+}
+
+fn burn(
+    fire: Single<(&mut Burning, &mut Transform)>,
+    (mut story, mut guide, mut menu): (ResMut<Story>, ResMut<Guide>, ResMut<Menu>),
+    time: Res<Time>,
+) {
+    let (mut burning, mut place) = fire.into_inner();
+    burning.0 += time.delta_secs();
+    place.scale.y =
+        burning.0.min(1.0) * (1.0 + 0.1 * (burning.0 * 11.0).sin() * (burning.0 * 4.3).cos()) + 0.01;
+    guide.aim("Stay, and watch");
+    if burning.0 > FAREWELL && !story.is_over() {
+        story.done = Room::CHAPTERS.len();
+        menu.open(Page::Ending);
+    }
+}

@@ -1,0 +1,84 @@
+//! What happens in each room, and the air and the voice that each greets the player with.
+
+mod artifact;
+mod attic;
+mod cellars;
+mod hall;
+mod sorting;
+mod yard;
+
+use bevy::prelude::*;
+use bevy_setpiece::sound::{Sound, SoundConfig};
+
+pub use self::{
+    cellars::{FLARE, SavedMap, level as cellars_level},
+    sorting::Claw,
+};
+use super::{
+    assets::everywhere,
+    menu::Menu,
+    settings::Settings,
+    story::{Room, Story},
+    travel::{Arrived, OfRoom},
+};
+
+/// For each room: its ambience, the colour and strength of its stray light, and what the potter says there.
+const AIRS: [(&str, [u8; 3], f32, &str); 5] = [
+    ("house", [215, 205, 235], 130.0, "There you are. I left four things undone, my dear. Would you?"),
+    ("house", [204, 209, 255], 190.0, ""),
+    ("night", [170, 190, 255], 150.0, "You used to run this lane with your arms out."),
+    ("deep", [220, 215, 235], 170.0, "There is a parcel for you. I am sorry about the walls."),
+    ("deep", [165, 185, 255], 95.0, "Go quietly now. Not everything I made was kind."),
+];
+
+#[derive(Component)]
+struct Ambience;
+
+pub fn plugin(app: &mut App) {
+    app.insert_resource(ClearColor(Color::srgb_u8(14, 18, 36)))
+        .add_plugins((
+            hall::plugin,
+            attic::plugin,
+            yard::plugin,
+            sorting::plugin,
+            artifact::plugin,
+            cellars::plugin,
+        ))
+        .add_observer(greet)
+        .add_systems(Update, mix);
+}
+
+/// A line of the potter's.
+fn voice(assets: &AssetServer, name: &str, words: &str) -> impl Bundle {
+    let line = everywhere(assets, &format!("potter-{name}"), 0.8).captioned(words);
+    (OfRoom, line.clone().with(SoundConfig { delay: 1.0, ..line.config }))
+}
+
+fn greet(
+    _: On<Arrived>,
+    (story, menu, assets): (Res<Story>, Res<Menu>, Res<AssetServer>),
+    mut commands: Commands,
+) {
+    let (ambience, [red, green, blue], brightness, words) = AIRS[story.room as usize];
+    commands.insert_resource(GlobalAmbientLight {
+        color: Color::srgb_u8(red, green, blue),
+        brightness,
+        ..default()
+    });
+    let air = everywhere(&assets, ambience, 0.0);
+    commands.spawn((
+        OfRoom,
+        Ambience,
+        air.clone().with(SoundConfig { loops: true, reverb: 0.0, ..air.config }),
+    ));
+    let is_first_time = story.step == 0 && (story.room != Room::Hall || story.done == 0);
+    if is_first_time && !words.is_empty() && !menu.is_open() {
+        commands.spawn(voice(&assets, story.room.name(), words));
+    }
+}
+
+fn mix(air: Single<&mut Sound, With<Ambience>>, settings: Res<Settings>) {
+    air.into_inner()
+        .map_unchanged(|own| &mut own.config.volume)
+        .set_if_neq(0.4 * (settings.ambience as f32 / 100.0).powi(2));
+}

@@ -1,0 +1,172 @@
+//! The goose's table: a physics hand puts apples in a basket, and slaps snails away.
+
+use bevy::prelude::*;
+use bevy_setpiece::{
+    achievements::Feat,
+    avian3d::prelude::{AngularVelocity, LinearVelocity},
+    character::PlayerControls,
+    hand::{HandEvent, HandTarget, PhysicsHand},
+    input::Presses,
+    interaction::Interacted,
+    save::Keep,
+    theme::Controls,
+    tracking::FlatHands,
+    viewer::{Engages, Shot, Sightline, View},
+};
+use setpiece::curves::{damping, ramp};
+
+use crate::house::{
+    Telling,
+    guide::{Guide, Lesson},
+    story::{Room, Story},
+    travel::{Arrived, Finish, Nodes, OfRoom, is_in},
+};
+
+/// The middle of the table's top, and how far from that the hand may go.
+const TOP: Vec3 = vec3(0.0, 0.8, -24.5);
+const RANGE: Vec2 = vec2(0.85, 0.5);
+/// Metres over the table of the palm as it hovers, grips and slaps.
+const HEIGHTS: [f32; 3] = [0.3, 0.1, 0.06];
+/// Seconds of holding at which the hand closes, and at which it rises again.
+const GRAB: [f32; 2] = [0.35, 0.55];
+const BASKET: f32 = 0.16;
+
+/// The hand, which dips for what is under it as a fairground claw does.
+#[derive(Component, Default)]
+pub struct Claw {
+    /// Across the table, from its middle.
+    at: Vec2,
+    held_for: f32,
+    /// From 0 to 1.
+    on_edge: f32,
+}
+
+impl Claw {
+    /// Metres that it moves for a pixel of the mouse.
+    pub const PIXEL: f32 = 0.0016;
+
+    /// The point on the table that it is over.
+    pub fn over(&self) -> Vec3 {
+        TOP + vec3(self.at.x, 0.0, self.at.y)
+    }
+}
+
+/// A ring on the table, under the hand.
+#[derive(Component)]
+struct Aim;
+
+#[derive(Component)]
+struct Windfall {
+    is_apple: bool,
+    home: Transform,
+}
+
+pub fn plugin(app: &mut App) {
+    let steps = (begin, steer, score).chain().after(super::yard::tell);
+    app.add_observer(arrive)
+        .keep::<Windfall, _>(
+            "windfall",
+            |own| own.get::<Transform>().copied(),
+            |mut own, place| _ = own.insert(place),
+        )
+        .add_systems(Update, steps.run_if(is_in(Room::Yard)).in_set(Telling));
+}
+
+fn arrive(
+    _: On<Arrived>,
+    things: Query<(Entity, &Name, &Transform), With<LinearVelocity>>,
+    mut commands: Commands,
+) {
+    for (entity, name, &home) in
+        things.iter().filter(|(_, name, _)| name.starts_with("apple") || name.starts_with("snail"))
+    {
+        commands.entity(entity).insert(Windfall { is_apple: name.starts_with("apple"), home });
+    }
+}
+
+fn begin(
+    (mut used, nodes, sightline): (MessageReader<Interacted>, Res<Nodes>, Res<Sightline>),
+    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
+    mut commands: Commands,
+) {
+    let (true, Some(viewer)) = (used.read().any(|used| used.0 == nodes["table"]), sightline.viewer) else {
+        return;
+    };
+    let hand = PhysicsHand { material: Some(materials.add(Color::srgb(0.9, 0.62, 0.48))), ..default() };
+    let view = View { fov: 0.85, ..sightline.own.looking(TOP + vec3(0.0, 1.05, 0.95), TOP + Vec3::Y * 0.06) };
+    let place = Transform::from_translation(TOP + Vec3::Y * HEIGHTS[0]);
+    commands.spawn((OfRoom, Claw::default(), hand, place, Engages(viewer), Shot { view, blend: [0.7; 2] }));
+    let chalk = StandardMaterial { unlit: true, ..Color::srgb(1.0, 0.9, 0.6).into() };
+    commands.spawn((
+        OfRoom,
+        Aim,
+        Mesh3d(meshes.add(Torus::new(0.055, 0.063))),
+        MeshMaterial3d(materials.add(chalk)),
+    ));
+}
+
+fn steer(
+    (hand, ring): (Single<(Entity, &mut Claw, &mut HandTarget)>, Single<(Entity, &mut Transform), With<Aim>>),
+    (mut presses, time): (Presses, Res<Time>),
+    (player, flat, controls): (Single<&PlayerControls>, Res<FlatHands>, Res<Controls>),
+    mut commands: Commands,
+) {
+    let ((hand, mut claw, mut target), (ring, mut ring_place), seconds) =
+        (hand.into_inner(), ring.into_inner(), time.delta_secs());
+    if presses.take(controls.back) {
+        return [hand, ring].into_iter().for_each(|own| commands.entity(own).despawn());
+    }
+    let slaps = presses.button(MouseButton::Right) || presses.held(player.jump);
+    let holds = !slaps && (presses.button(MouseButton::Left) || presses.held(flat.grab));
+    let stick =
+        presses.stick(player.walk, Gamepad::left_stick) * vec2(1.0, -1.0) * if slaps { 2.5 } else { 0.7 };
+    claw.at = (claw.at + presses.motion() * Claw::PIXEL + stick * seconds).clamp(-RANGE, RANGE);
+    claw.held_for = (claw.held_for + seconds) * f32::from(holds);
+    claw.on_edge += (f32::from(slaps) - claw.on_edge) * damping(14.0, seconds);
+    let dipped = ramp(0.0, GRAB[0] * 0.7, claw.held_for) - ramp(GRAB[1], GRAB[1] + 0.25, claw.held_for);
+    let height = HEIGHTS[0].lerp(HEIGHTS[1], dipped).lerp(HEIGHTS[2], claw.on_edge);
+    // The fingers close a little ahead of the palm.
+    target.pose = Some(Isometry3d::new(
+        claw.over() + vec3(0.0, height, 0.025),
+        Quat::from_rotation_z(-1.45 * claw.on_edge),
+    ));
+    (target.grip, ring_place.translation) = (f32::from(claw.held_for > GRAB[0]), claw.over());
+}
+
+fn score(
+    mut windfalls: Query<(&Windfall, &mut Transform, &mut LinearVelocity, &mut AngularVelocity)>,
+    (places, claw, mut hits): (Query<&GlobalTransform>, Single<&Claw>, MessageReader<HandEvent>),
+    (mut guide, mut story, nodes): (ResMut<Guide>, ResMut<Story>, Res<Nodes>),
+    mut commands: Commands,
+) -> Result {
+    let is_snail = |body| windfalls.get(body).is_ok_and(|(own, ..)| !own.is_apple);
+    if hits.read().any(|event| matches!(*event, HandEvent::Hit { body, .. } if is_snail(body)))
+        && claw.on_edge > 0.5
+    {
+        commands.write_message(Feat::once("slap"));
+    }
+    let (basket, mut left) = (places.get(nodes["basket"])?.translation(), [0; 2]);
+    for (windfall, mut place, mut linear, mut angular) in &mut windfalls {
+        let from = place.translation - basket;
+        let (has_fallen, is_in_basket) =
+            (from.y < -0.5, from.xz().length() < BASKET && from.y.abs() < 0.13 && linear.length() < 0.1);
+        // What goes to the wrong place comes back.
+        if if windfall.is_apple { has_fallen } else { is_in_basket } {
+            (*place, linear.0, angular.0) = (
+                windfall.home.with_translation(windfall.home.translation + Vec3::Y * 0.15),
+                Vec3::ZERO,
+                Vec3::ZERO,
+            );
+        }
+        left[usize::from(!windfall.is_apple)] +=
+            u8::from(if windfall.is_apple { !is_in_basket } else { !has_fallen });
+    }
+    guide.aim(format!("Apples for the basket: {}    Snails on the table: {}", left[0], left[1]));
+    guide.teach(Lesson::Sort);
+    if left == [0; 2] {
+        guide.tell("That will do, says the goose");
+        story.learnt.insert(Lesson::Sort);
+        commands.trigger(Finish(2.0));
+    }
+    Ok(())
+}

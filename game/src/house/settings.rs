@@ -1,0 +1,213 @@
+//! What the player chooses, and where each choice goes.
+
+use std::collections::BTreeMap;
+
+use bevy::{camera::Hdr, post_process::bloom::Bloom, prelude::*, render::renderer::RenderAdapterInfo};
+use bevy_setpiece::{
+    automap::{AutomapControls, AutomapDisplay, Mode, Palette},
+    character::PlayerControls,
+    sound::SoundSettings,
+    theme::Controls,
+    tracking::FlatHands,
+    viewer::Viewer,
+};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    Forward,
+    Left,
+    Back,
+    Right,
+    Run,
+    Crouch,
+    Jump,
+    Use,
+    Leave,
+    Map,
+    Grab,
+    Shrink,
+    Grow,
+}
+
+impl Action {
+    /// Each, in order, with what a menu calls it and its usual key.
+    pub const ALL: [(Self, &str, KeyCode); 13] = [
+        (Self::Forward, "Forward", KeyCode::KeyW),
+        (Self::Left, "Left", KeyCode::KeyA),
+        (Self::Back, "Back", KeyCode::KeyS),
+        (Self::Right, "Right", KeyCode::KeyD),
+        (Self::Run, "Run", KeyCode::ShiftLeft),
+        (Self::Crouch, "Crouch", KeyCode::ControlLeft),
+        (Self::Jump, "Jump, vault, slap", KeyCode::Space),
+        (Self::Use, "Use", KeyCode::KeyE),
+        (Self::Leave, "Leave, skip", KeyCode::KeyQ),
+        (Self::Map, "Map", KeyCode::Tab),
+        (Self::Grab, "Hold, light a flare", KeyCode::KeyG),
+        (Self::Shrink, "Shrink", KeyCode::KeyF),
+        (Self::Grow, "Grow", KeyCode::KeyR),
+    ];
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Quality {
+    /// No shadows.
+    Low,
+    Medium,
+    /// Smooth edges, and bloom.
+    High,
+}
+
+#[derive(Resource, Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// These three are in percent.
+    pub volume: i32,
+    pub ambience: i32,
+    pub sensitivity: i32,
+    /// Degrees from top to bottom.
+    pub field_of_view: i32,
+    pub inverts: bool,
+    pub captions: bool,
+    pub headphones: bool,
+    pub map_mode: Mode,
+    pub palette: String,
+    /// With none, it is low where the CPU does the drawing, and high elsewhere.
+    pub quality: Option<Quality>,
+    /// Those that are not as usual.
+    pub keys: BTreeMap<Action, KeyCode>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            volume: 80,
+            ambience: 70,
+            sensitivity: 100,
+            field_of_view: 65,
+            inverts: false,
+            captions: true,
+            headphones: false,
+            map_mode: default(),
+            palette: Palette::ALL[1].0.into(),
+            quality: None,
+            keys: default(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn within_range(self) -> Self {
+        let [volume, ambience] = [self.volume, self.ambience].map(|own| own.clamp(0, 100));
+        Self {
+            volume,
+            ambience,
+            sensitivity: self.sensitivity.clamp(10, 400),
+            field_of_view: self.field_of_view.clamp(45, 100),
+            ..self
+        }
+    }
+
+    pub fn key(&self, action: Action) -> KeyCode {
+        self.keys.get(&action).copied().unwrap_or(Action::ALL[action as usize].2)
+    }
+
+    /// An action that had the key gets this one's old key.
+    pub fn bind(&mut self, action: Action, key: KeyCode) {
+        let other = Action::ALL.into_iter().find(|&(other, ..)| self.key(other) == key);
+        self.keys.extend(other.map(|(other, ..)| (other, self.key(action))));
+        self.keys.insert(action, key);
+    }
+
+    pub fn palette_index(&self) -> usize {
+        Palette::ALL.iter().position(|(name, _)| *name == self.palette).unwrap_or(0)
+    }
+
+    pub fn quality(&self, adapter: Option<&RenderAdapterInfo>) -> Quality {
+        let is_slow = adapter.is_none_or(|own| format!("{:?}", own.device_type) == "Cpu");
+        self.quality.unwrap_or(if is_slow { Quality::Low } else { Quality::High })
+    }
+}
+
+/// On a light that casts shadows when the quality allows.
+#[derive(Component)]
+struct Shadowed;
+
+pub fn plugin(app: &mut App) {
+    let shading = (
+        shade::<PointLight>(|own| &mut own.shadow_maps_enabled),
+        shade::<SpotLight>(|own| &mut own.shadow_maps_enabled),
+        shade::<DirectionalLight>(|own| &mut own.shadow_maps_enabled),
+    );
+    app.init_resource::<Settings>()
+        .add_systems(Update, (follow_map, (bind, present).run_if(resource_changed::<Settings>)).chain())
+        .add_systems(PostUpdate, shading.before(TransformSystems::Propagate));
+}
+
+/// The map has its own keys for these.
+fn follow_map(map: Res<AutomapDisplay>, mut settings: ResMut<Settings>) {
+    let palette = Palette::ALL
+        .iter()
+        .find(|(_, own)| *own == map.palette)
+        .filter(|_| map.open && !settings.is_changed());
+    if let Some((name, _)) =
+        palette.filter(|(name, _)| (*name, map.mode) != (&settings.palette, settings.map_mode))
+    {
+        (settings.palette, settings.map_mode) = ((*name).into(), map.mode);
+    }
+}
+
+fn bind(
+    settings: Res<Settings>,
+    mut player: Single<&mut PlayerControls>,
+    (mut controls, mut map, mut hands): (ResMut<Controls>, ResMut<AutomapControls>, ResMut<FlatHands>),
+) {
+    use Action::*;
+    let (key, usual) = (|action| settings.key(action), PlayerControls::default());
+    player.walk = [Forward, Left, Back, Right].map(key);
+    [player.run.key, player.crouch.key, player.jump.key] = [Run, Crouch, Jump].map(key);
+    [controls.interact.key, controls.back.key, map.open.key] = [Use, Leave, Map].map(key);
+    [hands.grab.key, hands.spread[0].key, hands.spread[1].key] = [Grab, Shrink, Grow].map(key);
+    let factor = vec2(1.0, if settings.inverts { -1.0 } else { 1.0 }) * settings.sensitivity as f32 / 100.0;
+    (player.mouse, player.stick, map.pan) = (usual.mouse * factor, usual.stick * factor, player.walk);
+}
+
+fn present(
+    (settings, adapter): (Res<Settings>, Option<Res<RenderAdapterInfo>>),
+    (mut sound, mut map): (ResMut<SoundSettings>, ResMut<AutomapDisplay>),
+    camera: Single<Entity, With<Viewer>>,
+    mut commands: Commands,
+) {
+    *sound = SoundSettings {
+        volume: (settings.volume as f32 / 100.0).powi(2),
+        headphones: settings.headphones,
+        captions: settings.captions,
+    };
+    (map.mode, map.palette) = (settings.map_mode, Palette::ALL[settings.palette_index()].1);
+    let lens =
+        PerspectiveProjection { fov: (settings.field_of_view as f32).to_radians(), near: 0.03, ..default() };
+    let mut camera = commands.entity(*camera);
+    match settings.quality(adapter.as_deref()) {
+        Quality::High => camera.insert((Msaa::Sample4, Bloom::NATURAL)),
+        _ => camera.insert(Msaa::Off).remove::<(Bloom, Hdr)>(),
+    };
+    camera.insert(Projection::from(lens));
+}
+
+fn shade<Light: Component<Mutability = bevy::ecs::component::Mutable>>(
+    casts: fn(&mut Light) -> &mut bool,
+) -> impl FnMut(Query<(Entity, &mut Light, Has<Shadowed>)>, Res<Settings>, Option<Res<RenderAdapterInfo>>, Commands)
+{
+    move |mut lights, settings, adapter, mut commands| {
+        for (entity, mut light, is_shadowed) in
+            lights.iter_mut().filter(|(_, light, _)| light.is_added() || settings.is_changed())
+        {
+            if is_shadowed || *casts(&mut light) {
+                *casts(&mut light) = settings.quality(adapter.as_deref()) > Quality::Low;
+                commands.entity(entity).try_insert(Shadowed);
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The way through the cellars, which is the route that an audit finds.
+
+use bevy::prelude::*;
+use bevy_setpiece::{
+    crawler::{CrawlerState, Mood},
+    parts::Inventory,
+};
+use serde_json::json;
+use setpiece_level::{
+    WalkGraph,
+    audit::{Campaign, Rules},
+};
+
+use super::{Done, bot::Bot};
+use crate::house::{
+    menu::{Menu, Page},
+    rooms::{FLARE, cellars_level},
+    settings::Action,
+    story::Story,
+    travel::Travel,
+};
+
+/// How often it may be caught before the tour fails.
+const LIVES: u32 = 25;
+
+impl Bot {
+    pub fn cellars(&mut self) -> Done {
+        let level = cellars_level();
+        let graph = WalkGraph::new(&level, &default()).map_err(|error| error.to_string())?;
+        let route = Campaign::new(&Rules::default()).audit(&graph, "", None).route.points;
+        let (mut next, mut notes, mut catches, mut has_met_it) =
+            (self.rejoin(&route), self.get::<Story>().step, 0, false);
+        self.picture("cellars")?;
+        while let Some(&point) = route.get(next) {
+            let storey = self.get::<Story>().step;
+            if storey == notes && self.head().distance(self.place(&format!("start {storey}"))) < 3.6 {
+                self.hold(Action::Run, false);
+                let start = self.place(&format!("start {storey}"));
+                self.walk_to(start.x, start.z)?;
+                self.inspect(&format!("note {storey}"), (storey == 0).then_some("note"))?;
+                if storey == 1 {
+                    self.tap(Action::Map)?;
+                    self.idle(1.0)?;
+                    self.picture("map")?;
+                    self.tap(Action::Map)?;
+                }
+                notes += 1;
+            }
+            self.hold(Action::Run, true);
+            let mut is_caught = false;
+            self.until(&format!("the way to {point}"), |own| {
+                is_caught = own.get::<Travel>().dark > 0.9;
+                own.fend_off(&mut has_met_it)?;
+                Ok(is_caught || own.head_for(point.with_y(own.head().y), 0.35))
+            })?;
+            next += 1;
+            if is_caught {
+                (catches < LIVES).then(|| catches += 1).ok_or("it is caught every time")?;
+                self.note(json!({ "event": "caught" }))?;
+                self.hold(Action::Forward, false);
+                self.idle(0.3)?;
+                next = self.rejoin(&route);
+            }
+        }
+        self.hold(Action::Run, false);
+        self.use_thing("kiln")?;
+        self.face(self.place("fire"))?;
+        self.idle(2.5)?;
+        self.picture("kiln")?;
+        self.until("the ending", |own| Ok(own.get::<Menu>().page() == Some(Page::Ending)))?;
+        self.picture("ending")
+    }
+
+    /// Where on the route to go on from: the first point of it that is in sight, on this floor.
+    fn rejoin(&mut self, route: &[Vec3]) -> usize {
+        let feet = self.head() - Vec3::Y * 1.65;
+        (0..route.len())
+            .find(|&index| (route[index].y - feet.y).abs() < 1.0 && self.sees(route[index] + Vec3::Y))
+            .unwrap_or(0)
+    }
+
+    /// Lights a flare when the crawler is upon it, and takes a strip of pictures the first time.
+    fn fend_off(&mut self, has_met_it: &mut bool) -> Done {
+        let head = self.head();
+        let crawler = self
+            .find::<CrawlerState>()
+            .filter(|own| own.mood() == Mood::Chase && own.position().distance(head) < 4.5);
+        let Some(at) = crawler.map(|own| own.position()).filter(|_| self.get::<Inventory>().count(FLARE) > 0)
+        else {
+            return Ok(());
+        };
+        self.hold(Action::Forward, false);
+        self.look_at(at);
+        self.tap(Action::Grab)?;
+        if !std::mem::replace(has_met_it, true) {
+            (0..4).try_for_each(|frame| {
+                self.look_at(self.find::<CrawlerState>().map_or(at, |own| own.position()));
+                self.picture(&format!("crawler-{frame}"))
+            })?;
+        }
+        self.idle(1.0)
+    }
+}

@@ -1,0 +1,63 @@
+//! Where the game is drawn: a window, an image, or nowhere.
+
+use std::{fs::File, path::Path};
+
+use bevy::{
+    app::PluginGroupBuilder,
+    log::LogPlugin,
+    prelude::*,
+    render::{RenderPlugin, render_resource::TextureFormat, settings::WgpuSettings},
+    winit::WinitPlugin,
+};
+
+/// Pixels in a tour's pictures.
+const CANVAS: UVec2 = UVec2::new(1024, 576);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Screen {
+    Window,
+    Image,
+    Nowhere,
+}
+
+impl Screen {
+    /// Off screen there is still a `Window`, which is never opened, for the cursor to be in.
+    pub fn plugins(self, title: String) -> Result<PluginGroupBuilder, String> {
+        let has_display = ["DISPLAY", "WAYLAND_DISPLAY"]
+            .iter()
+            .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
+        let windows = WindowPlugin { primary_window: Some(Window { title, ..default() }), ..default() };
+        let level = if self == Self::Nowhere { bevy::log::Level::ERROR } else { bevy::log::Level::WARN };
+        let plugins = DefaultPlugins.set(LogPlugin { level, ..default() }).set(windows);
+        let renderer = match self {
+            Self::Window if has_display || !cfg!(target_os = "linux") => return Ok(plugins),
+            Self::Window => {
+                return Err("there is no display to open a window on; --tour DIR plays off screen".into());
+            }
+            Self::Image => RenderPlugin { synchronous_pipeline_compilation: true, ..default() },
+            Self::Nowhere => RenderPlugin {
+                render_creation: WgpuSettings { backends: None, ..default() }.into(),
+                ..default()
+            },
+        };
+        Ok(plugins.set(renderer).disable::<WinitPlugin>().add(bevy::app::ScheduleRunnerPlugin::default()))
+    }
+}
+
+/// An image for a camera to draw on.
+pub fn canvas(app: &mut App) -> Handle<Image> {
+    let image = Image::new_target_texture(CANVAS.x, CANVAS.y, TextureFormat::Rgba8UnormSrgb, None);
+    app.world_mut().resource_mut::<Assets<Image>>().add(image)
+}
+
+/// A tour's `events.jsonl`.
+pub fn open_log(folder: &Path) -> Result<File, String> {
+    let log = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join("events.jsonl")));
+    log.map_err(|error| format!("{}: cannot be written: {error}", folder.display()))
+}
+
+pub fn write_picture(image: &Image, path: &Path) -> Result<(), String> {
+    let picture = image.clone().try_into_dynamic().map_err(|error| error.to_string());
+    let written = picture.and_then(|own| own.to_rgb8().save(path).map_err(|error| error.to_string()));
+    written.map_err(|error| format!("{}: {error}", path.display()))
+}
