@@ -27,8 +27,11 @@ impl Screen {
             .iter()
             .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
         let windows = WindowPlugin { primary_window: Some(Window { title, ..default() }), ..default() };
-        let level = if self == Self::Nowhere { bevy::log::Level::ERROR } else { bevy::log::Level::WARN };
-        let plugins = DefaultPlugins.set(LogPlugin { level, ..default() }).set(windows);
+        let mut log = LogPlugin { level: bevy::log::Level::WARN, ..default() };
+        if self == Self::Nowhere {
+            log.filter += ",bevy_render=off,bevy_gizmos_render=off,bevy_gltf=error";
+        }
+        let plugins = DefaultPlugins.set(log).set(windows);
         let renderer = match self {
             Self::Window if has_display || !cfg!(target_os = "linux") => return Ok(plugins),
             Self::Window => {
@@ -40,7 +43,14 @@ impl Screen {
                 ..default()
             },
         };
-        Ok(plugins.set(renderer).disable::<WinitPlugin>().add(bevy::app::ScheduleRunnerPlugin::default()))
+        let plugins =
+            plugins.set(renderer).disable::<WinitPlugin>().add(bevy::app::ScheduleRunnerPlugin::default());
+        // With no renderer, Bevy leaves out what it needs to despawn a mesh.
+        Ok(if self == Self::Nowhere {
+            plugins.add(bevy::render::sync_world::SyncWorldPlugin)
+        } else {
+            plugins
+        })
     }
 }
 

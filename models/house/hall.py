@@ -73,7 +73,7 @@ def main() -> None:
     mark(room.finish("room"), Solid="Mesh")
     trim.finish("trim")
     voice = sound("blip0", "blip1", "blip2", config="pitch_spread: 2, volume: 0.6, muffling: 0")
-    mark(porter((-2.3, 0, -1.2), 30), Speaker=f'script: "house.yarn", node: "Porter", voice: {voice}', Solid="Hull")
+    mark(porter((0, 0, -3.2), 0), Speaker=f'script: "house.yarn", node: "Porter", voice: {voice}', Solid="Hull")
     lantern("lamp", (0, 2.8, -0.4), 3.2e5, 13, 0.6, True)
     spot("start", (0, 0, 2.6))
     spot("echo", (0, 2, 0), ReverbZone="half_size: (6, 3, 6), reverb: (level: 0.3, size: 0.55)")

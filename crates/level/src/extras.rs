@@ -175,10 +175,15 @@ impl SceneNode {
     /// Likely slips: a property that is nearly one of ours, or a name that no node has.
     fn doubts(&self, nodes: &[SceneNode]) -> impl Iterator<Item = String> {
         let keys = self.extras.as_object().into_iter().flat_map(|properties| properties.keys());
-        let misspelt = keys.filter(|key| !PROPERTIES.contains(&key.as_str())).filter_map(|key| {
-            let hint = suggestion(key, PROPERTIES);
-            (!hint.is_empty()).then(|| format!("the property `{key}` is not read{hint}"))
-        });
+        // One with a capital is a component for the Bevy plugins, unless that is all that is wrong with it.
+        let is_component =
+            |key: &str| key.starts_with(char::is_uppercase) && !PROPERTIES.contains(&&*key.to_lowercase());
+        let misspelt = keys
+            .filter(move |key| !PROPERTIES.contains(&key.as_str()) && !is_component(key))
+            .filter_map(|key| {
+                let hint = suggestion(key, PROPERTIES);
+                (!hint.is_empty()).then(|| format!("the property `{key}` is not read{hint}"))
+            });
         let names = ["target", "kills", "reveals"].into_iter().flat_map(|key| self.list(key));
         misspelt.chain(names.filter_map(|name| find(nodes, &name).err()))
     }

@@ -174,8 +174,8 @@ fn draw(
         let corner = Node {
             position_type: PositionType::Absolute,
             left: px(16),
-            top: px(16),
-            max_width: percent(60),
+            bottom: px(16),
+            max_width: percent(36),
             ..default()
         };
         let mut card = commands.spawn((

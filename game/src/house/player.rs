@@ -45,7 +45,13 @@ pub fn plugin(app: &mut App) {
     let target =
         world.spawn((Name::new("player"), body, controls, Vaulter::default(), Visitor::default())).id();
     let follow = FollowCamera { target, config: CameraConfig::FIRST_PERSON };
-    world.spawn((Camera3d::default(), IsDefaultUiCamera, Viewer::default(), follow));
+    world.spawn((
+        Camera3d::default(),
+        IsDefaultUiCamera,
+        bevy::camera::ShadowLodOrigin,
+        Viewer::default(),
+        follow,
+    ));
     app.add_systems(Update, (hand_over, tread));
 }
 

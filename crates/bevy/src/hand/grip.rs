@@ -72,7 +72,8 @@ pub fn grip(
                 .map(|(collider, of, at, turn)| (collider.distance_to_point(*at, *turn, cup, true), of.body));
             if let Some((_, body)) = distances.min_by(|a, b| a.0.total_cmp(&b.0)) {
                 let joint = FixedJoint::new(palm, body).with_anchor(position.0).with_basis(rotation.0);
-                grip.held = Some([body, commands.spawn((PartOf(palm), joint, JointCollisionDisabled)).id()]);
+                // With `JointCollisionDisabled` on bodies that touch, Avian 0.7 corrupts their island and panics.
+                grip.held = Some([body, commands.spawn((PartOf(palm), joint)).id()]);
                 events.write(HandEvent::Grabbed(palm, body));
             }
         }

@@ -46,6 +46,18 @@ fn properties_become_components_with_nodes_by_name_and_colours_in_hex() {
 }
 
 #[test]
+fn a_field_of_a_field_is_set_and_its_neighbours_keep_their_defaults() {
+    use bevy_setpiece::{scaling::Scalable, sound::SoundConfig};
+    let (mut app, faults) =
+        furnish(json!({ "Scalable": "config: (most: 9), sound: (config: (repeat: (1, 2)))" }));
+    assert_eq!(faults, [""; 0]);
+    let world = app.world_mut();
+    let thing = world.query::<&Scalable>().single(world).unwrap();
+    assert_eq!((thing.config.least, thing.config.most), (0.25, 9.0));
+    assert_eq!(thing.sound.config, SoundConfig { repeat: Some([1.0, 2.0]), ..default() });
+}
+
+#[test]
 fn a_wrong_property_is_left_out_and_named_with_its_file_node_and_cause() {
     for (key, value, cause) in [
         ("Plat", "", "no component has that name"),

@@ -78,7 +78,7 @@ pub fn draw(
             (Color::NONE, theme.ink)
         };
         let shape = Node {
-            width: px(470),
+            width: px(490),
             padding: UiRect::axes(px(14), px(6)),
             border_radius: BorderRadius::all(px(8)),
             ..default()
@@ -99,7 +99,7 @@ pub fn draw(
             if !item.value.is_empty() {
                 row.with_child((
                     theme.words(item.value, 1.05, ink),
-                    Node { width: px(160), ..default() },
+                    Node { width: px(180), ..default() },
                     TextLayout::justify(Justify::Center),
                 ));
             }

@@ -15,14 +15,19 @@ use bevy::{
 };
 use bevy_setpiece::{
     character::{Aim, PlayerControls},
-    interaction::{Focus, Outlines},
+    interaction::Focus,
     meshes::MeshWorld,
     viewer::{Sightline, Viewer},
 };
 use serde_json::{Value, json};
 use setpiece::curves::{turn_between, yaw_of};
 
-use super::{Done, FRAME, hands::Pair, monado};
+use super::{
+    Done, FRAME,
+    hands::Pair,
+    monado,
+    sleep::{self, Drawing},
+};
 use crate::{
     Flags,
     house::{
@@ -52,22 +57,6 @@ pub struct Bot {
     goal: String,
 }
 
-/// Whether this frame is drawn, and the cameras that were put to sleep for the last.
-#[derive(Resource, Default)]
-struct Drawing(bool, Vec<Entity>);
-
-fn sleep(mut cameras: Query<(Entity, &mut Camera)>, mut drawing: ResMut<Drawing>) {
-    let Drawing(is_drawn, asleep) = &mut *drawing;
-    for (entity, mut camera) in cameras.iter_mut().filter(|(_, camera)| camera.is_active && !*is_drawn) {
-        camera.is_active = false;
-        asleep.push(entity);
-    }
-}
-
-fn wake(mut cameras: Query<&mut Camera>, mut drawing: ResMut<Drawing>) {
-    drawing.1.drain(..).for_each(|entity| _ = cameras.get_mut(entity).map(|mut own| own.is_active = true));
-}
-
 impl Bot {
     pub fn new(mut app: App, folder: &Path, flags: &Flags) -> Result<Self, String> {
         let image = RenderTarget::from(canvas(&mut app));
@@ -76,12 +65,7 @@ impl Bot {
             .query_filtered::<&mut RenderTarget, With<Viewer>>()
             .iter_mut(world)
             .for_each(|mut own| *own = image.clone());
-        // Outlines must know early in a frame that it is not drawn, and the map turns its cameras on late.
-        app.init_resource::<Drawing>()
-            .add_systems(First, wake)
-            .add_systems(Update, sleep)
-            .add_systems(Last, sleep);
-        app.world_mut().resource_mut::<Outlines>().fade = FRAME;
+        app.add_plugins(sleep::plugin);
         app.finish();
         app.cleanup();
         let targets = match (flags.blind, flags.xr) {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_setpiece::{
     crawler::{CrawlerState, Mood},
-    parts::Inventory,
+    parts::{Inventory, Pickup},
 };
 use serde_json::json;
 use setpiece_level::{
@@ -51,12 +51,16 @@ impl Bot {
             self.until(&format!("the way to {point}"), |own| {
                 is_caught = own.get::<Travel>().dark > 0.9;
                 own.fend_off(&mut has_met_it)?;
+                if let Some(prize) = own.prize().filter(|_| !is_caught) {
+                    own.head_for(prize, 0.0);
+                    return Ok(false);
+                }
                 Ok(is_caught || own.head_for(point.with_y(own.head().y), 0.35))
             })?;
             next += 1;
             if is_caught {
                 (catches < LIVES).then(|| catches += 1).ok_or("it is caught every time")?;
-                self.note(json!({ "event": "caught" }))?;
+                self.note(json!({ "event": "caught", "on_the_way_to": point }))?;
                 self.hold(Action::Forward, false);
                 self.idle(0.3)?;
                 next = self.rejoin(&route);
@@ -77,6 +81,15 @@ impl Bot {
         (0..route.len())
             .find(|&index| (route[index].y - feet.y).abs() < 1.0 && self.sees(route[index] + Vec3::Y))
             .unwrap_or(0)
+    }
+
+    /// A key or a flare that is a step or two off the route.
+    fn prize(&mut self) -> Option<Vec3> {
+        let (head, world) = (self.head(), self.app.world_mut());
+        let mut pickups = world.query::<(&Pickup, &GlobalTransform)>();
+        let near = pickups.iter(world).filter(|(own, _)| own.count > 0).map(|(_, place)| place.translation());
+        let near = Vec::from_iter(near.filter(|at| at.distance(head) < 2.3));
+        near.into_iter().find(|&at| self.sees(at.with_y(head.y)))
     }
 
     /// Lights a flare when the crawler is upon it, and takes a strip of pictures the first time.

@@ -96,6 +96,9 @@ impl Bot {
             }
             picture.take_if(|_| (now - was) / (size - was) > 0.5).map_or(Ok(()), |name| own.picture(name))?;
             Ok((now - size) * way > 0.0)
+        })
+        .map_err(|why| {
+            format!("{why}, which is {} at {}", self.part::<Transform>(name).scale.x, self.place(name))
         })?;
         self.let_go()
     }

@@ -5,6 +5,7 @@ mod cellars;
 mod hands;
 mod monado;
 mod script;
+mod sleep;
 
 use std::{path::Path, time::Duration};
 

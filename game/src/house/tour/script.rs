@@ -105,7 +105,7 @@ impl Bot {
             self.talk("porter", &[KeyCode::Digit2, KeyCode::Digit1, KeyCode::Digit3])?;
         }
         let beyond = self.place(&format!("to {room}"));
-        self.walk_to(0.0, -1.8)?;
+        self.walk_to(0.0, -1.5)?;
         self.walk_to(beyond.x, -2.4)?;
         self.use_thing(&format!("{room} door"))?;
         self.until("the way in", |own| {

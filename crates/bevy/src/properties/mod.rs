@@ -2,25 +2,15 @@
 //!
 //! A property whose name is a component's gives its node that component: yours, Bevy's, Avian's or Setpiece's.
 
-use std::any::TypeId;
+mod value;
 
 use avian3d::prelude::*;
 use bevy::{
-    asset::ReflectHandle,
-    camera::primitives::MeshAabb,
-    gltf::GltfExtras,
-    prelude::*,
-    reflect::{
-        ReflectFromReflect, TypeInfo, TypeRegistration, TypeRegistry,
-        serde::{ReflectDeserializerProcessor, TypedReflectDeserializer},
-    },
-    world_serialization::WorldInstanceReady,
-};
-use serde::{
-    Deserialize, Deserializer,
-    de::{DeserializeSeed, Error},
+    camera::primitives::MeshAabb, gltf::GltfExtras, prelude::*, world_serialization::WorldInstanceReady,
 };
 use serde_json::{Map, Value};
+
+use self::value::{Words, component};
 
 /// Reads the properties of each scene as it is spawned.
 pub struct PropertiesPlugin;
@@ -89,72 +79,6 @@ fn harden(
     }
 }
 
-/// Reads a node by its name, an asset by its path, and a colour as `#rrggbb`.
-struct Words<'a> {
-    names: &'a [(Entity, String)],
-    assets: &'a AssetServer,
-}
-
-impl ReflectDeserializerProcessor for Words<'_> {
-    fn try_deserialize<'de, D: Deserializer<'de>>(
-        &mut self,
-        kind: &TypeRegistration,
-        _: &TypeRegistry,
-        text: D,
-    ) -> Result<Result<Box<dyn PartialReflect>, D>, D::Error> {
-        Ok(Ok(if kind.type_id() == TypeId::of::<Entity>() {
-            let name = String::deserialize(text)?;
-            let found = self.names.iter().find(|(_, own)| *own == name);
-            Box::new(found.ok_or_else(|| D::Error::custom(format!("no node is named `{name}`")))?.0)
-        } else if kind.type_id() == TypeId::of::<Color>() {
-            Box::new(Color::from(Srgba::hex(String::deserialize(text)?).map_err(D::Error::custom)?))
-        } else if let Some(handle) = kind.data::<ReflectHandle>() {
-            let path = bevy::asset::AssetPath::try_parse(&String::deserialize(text)?)
-                .map_err(D::Error::custom)?
-                .into_owned();
-            handle
-                .typed(self.assets.load_builder().load_erased(handle.asset_type_id(), path))
-                .into_partial_reflect()
-        } else {
-            return Ok(Err(text));
-        }))
-    }
-}
-
-fn component(
-    kind: &TypeRegistration,
-    value: &Value,
-    registry: &TypeRegistry,
-    words: &mut Words,
-) -> Result<Box<dyn Reflect>, String> {
-    // Blender gives a new property a number, which stands for the default.
-    let (text, usual) =
-        (value.as_str().unwrap_or("").trim(), kind.data::<ReflectDefault>().map(ReflectDefault::default));
-    if text.is_empty() {
-        return usual.ok_or("it has no default, and so needs a value".into());
-    }
-    let text = if matches!(kind.type_info(), TypeInfo::Enum(_)) || text.starts_with('(') {
-        text.into()
-    } else {
-        format!("({text})")
-    };
-    let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-    let mut reader =
-        ron::Deserializer::from_str_with_options(&text, &options).map_err(|error| error.to_string())?;
-    let patch = TypedReflectDeserializer::with_processor(kind, registry, words)
-        .deserialize(&mut reader)
-        .and_then(|patch| reader.end().map(|()| patch));
-    let patch =
-        patch.map_err(|error| error.to_string().split(" (stack: ").next().unwrap_or_default().to_owned())?;
-    match usual {
-        Some(mut usual) => usual.try_apply(&*patch).map(|()| usual).map_err(|error| error.to_string()),
-        None => kind
-            .data::<ReflectFromReflect>()
-            .and_then(|own| own.from_reflect(&*patch))
-            .ok_or("it has no default, and so needs every field".into()),
-    }
-}
-
 fn furnish(In(root): In<Entity>, world: &mut World) {
     let nodes = Vec::from_iter(world.query::<&Children>().query(world).iter_descendants(root));
     let named = nodes
@@ -193,9 +117,7 @@ fn furnish(In(root): In<Entity>, world: &mut World) {
             match made.and_then(|(kind, own)| {
                 Ok((own, component(kind, &value, &registry, &mut Words { names: &names, assets: &assets })?))
             }) {
-                Ok((own, value)) => {
-                    own.insert(&mut world.entity_mut(*node), value.as_partial_reflect(), &registry)
-                }
+                Ok((own, value)) => own.insert(&mut world.entity_mut(*node), &*value, &registry),
                 Err(cause) => faults.push(format!("{file}: node `{name}`: `{key}`: {cause}")),
             }
         }
