@@ -4,9 +4,16 @@ use std::{fs::File, path::Path};
 
 use bevy::{
     app::PluginGroupBuilder,
+    light::cluster::GlobalClusterSettings,
     log::LogPlugin,
     prelude::*,
-    render::{RenderPlugin, render_resource::TextureFormat, settings::WgpuSettings},
+    render::{
+        RenderApp, RenderPlugin,
+        batching::gpu_preprocessing::{GpuPreprocessingMode, GpuPreprocessingSupport},
+        render_resource::TextureFormat,
+        renderer::RenderAdapterInfo,
+        settings::WgpuSettings,
+    },
     winit::WinitPlugin,
 };
 
@@ -31,7 +38,7 @@ impl Screen {
         if self == Self::Nowhere {
             log.filter += ",bevy_render=off,bevy_gizmos_render=off,bevy_gltf=error";
         }
-        let plugins = DefaultPlugins.set(log).set(windows);
+        let plugins = DefaultPlugins.set(log).set(windows).add(Software);
         let renderer = match self {
             Self::Window if has_display || !cfg!(target_os = "linux") => return Ok(plugins),
             Self::Window => {
@@ -51,6 +58,31 @@ impl Screen {
         } else {
             plugins
         })
+    }
+}
+
+pub fn is_software(adapter: Option<&RenderAdapterInfo>) -> bool {
+    adapter.is_none_or(|own| format!("{:?}", own.device_type) == "Cpu")
+}
+
+/// Keeps culling and the sorting of lights off a software renderer. It is slow at them, leaves lights out of its
+/// first frames, and can hang on a shadow's indirect draw.
+struct Software;
+
+impl Plugin for Software {
+    fn build(&self, _: &mut App) {}
+
+    fn finish(&self, app: &mut App) {
+        if !is_software(app.world().get_resource()) {
+            return;
+        }
+        if let Some(mut clusters) = app.world_mut().get_resource_mut::<GlobalClusterSettings>() {
+            clusters.gpu_clustering = None;
+        }
+        if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
+            let support = renderer.world_mut().resource_mut::<GpuPreprocessingSupport>().into_inner();
+            support.max_supported_mode = support.min(GpuPreprocessingMode::PreprocessingOnly);
+        }
     }
 }
 

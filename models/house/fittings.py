@@ -83,8 +83,8 @@ def eye(lump: Lump, top: Point, radius: float) -> None:
     """The artifact, with its pupil at a point and facing up."""
     x, y, z = top
     lump.ball((radius,) * 3, (x, y - radius, z), BONE, detail=14)
-    lump.ball((radius * 0.5, radius * 0.2, radius * 0.5), (x, y - radius * 0.16, z), OCHRE)
-    lump.ball((radius * 0.26, radius * 0.1, radius * 0.26), (x, y - radius * 0.02, z), SOOT)
+    lump.ball((radius * 0.5, radius * 0.2, radius * 0.5), (x, y - radius * 0.08, z), OCHRE)
+    lump.ball((radius * 0.26, radius * 0.1, radius * 0.26), (x, y + radius * 0.07, z), SOOT)
 
 
 def save() -> None:

@@ -5,9 +5,14 @@ use std::f32::consts::{PI, TAU};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+/// A time step as every mechanic takes it: none if it is negative or not a number, and at most an hour.
+pub(crate) fn elapsed(seconds: f32) -> f32 {
+    if seconds > 0.0 { seconds.min(3600.0) } else { 0.0 }
+}
+
 /// The share of the way to a goal that is covered in some seconds, at a rate in 1/s.
 pub fn damping(rate: f32, seconds: f32) -> f32 {
-    1.0 - (-rate * seconds).exp()
+    1.0 - (-rate * elapsed(seconds)).exp()
 }
 
 /// From 0 at `from` to 1 at `to`, gently at both ends.

@@ -98,7 +98,7 @@ impl Page {
 
     /// Types on, and says whether the speaker's voice blips.
     pub fn step(&mut self, config: &TypewriterConfig, seconds: f32) -> bool {
-        let (seconds, mut blips) = (if seconds > 0.0 { seconds.min(3600.0) } else { 0.0 }, false);
+        let (seconds, mut blips) = (crate::curves::elapsed(seconds), false);
         (self.wait, self.until_blip) = (self.wait - seconds, (self.until_blip - seconds).max(0.0));
         while let Some(grapheme) = self.parts().1.graphemes(true).next().filter(|_| self.wait <= 0.0) {
             blips |= grapheme.starts_with(char::is_alphanumeric) && self.until_blip == 0.0;

@@ -155,7 +155,8 @@ impl Hand {
         seconds: f32,
         world: &dyn World,
     ) -> Drive {
-        if seconds <= 0.0 || !(input.target.position.is_finite() && input.target.rotation.is_finite()) {
+        let seconds = crate::curves::elapsed(seconds);
+        if seconds == 0.0 || !(input.target.position.is_finite() && input.target.rotation.is_finite()) {
             return Drive::default();
         }
         let (target, carried) = (input.target, input.owner_velocity);

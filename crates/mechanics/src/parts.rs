@@ -42,8 +42,7 @@ impl Plate {
     /// Moves the needle towards a load. Gives whether it is now pressed, when that changes. A thing that bounces
     /// does not press it, and it is released only at nine tenths of what it needs.
     pub fn step(&mut self, needs: f32, load: f32, seconds: f32) -> Option<bool> {
-        self.load +=
-            (load.max(0.0).min(needs * 2.0) - self.load) * crate::curves::damping(5.0, seconds.max(0.0));
+        self.load += (load.max(0.0).min(needs * 2.0) - self.load) * crate::curves::damping(5.0, seconds);
         let is_pressed = self.load >= needs * if self.is_pressed { 0.9 } else { 0.99 };
         (std::mem::replace(&mut self.is_pressed, is_pressed) != is_pressed).then_some(is_pressed)
     }

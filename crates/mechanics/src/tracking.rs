@@ -19,7 +19,7 @@ pub struct HandInput {
 impl HandInput {
     /// Its pose, unless that is missing or is not a number.
     pub fn tracked(&self) -> Option<Placement> {
-        self.pose.filter(|pose| pose.position.is_finite() && pose.rotation.length().is_normal())
+        self.pose.filter(|pose| pose.position.length().is_finite() && pose.rotation.length().is_normal())
     }
 }
 

@@ -41,10 +41,11 @@ pub fn plugin(app: &mut App) {
     app.insert_resource(looks).add_observer(dress);
 }
 
-/// A square that tiles, with mipmaps, without which the ridges would shimmer.
+/// A square that tiles, with mipmaps, without which the ridges would shimmer. It is not anisotropic, on which a
+/// software renderer can spend minutes.
 fn texture(path: &str, is_colour: bool) -> Image {
     let mut sampler = ImageSamplerDescriptor::linear();
-    sampler.set_address_mode(ImageAddressMode::Repeat).set_anisotropic_filter(4);
+    sampler.set_address_mode(ImageAddressMode::Repeat);
     let (kind, sampler) = (ImageType::Extension("png"), ImageSampler::Descriptor(sampler));
     let image = Image::from_buffer(
         assets::bytes(path),

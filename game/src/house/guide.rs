@@ -171,19 +171,14 @@ fn draw(
     old.iter().for_each(|entity| commands.entity(entity).despawn());
     let theme = &looks.theme;
     if !now.goal.is_empty() || !now.lessons.is_empty() {
-        let corner = Node {
-            position_type: PositionType::Absolute,
-            left: px(16),
-            bottom: px(16),
-            max_width: percent(36),
-            ..default()
-        };
+        let corner =
+            Node { position_type: PositionType::Absolute, left: px(16), bottom: px(16), ..default() };
         let mut card = commands.spawn((
             Shown,
             theme.card(Node { flex_direction: FlexDirection::Column, row_gap: px(7), ..corner }),
         ));
         card.insert(BackgroundColor(theme.paper.with_alpha(0.82)))
-            .with_child(theme.words(&now.goal, 0.9, theme.ink));
+            .with_child((theme.words(&now.goal, 0.9, theme.ink), TextLayout::no_wrap()));
         for (cap, action) in now.lessons.iter().flat_map(|&own| {
             hints(own, (&player, &hands, &map_keys, &looks.controls), *looks.device, headset.0)
         }) {
@@ -197,7 +192,7 @@ fn draw(
         );
         commands.spawn((
             Shown,
-            bevy_setpiece::theme::Theme::foot(percent(66)),
+            bevy_setpiece::theme::Theme::foot(percent(27)),
             GlobalZIndex(11),
             children![card],
         ));

@@ -13,6 +13,8 @@ use bevy_setpiece::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::screen::is_software;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Action {
@@ -130,10 +132,6 @@ impl Settings {
     }
 }
 
-fn is_software(adapter: Option<&RenderAdapterInfo>) -> bool {
-    adapter.is_none_or(|own| format!("{:?}", own.device_type) == "Cpu")
-}
-
 /// On a light that casts shadows when the quality allows.
 #[derive(Component)]
 struct Shadowed;
@@ -145,17 +143,8 @@ pub fn plugin(app: &mut App) {
         shade::<DirectionalLight>(|own| &mut own.shadow_maps_enabled),
     );
     app.init_resource::<Settings>()
-        .add_systems(Startup, sort_lights)
         .add_systems(Update, (follow_map, (bind, present).run_if(resource_changed::<Settings>)).chain())
         .add_systems(PostUpdate, shading.before(TransformSystems::Propagate));
-}
-
-/// A software renderer is slow to sort lights, and leaves some out for the first frames that it draws.
-fn sort_lights(
-    mut clusters: If<ResMut<bevy::light::cluster::GlobalClusterSettings>>,
-    adapter: Option<Res<RenderAdapterInfo>>,
-) {
-    clusters.gpu_clustering.take_if(|_| is_software(adapter.as_deref()));
 }
 
 /// The map has its own keys for these.

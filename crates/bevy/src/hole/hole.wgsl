@@ -21,12 +21,15 @@ struct Mask {
 @group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> mask: Mask;
 
 fn cut(point: vec3<f32>) {
+    var inside = 0.0;
     for (var index = 0; index < 8; index++) {
         let hole = mask.holes[index];
         let at = abs((hole * vec4(point, 1.0)).xyz);
-        if at.y < 1.0 && ((hole[0].w > 0.5 && max(at.x, at.z) < 1.0) || (hole[1].w > 0.5 && length(at.xz) < 1.0)) {
-            discard;
-        }
+        inside += step(at.y, 1.0) * dot(vec2(hole[0].w, hole[1].w), step(vec2(max(at.x, at.z), length(at.xz)), vec2(1.0)));
+    }
+    // Mesa 22's software renderer crashes on a discard inside the loop.
+    if inside > 0.5 {
+        discard;
     }
 }
 

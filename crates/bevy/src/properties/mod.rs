@@ -6,7 +6,8 @@ mod value;
 
 use avian3d::prelude::*;
 use bevy::{
-    camera::primitives::MeshAabb, gltf::GltfExtras, prelude::*, world_serialization::WorldInstanceReady,
+    camera::primitives::MeshAabb, gltf::GltfExtras, mesh::Indices, prelude::*,
+    world_serialization::WorldInstanceReady,
 };
 use serde_json::{Map, Value};
 
@@ -57,7 +58,12 @@ fn harden(
     let own = parts
         .iter_many(children.into_iter().flatten().chain([&added.entity]))
         .filter_map(|part| meshes.get(part));
-    let whole = own.cloned().reduce(|mut whole, part| {
+    // A flat-shaded mesh may have no indices, and a collider needs them.
+    let indexed = |mesh: &Mesh| match mesh.indices() {
+        Some(_) => mesh.clone(),
+        None => mesh.clone().with_inserted_indices(Indices::U32((0..mesh.count_vertices() as u32).collect())),
+    };
+    let whole = own.map(indexed).reduce(|mut whole, part| {
         _ = whole.merge(&part);
         whole
     });

@@ -85,6 +85,7 @@ impl Plugin for HeadsetPlugin {
             .init_resource::<body::Footing>()
             .add_message::<XrEvent>()
             .add_systems(Startup, props::spawn)
+            .add_systems(First, props::keep_ui)
             .add_systems(
                 XrSessionCreated,
                 actions::bind.pipe(|In(made): In<Result>| {

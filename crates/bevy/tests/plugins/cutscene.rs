@@ -219,7 +219,7 @@ fn a_bad_file_is_named_with_its_line_and_holds_nobody() {
 #[test]
 fn a_cutscene_plays_a_finger_take() {
     use bevy_setpiece::setpiece_level::take::{animate, read_take};
-    let take = read_take("../level/tests/level/fixtures/take-1.json".as_ref()).unwrap();
+    let take = read_take("../level/tests/level/fixtures/take-1.json").unwrap();
     let (folder, sound) = (TempDir::new().unwrap(), SoundPlugin { records: true, ..default() });
     let clip =
         "version = 1\nseconds = 1.5\n[[clip]]\nat = 0\ntarget = 'actor'\nfile = 'hands.glb'\nname = 'bend'";

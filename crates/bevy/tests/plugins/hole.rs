@@ -65,7 +65,9 @@ fn a_hole_shows_what_is_beneath_lets_light_in_and_keeps_the_floor_s_shadows_in_b
             RenderTarget::from(image.clone()),
             place,
         );
-        (world.spawn(eye).insert_if(DepthPrepass, || x > 0.0).id(), image)
+        let mut eye = world.spawn(eye);
+        (x > 0.0).then(|| eye.insert(DepthPrepass));
+        (eye.id(), image)
     });
 
     for (eye, image) in eyes {

@@ -245,7 +245,7 @@ impl Assembly {
         seconds: f32,
         world: &dyn World,
     ) -> &[Event] {
-        let gone = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
+        let gone = crate::curves::elapsed(seconds);
         self.events.clear();
         match self.phase {
             Phase::Idle | Phase::Selected(_) => {

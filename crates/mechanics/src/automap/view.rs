@@ -115,6 +115,11 @@ pub struct View {
 impl View {
     /// Moves the view, and returns where the map's camera goes.
     pub fn step(&mut self, config: &ViewConfig, input: &ViewInput, player: Eye, seconds: f32) -> Eye {
+        let is_sound =
+            (input.tumble + input.pan + input.zoom + input.rise).is_finite() && player.rotation.is_finite();
+        if !is_sound {
+            return player;
+        }
         if input.toggle_first_person {
             self.glance = self.glance.xor(Some(Vec2::ZERO));
         }
@@ -131,7 +136,7 @@ impl View {
             return Eye { rotation, ..player };
         }
         self.steer(config, input, facing);
-        let share = if config.lag > 0.0 { 1.0 - (-seconds / config.lag).exp() } else { 1.0 };
+        let share = if config.lag > 0.0 { crate::curves::damping(1.0 / config.lag, seconds) } else { 1.0 };
         let (now, goal) = (&mut self.now, self.goal);
         now.offset = now.offset.lerp(goal.offset, share);
         now.yaw += (goal.yaw - now.yaw) * share;

@@ -192,7 +192,7 @@ impl Character {
         seconds: f32,
         world: &dyn World,
     ) -> Outcome {
-        let mut outcome = Outcome::default();
+        let (mut outcome, seconds) = (Outcome::default(), crate::curves::elapsed(seconds));
         let pressed = input.jump && !self.holds_jump;
         self.holds_jump = input.jump;
         if self.stance == Stance::Suspended || seconds <= 0.0 {

@@ -100,7 +100,7 @@ impl Inspection {
         if self.progress < 0.0 {
             return None;
         }
-        if input.turn.is_finite() {
+        if input.turn.length().is_finite() {
             self.wanted = (Quat::from_scaled_axis(Vec3::new(input.turn.y, input.turn.x, 0.0)) * self.wanted)
                 .normalize();
         }

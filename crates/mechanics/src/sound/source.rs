@@ -133,7 +133,7 @@ impl Source {
         seconds: f32,
         world: &dyn World,
     ) -> Option<Event> {
-        let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
+        let seconds = crate::curves::elapsed(seconds);
         let event = self.keep_time(config, input.lengths, seconds);
         self.order = self.hear(config, input, seconds, world);
         event

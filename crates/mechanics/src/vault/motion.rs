@@ -205,7 +205,7 @@ impl Vaulting {
             return Some(self.cut_short(style));
         };
         self.ride(now);
-        let before = *self;
+        let (before, seconds) = (*self, crate::curves::elapsed(seconds));
         let pace = match (self.speed > 0.0, clip.is_running) {
             (false, _) => 1.0,
             (true, false) => style.motion.hurry,

@@ -1,5 +1,7 @@
 //! Every mechanic's step allocates nothing once it is warm, and gets over any time step and any input.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use glam::{Quat, Vec3, Vec3Swizzles, vec3};
 use setpiece::{
     assembly::{Assembly, AssemblyInput, Pick},
@@ -237,7 +239,9 @@ fn failing(check: impl Fn(&mut Step) -> Option<String>) -> Vec<String> {
     let room = block([-5.0, 0.0, -5.0], [5.0, 4.0, 5.0]).into_iter().map(|[a, b, c]| [a, c, b]);
     let world = Walls(room.chain(block([3.0, 0.0, -1.0], [3.2, 1.0, 1.0])).collect());
     let all = [movers, senses, puzzles].into_iter().flat_map(|some| some(&world));
-    all.filter_map(|(name, mut step)| Some(format!("{name}: {}", check(&mut step)?))).collect()
+    let fault =
+        |step: &mut Step| catch_unwind(AssertUnwindSafe(|| check(step))).unwrap_or(Some("it panics".into()));
+    all.filter_map(|(name, mut step)| Some(format!("{name}: {}", fault(&mut step)?))).collect()
 }
 
 fn wander(step: &mut Step, frames: u16) -> Vec3 {

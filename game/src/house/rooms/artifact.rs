@@ -228,6 +228,6 @@ fn show_goal(
         3 => ("Get on to the ledge. What grows, lifts".into(), &[]),
         _ => ("The ember must not fall. Turn the clock back".into(), &[Lesson::Twist]),
     };
-    guide.aim(format!("{}:{:02}    {goal}", left / 60, left % 60));
+    guide.aim(format!("{goal}\nThe walls meet in {}:{:02}", left / 60, left % 60));
     lessons.iter().for_each(|&lesson| guide.teach(lesson));
 }

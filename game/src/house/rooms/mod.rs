@@ -26,7 +26,7 @@ use super::{
 const AIRS: [(&str, [u8; 3], f32, &str); 5] = [
     ("house", [215, 205, 235], 130.0, "There you are. I left four things undone, my dear. Would you?"),
     ("house", [204, 209, 255], 190.0, ""),
-    ("night", [170, 190, 255], 150.0, "You used to run this lane with your arms out."),
+    ("night", [170, 190, 255], 260.0, "You used to run this lane with your arms out."),
     ("deep", [220, 215, 235], 170.0, "There is a parcel for you. I am sorry about the walls."),
     ("deep", [165, 185, 255], 95.0, "Go quietly now. Not everything I made was kind."),
 ];

@@ -161,7 +161,7 @@ fn score(
         left[usize::from(!windfall.is_apple)] +=
             u8::from(if windfall.is_apple { !is_in_basket } else { !has_fallen });
     }
-    guide.aim(format!("Apples for the basket: {}    Snails on the table: {}", left[0], left[1]));
+    guide.aim(format!("Apples for the basket: {}\nSnails on the table: {}", left[0], left[1]));
     guide.teach(Lesson::Sort);
     if left == [0; 2] {
         guide.tell("That will do, says the goose");

@@ -21,7 +21,7 @@ const RUNNING: usize = 1;
 const ASKING: usize = 2;
 const SORTING: usize = 3;
 /// Seconds for the lane that are an achievement.
-const QUICK: f32 = 9.0;
+const QUICK: f32 = 6.0;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, (tell, time_the_lane).run_if(is_in(Room::Yard)).in_set(Telling));

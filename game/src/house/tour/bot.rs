@@ -1,6 +1,7 @@
 //! A player made of code: what it can see, and how it moves. It changes nothing but through a device.
 
 use std::{
+    collections::BTreeSet,
     fs::File,
     io::Write,
     path::{Path, PathBuf},
@@ -53,6 +54,7 @@ pub struct Bot {
     log: File,
     /// What is drawn on, by the camera or by each eye, with what that adds to a picture's name.
     targets: Vec<(&'static str, RenderTarget)>,
+    held: BTreeSet<Action>,
     frames: u32,
     goal: String,
 }
@@ -81,6 +83,7 @@ impl Bot {
             folder: folder.into(),
             log: open_log(folder)?,
             targets,
+            held: default(),
             frames: 0,
             goal: String::new(),
         })
@@ -124,7 +127,7 @@ impl Bot {
 
     /// Whether it draws or not, the same time goes by, so that a blind tour is the same game.
     pub fn picture(&mut self, name: &str) -> Done {
-        self.app.world_mut().resource_mut::<Drawing>().0 = !self.targets.is_empty();
+        self.app.world_mut().resource_mut::<Drawing>().is_on = !self.targets.is_empty();
         self.idle(WARM_UP as f32 * FRAME)?;
         let (sender, written) = mpsc::channel();
         self.pictures += u32::from(!self.targets.is_empty());
@@ -137,8 +140,10 @@ impl Bot {
             });
         }
         self.idle(0.0)?;
-        self.app.world_mut().resource_mut::<Drawing>().0 = false;
-        self.idle(4.0 * FRAME)?;
+        self.app.world_mut().resource_mut::<Drawing>().is_last = true;
+        self.idle(0.0)?;
+        self.app.insert_resource(Drawing::default());
+        self.idle(3.0 * FRAME)?;
         for _ in 0..self.targets.len() {
             self.until("a picture", |_| written.try_recv().ok().transpose().map(|own| own.is_some()))?;
         }
@@ -191,9 +196,8 @@ impl Bot {
     }
 
     pub fn hold(&mut self, action: Action, is_down: bool) {
-        let key = self.get::<Settings>().key(action);
-        if self.get::<ButtonInput<KeyCode>>().pressed(key) != is_down {
-            self.send(Input::Key(key, is_down));
+        if if is_down { self.held.insert(action) } else { self.held.remove(&action) } {
+            self.send(Input::Key(self.get::<Settings>().key(action), is_down));
         }
     }
 

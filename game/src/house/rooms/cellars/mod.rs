@@ -96,7 +96,7 @@ fn descend(
         (_, false) => format!("Go down, through the {key} gate"),
         (_, true) => format!("Light the kiln, beyond the {key} gate"),
     };
-    guide.aim(format!("{goal}    Flares: {}", inventory.count(FLARE)));
+    guide.aim(format!("{goal}\nFlares: {}", inventory.count(FLARE)));
     guide.teach(Lesson::Map);
 }
 
