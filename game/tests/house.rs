@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path, process::Command};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// Its exit code, what it printed, and its errors.
@@ -65,6 +65,60 @@ fn a_replay_ends_with_the_hash_of_the_game_that_was_recorded() {
     // In this one the player walks from the hall's start up to the attic's door, opens it, and goes through.
     fs::write(folder.path().join("old.jsonl"), include_str!("fixtures/recording-1.jsonl")).unwrap();
     assert!(play(folder.path(), "--replay old.jsonl").contains("It ends in the attic"));
+}
+
+/// A recording of a player who hits keys and sweeps the mouse at random, at an uneven frame rate.
+fn random_play(room: &str, step: usize, minutes: f32) -> String {
+    let mut opening: Value =
+        include_str!("fixtures/recording-1.jsonl").lines().next().unwrap().parse().unwrap();
+    let done = ["attic", "yard", "artifact", "cellars"].iter().position(|&own| own == room).unwrap_or(0);
+    opening["story"] = json!({ "seed": 5, "done": done, "room": room, "step": step, "learnt": [] });
+    let keys = [
+        "KeyW",
+        "KeyW",
+        "KeyA",
+        "KeyS",
+        "KeyD",
+        "KeyE",
+        "KeyQ",
+        "KeyC",
+        "Space",
+        "ShiftLeft",
+        "Digit1",
+        "Digit2",
+    ];
+    let (mut dice, mut lines, mut left) =
+        (fastrand::Rng::with_seed(step as u64), vec![opening], minutes * 60.0);
+    while left > 0.0 {
+        let input = match dice.u8(..12) {
+            0..3 => json!([{ "key": [dice.choice(keys), dice.bool()] }]),
+            3 => json!([{ "button": [dice.choice(["Left", "Right"]), dice.bool()] }]),
+            4 => {
+                json!([{ "motion": [dice.i16(-300..300), dice.i16(-40..40)] }, { "cursor": [dice.f32(), dice.f32()] }])
+            }
+            5 => json!([{ "wheel": dice.i8(-3..4) }]),
+            _ => json!([]),
+        };
+        let nanoseconds = dice.u32(..100_000_000);
+        lines.push(json!([nanoseconds, input]));
+        left -= nanoseconds as f32 / 1.0e9;
+    }
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+/// `SETPIECE_MINUTES` sets how long it goes on in each place.
+#[test]
+fn random_play_breaks_nothing_and_ends_the_same_way_twice() {
+    let minutes = std::env::var("SETPIECE_MINUTES").map_or(0.5, |own| own.parse().unwrap());
+    let folder = TempDir::new().unwrap();
+    for (room, step) in
+        [("hall", 0), ("attic", 0), ("yard", 0), ("artifact", 1), ("artifact", 4), ("cellars", 1)]
+    {
+        fs::write(folder.path().join(room), random_play(room, step, minutes)).unwrap();
+        let replay = || play(folder.path(), &format!("--replay {room}"));
+        let ending = replay();
+        assert!(ending.contains("with hash") && ending == replay(), "{room} {step}");
+    }
 }
 
 #[test]

@@ -124,7 +124,7 @@ fn remember(
     mut games: Query<(&HideAndSeek, &mut SeekState)>,
     mut commands: Commands,
 ) {
-    new.iter().for_each(|(entity, place)| _ = commands.entity(entity).insert(Shut(*place)));
+    new.iter().for_each(|(entity, place)| _ = commands.entity(entity).try_insert(Shut(*place)));
     for (game, mut state) in &mut games {
         if !state.is_seeded {
             (state.core, state.is_seeded) = (Seek::new(game.seed), true);

@@ -139,7 +139,7 @@ fn fit(doors: Query<(Entity, &ChapterDoor, &Transform), Without<Fittings>>, mut 
         let lamp = commands
             .spawn((light, Sound { paused: true, ..door.call.clone() }.with(config), ChildOf(entity)))
             .id();
-        commands.entity(entity).insert(Fittings(place.rotation, lamp));
+        commands.entity(entity).try_insert(Fittings(place.rotation, lamp));
     }
 }
 

@@ -144,7 +144,9 @@ fn begin(
                         state.suspend();
                         state.is_lent = true;
                     }
-                    commands.entity(entity).insert(InVault { core, poses: [core.pose(&vaulter.style); 2] });
+                    commands
+                        .entity(entity)
+                        .try_insert(InVault { core, poses: [core.pose(&vaulter.style); 2] });
                     VaultEvent::Began(entity, *core.vault())
                 }
             },
@@ -189,7 +191,7 @@ fn advance(
             (None, None) => {}
         }
         if let Some(finish) = finish {
-            commands.entity(entity).remove::<InVault>();
+            commands.entity(entity).try_remove::<InVault>();
             events.write(VaultEvent::Finished(entity, finish));
         }
     }

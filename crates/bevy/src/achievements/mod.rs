@@ -144,7 +144,7 @@ fn toast(
     if let Ok((entity, mut toast, mut place)) = shown.single_mut() {
         toast.0 += time.delta_secs();
         *place = aside(toast.0);
-        (toast.0 > TOAST).then(|| commands.entity(entity).despawn());
+        (toast.0 > TOAST).then(|| commands.entity(entity).try_despawn());
     } else if let Some(earned) = own.toasts.pop_front() {
         let (position_type, flex_direction) = (PositionType::Absolute, FlexDirection::Column);
         let card = theme.card(Node {

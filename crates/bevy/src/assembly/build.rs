@@ -78,11 +78,11 @@ pub fn spawn(
                 let turntable =
                     commands.spawn((Transform::IDENTITY, Visibility::Inherited, ChildOf(base))).id();
                 let model = commands.spawn((scene, ChildOf(turntable))).id();
-                commands.entity(entity).insert(Stand { base, turntable, model });
+                commands.entity(entity).try_insert(Stand { base, turntable, model });
             }
             Some(Err(cause)) => {
                 events.write(AssemblyEvent::Failed(entity, complain(&puzzle.gltf, cause)));
-                commands.entity(entity).insert(Failed);
+                commands.entity(entity).try_insert(Failed);
             }
             None => {}
         }
@@ -91,7 +91,7 @@ pub fn spawn(
 
 pub fn notice(ready: On<WorldInstanceReady>, stands: Query<&Stand, Without<Built>>, mut commands: Commands) {
     if stands.iter().any(|stand| stand.model == ready.entity) {
-        commands.entity(ready.entity).insert(Spawned(0));
+        commands.entity(ready.entity).try_insert(Spawned(0));
     }
 }
 
@@ -217,7 +217,7 @@ pub fn take_apart(
                 Ok(found) => found,
                 Err(cause) => {
                     events.write(AssemblyEvent::Failed(entity, complain(&puzzle.gltf, cause)));
-                    commands.entity(entity).insert(Failed);
+                    commands.entity(entity).try_insert(Failed);
                     continue;
                 }
             };
@@ -230,7 +230,7 @@ pub fn take_apart(
             .abs();
         let stood =
             Transform::from_translation(-(middle - Vec3::Y * half.y) * scale).with_scale(Vec3::splat(scale));
-        commands.entity(stand.model).insert(stood).remove::<Spawned>();
+        commands.entity(stand.model).try_insert(stood).try_remove::<Spawned>();
         let ghost = server.add(StandardMaterial {
             base_color: Color::NONE,
             alpha_mode: AlphaMode::Blend,
@@ -263,7 +263,7 @@ pub fn take_apart(
             [min.min(corner), max.max(corner)]
         });
         let surfaces = loose.iter().copied().map(surface_of).collect();
-        commands.entity(entity).insert(Built {
+        commands.entity(entity).try_insert(Built {
             parts,
             surfaces,
             pieces,
@@ -319,7 +319,7 @@ fn take_off(
             ChildOf(ghost),
         ));
     }
-    commands.entity(entity).insert(LoosePart(index));
+    commands.entity(entity).try_insert(LoosePart(index));
     let piece =
         Piece { entity, ghost, parent, local, scale, lineage: Lineage::of(entity, stand.model, nodes) };
     (Part::new(Placement { position, rotation: rotation.normalize() }, &triangles, look.finish()), piece)

@@ -59,8 +59,8 @@ pub fn hide(
         for found in
             match_nodes(&wanted, &Vec::from_iter(lineages.iter().map(Lineage::path))).into_iter().flatten()
         {
-            commands.entity(own[found]).insert(Visibility::Hidden);
-            commands.entity(copy).insert(Stripped);
+            commands.entity(own[found]).try_insert(Visibility::Hidden);
+            commands.entity(copy).try_insert(Stripped);
         }
     }
 }

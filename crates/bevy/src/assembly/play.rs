@@ -61,14 +61,14 @@ pub fn enter(
         };
         match (sightline.viewer.filter(|_| state.is_entered), seated) {
             (Some(viewer), None) => {
-                _ = commands.entity(entity).insert((
+                _ = commands.entity(entity).try_insert((
                     Engages(viewer),
                     Seated { grab: set_cursor((true, CursorGrabMode::None)), ..default() },
                 ))
             }
             (None, Some(seated)) => {
                 seated.grab.and_then(set_cursor);
-                commands.entity(entity).remove::<(Engages, Shot, Seated)>();
+                commands.entity(entity).try_remove::<(Engages, Shot, Seated)>();
             }
             _ => {}
         }
@@ -203,7 +203,7 @@ pub fn draw(
     helps
         .iter()
         .filter(|(_, help)| !is_fresh(help))
-        .for_each(|(entity, _)| commands.entity(entity).despawn());
+        .for_each(|(entity, _)| commands.entity(entity).try_despawn());
     let (Some((seated, has_part)), theme) = (open, &*looks.theme) else { return };
     for (mut node, mut visibility) in &mut pointers {
         let at = sightline.pixel(seated.pointer) - 9.0;

@@ -51,7 +51,7 @@ pub fn seat(
             fov: FOV,
             ..sightline.view
         };
-        commands.entity(entity).insert(Shot { view, blend: [BLEND; 2] });
+        commands.entity(entity).try_insert(Shot { view, blend: [BLEND; 2] });
     }
 }
 
@@ -80,9 +80,10 @@ pub fn pose(
         }
         if !sized.contains(entity) {
             // It has no meshes of its own, so this is what the player looks at to use it.
-            commands
-                .entity(entity)
-                .insert(Aabb { center: built.ball.0.into(), half_extents: Vec3A::splat(built.ball.1 * 0.8) });
+            commands.entity(entity).try_insert(Aabb {
+                center: built.ball.0.into(),
+                half_extents: Vec3A::splat(built.ball.1 * 0.8),
+            });
         }
         _ = nodes.get_mut(stand.base).map(|mut base| base.1.set_if_neq(shown(visibility.get())));
         if let Ok((mut place, mut visibility, _)) = nodes.get_mut(stand.turntable) {
@@ -108,7 +109,7 @@ pub fn pose(
             if let Ok((mut place, _, own)) = nodes.get_mut(piece.entity) {
                 place.set_if_neq(wanted);
                 own.filter(|own| own.parent() != parent)
-                    .inspect(|_| _ = commands.entity(piece.entity).insert(ChildOf(parent)));
+                    .inspect(|_| _ = commands.entity(piece.entity).try_insert(ChildOf(parent)));
             }
             _ = nodes.get_mut(piece.ghost).map(|mut ghost| {
                 ghost.1.set_if_neq(shown(core.can_pick(setpiece::assembly::Pick::Slot(index))))

@@ -41,9 +41,9 @@ pub fn hold(mut cameras: Query<(&FollowCamera, &mut Boom, Has<Engaged>)>, mut co
         boom.is_holding = is_engaged;
         if let Ok(mut character) = commands.get_entity(camera.target) {
             if is_engaged {
-                character.insert(Suspended)
+                character.try_insert(Suspended)
             } else {
-                character.remove::<Suspended>()
+                character.try_remove::<Suspended>()
             };
         }
     }

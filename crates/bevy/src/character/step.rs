@@ -157,7 +157,7 @@ pub fn fit_capsule(mut characters: Query<(Entity, &Character, &mut CharacterStat
                 || commands.spawn((Sensor, Role::Capsule(entity), ChildOf(entity))).id(),
                 |(capsule, _)| capsule,
             );
-            commands.entity(capsule).insert((
+            commands.entity(capsule).try_insert((
                 Collider::capsule(radius, height - 2.0 * radius),
                 Transform::from_xyz(0.0, height / 2.0, 0.0),
             ));

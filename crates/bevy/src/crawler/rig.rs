@@ -89,7 +89,7 @@ pub fn spawn(
         let model = scene.map(|scene| commands.spawn((scene, rig.transform, ChildOf(entity))).id());
         let model = model
             .map_err(|cause| failures.write(CrawlerRigFailed { entity, reason: complain(&rig.gltf, cause) }));
-        commands.entity(entity).insert(Spawned(model.unwrap_or(Entity::PLACEHOLDER)));
+        commands.entity(entity).try_insert(Spawned(model.unwrap_or(Entity::PLACEHOLDER)));
     }
 }
 
@@ -127,7 +127,7 @@ pub fn bind(
         };
         crawler.config.legs = bound.legs.iter().map(leg).collect();
     }
-    commands.entity(entity).insert(bound);
+    commands.entity(entity).try_insert(bound);
 }
 
 fn find_bones(rig: &CrawlerRig, model: Entity, models: &Models) -> Result<Bound, String> {

@@ -50,10 +50,10 @@ pub fn light(
         let light = commands
             .spawn((SpotLight { intensity: 0.0, ..default() }, ChildOf(entity), children![slit]))
             .id();
-        commands.entity(entity).insert(Lamp { light, glow });
+        commands.entity(entity).try_insert(Lamp { light, glow });
     }
     for (lamp, bound) in rigged.iter().filter(|(_, bound)| !bound.visor.is_empty()) {
-        commands.entity(lamp.light).despawn_children();
+        commands.entity(lamp.light).queue_silenced(|mut light: EntityWorldMut| _ = light.despawn_children());
         bound
             .visor
             .iter()
@@ -61,7 +61,7 @@ pub fn light(
     }
     for (entity, lamp) in &put_out {
         commands.entity(lamp.light).try_despawn();
-        commands.entity(entity).remove::<Lamp>();
+        commands.entity(entity).try_remove::<Lamp>();
     }
 }
 

@@ -89,8 +89,10 @@ pub fn step(
             );
             commands
                 .entity(entity)
-                .insert_if_new(Engages(viewer))
-                .insert_if(Shot { view, blend: [0.0, cutscene.blend_out] }, || !timeline.shots.is_empty());
+                .try_insert_if_new(Engages(viewer))
+                .try_insert_if(Shot { view, blend: [0.0, cutscene.blend_out] }, || {
+                    !timeline.shots.is_empty()
+                });
         }
     }
 }
@@ -197,7 +199,7 @@ pub fn finish(
             }
         }
         if is_engaging && !state.is_playing() {
-            commands.entity(entity).remove::<(Engages, Shot)>();
+            commands.entity(entity).try_remove::<(Engages, Shot)>();
         }
     }
 }
@@ -229,7 +231,7 @@ pub fn draw(
     hints
         .iter()
         .filter(|_| !is_wanted || looks.is_changed())
-        .for_each(|hint| commands.entity(hint).despawn());
+        .for_each(|hint| commands.entity(hint).try_despawn());
     if is_wanted && hints.is_empty() {
         let card = looks.theme.card(Node {
             position_type: PositionType::Absolute,

@@ -49,7 +49,11 @@ pub fn build(
     if panels.iter().any(|(_, panel)| is_fresh(panel)) {
         return;
     }
-    panels.iter().map(|(entity, _)| entity).chain(&dots).for_each(|entity| commands.entity(entity).despawn());
+    panels
+        .iter()
+        .map(|(entity, _)| entity)
+        .chain(&dots)
+        .for_each(|entity| commands.entity(entity).try_despawn());
     let (Some((owner, own)), theme) = (shown, &*looks.theme) else { return };
     let size = theme.text_size;
     let column = Node { flex_direction: FlexDirection::Column, row_gap: px(size * 0.45), ..default() };
@@ -102,7 +106,7 @@ pub fn build(
         vec![(choose, "Choose"), (interact, "Answer")]
     };
     commands.spawn((theme.hints(&hints), ChildOf(foot)));
-    commands.entity(panel).insert(Panel {
+    commands.entity(panel).try_insert(Panel {
         owner,
         turn: own.turns,
         texts: [typed, untyped, alternative],

@@ -283,7 +283,7 @@ pub fn type_out(
                 )
             };
             let blips = Blips((0..BLIPS).map(|seed| commands.spawn(blip(seed)).id()).collect());
-            commands.entity(entity).insert(blips);
+            commands.entity(entity).try_insert(blips);
             continue;
         };
         if own.page.step(&config, time.delta_secs())

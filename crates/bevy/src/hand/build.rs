@@ -36,7 +36,7 @@ pub fn build(
         let mut fit =
             |mut part: EntityCommands, [mass, inertia]: [f32; 2], collider: Collider, mesh: Mesh| {
                 let weight = (Mass(mass * size), AngularInertia::new(Vec3::splat(inertia * size.powi(3))));
-                part.insert((
+                part.try_insert((
                     RigidBody::Dynamic,
                     collider,
                     weight,
@@ -47,7 +47,7 @@ pub fn build(
                     TransformInterpolation,
                 ));
                 if let Some((material, meshes)) = hand.material.clone().zip(meshes.as_mut()) {
-                    part.insert((Mesh3d(meshes.add(mesh)), MeshMaterial3d(material)));
+                    part.try_insert((Mesh3d(meshes.add(mesh)), MeshMaterial3d(material)));
                 }
             };
         let slab = PALM * size;

@@ -114,7 +114,7 @@ pub fn plan(
             let layers = if was_returning { hand.layers } else { CollisionLayers::NONE };
             members(palm, parts, &Grip::default())
                 .filter(|&part| weights.contains(part))
-                .for_each(|part| _ = commands.entity(part).insert(layers));
+                .for_each(|part| _ = commands.entity(part).try_insert(layers));
             events.write_batch((!was_returning).then_some(HandEvent::Returning(palm)));
         }
     }

@@ -99,7 +99,7 @@ fn fit(
 ) {
     let stale =
         fittings.iter().filter(|(_, of)| holes.get(of.parent()).map_or(true, |(_, hole)| hole.is_changed()));
-    stale.for_each(|(fitting, _)| commands.entity(fitting).despawn());
+    stale.for_each(|(fitting, _)| commands.entity(fitting).try_despawn());
     for (entity, hole) in holes.iter().filter(|(_, hole)| hole.is_changed()) {
         let scale = hole.half_size.extend(hole.depth).xzy();
         if !(scale.is_finite() && scale.min_element() > 0.0) {

@@ -86,7 +86,7 @@ pub fn begin(
     for (&Interacted(entity), viewer) in
         used.read().filter(|used| things.contains(used.0)).zip(sightline.viewer)
     {
-        commands.entity(entity).insert((Inspecting::default(), Engages(viewer)));
+        commands.entity(entity).try_insert((Inspecting::default(), Engages(viewer)));
         events.write(InspectEvent::Began(entity));
     }
 }
@@ -109,7 +109,7 @@ pub fn step(
             continue;
         };
         if !is_engaging {
-            commands.entity(entity).insert(Engages(viewer));
+            commands.entity(entity).try_insert(Engages(viewer));
         }
         let config = if crate::is_valid(&thing, "inspectable", entity, thing.config.check()) {
             thing.config
@@ -130,7 +130,7 @@ pub fn step(
         let Some(own @ Held { placement, scale, .. }) =
             inspecting.core.step(&config, &input, time.delta_secs(), &world)
         else {
-            commands.entity(entity).remove::<(Inspecting, Engages)>();
+            commands.entity(entity).try_remove::<(Inspecting, Engages)>();
             events.write(InspectEvent::Inspected(entity));
             continue;
         };
@@ -175,7 +175,7 @@ pub fn draw(
         .find(|(_, own)| own.drawn.is_some_and(|(_, held)| held.lift == 1.0))
         .map(|(thing, _)| thing);
     let is_stale = looks.is_changed() || thing.as_ref().is_none_or(DetectChanges::is_changed);
-    cards.iter().filter(|_| is_stale).for_each(|card| commands.entity(card).despawn());
+    cards.iter().filter(|_| is_stale).for_each(|card| commands.entity(card).try_despawn());
     let Some(thing) = thing.filter(|_| is_stale || cards.is_empty()) else { return };
     let theme = &*looks.theme;
     let column = Node {
@@ -209,7 +209,7 @@ pub fn light(
     mut commands: Commands,
 ) {
     let Some((thing, (_, held))) = things.iter().find_map(|(thing, own)| Some((thing, own.drawn?))) else {
-        return lamps.iter().for_each(|lamp| commands.entity(lamp).despawn());
+        return lamps.iter().for_each(|lamp| commands.entity(lamp).try_despawn());
     };
     let distance = held.placement.position.distance(sightline.view.eye);
     let place = sightline.view.eye + sightline.view.rotation * vec3(-0.3, 0.4, 0.0) * distance;
@@ -224,5 +224,5 @@ pub fn light(
         Transform::from_translation(place),
     );
     let entity = lamps.iter().next().unwrap_or_else(|| commands.spawn_empty().id());
-    commands.entity(entity).insert(lamp);
+    commands.entity(entity).try_insert(lamp);
 }

@@ -43,7 +43,7 @@ pub fn draw(
             (prompt.1, is_up) = (prompt.1 + time.delta_secs(), true);
             place(&mut node, &mut transform, prompt.1);
         } else {
-            commands.entity(entity).despawn();
+            commands.entity(entity).try_despawn();
         }
     }
     if let Some((entity, thing)) = shown.filter(|_| !is_up) {

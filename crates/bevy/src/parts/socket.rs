@@ -75,7 +75,7 @@ pub fn take(
             .max_by_key(|(_, fit)| fit.is_ok());
         match (std::mem::replace(&mut state.0, tried), tried) {
             (_, Some((thing, Ok(())))) => {
-                commands.entity(thing).insert((
+                commands.entity(thing).try_insert((
                     RigidBody::Kinematic,
                     LinearVelocity::ZERO,
                     AngularVelocity::ZERO,

@@ -80,7 +80,9 @@ fn harden(
         }),
     });
     match collider {
-        Some(collider) => _ = commands.entity(added.entity).insert(collider).insert_if_new(RigidBody::Static),
+        Some(collider) => {
+            _ = commands.entity(added.entity).try_insert(collider).try_insert_if_new(RigidBody::Static)
+        }
         None => error!("the solid {} has no mesh to make a collider of", added.entity),
     }
 }

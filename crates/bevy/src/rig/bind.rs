@@ -45,7 +45,7 @@ pub fn spawn(
         let model = scene.map(|scene| commands.spawn((scene, rig.transform, ChildOf(entity))).id());
         let model =
             model.map_err(|cause| failures.write(RigFailed { entity, reason: complain(&rig.gltf, cause) }));
-        commands.entity(entity).insert(Spawned(model.unwrap_or(Entity::PLACEHOLDER)));
+        commands.entity(entity).try_insert(Spawned(model.unwrap_or(Entity::PLACEHOLDER)));
     }
 }
 
@@ -65,7 +65,7 @@ pub fn bind(
     skeleton.never_cull(&mut commands);
     let rigged = Rigged { model, skeleton, gaits: Vec::new(), vaults: Vec::new(), clips: Vec::new() };
     match read_clips(rigged, rig, file, &animations) {
-        Ok(rigged) => _ = commands.entity(entity).insert((rigged, Playback::default())),
+        Ok(rigged) => _ = commands.entity(entity).try_insert((rigged, Playback::default())),
         Err(cause) => _ = failures.write(RigFailed { entity, reason: complain(&rig.gltf, cause) }),
     }
 }

@@ -146,7 +146,7 @@ pub fn step(
             Some(Event::Began(clip)) => _ = events.write(SoundEvent::Began(entity, usable[clip].0)),
             Some(Event::Finished) => {
                 events.write(SoundEvent::Finished(entity));
-                sound.despawns.then(|| commands.entity(entity).despawn());
+                sound.despawns.then(|| commands.entity(entity).try_despawn());
             }
             _ => {}
         }

@@ -163,7 +163,7 @@ fn step(
             _ = transforms.get_mut(lid).map(|mut own| own.rotate_local_x(artifact.blink * (pose.eye - eye)))
         });
         if arrives {
-            commands.entity(entity).remove::<(Engages, Shot, Shrunk)>();
+            commands.entity(entity).try_remove::<(Engages, Shot, Shrunk)>();
             events.write(TransitionEvent::Arrived(entity));
             let to = artifact.to.and_then(|to| places.get(to).ok());
             if let (Some(to), Ok(mut player)) = (to, transforms.get_mut(sightline.body.unwrap_or(viewer))) {
@@ -180,8 +180,8 @@ fn step(
             let shot = Shot { view: View { eye: pose.shrunk(own.eye, pupil), ..own }, blend: [0.0; 2] };
             commands
                 .entity(entity)
-                .insert((shot, Shrunk { size: pose.size, about: pupil }))
-                .insert_if(Engages(viewer), || !is_engaging);
+                .try_insert((shot, Shrunk { size: pose.size, about: pupil }))
+                .try_insert_if(Engages(viewer), || !is_engaging);
         }
     }
 }

@@ -11,11 +11,11 @@ use bevy_mod_openxr::{
     helper_traits::{ToIsometry3d, ToVec2},
     resources::{OxrFrameState, OxrInstance},
     session::OxrSession,
+    spaces::OxrSpaceLocationFlags,
 };
 use bevy_mod_xr::{
     hands::{HandBone, LeftHand},
     session::XrTrackingRoot,
-    spaces::XrSpaceLocationFlags,
 };
 use openxr::{Action, ActionSet, Binding, Path, Posef, Space, SpaceLocationFlags, Vector2f};
 use setpiece::{
@@ -113,7 +113,7 @@ pub fn read(
     (mut actions, session, frame): (ResMut<Actions>, Res<OxrSession>, Res<OxrFrameState>),
     (root, bones): (
         Single<&Transform, With<XrTrackingRoot>>,
-        Query<(&HandBone, &Transform, &XrSpaceLocationFlags, Has<LeftHand>)>,
+        Query<(&HandBone, &Transform, &OxrSpaceLocationFlags, Has<LeftHand>)>,
     ),
     mut hands: ResMut<Hands>,
 ) {
@@ -123,8 +123,12 @@ pub fn read(
     };
     for (index, hand) in hands.iter_mut().enumerate() {
         let (mut seen, side, held) = ([None; JOINTS], actions.sides[index], usize::from(hand.trigger));
+        // A hand is seen while its wrist is. For a finger that is hidden, the runtime's guess will do.
+        let is_known = |bone: &HandBone, flags: &OxrSpaceLocationFlags| {
+            flags.pos_valid() && (flags.pos_tracked() || !matches!(bone, HandBone::Wrist))
+        };
         for (bone, place, ..) in
-            bones.iter().filter(|(.., flags, is_left)| flags.position_tracked && *is_left == (index == 0))
+            bones.iter().filter(|(bone, _, flags, is_left)| is_known(bone, flags) && *is_left == (index == 0))
         {
             seen[*bone as usize] = Some(in_world(place.translation, place.rotation));
         }
@@ -173,7 +177,7 @@ pub fn read(
 pub fn press(
     (actions, session): (Res<Actions>, Res<OxrSession>),
     (mut connections, mut events): (MessageWriter<GamepadConnectionEvent>, MessageWriter<RawGamepadEvent>),
-    mut pad: Local<Option<Entity>>,
+    (mut pad, mut held): (Local<Option<Entity>>, Local<[bool; 2]>),
     mut commands: Commands,
 ) {
     let pad = *pad.get_or_insert_with(|| {
@@ -184,11 +188,12 @@ pub fn press(
         ));
         pad
     });
-    for (side, button) in actions.sides.into_iter().zip(BUTTONS) {
-        let change = actions.button.state(&session, side).ok().filter(|own| own.changed_since_last_sync);
-        events.write_batch(
-            change.map(|own| RawGamepadButtonChangedEvent::new(pad, button, own.current_state.into()).into()),
-        );
+    // The runtime reports no change when it takes the focus away from a button that is held.
+    for ((side, button), was_down) in actions.sides.into_iter().zip(BUTTONS).zip(&mut *held) {
+        let is_down = actions.button.state(&session, side).is_ok_and(|own| own.current_state);
+        if std::mem::replace(was_down, is_down) != is_down {
+            events.write(RawGamepadButtonChangedEvent::new(pad, button, is_down.into()).into());
+        }
     }
 }
 

@@ -105,7 +105,7 @@ pub fn pose(
 
 /// The UI goes on the panel, whichever camera a game gives it on a flat screen.
 pub fn keep_ui(flat: Query<Entity, (With<IsDefaultUiCamera>, With<Camera3d>)>, mut commands: Commands) {
-    flat.iter().for_each(|camera| _ = commands.entity(camera).remove::<IsDefaultUiCamera>());
+    flat.iter().for_each(|camera| _ = commands.entity(camera).try_remove::<IsDefaultUiCamera>());
 }
 
 /// The viewer's field of view is made the panel's, so that a prompt on it lies over its thing.

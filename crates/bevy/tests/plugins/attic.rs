@@ -35,7 +35,7 @@ const JUNK: [&str; 5] = ["trunk", "crates", "chair", "barrel", "drawers"];
 pub struct Player {
     pub app: App,
     seed: u64,
-    /// Whether each `save_point` goes on in a new app.
+    /// Whether each `save_point` goes on in a new app, and tears the old one down.
     reloads: bool,
 }
 
@@ -205,7 +205,8 @@ impl Player {
         // Another seed, so that nothing can be right by being made again.
         let mut app = attic(self.seed + 100);
         serde_json::from_str::<Snapshot>(&saved).unwrap().restore(app.world_mut()).unwrap();
-        self.app = Self::of(app).app;
+        let old = std::mem::replace(&mut self.app, Self::of(app).app);
+        crate::despawning::demolish(old, saved.len() as u64);
         self.app.world_mut().resource_mut::<Time<Virtual>>().set_relative_speed(0.5);
         self.idle(2);
         self.app.world_mut().resource_mut::<Time<Virtual>>().set_relative_speed(1.0);

@@ -9,6 +9,7 @@ mod character;
 mod conformance;
 mod crawler;
 mod cutscene;
+mod despawning;
 mod dialogue;
 mod escape;
 mod hand;
@@ -45,6 +46,8 @@ fn app<M>(frames_a_second: u64, plugins: impl bevy::app::Plugins<M>) -> App {
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_nanos(
             1_000_000_000_u64.div_ceil(frames_a_second),
         )))
+        // With no renderer, Bevy leaves out what it needs to despawn a mesh.
+        .add_plugins(bevy::render::sync_world::SyncWorldPlugin)
         .add_plugins(plugins);
     app.finish();
     app.cleanup();

@@ -9,7 +9,10 @@ use std::{
 use glam::Vec3;
 use setpiece_level::{Bounds, Level, WalkOptions, Walker};
 
-use crate::{best_of_five, corpus, measure};
+use crate::{
+    apart::{self, Job},
+    best_of_five, corpus, measure,
+};
 
 /// How near in height two floors are the same floor, in metres.
 const SAME_FLOOR: f32 = 0.5;
@@ -26,8 +29,8 @@ pub fn run() {
     }
     println!("\nBaking, on {} threads", rayon::current_num_threads());
     println!(
-        "{:<32}{:>8}{:>8}{:>10}{:>9}{:>12}{:>12}{:>9}",
-        "", "ms", "1 core", "Recast ms", "covers", "on surface", "vertices/m²", "slivers"
+        "{:<32}{:>8}{:>8}{:>10}{:>6}{:>11}{:>9}{:>12}{:>12}{:>9}",
+        "", "ms", "1 core", "Recast ms", "MB", "Recast MB", "covers", "on surface", "vertices/m²", "slivers"
     );
     levels.iter().for_each(|(path, starts)| row(path, starts));
 }
@@ -51,10 +54,13 @@ fn row(path: &Path, starts: &[Vec3]) {
     let mut fixed = on_foot.clone();
     fixed.floors.retain(|floor| floor.surface != setpiece::automap::Surface::Lift);
     let on_surface = measure::Surfaces::new(&solid).share_of(&measure::triangles(&fixed), ON_SURFACE);
-    let (mut peer, mut covers) = ("-".to_owned(), "-".to_owned());
+    let [_, peak] = apart::measure(Job::Bake, path, starts);
+    let [mut peer, mut peer_peak, mut covers] = ["-"; 3].map(String::from);
+
     if Bounds::around(solid.as_flattened().iter().copied()).size().max_element() < WIDEST {
         let runs: Vec<_> = (0..3).map(|_| recast(&solid, &level.walker, map.start)).collect();
-        peer = format!("{:.0}", runs.iter().map(|run| run.0).fold(f32::MAX, f32::min));
+        [peer, peer_peak] =
+            [0, 1].map(|i| format!("{:.0}", runs.iter().map(|run| run.0[i]).fold(f32::MAX, f32::min)));
         // Recast knows nothing of doors and lava.
         if level.things.is_empty() {
             covers = format!(
@@ -65,15 +71,15 @@ fn row(path: &Path, starts: &[Vec3]) {
         }
     }
     println!(
-        "{:<32}{milliseconds:>8.0}{one_core:>8.0}{peer:>10}{covers:>9}{:>11.1}%{:>12.2}{slivers:>9}",
+        "{:<32}{milliseconds:>8.0}{one_core:>8.0}{peer:>10}{peak:>6.0}{peer_peak:>11}{covers:>9}{:>11.1}%{:>12.2}{slivers:>9}",
         path.file_name().unwrap().display(),
         100.0 * on_surface,
         measure::density(&map),
     );
 }
 
-/// Recast's time in milliseconds, and the floor that it connects to the start.
-fn recast(triangles: &[[Vec3; 3]], walker: &Walker, start: Vec3) -> (f32, Vec<[Vec3; 3]>) {
+/// Recast's milliseconds and peak megabytes, and the floor that it connects to the start.
+fn recast(triangles: &[[Vec3; 3]], walker: &Walker, start: Vec3) -> ([f32; 2], Vec<[Vec3; 3]>) {
     let program =
         std::env::var_os("SETPIECE_RECAST").expect("`./x bench` builds recast.cpp and sets SETPIECE_RECAST");
     let settings = [walker.cell, walker.height, walker.radius, walker.step, walker.slope.to_degrees()];
@@ -84,6 +90,6 @@ fn recast(triangles: &[[Vec3; 3]], walker: &Walker, start: Vec3) -> (f32, Vec<[V
     child.stdin.take().unwrap().write_all(&input).unwrap();
     let output = child.wait_with_output().unwrap().stdout;
     let numbers: Vec<f32> = output.as_chunks().0.iter().map(|bytes| f32::from_ne_bytes(*bytes)).collect();
-    let points: Vec<Vec3> = numbers[1..].chunks(3).map(Vec3::from_slice).collect();
-    (numbers[0], points.as_chunks().0.to_vec())
+    let points: Vec<Vec3> = numbers[2..].chunks(3).map(Vec3::from_slice).collect();
+    ([numbers[0], numbers[1]], points.as_chunks().0.to_vec())
 }

@@ -1,12 +1,16 @@
 //! Baking beside C++ Recast, and the cost of an audit, a vault and a crawler. `./x bench` builds Recast's side and runs this.
 
+mod apart;
 mod auditing;
 mod baking;
 #[path = "../../tests/level/blocks.rs"]
 mod blocks;
+#[path = "../../tests/level/brush.rs"]
+mod brush;
 #[path = "../../tests/level/corpus.rs"]
 mod corpus;
 mod crawling;
+mod growing;
 #[path = "../../tests/level/measure.rs"]
 mod measure;
 #[path = "../../tests/level/trials.rs"]
@@ -16,12 +20,17 @@ mod vaulting;
 use std::time::Instant;
 
 fn main() {
-    if let Some(level) = std::env::args().skip_while(|word| word != "--audit").nth(1) {
-        return auditing::row(level.as_ref());
+    if let Ok(job) = std::env::var(apart::JOB) {
+        return apart::work(&job);
     }
     let names: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 4] =
-        [("bake", baking::run), ("audit", auditing::run), ("vault", vaulting::run), ("crawl", crawling::run)];
+    let parts: [(&str, fn()); 5] = [
+        ("bake", baking::run),
+        ("audit", auditing::run),
+        ("grow", growing::run),
+        ("vault", vaulting::run),
+        ("crawl", crawling::run),
+    ];
     for (_, run) in parts.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|word| word == name))
     {
         run();

@@ -1,15 +1,17 @@
 // The baseline for baking: C++ Recast builds a navmesh with the stages and settings of its own demo.
 //
 // Reads floats from standard input: cell, height, radius, step, slope in degrees, start x y z, and
-// then nine for each triangle. Writes floats: the milliseconds taken, and then nine for each triangle
-// of the floor that is connected to the start.
+// then nine for each triangle. Writes floats: the milliseconds taken, the peak megabytes, and then nine
+// for each triangle of the floor that is connected to the start.
 
 #include <recastnavigation/Recast.h>
 
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <fstream>
 #include <numeric>
+#include <string>
 #include <vector>
 
 static std::vector<float> polygon_triangles(const rcPolyMeshDetail& detail, int polygon) {
@@ -62,15 +64,22 @@ int main() {
     rcFilterLowHangingWalkableObstacles(&context, step, *solid);
     rcFilterLedgeSpans(&context, height, step, *solid);
     rcFilterWalkableLowHeightSpans(&context, height, *solid);
-    built = built && rcBuildCompactHeightfield(&context, height, step, *solid, *open) &&
-            rcErodeWalkableArea(&context, radius, *open) && rcBuildDistanceField(&context, *open) &&
+    built = built && rcBuildCompactHeightfield(&context, height, step, *solid, *open);
+    rcFreeHeightField(solid);
+    built = built && rcErodeWalkableArea(&context, radius, *open) && rcBuildDistanceField(&context, *open) &&
             rcBuildRegions(&context, *open, 0, 8 * 8, 20 * 20) &&
             rcBuildContours(&context, *open, 1.3f, 12 / cell, *contours) &&
             rcBuildPolyMesh(&context, *contours, 6, *mesh) &&
             rcBuildPolyMeshDetail(&context, *mesh, *open, 6 * cell, 0.2f, *detail);
     const float milliseconds = std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - began).count();
     if (!built) return 1;
-    std::fwrite(&milliseconds, sizeof milliseconds, 1, stdout);
+    std::ifstream status("/proc/self/status");
+    float kilobytes = 0;
+    for (std::string word; status >> word;) {
+        if (word == "VmHWM:") status >> kilobytes;
+    }
+    const float cost[2] = {milliseconds, kilobytes / 1024};
+    std::fwrite(cost, sizeof cost, 1, stdout);
 
     std::vector<int> stack;
     float nearest = INFINITY;

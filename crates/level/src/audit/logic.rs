@@ -94,21 +94,9 @@ fn strandings(graph: &WalkGraph, exits: &[usize], deed: usize) -> Vec<Finding> {
     let ways = |from: ZoneId| {
         zones[from].ways.iter().filter(|(to, edge)| without.zones[*to] && graph.can_take(state, edge))
     };
-    let mut into: Vec<Vec<ZoneId>> = vec![Vec::new(); zones.len()];
-    (0..zones.len())
-        .filter(|&from| without.zones[from])
-        .for_each(|from| ways(from).for_each(|(to, _)| into[*to].push(from)));
     let spots = exits.iter().chain([&deed]).flat_map(|&thing| &graph.zones.spots[thing]);
-    let mut stack: Vec<ZoneId> = spots
-        .filter(|(zone, gate)| without.zones[*zone] && graph.is_open(state, *gate))
-        .map(|spot| spot.0)
-        .collect();
-    let mut safe = vec![false; zones.len()];
-    while let Some(zone) = stack.pop() {
-        if !std::mem::replace(&mut safe[zone], true) {
-            stack.extend(&into[zone]);
-        }
-    }
+    let ends = spots.filter(|(zone, gate)| without.zones[*zone] && graph.is_open(state, *gate));
+    let safe = graph.leading_to(ends.map(|spot| spot.0).collect(), &without.zones, state);
     let (mut findings, mut reported) = (Vec::new(), graph.only(None));
     for (to, edge) in (0..zones.len()).filter(|&from| safe[from]).flat_map(ways).filter(|(to, _)| !safe[*to])
     {

@@ -95,11 +95,12 @@ impl<'a> Campaign<'a> {
 }
 
 fn route(level: &Level, rules: &Rules, run: &Run) -> Route {
-    let corners = || run.trail.treads.iter().filter(|tread| tread.is_corner);
+    let turns: Vec<usize> = (0..run.trail.treads.len()).filter(|&i| run.trail.treads[i].is_corner).collect();
+    let corners = || turns.iter().map(|&turn| &run.trail.treads[turn]);
     let step = |leg: &trail::Leg| {
         let thing = &level.things[leg.deed];
         let name = thing.key.as_ref().filter(|_| thing.kind == Kind::Door).unwrap_or(&thing.name).clone();
-        let point = run.trail.treads[..leg.treads.end].iter().filter(|tread| tread.is_corner).count() - 1;
+        let point = turns.partition_point(|&turn| turn < leg.treads.end) - 1;
         Step {
             kind: thing.kind.name(),
             name,

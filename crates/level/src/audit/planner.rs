@@ -1,5 +1,7 @@
 //! What to do next, so as to finish a level.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 
 use super::trail::Trail;
@@ -108,14 +110,59 @@ impl Planner<'_, '_> {
     }
 
     /// Goes to the nearest of some things that leaves a good future, and sets it off.
+    ///
+    /// A pickup that opens nothing, in a place with a way back, changes no plan. So the planner goes straight on from
+    /// one, and a level with ten times as many takes only ten times as long.
     fn go(&mut self, things: &[usize], is_good: impl Fn(&Reach) -> bool) -> bool {
-        let (graph, state) = (self.graph, &self.state);
-        let mut goals = FxHashMap::<NodeId, Vec<usize>>::default();
+        let graph = self.graph;
         let mut here = graph.only(self.zone());
-        graph.spread(&mut here, state, |_, _| true);
+        graph.spread(&mut here, &self.state, |_, _| true);
+        let home = graph.leading_to(Vec::from_iter(self.zone()), &here, &self.state);
+        let is_plain =
+            |thing: usize| graph.level.things[thing].kind == Kind::Pickup && !graph.wiring.matters(thing);
+        let is_errand =
+            |thing: usize, zone: Option<ZoneId>| is_plain(thing) && zone.is_some_and(|zone| home[zone]);
+        let (goals, legs, errands_are_good) =
+            (self.goals(things, &here), self.trail.legs.len(), OnceCell::new());
+        let mut errands = things
+            .iter()
+            .filter(|&&thing| is_plain(thing) && graph.gets_at(&home, &self.state, thing))
+            .count();
+        while !goals.is_empty() {
+            let (state, mut judged, mut chosen) = (&self.state, FxHashMap::default(), None);
+            let is_goal = |id: NodeId| {
+                let zone = graph.zones.of(id);
+                let judge = |thing: usize| {
+                    let mut state = state.clone();
+                    graph.wiring.set_off(&mut state, thing);
+                    is_good(&graph.explore(graph.only(zone), state, |_| true))
+                };
+                let mut things =
+                    goals.get(&id).into_iter().flatten().copied().filter(|&thing| !state.done[thing]);
+                chosen = things.find(|&thing| match is_errand(thing, zone) {
+                    true => *errands_are_good.get_or_init(|| judge(thing)),
+                    false => *judged.entry((thing, zone)).or_insert_with(|| judge(thing)),
+                });
+                chosen.is_some()
+            };
+            let end = self.search.run(&[self.at], state, Errand::Travel, is_goal);
+            let (Some(end), Some(thing)) = (end, chosen) else { break };
+            self.trail.extend(graph, &self.state, &self.search.path(end), thing);
+            graph.wiring.set_off(&mut self.state, thing);
+            (self.at, errands) = (end, errands.saturating_sub(1));
+            if errands == 0 || self.state.daring || !is_errand(thing, self.zone()) {
+                break;
+            }
+        }
+        self.trail.legs.len() > legs
+    }
+
+    /// For each node, those of some things that can be set off from it now: on foot, or else in a leap.
+    fn goals(&self, things: &[usize], here: &[bool]) -> FxHashMap<NodeId, Vec<usize>> {
+        let (graph, state, mut goals) = (self.graph, &self.state, FxHashMap::<_, Vec<_>>::default());
         for &thing in things
             .iter()
-            .filter(|&&thing| graph.wiring.is_ready(state, thing) && graph.gets_at(&here, state, thing))
+            .filter(|&&thing| graph.wiring.is_ready(state, thing) && graph.gets_at(here, state, thing))
         {
             let open = graph.spots[thing].iter().filter(|spot| graph.is_open(state, spot.gate));
             let on_foot = open
@@ -124,25 +171,6 @@ impl Planner<'_, '_> {
             open.filter(|spot| spot.in_air != on_foot)
                 .for_each(|spot| goals.entry(spot.node).or_default().push(thing));
         }
-        let (mut judged, mut chosen) = (FxHashMap::default(), None);
-        let is_goal = |id: NodeId| {
-            let zone = graph.zones.of(id);
-            let future = |thing: usize| {
-                let mut state = state.clone();
-                graph.wiring.set_off(&mut state, thing);
-                graph.explore(graph.only(zone), state, |_| true)
-            };
-            let mut things = goals.get(&id).into_iter().flatten().copied();
-            chosen =
-                things.find(|&thing| *judged.entry((thing, zone)).or_insert_with(|| is_good(&future(thing))));
-            chosen.is_some()
-        };
-        let end =
-            if goals.is_empty() { None } else { self.search.run(&[self.at], state, Errand::Travel, is_goal) };
-        let (Some(end), Some(thing)) = (end, chosen) else { return false };
-        self.trail.extend(graph, &self.state, &self.search.path(end), thing);
-        graph.wiring.set_off(&mut self.state, thing);
-        self.at = end;
-        true
+        goals
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::{
-    Kind, WalkGraph,
+    Bounds, Kind, WalkGraph,
     field::NodeId,
     walk::{Errand, Search, State, Way},
 };
@@ -104,8 +104,8 @@ impl Trail {
 
     /// The nearest tread to a point. Of several passes that are as near, the first.
     pub fn nearest(&self, point: Vec3) -> Tread {
-        let distance = |tread: &Tread| tread.position.distance(point);
-        let limit = self.treads.iter().map(distance).fold(f32::MAX, f32::min) + AS_NEAR;
+        let distance = |tread: &Tread| tread.position.distance_squared(point);
+        let limit = (self.treads.iter().map(distance).fold(f32::MAX, f32::min).sqrt() + AS_NEAR).powi(2);
         let pass = self
             .treads
             .iter()
@@ -132,9 +132,10 @@ impl Trail {
                 Errand::Fetch(reach * DETOUR),
                 |_| false,
             );
-            for index in (0..things.len())
-                .filter(|&i| things[i].kind == Kind::Pickup && (!graph.is_secret(i) || i == leg.deed))
-            {
+            let around = Bounds::around(treads.iter().map(|tread| tread.position)).grown(Vec3::splat(reach));
+            let is_near = |at: Vec3| at.xz().clamp(around.min.xz(), around.max.xz()) == at.xz();
+            let is_passed = |i: usize| i == leg.deed || (is_near(things[i].position) && !graph.is_secret(i));
+            for index in (0..things.len()).filter(|&i| things[i].kind == Kind::Pickup && is_passed(i)) {
                 let aside = |id: NodeId| field.feet(id).xz().distance(things[index].position.xz());
                 let spots =
                     graph.spots[index].iter().map(|spot| spot.node).filter(|&id| search.cost(id).is_finite());

@@ -56,6 +56,22 @@ impl WalkGraph<'_> {
         }
     }
 
+    /// The zones from which one of `ends` can be reached, of those that are `among` some.
+    pub(crate) fn leading_to(&self, mut ends: Vec<ZoneId>, among: &[bool], state: &State) -> Vec<bool> {
+        let mut into = vec![Vec::new(); among.len()];
+        for (from, zone) in self.zones.all.iter().enumerate().filter(|&(from, _)| among[from]) {
+            let ways = zone.ways.iter().filter(|(to, edge)| among[*to] && self.can_take(state, edge));
+            ways.for_each(|(to, _)| into[*to].push(from));
+        }
+        let mut leads = self.only(None);
+        while let Some(zone) = ends.pop() {
+            if !std::mem::replace(&mut leads[zone], true) {
+                ends.extend(&into[zone]);
+            }
+        }
+        leads
+    }
+
     /// Nothing reached but some zones.
     pub(crate) fn only(&self, zones: impl IntoIterator<Item = ZoneId>) -> Vec<bool> {
         let mut reached = vec![false; self.zones.all.len()];
@@ -97,7 +113,7 @@ impl WalkGraph<'_> {
         loop {
             let reach = self.explore(self.only(self.start_zones()), self.wiring.fresh(), |_| true);
             let hunts = |&index: &usize| {
-                let waits = !reach.state.done[index] && !self.wiring.hunters[index];
+                let waits = !reach.state.done[index] && !self.wiring.hunters.contains(&index);
                 self.level.things[index].kind == Kind::Monster
                     && waits
                     && self.wiring.is_roused(&reach.state, index)
@@ -106,7 +122,7 @@ impl WalkGraph<'_> {
             if hunters.is_empty() {
                 return reach;
             }
-            hunters.into_iter().for_each(|monster| self.wiring.hunters[monster] = true);
+            self.wiring.hunters.extend(hunters);
         }
     }
 

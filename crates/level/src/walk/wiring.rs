@@ -11,10 +11,14 @@ pub struct Wiring<'a> {
     things: &'a [Thing],
     fires: Vec<Vec<usize>>,
     removes: Vec<Vec<usize>>,
+    /// The other leaves of each door.
+    twins: Vec<Vec<usize>>,
+    /// The keys that fit each thing.
+    keys: Vec<Vec<usize>>,
     /// The teleporter that each monster waits in.
     pub ambush: Vec<Option<usize>>,
     /// Monsters that cannot be got at, and so must come to the player when they are woken.
-    pub hunters: Vec<bool>,
+    pub hunters: Vec<usize>,
 }
 
 /// A moment in a level.
@@ -30,19 +34,25 @@ pub struct State {
 
 impl<'a> Wiring<'a> {
     pub fn new(things: &'a [Thing]) -> Self {
-        let named = |names: &[String]| {
-            let all = 0..if names.is_empty() { 0 } else { things.len() };
-            all.filter(|&i| things[i].answers(names)).collect()
+        let those = |any: bool, fits: &dyn Fn(&Thing) -> bool| {
+            (0..if any { things.len() } else { 0 }).filter(|&i| fits(&things[i])).collect()
+        };
+        let named = |names: &[String]| those(!names.is_empty(), &|other| other.answers(names));
+        let twins = |thing: &Thing| those(thing.kind.is_mover(), &|other| other.is_twin_of(thing));
+        let keys = |key: Option<&String>| {
+            those(key.is_some(), &|other| other.kind == Kind::Key && Some(&other.name) == key)
         };
         Self {
             things,
             fires: things.iter().map(|thing| named(&thing.targets)).collect(),
             removes: things.iter().map(|thing| named(&thing.kills)).collect(),
+            twins: things.iter().map(twins).collect(),
+            keys: things.iter().map(|thing| keys(thing.key.as_ref())).collect(),
             ambush: things
                 .iter()
                 .map(|thing| ambush(things, thing).map(|(teleporter, _)| teleporter))
                 .collect(),
-            hunters: vec![false; things.len()],
+            hunters: Vec::new(),
         }
     }
 
@@ -68,17 +78,11 @@ impl<'a> Wiring<'a> {
     /// Whether a player who is at one of a thing's spots can set it off.
     pub fn is_ready(&self, state: &State, index: usize) -> bool {
         let thing = &self.things[index];
-        let holds = |key: &String| {
-            self.things
-                .iter()
-                .zip(&state.done)
-                .any(|(other, &done)| done && other.kind == Kind::Key && other.name == *key)
-        };
         let waits =
             matches!(thing.kind, Kind::Lift | Kind::Train | Kind::Teleporter) && !thing.works_unaided();
         !state.done[index]
             && !waits
-            && thing.key.as_ref().is_none_or(holds)
+            && (thing.key.is_none() || self.keys[index].iter().any(|&key| state.done[key]))
             && self.ambush[index].is_none_or(|teleporter| self.works(state, teleporter))
     }
 
@@ -102,10 +106,8 @@ impl<'a> Wiring<'a> {
                     queue.push(target);
                 }
             }
-            let follows = |&other: &usize| {
-                self.things[other].is_twin_of(thing) || (self.hunters[other] && self.is_roused(state, other))
-            };
-            queue.extend((0..self.things.len()).filter(|&other| !state.done[other]).filter(follows));
+            let roused = self.hunters.iter().filter(|&&monster| self.is_roused(state, monster));
+            queue.extend(self.twins[index].iter().chain(roused).filter(|&&other| !state.done[other]));
         }
     }
 }

@@ -212,7 +212,8 @@ fn random_play_in_real_levels_never_ends_in_a_surface_or_passes_through_one() {
     for (path, start) in others.chain([(corpus::KEEP.into(), [24.0, 0.0, 25.0])]) {
         let (world, mut random) = (Collision::new(&Level::read(&path).unwrap()), fastrand::Rng::with_seed(3));
         let (mut player, mut input) = (Character::new(start.into(), 0.0), going(0.0, 0.0));
-        for step in 0..20_000 {
+        let minutes = if path.ends_with("keep.map") { 60 } else { 5 };
+        for step in 0..minutes * 60 * 64 {
             if step % 40 == 0 {
                 let way = Vec2::from_angle(random.f32() * 7.0);
                 input = CharacterInput {

@@ -35,11 +35,15 @@ fn no_damage_makes_a_loader_panic() {
 }
 
 #[test]
-fn a_brush_or_a_face_past_its_limit_is_named() {
+fn a_crowd_a_brush_or_a_face_past_its_limit_is_named() {
     let read = |text: String, name| {
         setpiece_level::Level::from_bytes(text.as_bytes(), name, Default::default()).unwrap_err()
     };
     assert_says(read(format!("v 0 0 0\nf{}", " 1".repeat(10_001)), "a.obj"), &["line 2", "10000 corners"]);
+    let crowd =
+        |class: &str, count| read(format!("{{\n\"classname\" \"{class}\"\n}}\n").repeat(count), "a.map");
+    assert_says(crowd("light", 100_001), &["line 300003", "100000 entities"]);
+    assert_says(crowd("monster_dog", 20_001), &["20000 things"]);
     let faces = "( 0 0 0 ) ( 0 1 0 ) ( 1 0 0 ) stone 0 0 0 1 1\n".repeat(257);
     assert_says(
         read(format!("{{\n\"classname\" \"worldspawn\"\n{{\n{faces}}}\n}}"), "a.map"),

@@ -85,6 +85,26 @@ fn a_floor_wound_inside_out_is_floor_under_a_double_sided_material() {
 }
 
 #[test]
+fn morph_targets_are_applied_by_the_node_s_weights_or_else_the_mesh_s() {
+    for (node, height) in [(json!({ "mesh": 0 }), 2.0), (json!({ "mesh": 0, "weights": [0.25] }), 1.5)] {
+        let mut file = cubes(json!([node]));
+        let up = add_points(&mut file, &[Vec3::Y * 2.0; 36]);
+        file["meshes"][0]["primitives"][0]["targets"] = json!([{ "POSITION": up }]);
+        file["meshes"][0]["weights"] = json!([0.5]);
+        assert_eq!(bounds(&read(&file).unwrap())[1].y, height);
+    }
+}
+
+#[test]
+fn an_integer_may_be_written_with_a_point_and_may_not_have_a_fraction() {
+    let mut file = cubes(json!([{ "mesh": 0.0 }]));
+    file["accessors"][0]["count"] = json!(3.6e1);
+    assert_eq!(read(&file).unwrap().triangles.len(), 12);
+    file["nodes"][0]["mesh"] = json!(0.5);
+    assert_says(read(&file).unwrap_err(), &["level.gltf", "[0].mesh", "0.5", "line 1"]);
+}
+
+#[test]
 fn gpu_instances_are_all_placed() {
     let mut file = cubes(json!([{ "mesh": 0, "translation": [0, -1, 0] }]));
     let tiles: Vec<Vec3> = (0..30_u8).map(|i| vec3(f32::from(i % 6), 0.0, f32::from(i / 6))).collect();
@@ -216,6 +236,13 @@ fn a_small_file_that_asks_for_too_much_is_refused_by_its_limit() {
         file["accessors"].as_array_mut().unwrap().push(zeros(count));
         assert_says(read(&file).unwrap_err(), &["level.gltf", "node 0", named]);
     }
+    let crowd = vec![empty("imp", [0.0; 3], json!({ "setpiece": "monster" })); 20_001];
+    assert_says(read(&cubes(crowd.into())).unwrap_err(), &["20000 things"]);
+    let blanks = format!("{{\"nodes\":[{}{{}}]}}", "{},".repeat(2_000_000));
+    assert_says(
+        Level::from_bytes(blanks.as_bytes(), "a.gltf", Default::default()).unwrap_err(),
+        &["4000000 values"],
+    );
     // Nesting has no limit, and takes no stack.
     let chain = (1..=50_000).map(|next| json!({ "children": [next] })).chain([json!({ "mesh": 0 })]);
     assert_eq!(read(&cubes(chain.collect())).unwrap().triangles.len(), 12);

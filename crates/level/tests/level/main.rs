@@ -4,6 +4,7 @@
 mod ammo;
 mod baking;
 mod blocks;
+mod brush;
 mod character;
 mod conformance;
 mod corpus;

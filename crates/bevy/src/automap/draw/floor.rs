@@ -118,12 +118,12 @@ pub fn rebuild(
         return;
     }
     floor.0 = active.edition;
-    commands.entity(entity).remove::<Mesh3d>();
+    commands.entity(entity).try_remove::<Mesh3d>();
     if let Some(mut material) =
         materials.get_mut(material).filter(|_| !active.fog.lattice().facets().is_empty())
     {
         material.fog = uploads.start(&active.fog, &mut images);
-        commands.entity(entity).insert(Mesh3d(meshes.add(mesh(&active))));
+        commands.entity(entity).try_insert(Mesh3d(meshes.add(mesh(&active))));
     }
 }
 

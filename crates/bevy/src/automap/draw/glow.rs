@@ -29,7 +29,7 @@ pub fn update(
     for (entity, glow, mut transform) in &mut glows {
         match unread().find(|note| note.id == glow.0) {
             Some(note) => *transform = place(note),
-            None => commands.entity(entity).despawn(),
+            None => commands.entity(entity).try_despawn(),
         }
     }
     for note in unread().filter(|note| glows.iter().all(|(_, glow, _)| glow.0 != note.id)) {

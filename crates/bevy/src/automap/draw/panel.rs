@@ -90,7 +90,7 @@ pub fn update(
         border_radius: BorderRadius::all(px(10)),
         ..whole_screen()
     };
-    commands.entity(*frame).insert((
+    commands.entity(*frame).try_insert((
         if display.open { whole_screen() } else { corner.clone() },
         if sight.is_shown { Visibility::Inherited } else { Visibility::Hidden },
         Outline::new(px(if display.open { 0 } else { 2 }), px(0), colour(palette.outline).with_alpha(0.7)),

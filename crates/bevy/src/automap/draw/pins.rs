@@ -107,7 +107,7 @@ pub fn update(
                 let replaced = used..(used + 1).min(pins.nodes.len());
                 pins.nodes
                     .splice(replaced, [(node, style)])
-                    .for_each(|(old, _)| commands.entity(old).despawn());
+                    .for_each(|(old, _)| commands.entity(old).try_despawn());
             }
         }
         used += 1;

@@ -44,6 +44,7 @@ impl<'a> Document<'a> {
             }
             _ => (bytes.into(), None),
         };
+        limits::VALUES.check(json.iter().filter(|byte| b",[{".contains(byte)).count()).map_err(Flaw::new)?;
         let root: schema::Root = serde_json::from_str(file::text(&json).trim_end_matches('\0'))
             .map_err(|error| Flaw::new(format!("is not glTF: {error}")))?;
         if !root.asset.version.starts_with("2.") {

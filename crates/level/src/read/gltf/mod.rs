@@ -56,6 +56,7 @@ pub fn read(bytes: &[u8], path: &Path, scale: f32) -> Result<Level, Flaw> {
         pending.extend(node.children.iter().rev().map(|&child| (child, passed)));
     }
     let Scene { mut level, nodes, .. } = scene;
+    limits::THINGS.check(nodes.iter().filter(|node| node.is_marked()).count()).map_err(Flaw::new)?;
     level
         .add_things(&nodes, scale)
         .map_err(|error| Flaw::new(error.cause).at(format!("node {:?}", error.node)))?;
@@ -107,7 +108,7 @@ impl Scene<'_> {
         if let Some(mesh) = node.mesh {
             // A skinned mesh is stored in its bind pose, already in the world.
             let base = if node.skin.is_some() { self.world } else { transform };
-            let triangles = self.mesh(mesh)?;
+            let triangles = self.mesh(mesh, node.weights.as_deref())?;
             for instance in self.instances(node)? {
                 self.place(&triangles, base * instance, passed)?;
             }
@@ -120,11 +121,19 @@ impl Scene<'_> {
         if name.is_empty() { format!("node {index}") } else { name.clone() }
     }
 
-    fn mesh(&self, index: usize) -> Result<Vec<Triangle>, Flaw> {
+    /// Its morph targets are applied, by the node's weights or else its own.
+    fn mesh(&self, index: usize, weights: Option<&[f32]>) -> Result<Vec<Triangle>, Flaw> {
         let root = &self.document.root;
-        let mut all = Vec::new();
-        for primitive in &item(&root.meshes, index, "mesh")?.primitives {
-            let (positions, triangles) = self.document.triangles(primitive)?;
+        let (mesh, mut all) = (item(&root.meshes, index, "mesh")?, Vec::new());
+        for primitive in &mesh.primitives {
+            let (mut positions, triangles) = self.document.triangles(primitive)?;
+            for (target, &weight) in primitive.targets.iter().zip(weights.unwrap_or(&mesh.weights)) {
+                let Some(&moves) = target.get("POSITION").filter(|_| weight != 0.0) else { continue };
+                positions
+                    .iter_mut()
+                    .zip(self.document.points(moves)?)
+                    .for_each(|(at, by)| *at += by * weight);
+            }
             limits::TRIANGLES.check(all.len() + triangles.len()).map_err(Flaw::new)?;
             let material = primitive.material.and_then(|index| root.materials.get(index));
             let two_sided = material.is_some_and(|material| material.double_sided);

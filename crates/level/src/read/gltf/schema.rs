@@ -3,7 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeOwned, Error},
+};
 use serde_json::Value;
 
 #[derive(Deserialize, Default)]
@@ -11,12 +14,18 @@ use serde_json::Value;
 pub struct Root {
     pub asset: Asset,
     pub extensions_required: Vec<String>,
+    #[serde(deserialize_with = "whole")]
     pub scene: Option<usize>,
+    #[serde(deserialize_with = "whole")]
     pub scenes: Vec<Scene>,
+    #[serde(deserialize_with = "whole")]
     pub nodes: Vec<Node>,
+    #[serde(deserialize_with = "whole")]
     pub meshes: Vec<Mesh>,
     pub materials: Vec<Material>,
+    #[serde(deserialize_with = "whole")]
     pub accessors: Vec<Accessor>,
+    #[serde(deserialize_with = "whole")]
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Buffer>,
 }
@@ -41,6 +50,7 @@ pub struct Node {
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
+    pub weights: Option<Vec<f32>>,
     pub matrix: Option<[f32; 16]>,
     pub translation: [f32; 3],
     pub rotation: Option<[f32; 4]>,
@@ -64,6 +74,7 @@ pub struct Instancing {
 #[serde(default)]
 pub struct Mesh {
     pub primitives: Vec<Primitive>,
+    pub weights: Vec<f32>,
 }
 
 #[derive(Deserialize, Default)]
@@ -73,6 +84,7 @@ pub struct Primitive {
     pub indices: Option<usize>,
     pub material: Option<usize>,
     pub mode: Option<u32>,
+    pub targets: Vec<BTreeMap<String, usize>>,
 }
 
 #[derive(Deserialize, Default)]
@@ -151,4 +163,23 @@ pub struct Meshopt {
 #[derive(Deserialize)]
 pub struct Buffer {
     pub uri: Option<String>,
+}
+
+/// glTF lets an integer be written as `3.0` or `3e0`.
+fn whole<'a, D: Deserializer<'a>, T: DeserializeOwned>(from: D) -> Result<T, D::Error> {
+    fn round(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(round),
+            Value::Object(fields) => fields.values_mut().for_each(round),
+            _ => {
+                *value = value
+                    .as_f64()
+                    .filter(|&x| x == f64::from(x as u32))
+                    .map_or(value.take(), |x| (x as u32).into())
+            }
+        }
+    }
+    let mut value = Value::deserialize(from)?;
+    round(&mut value);
+    serde_path_to_error::deserialize(value).map_err(D::Error::custom)
 }

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 use self::brush::{Contents, Shape, to_world};
-use crate::{Level, Thing, Volume, Walker, error::Flaw};
+use crate::{Level, Thing, Volume, Walker, error::Flaw, limits};
 
 pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
     let parsed = syntax::parse(text)?;
@@ -46,6 +46,7 @@ pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
     if let patches @ 1.. = parsed.iter().map(|entity| entity.patches).sum::<usize>() {
         level.warnings.push(format!("curved patches (patchDef2) are not read: {patches} left out"));
     }
+    limits::THINGS.check(level.things.len()).map_err(Flaw::new)?;
     movers::link_doors(&mut level.things, scale);
     settle::drop_items(&mut level, scale);
     Ok(level)

@@ -38,16 +38,17 @@ pub fn door(entity: &Entity) -> Result<Thing, String> {
 pub fn link_doors(things: &mut [Thing], scale: f32) {
     let mut left: Vec<usize> =
         (0..things.len()).filter(|&i| matches!(&*things[i].class, "func_door" | LONE_DOOR)).collect();
-    let bounds = |door: &Thing| door.bounds().grown(Vec3::splat(0.01));
+    let bounds = Vec::from_iter(things.iter().map(|door| door.bounds().grown(Vec3::splat(0.01))));
     while let Some(first) = left.pop() {
-        let linked = |a: &Thing, b: &Thing| {
-            let together = a.skills.iter().any(|skill| b.skills.contains(skill));
-            together && a.class != LONE_DOOR && b.class != LONE_DOOR && bounds(a).overlaps(&bounds(b))
+        let linked = |a: usize, b: usize| {
+            bounds[a].overlaps(&bounds[b])
+                && things[a].skills.iter().any(|skill| things[b].skills.contains(skill))
+                && [a, b].iter().all(|&door| things[door].class != LONE_DOOR)
         };
-        let mut group = vec![first];
-        while let Some(at) = left.iter().position(|&i| group.iter().any(|&j| linked(&things[i], &things[j])))
-        {
-            group.push(left.remove(at));
+        let (mut group, mut next) = (vec![first], 0);
+        while let Some(&door) = group.get(next) {
+            group.extend(left.extract_if(.., |other| linked(door, *other)));
+            next += 1;
         }
         let doors = || group.iter().map(|&i| &things[i]);
         let key = doors().find_map(|door| door.key.clone());

@@ -29,6 +29,7 @@ pub fn parse(text: &str) -> Result<Vec<Entity<'_>>, Flaw> {
     while !tokens.at_end() {
         tokens.expect('{', "to open an entity")?;
         entities.push(tokens.entity()?);
+        limits::ENTITIES.check(entities.len()).map_err(|cause| Flaw::on_line(tokens.line, cause))?;
     }
     Ok(entities)
 }
