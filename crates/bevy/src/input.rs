@@ -27,16 +27,26 @@ impl Binding {
     /// What is printed on it: on a US keyboard, or an Xbox pad.
     pub fn label(&self, device: Device) -> String {
         use GamepadButton::*;
-        let name =
-            if device == Device::Gamepad { format!("{:?}", self.button) } else { format!("{:?}", self.key) };
-        let known =
-            [(South, "A"), (East, "B"), (West, "X"), (North, "Y"), (LeftTrigger, "LB"), (RightTrigger, "RB")];
-        let more = [(LeftTrigger2, "LT"), (RightTrigger2, "RT"), (LeftThumb, "LS"), (RightThumb, "RS")];
-        let printed =
-            known.into_iter().chain(more).find(|(own, _)| *own == self.button && device == Device::Gamepad);
-        let bare = ["Key", "Digit", "Arrow"].into_iter().find_map(|prefix| name.strip_prefix(prefix));
-        printed.map(|(_, label)| label).or(bare).unwrap_or(&name).into()
+        match self.button {
+            _ if device != Device::Gamepad => key_label(self.key),
+            South => "A".into(),
+            East => "B".into(),
+            West => "X".into(),
+            North => "Y".into(),
+            LeftTrigger => "LB".into(),
+            RightTrigger => "RB".into(),
+            LeftTrigger2 => "LT".into(),
+            RightTrigger2 => "RT".into(),
+            LeftThumb => "LS".into(),
+            RightThumb => "RS".into(),
+            other => format!("{other:?}"),
+        }
     }
+}
+
+pub(crate) fn key_label(key: KeyCode) -> String {
+    let name = format!("{key:?}");
+    ["Key", "Digit", "Arrow"].into_iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(&name).into()
 }
 
 /// What the player touched last.

@@ -9,9 +9,6 @@ use setpiece::character::{self, CameraConfig};
 
 use super::player::{Walk, Walking};
 
-/// Metres behind the eyes within which the mannequin would fill the view.
-const TOO_NEAR: f32 = 0.45;
-
 /// On the camera.
 #[derive(Component, Default)]
 pub struct View {
@@ -72,9 +69,5 @@ fn follow(
     ));
     *body = Transform::from_translation(figure.feet).with_rotation(Quat::from_rotation_y(figure.facing));
     *pose = RigPose { vault: figure.vault, ..RigPose::of(&walk.body.character, &walk.body.config) };
-    visibility.set_if_neq(if view.camera.distance() < TOO_NEAR {
-        Visibility::Hidden
-    } else {
-        Visibility::Inherited
-    });
+    visibility.set_if_neq(if view.camera.is_too_near() { Visibility::Hidden } else { Visibility::Inherited });
 }

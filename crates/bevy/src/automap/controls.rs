@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use setpiece::automap::ViewInput;
 
 use super::AutomapDisplay;
-use crate::input::{Binding, Devices};
+use crate::input::{Binding, Device, Devices, key_label};
 
 /// Radians, shares of the camera's distance, doublings and metres: in a second of a key or a stick.
 const TUMBLE: f32 = 2.0;
@@ -62,10 +62,7 @@ impl Default for AutomapControls {
 
 /// What the player asked of the view this frame.
 #[derive(Resource, Default)]
-pub struct Steering {
-    pub input: ViewInput,
-    pub by_gamepad: bool,
-}
+pub struct Steering(pub ViewInput);
 
 pub fn read(
     devices: Devices,
@@ -74,14 +71,10 @@ pub fn read(
     mut display: ResMut<AutomapDisplay>,
     mut steering: ResMut<Steering>,
 ) {
-    steering.input = ViewInput::default();
+    steering.0 = ViewInput::default();
     if !controls.enabled {
         return;
     }
-    if devices.keys.as_ref().is_some_and(|keys| keys.get_just_pressed().len() > 0) {
-        steering.by_gamepad = false;
-    }
-    steering.by_gamepad |= devices.pads.iter().any(|pad| pad.get_just_pressed().next().is_some());
     if devices.tapped(controls.open) {
         display.open = !display.open;
     }
@@ -95,7 +88,7 @@ pub fn read(
         display.mode = display.mode.next();
     }
     let (seconds, flip) = (time.delta_secs(), Vec2::new(1.0, -1.0));
-    steering.input = ViewInput {
+    steering.0 = ViewInput {
         tumble: TUMBLE
             * (devices.stick(controls.tumble, Gamepad::right_stick) * flip * seconds
                 + devices.drag(MouseButton::Left) * PIXEL),
@@ -110,30 +103,14 @@ pub fn read(
 }
 
 impl AutomapControls {
-    /// The name of one control on the device in use.
-    pub(super) fn name(binding: Binding, by_gamepad: bool) -> String {
-        match binding.button {
-            _ if !by_gamepad => key_name(binding.key),
-            GamepadButton::South => "A".into(),
-            GamepadButton::East => "B".into(),
-            GamepadButton::West => "X".into(),
-            GamepadButton::North => "Y".into(),
-            GamepadButton::LeftTrigger => "LB".into(),
-            GamepadButton::RightTrigger => "RB".into(),
-            GamepadButton::LeftTrigger2 => "LT".into(),
-            GamepadButton::RightTrigger2 => "RT".into(),
-            other => format!("{other:?}"),
-        }
-    }
-
     /// Each control's name, and what it does.
-    pub(super) fn help(&self, by_gamepad: bool) -> [(String, &'static str); 9] {
-        let name = |binding| Self::name(binding, by_gamepad);
+    pub(super) fn help(&self, device: Device) -> [(String, &'static str); 9] {
+        let (name, by_gamepad) = (|binding: Binding| binding.label(device), device == Device::Gamepad);
         let pair = |bindings: [Binding; 2]| bindings.map(name).join(" ");
         let stick = |keys: [KeyCode; 4], stick: &str, mouse: &str| match keys {
             _ if by_gamepad => stick.to_owned(),
             [KeyCode::ArrowUp, ..] => format!("Arrows / {mouse}"),
-            _ => format!("{} / {mouse}", keys.map(key_name).concat()),
+            _ => format!("{} / {mouse}", keys.map(key_label).concat()),
         };
         [
             (stick(self.pan, "Left stick", "right drag"), "pan"),
@@ -147,8 +124,4 @@ impl AutomapControls {
             (name(self.open), "close"),
         ]
     }
-}
-
-fn key_name(key: KeyCode) -> String {
-    format!("{key:?}").trim_start_matches("Key").trim_start_matches("Digit").to_owned()
 }

@@ -78,6 +78,7 @@ pub fn automap_is_closed(display: Res<AutomapDisplay>) -> bool {
 
 impl Plugin for AutomapPlugin {
     fn build(&self, app: &mut App) {
+        crate::add_once(app, crate::input::DevicesPlugin);
         app.init_resource::<ActiveMap>()
             .init_resource::<AutomapDisplay>()
             .init_resource::<AutomapControls>()

@@ -9,9 +9,6 @@ use crate::{
     world::PhysicsWorld,
 };
 
-/// Metres behind the eyes within which the character's model would fill the view.
-const TOO_NEAR: f32 = 0.45;
-
 /// Puts a camera in a character's eyes or behind them, and hides the character's model when it is too near.
 /// It rests while you have the character [`Suspended`], and suspends it while the camera is [`Engaged`].
 /// It must have no parent.
@@ -78,7 +75,7 @@ pub fn follow(
         viewer.into_iter().for_each(|mut viewer| {
             (viewer.body, viewer.to_head) = (Some(camera.target), state.drawn.eyes - place)
         });
-        visibility.set_if_neq(if boom.core.distance() < TOO_NEAR {
+        visibility.set_if_neq(if boom.core.is_too_near() {
             Visibility::Hidden
         } else {
             Visibility::Inherited

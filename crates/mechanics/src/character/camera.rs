@@ -11,6 +11,8 @@ use crate::{
 
 /// Just short of straight up or down, in radians.
 const STEEPEST: f32 = 1.55;
+/// Metres behind the eyes.
+const TOO_NEAR: f32 = 0.45;
 
 /// Where the player looks.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -93,9 +95,9 @@ impl Camera {
         self.lag = (self.lag + rise).clamp(-0.5, 0.5);
     }
 
-    /// Metres that it is behind the eyes. Hide the character's model when this is small.
-    pub fn distance(&self) -> f32 {
-        self.boom
+    /// Whether it is so near the eyes that the character's model would fill the view, and should be hidden.
+    pub fn is_too_near(&self) -> bool {
+        self.boom < TOO_NEAR
     }
 
     /// Where the camera goes. Its rotation is the look's.

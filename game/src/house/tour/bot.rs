@@ -28,6 +28,7 @@ use super::{
     hands::Pair,
     monado,
     sleep::{self, Drawing},
+    timing::Timing,
 };
 use crate::{
     Flags,
@@ -51,6 +52,7 @@ pub struct Bot {
     pub pair: Option<Pair>,
     pub pictures: u32,
     pub folder: PathBuf,
+    pub timing: Timing,
     log: File,
     /// What is drawn on, by the camera or by each eye, with what that adds to a picture's name.
     targets: Vec<(&'static str, RenderTarget)>,
@@ -67,8 +69,8 @@ impl Bot {
             .query_filtered::<&mut RenderTarget, With<Viewer>>()
             .iter_mut(world)
             .for_each(|mut own| *own = image.clone());
-        app.add_plugins(sleep::plugin);
         app.finish();
+        sleep::add(&mut app);
         app.cleanup();
         let targets = match (flags.blind, flags.xr) {
             (true, _) => Vec::new(),
@@ -81,6 +83,7 @@ impl Bot {
             pair,
             pictures: 0,
             folder: folder.into(),
+            timing: default(),
             log: open_log(folder)?,
             targets,
             held: default(),
@@ -101,7 +104,7 @@ impl Bot {
     pub fn idle(&mut self, seconds: f32) -> Done {
         for _ in 0..(seconds / FRAME).ceil().max(1.0) as u32 {
             self.pair.as_mut().map_or(Ok(()), |pair| pair.send(self.app.world_mut()))?;
-            self.app.update();
+            self.timing.update(&mut self.app);
             self.frames += 1;
             let goal =
                 String::from_iter(self.get::<Guide>().goal().chars().filter(|own| !own.is_ascii_digit()));

@@ -6,6 +6,7 @@ mod hands;
 mod monado;
 mod script;
 mod sleep;
+mod timing;
 
 use std::{path::Path, time::Duration};
 
@@ -33,6 +34,7 @@ pub fn run(mut app: App, folder: &Path, flags: &Flags) -> Result<AppExit, String
         eprintln!("The tour failed: {why}");
         _ = bot.picture("stuck");
     }
+    bot.timing.notes().into_iter().try_for_each(|note| bot.note(note))?;
     bot.note(json!({ "event": "end", "arrived": played.is_ok(), "why": played.as_ref().err() }))?;
     bot.app.world_mut().write_message(AppExit::Success);
     bot.app.update();

@@ -1,8 +1,10 @@
-//! Draws nothing between pictures, which is what makes a tour quick with no GPU.
+//! With no GPU, draws nothing between pictures, which is what makes a tour quick.
 
 use bevy::{ecs::component::Mutable, prelude::*};
 use bevy_mod_outline::{OutlineVolume, PropagateOutline};
 use bevy_setpiece::{interaction::Outlines, viewer::ViewerSystems};
+
+use crate::screen::is_software;
 
 #[derive(Resource, Default)]
 pub struct Drawing {
@@ -15,12 +17,16 @@ pub struct Drawing {
 #[derive(Component)]
 struct Asleep;
 
-pub fn plugin(app: &mut App) {
+/// It needs the renderer to have been made.
+pub fn add(app: &mut App) {
     app.world_mut().resource_mut::<Outlines>().fade = super::FRAME;
+    if !is_software(app.init_resource::<Drawing>().world().get_resource()) {
+        return;
+    }
     let is_last = |drawing: Res<Drawing>| drawing.is_last;
     let lifting =
         lift_outlines.run_if(is_last).after(ViewerSystems::Overlay).before(TransformSystems::Propagate);
-    app.init_resource::<Drawing>().add_systems(PostUpdate, lifting);
+    app.add_systems(PostUpdate, lifting);
     switch::<Camera>(app, |own| &mut own.is_active, true);
     // These draw their shadows even for no camera.
     switch::<PointLight>(app, |own| &mut own.shadow_maps_enabled, false);

@@ -90,7 +90,7 @@ pub fn aim(
     let yaw = Quat::from_rotation_y(rotation.to_euler(EulerRot::YXZ).0);
     (sight.feet, sight.facing) = (position.with_y(floor), yaw * Vec3::NEG_Z);
     let eye = if display.open {
-        sight.view.step(&explorer.view, &steering.input, Eye { position, rotation }, time.delta_secs())
+        sight.view.step(&explorer.view, &steering.0, Eye { position, rotation }, time.delta_secs())
     } else {
         sight.view = View::default();
         let height = display.minimap_metres.max(1.0) / 2.0 / (FIELDS[0] / 2.0).tan();

@@ -7,7 +7,10 @@ use super::{
     camera::{MapCamera, Sight},
     colour,
 };
-use crate::automap::{ActiveMap, AutomapControls, AutomapDisplay, controls::Steering};
+use crate::{
+    automap::{ActiveMap, AutomapControls, AutomapDisplay},
+    input::Device,
+};
 
 /// The node that shows the camera's image. Pins are its children.
 #[derive(Component)]
@@ -23,7 +26,7 @@ pub struct Shown {
     display: AutomapDisplay,
     controls: AutomapControls,
     is_shown: bool,
-    by_gamepad: bool,
+    device: Device,
     title: (usize, usize, bool),
 }
 
@@ -61,7 +64,7 @@ pub fn words(text: impl Into<String>, size: f32, tint: [u8; 3]) -> impl Bundle {
 
 pub fn update(
     (frame, captions): (Single<Entity, With<MapFrame>>, Single<Entity, With<Captions>>),
-    (display, controls, steering): (Res<AutomapDisplay>, Res<AutomapControls>, Res<Steering>),
+    (display, controls, device): (Res<AutomapDisplay>, Res<AutomapControls>, Res<Device>),
     (active, sight): (Res<ActiveMap>, Res<Sight>),
     mut last: Local<Option<Shown>>,
     mut commands: Commands,
@@ -75,7 +78,7 @@ pub fn update(
         display: display.clone(),
         controls: controls.clone(),
         is_shown: sight.is_shown,
-        by_gamepad: steering.by_gamepad,
+        device: *device,
         title,
     };
     if last.as_ref() == Some(&now) {
@@ -116,7 +119,7 @@ pub fn update(
         };
         captions.insert((foot, BackgroundColor(Color::NONE)));
         if sight.is_shown && controls.enabled {
-            let hint = format!("{} map", AutomapControls::name(controls.open, now.by_gamepad));
+            let hint = format!("{} map", controls.open.label(now.device));
             captions.with_child((
                 words(hint, 13.0, palette.outline),
                 TextBackgroundColor(colour(palette.background)),
@@ -153,7 +156,7 @@ fn open_captions(screen: &mut ChildSpawnerCommands, shown: &Shown) {
     screen.spawn((bar(JustifyContent::SpaceBetween), heading));
     screen.spawn(bar(JustifyContent::Center)).with_children(|bar| {
         for (control, action) in
-            shown.controls.help(shown.by_gamepad).into_iter().filter(|_| shown.controls.enabled)
+            shown.controls.help(shown.device).into_iter().filter(|_| shown.controls.enabled)
         {
             let cap = Node {
                 padding: UiRect::axes(px(6), px(1)),
