@@ -59,7 +59,7 @@ class Lump:
         egg(piece, (0, 0, 0), radii, detail)
         self.add(piece, colour, frame(at, degrees), min(radii) * 0.08)
 
-    def roll(self, points: Sequence[Point], radii: Point, colour: Colour, rings: int = 8) -> None:
+    def roll(self, points: Sequence[Point], radii: Point, colour: Colour, rings: int = 8, sides: int = 14) -> None:
         """A sausage through some points, whose radii are spread evenly along it."""
 
         def radius(share: float) -> float:
@@ -67,7 +67,7 @@ class Lump:
             return radii[int(along)] + (radii[int(along) + 1] - radii[int(along)]) * (along % 1)
 
         piece = bmesh.new()
-        tube(piece, points, radius, rings, 14)
+        tube(piece, points, radius, rings, sides)
         self.add(piece, colour, Matrix(), 0)
 
     def mesh(self, name: str) -> bpy.types.Mesh:

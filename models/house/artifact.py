@@ -1,11 +1,12 @@
 """A study with a parcel, and the four rooms inside that, which stand 20 m apart: `models/make house/artifact`."""
 
+import itertools
 import math
 
 import bpy
 
 from clay import BONE, MOSS, OCHRE, SLATE, SOOT, TERRACOTTA, UMBER, Lump
-from house.fittings import FLAME, PLASTER, STONE, block, eye, lantern, light, mark, pot, save, sound, spot, table, tiles
+from house.fittings import FLAME, PLASTER, block, eye, lantern, light, mark, pot, save, sound, spot, table, tiles
 from studio import Point, begin
 
 HEIGHT, LEDGE = 4.6, 1.9
@@ -35,7 +36,7 @@ def shell(number: int, colour: Point, seconds: float) -> None:
                 )
                 for k in range(42)
             ]
-            wall.roll(whorl, (0.03, 0.035), BONE, 70)
+            wall.roll(whorl, (0.03, 0.035), BONE, 100, 7)
         closes = {"ClosingWall": f'room: "time {number}", travel: ({-side * 2.15}, 0, 0)'} if seconds else {}
         mark(wall.finish(f"wall {number} {side}", (x + side * 3.7, HEIGHT / 2, -0.2)), None, Solid="Box", **closes)
     if seconds:
@@ -49,7 +50,7 @@ def way_on(number: int, surface: str, at: Point) -> None:
     x, y, z = at
     spot(f"hole {number}", at, Hole=f'surface: "{surface}", half_size: (0.55, 0.55), depth: 0.62, lining: "#8a5a3a"')
     basin, ball, glass = Lump(), Lump(), Lump("glass")
-    basin.roll([(0, -0.66, 0), (0, -0.6, 0)], (0.6, 0.6), SLATE, 1)
+    basin.roll([(0, -0.66, 0), (0, -0.6, 0)], (0.6, 0.6), UMBER, 1)
     basin.roll(
         [(0.58 * math.cos(i * math.tau / 20), 0, 0.58 * math.sin(i * math.tau / 20)) for i in range(21)],
         (0.04, 0.04),
@@ -57,7 +58,7 @@ def way_on(number: int, surface: str, at: Point) -> None:
         30,
     )
     basin.finish(f"basin {number}", at)
-    glass.roll([(0, -0.05, 0), (0, -0.04, 0)], (0.57, 0.57), BONE, 1)
+    glass.roll([(0, -0.05, 0), (0, -0.04, 0)], (0.57, 0.57), BONE, 1, 30)
     glass.finish(f"glass {number}", at)
     eye(ball, (0, 0, 0), 0.24)
     to = f'to: "start {number + 1}", ' if number < 4 else ""
@@ -67,7 +68,7 @@ def way_on(number: int, surface: str, at: Point) -> None:
         lid = Lump()
         lid.ball((0.245, 0.12, 0.16), (0, 0.165, 0.095), TERRACOTTA, (22, 0, 0), 12)
         mark(lid.finish(f"lid {number} {yaw}", (x, y - 0.41, z), (0, yaw, 0)), artifact)
-    spot(f"glow {number}", (x, y + 0.25, z + 0.2), PointLight=light(1.6e4, 4, "#9fe8ff"), Visibility="Hidden")
+    spot(f"glow {number}", (x, y + 0.25, z + 0.2), PointLight=light(1.1e4, 4, "#e0f4ff"), Visibility="Hidden")
 
 
 def die(name: str, size: Point, at: Point, scale: float, bounds: str, **more: object) -> None:
@@ -76,7 +77,7 @@ def die(name: str, size: Point, at: Point, scale: float, bounds: str, **more: ob
     for axis in range(3):
         for side in (-1, 1):
             radii = [0.004 if own == axis else size[own] * 0.27 for own in range(3)]
-            lump.ball(radii, [side * size[own] / 2 * (own == axis) for own in range(3)], BONE, detail=8)
+            lump.ball(radii, [side * size[own] / 2 * (own == axis) for own in range(3)], BONE, detail=14)
     made = mark(lump.finish(name, at), None, Scalable=f"config: ({bounds}), sound: {HUM}", Solid="Box", **more)
     made.scale = (scale,) * 3
 
@@ -109,10 +110,17 @@ def study() -> None:
 def to_fit() -> None:
     shell(1, TERRACOTTA, 180)
     die("block 1", (0.4,) * 3, (19.6, 0.63, 0.2), 3, "least: 0.5, most: 3.6")
-    block("plinth", (0.8, 0.9, 0.8), (20, 0.45, -3.8), STONE)
+    block("plinth", (0.8, 0.9, 0.8), (20, 0.45, -3.8), SLATE)
+    spot("plinth light", (20, 2, -3.1), PointLight=light(3e4, 3))
     ghost = Lump("glass")
     ghost.slab((0.39,) * 3, (0, 0, 0), BONE)
-    mark(ghost.finish("socket", (20, 1.11, -3.8)), Socket='takes: ["block 1"], tolerance: 0.25', Opacity="Air")
+    socket = mark(ghost.finish("socket", (20, 1.11, -3.8)), Socket='takes: ["block 1"], tolerance: 0.25', Opacity="Air")
+    edges = Lump("glow")
+    for axis, a, b in itertools.product(range(3), (-0.2, 0.2), (-0.2, 0.2)):
+        at = [a, b]
+        at.insert(axis, 0)
+        edges.slab([0.4 if own == axis else 0.012 for own in range(3)], at, (0.2, 0.5, 0.55))
+    mark(edges.finish("ghost", (20, 1.11, -3.8)), socket, Opacity="Air")
     way_on(1, "floor 1", (20, 0, -1.9))
 
 
@@ -154,8 +162,8 @@ def to_rewind() -> None:
     mark(spot("ember light", (79.6, 2.3, -2.6), PointLight=light(3e4, 4, "#ff8a40")), made)
     block("clock post", (0.16, 1, 0.16), (80.75, 0.5, 0.9), UMBER)
     face = Lump()
-    face.roll([(0, 0, -0.06), (0, 0, 0.04)], (0.36, 0.36), TERRACOTTA, 1)
-    face.ball((0.32, 0.32, 0.02), (0, 0, 0.04), BONE, detail=14)
+    face.roll([(0, 0, -0.06), (0, 0, 0.04)], (0.36, 0.36), TERRACOTTA, 1, 40)
+    face.ball((0.32, 0.32, 0.02), (0, 0, 0.04), BONE, detail=30)
     for i in range(12):
         face.ball(
             (0.016,) * 3, (0.27 * math.sin(i * math.pi / 6), 0.27 * math.cos(i * math.pi / 6), 0.052), SOOT, detail=4
@@ -165,6 +173,7 @@ def to_rewind() -> None:
         RewindClock='is_running: false, hands: ["long hand", "short hand"]',
         Solid="Box",
     )
+    spot("clock light", (80.5, 1.9, 2.1), PointLight=light(2.5e4, 3))
     for name, length in (("long hand", 0.25), ("short hand", 0.16)):
         hand = Lump()
         hand.roll([(0, -0.04, 0), (0, length, 0)], (0.018, 0.006), SOOT, 2)

@@ -82,9 +82,9 @@ def table(lump: Lump, size: Point, at: Point) -> None:
 def eye(lump: Lump, top: Point, radius: float) -> None:
     """The artifact, with its pupil at a point and facing up."""
     x, y, z = top
-    lump.ball((radius,) * 3, (x, y - radius, z), BONE, detail=14)
-    lump.ball((radius * 0.5, radius * 0.2, radius * 0.5), (x, y - radius * 0.08, z), OCHRE)
-    lump.ball((radius * 0.26, radius * 0.1, radius * 0.26), (x, y + radius * 0.07, z), SOOT)
+    lump.ball((radius,) * 3, (x, y - radius, z), BONE, detail=24)
+    lump.ball((radius * 0.5, radius * 0.2, radius * 0.5), (x, y - radius * 0.08, z), OCHRE, detail=20)
+    lump.ball((radius * 0.26, radius * 0.1, radius * 0.26), (x, y + radius * 0.07, z), SOOT, detail=20)
 
 
 def save() -> None:

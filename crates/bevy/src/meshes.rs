@@ -68,7 +68,8 @@ impl Shape {
         let triangles = Vec::from_iter(
             all.map(|face| face.vertices).filter(|[a, b, c]| (b - a).cross(c - a).length().is_normal()),
         );
-        let boxes = triangles.iter().map(|face| bounding_volume::Aabb::from_points(*face));
+        // Parry panics on boxes whose middles are 1e-38 m apart, which a margin rounds away.
+        let boxes = triangles.iter().map(|face| bounding_volume::Aabb::from_points(*face).loosened(1e-5));
         Self { tree: Bvh::from_iter(BvhBuildStrategy::Binned, boxes.enumerate()), triangles }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use parry3d::{
-    bounding_volume::Aabb,
+    bounding_volume::{Aabb, BoundingVolume},
     partitioning::{Bvh, BvhBuildStrategy, BvhNode, TraversalAction},
 };
 use setpiece::world::{Capsule, Filter, Hit, Placement, Purpose, SurfaceId, Touch, World};
@@ -56,7 +56,8 @@ impl Collision {
     pub fn add(&mut self, triangles: impl IntoIterator<Item = Triangle>) -> SurfaceId {
         let triangles: Vec<Triangle> =
             triangles.into_iter().filter(|face| face.normal() != Vec3::ZERO).collect();
-        let boxes = triangles.iter().map(|face| Aabb::from_points(face.corners)).enumerate();
+        // Parry panics on boxes whose middles are 1e-38 m apart, which a margin rounds away.
+        let boxes = triangles.iter().map(|face| Aabb::from_points(face.corners).loosened(1e-5)).enumerate();
         let tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes);
         let solid = Solid {
             triangles,

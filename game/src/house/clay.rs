@@ -29,7 +29,7 @@ pub fn plugin(app: &mut App) {
         reflectance: 0.3,
         ..default()
     };
-    let glass = StandardMaterial { perceptual_roughness: 0.15, ..Color::srgba(0.65, 0.9, 1.0, 0.28).into() };
+    let glass = StandardMaterial { perceptual_roughness: 0.15, ..Color::srgba(0.65, 0.9, 1.0, 0.14).into() };
     let looks = [
         ("clay", clay),
         ("glow", unlit(LinearRgba::rgb(2.5, 2.5, 2.5).into())),

@@ -234,7 +234,9 @@ pub fn record(app: &mut App, path: &Path, opening: &Opening) -> Result<(), Strin
 fn sum_up(world: &mut World) -> Result {
     let (snapshot, story, mut hasher) =
         (Snapshot::take(world)?, world.resource::<Story>(), DefaultHasher::new());
-    hasher.write(&serde_json::to_vec(&(snapshot, story))?);
+    let state = serde_json::to_string(&(snapshot, story))?;
+    debug!("it ends with {state}");
+    hasher.write(state.as_bytes());
     println!("It ends in the {}, with hash {:016x}", story.room.name(), hasher.finish());
     Ok(())
 }

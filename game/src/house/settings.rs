@@ -13,6 +13,7 @@ use bevy_setpiece::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::menu::Menu;
 use crate::screen::is_software;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -143,8 +144,15 @@ pub fn plugin(app: &mut App) {
         shade::<DirectionalLight>(|own| &mut own.shadow_maps_enabled),
     );
     app.init_resource::<Settings>()
-        .add_systems(Update, (follow_map, (bind, present).run_if(resource_changed::<Settings>)).chain())
+        .add_systems(
+            Update,
+            (caption, follow_map, (bind, present).run_if(resource_changed::<Settings>)).chain(),
+        )
         .add_systems(PostUpdate, shading.before(TransformSystems::Propagate));
+}
+
+fn caption((settings, menu): (Res<Settings>, Res<Menu>), sound: ResMut<SoundSettings>) {
+    sound.map_unchanged(|own| &mut own.captions).set_if_neq(settings.captions && !menu.is_open());
 }
 
 /// The map has its own keys for these.
@@ -184,7 +192,7 @@ fn present(
     *sound = SoundSettings {
         volume: (settings.volume as f32 / 100.0).powi(2),
         headphones: settings.headphones,
-        captions: settings.captions,
+        ..*sound
     };
     (map.mode, map.palette) = (settings.map_mode, Palette::ALL[settings.palette_index()].1);
     let lens =

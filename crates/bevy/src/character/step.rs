@@ -171,15 +171,16 @@ type Saved = (character::Character, character::Look);
 pub fn save(entity: EntityRef) -> Option<Saved> {
     let (state, transform) = entity.get_components::<(&CharacterState, &Transform)>().ok()?;
     let mut core = state.core;
-    if state.written != Some(*transform) {
-        core.place(transform.translation, yaw_of(*transform.forward()));
+    // This also forgets its floor, which in another run is another entity.
+    match state.written == Some(*transform) {
+        true => core.place(core.feet(), core.facing()),
+        false => core.place(transform.translation, yaw_of(*transform.forward())),
     }
     Some((core, entity.get::<Aim>()?.0))
 }
 
 pub fn restore(mut entity: EntityWorldMut, (mut core, look): Saved) {
     let transform = Transform::from_translation(core.feet()).looking_to(heading(core.facing()), Vec3::Y);
-    // What it stood on is another entity now.
     core.place(core.feet(), core.facing());
     let Ok((character, mut state)) = entity.get_components_mut::<(&Character, &mut CharacterState)>() else {
         return;

@@ -89,12 +89,14 @@ impl Surroundings<'_, '_> {
                             known.is_none() && is_loose && members.len() < MOST && !manifolds.is_empty();
                         let other = known.or(joins.then_some(members.len()));
                         members.extend(joins.then_some(neighbour));
+                        // A capsule lags behind its character, who has already stepped out of earlier growth.
+                        let deepest = if role.is_some() && body == 0 { most / 2.0 } else { f32::MAX };
                         contacts.extend(manifolds.iter().filter_map(|own| {
                             Some(Contact {
                                 body,
                                 other,
                                 normal: own.normal,
-                                depth: own.find_deepest_contact()?.penetration,
+                                depth: own.find_deepest_contact()?.penetration.min(deepest),
                             })
                         }));
                         true

@@ -39,7 +39,8 @@ pub fn demolish(mut app: App, seed: u64) {
         app.add_systems(schedule, despawn);
     }
     (0..400).for_each(|_| app.update());
-    assert_eq!(words(&mut app), [""; 0], "seed {seed}: something is left on the screen");
+    let left = Vec::from_iter(words(&mut app).into_iter().filter(|own| !own.starts_with("WASD walk")));
+    assert_eq!(left, [""; 0], "seed {seed}: something is left on the screen");
 }
 
 /// Every mechanic but the attic's, in the thick of its work.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_setpiece::{
     avian3d::prelude::*,
-    character::CharacterPlugin,
+    character::{Character, CharacterPlugin},
     parts::PartsPlugin,
     rewind::RewindPlugin,
     scaling::{Limit, Scalable, ScalingPlugin, SpellEvent},
@@ -76,6 +76,22 @@ fn a_block_grows_from_where_it_rests_lifts_its_load_and_weighs_its_size_cubed() 
         (app.world().get::<ComputedMass>(lower).unwrap().value() / (5.0 * size.powi(3)) - 1.0).abs() < 0.06
     );
     assert!((0..2).all(|hand| shaken.iter().any(|own| own.0 == hand)));
+}
+
+#[test]
+fn a_block_lifts_a_character_and_is_wedged_only_when_their_head_meets_the_ceiling() {
+    // Under 3 m, someone 1.8 m tall leaves room for a size of 2.4.
+    for (ceiling, most, limit) in [(9.0, 4.0, Limit::Most), (3.0, 2.4, Limit::Wedged)] {
+        let mut app = room();
+        block(&mut app, [-3.0, ceiling, -3.0], [3.0, ceiling + 0.1, 3.0]);
+        let thing = cube(&mut app, [0.0, 0.25, 0.0]);
+        let rider = app.world_mut().spawn((Character::default(), Transform::from_xyz(0.0, 0.52, 0.0))).id();
+        let mut stops = cast::<SpellEvent>(&mut app, 2.0);
+        stops.retain(|event| matches!(event, SpellEvent::Stopped(..)));
+        assert_eq!(stops, [SpellEvent::Stopped(thing, limit)]);
+        assert!((size_of(&app, thing) - most).abs() < 0.12, "{}", size_of(&app, thing));
+        assert_at(&app, rider, [0.0, most / 2.0, 0.0], 0.06);
+    }
 }
 
 #[test]

@@ -107,7 +107,8 @@ impl<'a> Sight<'a> {
     fn new(level: &'a Level, field: &'a Field, poses: &Poses) -> Option<Self> {
         // What cannot be seen, such as a clip brush, does not stop a shot.
         let visible = poses.fixed_triangles(level).filter(|triangle| triangle.colour.is_some());
-        let vertices: Vec<Vec3> = visible.flat_map(|triangle| triangle.corners).collect();
+        // Parry panics on points that are 1e-38 m apart, which this rounds away.
+        let vertices: Vec<Vec3> = visible.flat_map(|own| own.corners).map(|at| at + 1.0 - 1.0).collect();
         let indices = (0..vertices.len() as u32 / 3).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
         let placed = |placing: &super::movers::Placing| {
             let mover = &level.things[placing.thing];

@@ -54,7 +54,7 @@ pub fn draw(
         row_gap: px(2),
         ..column
     };
-    let stops = [(0.97, 0), (0.93, 42), (0.2, 85)]
+    let stops = [(0.98, 0), (0.95, 50), (0.2, 90)]
         .map(|(alpha, at)| ColorStop::new(theme.paper.with_alpha(alpha), percent(at)));
     let shade = BackgroundGradient::from(LinearGradient::to_right(stops.to_vec()));
     let mut root = commands.spawn((Shown, screen, shade, GlobalZIndex(15), Engages(*viewer)));
@@ -78,7 +78,7 @@ pub fn draw(
             (Color::NONE, theme.ink)
         };
         let shape = Node {
-            width: px(490),
+            width: px(520),
             padding: UiRect::axes(px(14), px(6)),
             border_radius: BorderRadius::all(px(8)),
             ..default()
@@ -99,7 +99,7 @@ pub fn draw(
             if !item.value.is_empty() {
                 row.with_child((
                     theme.words(item.value, 1.05, ink),
-                    Node { width: px(180), ..default() },
+                    Node { width: px(210), ..default() },
                     TextLayout::justify(Justify::Center),
                 ));
             }

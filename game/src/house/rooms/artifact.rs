@@ -166,9 +166,10 @@ fn knock_over(
     }
     if since.contains(&MISHAP[1]) {
         for (name, push) in [
-            ("tower 1", vec3(-2.2, 0.0, 0.4)),
-            ("tower 3", vec3(1.6, 0.0, 1.0)),
-            ("ember", vec3(0.8, 1.0, 1.4)),
+            ("tower 2", vec3(-1.6, 0.6, 0.8)),
+            ("tower 3", vec3(2.2, 1.2, 0.6)),
+            ("tower 4", vec3(-2.4, 1.8, 1.0)),
+            ("ember", vec3(0.8, 2.6, 1.4)),
         ] {
             commands.entity(nodes[name]).insert(LinearVelocity(push));
             commands.queue_silenced(WakeBody(nodes[name]));

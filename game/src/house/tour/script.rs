@@ -181,7 +181,7 @@ impl Bot {
             self.idle(1.3)?;
             self.inspect(keepsake, (keepsake == "drawing").then_some("drawing"))?;
         }
-        self.until("the cutscene", |own| Ok(own.part::<CutsceneState>("to the bench").seconds() > 3.6))?;
+        self.until("the cutscene", |own| Ok(own.part::<CutsceneState>("to the bench").seconds() > 5.9))?;
         self.picture("cutscene")?;
         self.until("the bench", |own| Ok(own.part::<AssemblyState>("horse").is_entered()))?;
         self.idle(1.2)?;

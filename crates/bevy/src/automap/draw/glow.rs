@@ -6,8 +6,9 @@ use setpiece::automap::{Marker, MarkerKind, Progress};
 use crate::automap::{ActiveMap, NotOnMap};
 
 const TINT: Color = Color::srgb(1.0, 0.8, 0.4);
-/// The radii of the halo's shells, in metres.
-const SHELLS: [f32; 4] = [0.2, 0.28, 0.36, 0.45];
+/// The halo is so many faint shells, of which the widest has this radius in metres.
+const SHELLS: u8 = 14;
+const RADIUS: f32 = 0.4;
 
 #[derive(Component)]
 pub struct Glow(String);
@@ -34,22 +35,24 @@ pub fn update(
     }
     for note in unread().filter(|note| glows.iter().all(|(_, glow, _)| glow.0 != note.id)) {
         let haze = StandardMaterial {
-            base_color: TINT.with_alpha(0.14),
+            base_color: TINT.with_alpha(0.03),
             alpha_mode: AlphaMode::Add,
             unlit: true,
             ..default()
         };
         let (haze, light) =
             (materials.add(haze), PointLight { color: TINT, intensity: 25_000.0, range: 5.0, ..default() });
-        let shells = SHELLS.map(|radius| {
-            (Mesh3d(meshes.add(Sphere::new(radius))), MeshMaterial3d(haze.clone()), NotShadowCaster)
+        let ball = meshes.add(Sphere::new(RADIUS).mesh().uv(32, 16));
+        let shells = (1..=SHELLS).map(move |shell| {
+            let size = Vec3::splat((f32::from(shell) / f32::from(SHELLS)).powf(1.5));
+            (Mesh3d(ball.clone()), MeshMaterial3d(haze.clone()), Transform::from_scale(size), NotShadowCaster)
         });
         commands.spawn((
             Glow(note.id.clone()),
             light,
             place(note),
             NotOnMap,
-            Children::spawn(SpawnIter(shells.into_iter())),
+            Children::spawn(SpawnIter(shells)),
         ));
     }
 }
