@@ -138,7 +138,7 @@ pictures() {
     "$game" --tour "$tours/game"
     "$game" "$root/game/levels/keep.map" --tour "$tours/keep"
     [[ -z ${SETPIECE_OPENXR:-} ]] || P_OVERRIDE_ACTIVE_CONFIG=remote U_PACING_APP_USE_MIN_FRAME_PERIOD=1 \
-        in_root "$SETPIECE_OPENXR" "$game" --xr --room artifact --tour "$tours/headset"
+        U_PACING_APP_IMMEDIATE_WAIT_FRAME_RETURN=1 in_root "$SETPIECE_OPENXR" "$game" --xr --room artifact --tour "$tours/headset"
     python3 "$root/models/pictures.py" "$tours" "$root/docs/pictures"
 }
 

@@ -18,7 +18,7 @@ fn scripted_controllers_solve_the_rooms_both_eyes_are_drawn_and_fingers_become_a
         .args("--xr --room artifact --tour .".split(' '))
         .env("P_OVERRIDE_ACTIVE_CONFIG", "remote")
         // Or, after each slow picture, it would hold frames back for a long while.
-        .env("U_PACING_APP_USE_MIN_FRAME_PERIOD", "1")
+        .envs([("U_PACING_APP_USE_MIN_FRAME_PERIOD", "1"), ("U_PACING_APP_IMMEDIATE_WAIT_FRAME_RETURN", "1")])
         .current_dir(&folder)
         .output()
         .unwrap();

@@ -5,7 +5,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use setpiece::scaling::{Contact, make_room};
 
 use super::Spell;
-use crate::world::Role;
+use crate::{character::CharacterState, world::Role};
 
 /// The most things that growth moves. Any more stand firm.
 const MOST: usize = 12;
@@ -25,6 +25,7 @@ pub struct Surroundings<'w, 's> {
     space: SpatialQuery<'w, 's>,
     solids: Query<'w, 's, Solid>,
     bodies: Query<'w, 's, (&'static RigidBody, &'static RigidBodyColliders)>,
+    characters: Query<'w, 's, &'static CharacterState>,
 }
 
 /// What growth would move: the thing first, then dynamic bodies and characters' capsules.
@@ -37,14 +38,21 @@ pub struct Crowd {
 }
 
 impl Surroundings<'_, '_> {
+    /// A capsule is where its character was drawn, which is behind where it has stepped to.
+    fn place(&self, collider: &Collider, at: &Position, role: Option<&Role>) -> Vec3 {
+        let Some(&Role::Capsule(owner)) = role else { return at.0 };
+        let rise = collider.aabb(Vec3::ZERO, Quat::IDENTITY).max.y;
+        self.characters.get(owner).map_or(at.0, |state| state.feet() + Vec3::Y * rise)
+    }
+
     /// A body's colliders; or a capsule, which is its own.
     fn parts(&self, member: Entity) -> impl Iterator<Item = (&Collider, Vec3, Quat, CollisionLayers)> {
         let own = self.bodies.get(member).ok().map(|(_, parts)| parts.iter());
         let is_capsule = own.is_none();
         let solids = self.solids.iter_many(own.into_iter().flatten().chain(is_capsule.then_some(member)));
-        solids
-            .filter(move |solid| is_capsule || !solid.6)
-            .map(|(collider, at, turn, layers, ..)| (collider, at.0, turn.0, *layers))
+        solids.filter(move |solid| is_capsule || !solid.6).map(|(collider, at, turn, layers, _, role, _)| {
+            (collider, self.place(collider, at, role), turn.0, *layers)
+        })
     }
 
     /// Whether there is room for a thing to grow by a factor about a pivot, with no member moved more than so far.
@@ -84,19 +92,18 @@ impl Surroundings<'_, '_> {
                             return true;
                         }
                         manifolds.clear();
-                        contact_manifolds(solid, *place, *rotation, &shape, at, turn, most, manifolds);
+                        let place = self.place(solid, place, role);
+                        contact_manifolds(solid, place, *rotation, &shape, at, turn, most, manifolds);
                         let joins =
                             known.is_none() && is_loose && members.len() < MOST && !manifolds.is_empty();
                         let other = known.or(joins.then_some(members.len()));
                         members.extend(joins.then_some(neighbour));
-                        // A capsule lags behind its character, who has already stepped out of earlier growth.
-                        let deepest = if role.is_some() && body == 0 { most / 2.0 } else { f32::MAX };
                         contacts.extend(manifolds.iter().filter_map(|own| {
                             Some(Contact {
                                 body,
                                 other,
                                 normal: own.normal,
-                                depth: own.find_deepest_contact()?.penetration.min(deepest),
+                                depth: own.find_deepest_contact()?.penetration,
                             })
                         }));
                         true

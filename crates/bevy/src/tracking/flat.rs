@@ -81,7 +81,10 @@ pub fn read(
 ) {
     if !flat.enabled || !sightline.is_free {
         *own = default();
-        return flat.enabled.then(|| *hands = default()).unwrap_or(());
+        if flat.enabled {
+            *hands = default();
+        }
+        return;
     }
     let (view, held, seconds) = (sightline.own, grasp.held()[1], time.delta_secs());
     let (way, world) =

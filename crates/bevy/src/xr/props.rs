@@ -29,7 +29,11 @@ pub enum Prop {
 #[derive(Component)]
 pub struct Panel;
 
-pub fn spawn(assets: Res<AssetServer>, mut images: ResMut<Assets<Image>>, mut commands: Commands) {
+pub fn spawn(
+    assets: Res<AssetServer>,
+    (mut images, mut materials): (ResMut<Assets<Image>>, ResMut<Assets<StandardMaterial>>),
+    mut commands: Commands,
+) {
     let glow = |colour: Color| assets.add(StandardMaterial { unlit: true, ..colour.into() });
     let (clay, good, bad) = (
         assets.add(StandardMaterial::from(Color::srgb(0.8, 0.55, 0.4))),
@@ -72,7 +76,13 @@ pub fn spawn(assets: Res<AssetServer>, mut images: ResMut<Assets<Image>>, mut co
         fog_enabled: false,
         ..image.into()
     };
-    commands.spawn((Panel, Mesh3d(sheet), MeshMaterial3d(assets.add(paint)), Opacity::Air, NotShadowCaster));
+    commands.spawn((
+        Panel,
+        Mesh3d(sheet),
+        MeshMaterial3d(materials.add(paint)),
+        Opacity::Air,
+        NotShadowCaster,
+    ));
 }
 
 pub fn pose(

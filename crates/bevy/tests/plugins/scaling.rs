@@ -89,7 +89,7 @@ fn a_block_lifts_a_character_and_is_wedged_only_when_their_head_meets_the_ceilin
         let mut stops = cast::<SpellEvent>(&mut app, 2.0);
         stops.retain(|event| matches!(event, SpellEvent::Stopped(..)));
         assert_eq!(stops, [SpellEvent::Stopped(thing, limit)]);
-        assert!((size_of(&app, thing) - most).abs() < 0.12, "{}", size_of(&app, thing));
+        assert!((size_of(&app, thing) - most).abs() < 0.05, "{}", size_of(&app, thing));
         assert_at(&app, rider, [0.0, most / 2.0, 0.0], 0.06);
     }
 }

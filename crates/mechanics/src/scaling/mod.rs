@@ -183,7 +183,7 @@ impl Spell {
         if let (Stage::Scaling(Laser { on: Some(id), .. }, pull), Some(spread)) = (&mut self.stage, spread)
             && let Some((size, bounds)) = (input.sizes)(*id)
         {
-            let seconds = seconds.max(0.0).min(1.0);
+            let seconds = crate::curves::elapsed(seconds).min(1.0);
             let limit = pull.step(config, &bounds, spread, size, seconds);
             self.events.extend(limit.map(|limit| Event::Stopped(*id, limit)));
             resize = (pull.asked != size).then_some((*id, pull.asked));

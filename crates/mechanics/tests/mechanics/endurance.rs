@@ -220,7 +220,7 @@ fn puzzles(world: &Walls) -> Vec<(&'static str, Step<'_>)> {
     };
     let rewind = move |seconds, point: Vec3| {
         let config = RewindConfig { memory: 2.0, ..Default::default() };
-        clock.step(&config, Some(at(point)).filter(|_| !(point.z < 1.8)), seconds);
+        clock.step(&config, Some(at(point)).filter(|_| point.z >= 1.8 || point.z.is_nan()), seconds);
         history.record(&config, clock.now(), Moment::default());
         history.at(clock.now()).map_or(Vec3::ZERO, |own| own.placement.position) + clock.now()
     };
