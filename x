@@ -95,10 +95,14 @@ play() {
     exec "$target/debug/setpiece-game" "${words[@]}" "${tour[@]}"
 }
 
-lint_python() {
+need_python() {
     need 'python3 -c "import ensurepip"' python3-venv
     [[ -x $target/python/bin/mypy ]] ||
-        { python3 -m venv "$target/python" && "$target/python/bin/pip" install -q 'ruff==0.14.*' 'mypy==1.18.*' 'numpy==2.*'; }
+        { python3 -m venv "$target/python" && "$target/python/bin/pip" install -q 'ruff==0.14.*' 'mypy==1.18.*' 'numpy==2.*' 'pillow==12.*'; }
+}
+
+lint_python() {
+    need_python
     (cd models && "$target/python/bin/ruff" check --no-cache && "$target/python/bin/ruff" format --check --no-cache &&
         "$target/python/bin/mypy" --cache-dir /dev/null .)
 }
@@ -131,7 +135,8 @@ run_tests() {
 }
 
 pictures() {
-    need 'python3 -c "import PIL"' python3-pil
+    need_python
+    need 'has chromium' chromium
     build_with_bevy
     local tours=$root/out/pictures game=$target/debug/setpiece-game
     rm -rf "$tours"
@@ -139,7 +144,10 @@ pictures() {
     "$game" "$root/game/levels/keep.map" --tour "$tours/keep"
     [[ -z ${SETPIECE_OPENXR:-} ]] || P_OVERRIDE_ACTIVE_CONFIG=remote U_PACING_APP_USE_MIN_FRAME_PERIOD=1 \
         U_PACING_APP_IMMEDIATE_WAIT_FRAME_RETURN=1 in_root "$SETPIECE_OPENXR" "$game" --xr --room artifact --tour "$tours/headset"
-    python3 "$root/models/pictures.py" "$tours" "$root/docs/pictures"
+    "$target/debug/setpiece" audit "$root/game/levels/keep.map" --report "$tours/keep.html"
+    chromium --headless --no-sandbox --hide-scrollbars --window-size=1400,790 \
+        --screenshot="$root/docs/pictures/audit.png" "$tours/keep.html" 2>/dev/null
+    "$target/python/bin/python" "$root/models/pictures.py" "$tours" "$root/docs/pictures"
 }
 
 bench() {

@@ -46,7 +46,7 @@ def main() -> None:
     for draw in icons:
         picture = Image.new("RGBA", (512, 512), CLEAR)
         draw(ImageDraw.Draw(picture))
-        picture.resize((128, 128), Image.LANCZOS).save(folder / f"{draw.__name__}.png", optimize=True)
+        picture.resize((128, 128), Image.Resampling.LANCZOS).save(folder / f"{draw.__name__}.png", optimize=True)
 
 
 main()

@@ -94,6 +94,10 @@ pub enum ViewerSystems {
     Overlay,
 }
 
+/// The UI's logical pixels, where it is drawn on something other than the viewer's screen.
+#[derive(Resource)]
+pub(crate) struct UiSize(pub Vec2);
+
 #[derive(Resource, Default)]
 struct Director {
     /// The camera, and its own transform and field of view while a shot is drawn in their place.
@@ -151,14 +155,15 @@ fn direct(
     (mut viewers, shots): (Query<Watcher>, Query<&Shot>),
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
     (mut director, mut sightline): (ResMut<Director>, ResMut<Sightline>),
-    (time, scale): (Res<Time>, Option<Res<UiScale>>),
+    (time, scale, ui_size): (Res<Time>, Option<Res<UiScale>>, Option<Res<UiSize>>),
 ) {
     let Some((entity, viewer, camera, projection, engaged)) = viewers.iter_mut().next() else {
         return *sightline = Sightline::default();
     };
     let placed = transforms.p0().compute_global_transform(entity).unwrap_or_default();
     let size = camera.and_then(Camera::logical_viewport_size).filter(|size| size.min_element() > 0.0);
-    let screen = size.unwrap_or(Vec2::new(1280.0, 720.0)) / scale.map_or(1.0, |scale| scale.0);
+    let screen = ui_size.map(|own| own.0).or(size).unwrap_or(Vec2::new(1280.0, 720.0))
+        / scale.map_or(1.0, |scale| scale.0);
     let fov = if let Some(Projection::Perspective(own)) = projection.as_deref() {
         own.fov
     } else {

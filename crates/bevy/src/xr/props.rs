@@ -9,7 +9,7 @@ use super::body::Footing;
 use crate::{
     meshes::Opacity,
     tracking::Hands,
-    viewer::{Shrunk, Sightline, Viewer},
+    viewer::{Shrunk, Sightline, UiSize, Viewer},
 };
 
 /// The panel's pixels, its metres from the head, and the radians from its bottom to its top.
@@ -66,6 +66,7 @@ pub fn spawn(
     }
     let image =
         images.add(Image::new_target_texture(PIXELS.x, PIXELS.y, TextureFormat::Rgba8UnormSrgb, None));
+    commands.insert_resource(UiSize(PIXELS.as_vec2()));
     let camera = Camera { order: -1, clear_color: Color::NONE.into(), ..default() };
     commands.spawn((Camera2d, camera, RenderTarget::from(image.clone()), Msaa::Off, IsDefaultUiCamera));
     let size = PIXELS.as_vec2() / PIXELS.y as f32 * 2.0 * DISTANCE * (FOV / 2.0).tan();

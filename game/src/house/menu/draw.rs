@@ -3,7 +3,7 @@
 use bevy::{prelude::*, ui::FocusPolicy};
 use bevy_setpiece::{
     theme::Theme,
-    viewer::{Engages, Viewer},
+    viewer::{Engages, Sightline, Viewer},
 };
 
 use super::{
@@ -25,12 +25,11 @@ pub struct Row {
 #[derive(Component)]
 pub struct Shown;
 
-pub fn fit(camera: Single<&Camera, With<Viewer>>, mut scale: ResMut<UiScale>) {
-    let size = camera.logical_viewport_size().filter(|size| size.min_element() > 0.0);
-    scale
-        .reborrow()
-        .map_unchanged(|own| &mut own.0)
-        .set_if_neq(size.map_or(1.0, |size| size.y.min(size.x * 0.75) / HEIGHT));
+pub fn fit(sightline: Res<Sightline>, scale: ResMut<UiScale>) {
+    let size = (sightline.screen * scale.0).round();
+    if sightline.viewer.is_some() {
+        scale.map_unchanged(|own| &mut own.0).set_if_neq(size.y.min(size.x * 0.75).max(1.0) / HEIGHT);
+    }
 }
 
 pub fn draw(

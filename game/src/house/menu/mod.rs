@@ -77,11 +77,13 @@ pub fn show_title(world: &mut World) {
 
 fn listen(
     (devices, keys, mut focus): (Devices, Res<ButtonInput<KeyCode>>, MessageReader<WindowFocused>),
-    (menu, headset): (Res<Menu>, Res<Headset>),
+    (menu, headset, mut had_focus): (Res<Menu>, Res<Headset>, Local<bool>),
     rows: Query<(&Row, &Interaction)>,
 ) -> Vec<Press> {
     use {GamepadButton::*, KeyCode as Key};
-    let is_left = focus.read().last().is_some_and(|own| !own.focused && !headset.0 && !menu.is_open());
+    // A new window says that it has no focus, which is not the player leaving it.
+    let is_lost = |own: &WindowFocused| std::mem::replace(&mut *had_focus, own.focused) && !own.focused;
+    let is_left = focus.read().last().is_some_and(is_lost) && !headset.0 && !menu.is_open();
     let tapped = |key, button| devices.tapped(Binding::new(key, button));
     if menu.binding.is_some() {
         return Vec::from_iter(

@@ -13,7 +13,7 @@ use bevy_setpiece::{capture::Capture, character::Aim, xr::bevy_mod_openxr::rende
 use serde_json::json;
 use setpiece::curves::turn_between;
 
-use super::{Done, bot::Bot, hands::Hand};
+use super::{Done, bot::Bot, hands::Hand, sleep::Drawing};
 
 const ADDRESS: &str = "127.0.0.1:4242";
 const EYES: Vec3 = vec3(0.0, 1.65, 0.0);
@@ -91,6 +91,8 @@ impl Bot {
         let Some(pair) = self.pair.as_mut().filter(|pair| pair.headset.is_some()) else { return Ok(()) };
         (pair.pitch, pair.hands[1].pose.rotation) = (-0.4, Quat::from_rotation_x(-0.9));
         let (from, yaw) = (self.head(), |own: &Self| own.find::<Aim>().map_or(0.0, |aim| aim.yaw));
+        // A headset's pipelines are compiled in the background, and need some frames.
+        self.app.world_mut().resource_mut::<Drawing>().is_on = true;
         self.wear(0.3, |own| own.stick = Vec2::Y)?;
         self.picture("teleporting")?;
         self.wear(0.3, |own| own.stick = Vec2::ZERO)?;
