@@ -7,7 +7,7 @@ from PIL import Image
 
 WIDTH = 800
 # Each picture's tour, and its frames there.
-SAME = ("title", "hall", "attic", "drawing", "cutscene", "assembly", "inspecting", "lane", "sorting", "map")
+SAME = ("title", "hall", "attic", "drawing", "cutscene", "assembly", "inspecting", "lane", "sorting")
 PICTURES = {name: ("game", [name]) for name in SAME} | {
     "dialogue": ("game", ["tatters"]),
     "scaling": ("game", ["shrinking"]),

@@ -32,7 +32,7 @@ fn bench(mut commands: Commands, assets: Res<AssetServer>) -> Result {
     commands.spawn((
         Mesh3d(assets.add(Cylinder::new(4.0, 0.1).into())),
         MeshMaterial3d(assets.add(wood)),
-        Transform::from_xyz(0.0, -0.05, 0.0),
+        Transform::from_xyz(0.0, -0.051, 0.0),
     ));
     let shadows =
         bevy::light::CascadeShadowConfigBuilder { num_cascades: 1, maximum_distance: 5.0, ..default() };

@@ -12,7 +12,7 @@ fn main() -> AppExit {
         .add_plugins((
             DefaultPlugins,
             InteractPlugin,
-            Set { start: vec3(0.0, 0.0, -2.9), help, without: &["porter"] },
+            Set { start: vec3(0.0, 0.0, -1.8), help, without: &["porter"] },
         ))
         .add_observer(dress)
         .add_systems(Update, answer)

@@ -3,7 +3,7 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_setpiece::{
     avian3d::prelude::*,
-    character::{CameraConfig, CharacterPlugin, FollowCamera, PlayerControls},
+    character::{Aim, CameraConfig, CharacterPlugin, FollowCamera, PlayerControls},
     scaling::ScalingPlugin,
     viewer::Viewer,
 };
@@ -61,7 +61,9 @@ fn build(mut blocks: Blocks, help: &str) {
         PointLight { intensity: 6.0e5, shadow_maps_enabled: true, ..default() },
         Transform::from_xyz(1.0, 3.4, 1.0),
     ));
-    let target = commands.spawn((PlayerControls::default(), Transform::from_xyz(0.0, 0.0, 3.0))).id();
+    let mut aim = Aim::default();
+    aim.pitch = -0.3;
+    let target = commands.spawn((PlayerControls::default(), aim, Transform::from_xyz(0.0, 0.0, 3.0))).id();
     let lens = Projection::from(PerspectiveProjection { fov: 1.1, near: 0.03, ..default() });
     commands.spawn((
         Camera3d::default(),
