@@ -140,7 +140,7 @@ fn sound() {
 
 fn scatter() {
     const SEEDS: u64 = 10_000;
-    let (mut crowded, mut unsound, mut seconds) = (0, 0, Vec::new());
+    let (mut crowded, mut hopeless, mut unsound, mut seconds) = (0, 0, 0, Vec::new());
     for seed in 0..SEEDS {
         let (bench, began) = (workbench::Bench::random(seed), Instant::now());
         let scatter = Scatter::new(&bench.parts, &bench.zones, seed);
@@ -148,7 +148,7 @@ fn scatter() {
         if scatter.crowded.is_empty() {
             unsound += u32::from(!bench.is_sound(&scatter))
         } else {
-            crowded += 1
+            (crowded, hopeless) = (crowded + 1, hopeless + u32::from(bench.is_hopeless()))
         }
     }
     let (mean, worst) = (
@@ -156,6 +156,6 @@ fn scatter() {
         seconds.iter().copied().fold(0.0, f32::max) * 1.0e3,
     );
     println!(
-        "\nScatter, on {SEEDS} half-full benches: {crowded} need the last resort, {unsound} lie wrongly; {mean:.2} ms, and {worst:.0} at worst"
+        "\nScatter, on {SEEDS} half-full benches: {crowded} need the last resort ({hopeless} provably), {unsound} lie wrongly; {mean:.2} ms, and {worst:.0} at worst"
     );
 }

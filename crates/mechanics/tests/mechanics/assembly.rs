@@ -144,10 +144,10 @@ fn parts_stay_inside_a_rotated_zone() {
         let bench = Bench::random(seed);
         let scatter = Scatter::new(&bench.parts, &bench.zones, seed);
         assert!(!scatter.crowded.is_empty() || bench.is_sound(&scatter), "seed {seed}");
-        crowded += u64::from(!scatter.crowded.is_empty());
+        crowded += u64::from(!scatter.crowded.is_empty() && !bench.is_hopeless());
     }
     // Some benches cannot be laid at all: two parts may each fit one zone alone, and not together.
-    assert!(crowded * 50 < seeds, "{crowded} need the last resort");
+    assert!(crowded * 100 < seeds, "{crowded} need the last resort");
 }
 
 #[test]

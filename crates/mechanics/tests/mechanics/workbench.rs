@@ -55,6 +55,20 @@ impl Bench {
         Self { parts: sizes.iter().map(|&size| brick(Placement::default(), size)).collect(), sizes, zones }
     }
 
+    /// Whether two parts cannot both be laid, because even the circles inside them cannot.
+    pub fn is_hopeless(&self) -> bool {
+        let radii = Vec::from_iter(self.sizes.iter().map(|size| size.xz().min_element() / 2.0));
+        let rooms = |radius: f32| {
+            let all = self.zones.iter().map(move |zone| zone.half_size - radius).enumerate();
+            all.filter(|(_, room)| room.min_element() >= 0.0)
+        };
+        let fit = |a: f32, b: f32| {
+            rooms(a)
+                .any(|(i, first)| rooms(b).any(|(j, second)| i != j || (first + second).length() >= a + b))
+        };
+        (0..radii.len()).any(|i| (0..i).any(|j| !fit(radii[i], radii[j])))
+    }
+
     /// Whether every part is flat in a zone, wholly inside it, with no point of its underside in another.
     pub fn is_sound(&self, scatter: &Scatter) -> bool {
         let local = |frame: &Placement, point: Vec3| frame.rotation.inverse() * (point - frame.position);
