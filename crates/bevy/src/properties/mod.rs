@@ -24,7 +24,7 @@ pub enum Solid {
     /// Their triangles, for what never moves.
     #[default]
     Mesh,
-    /// The tightest shape around them with no dents.
+    /// A shape with no dents, through at most 98 of their outermost corners.
     Hull,
     /// The box around them.
     Box,
@@ -69,7 +69,7 @@ fn harden(
     });
     let collider = whole.and_then(|mesh| match solid {
         Solid::Mesh => Collider::trimesh_from_mesh(&mesh),
-        Solid::Hull => Collider::convex_hull_from_mesh(&mesh),
+        Solid::Hull => hull(&mesh),
         Solid::Box => mesh.compute_aabb().map(|bounds| {
             let shape = Collider::from(Cuboid { half_size: bounds.half_extents.into() });
             if bounds.center.length() < 0.01 {
@@ -85,6 +85,19 @@ fn harden(
         }
         None => error!("the solid {} has no mesh to make a collider of", added.entity),
     }
+}
+
+/// Every contact with a hull visits all its corners, so it keeps only the farthest in each of some directions.
+fn hull(mesh: &Mesh) -> Option<Collider> {
+    let points = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.as_float3()?;
+    let size = Vec3::from(mesh.compute_aabb()?.half_extents).max(Vec3::splat(1e-6));
+    let grid =
+        (0..125).map(|n| ivec3(n % 5, n / 5 % 5, n / 25) - 2).filter(|way| way.abs().max_element() == 2);
+    let farthest = |way: IVec3| {
+        let along = |point: &Vec3| point.dot(way.as_vec3() / size);
+        points.iter().copied().map(Vec3::from).max_by(|a, b| along(a).total_cmp(&along(b)))
+    };
+    Collider::convex_hull(grid.filter_map(farthest).collect())
 }
 
 fn furnish(In(root): In<Entity>, world: &mut World) {

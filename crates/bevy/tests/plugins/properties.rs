@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_setpiece::{
     avian3d::prelude::*,
     parts::{PartsPlugin, Plate},
-    properties::{Furnished, PropertiesPlugin},
+    properties::{Furnished, PropertiesPlugin, Solid},
 };
 use serde_json::{Value, json};
 
@@ -71,5 +71,18 @@ fn a_wrong_property_is_left_out_and_named_with_its_file_node_and_cause() {
             matches!(&faults[..], [fault] if fault.contains(&format!("room.gltf: node `tile`: `{key}`")) && fault.contains(cause)),
             "{faults:?}"
         );
+    }
+}
+
+#[test]
+fn a_hull_keeps_a_box_whole_and_a_fine_ball_to_few_corners() {
+    let mut app = crate::app(60, (PhysicsPlugins::default(), PropertiesPlugin));
+    let (brick, ball) = (Cuboid::new(4.0, 0.1, 1.0), Sphere::new(1.0));
+    for (mesh, volume, share) in [(brick.into(), 0.4, 0.999), (ball.mesh().uv(64, 64), ball.volume(), 0.92)] {
+        let mesh = Mesh3d(app.world_mut().add_asset::<Mesh>(mesh));
+        let solid = app.world_mut().spawn((mesh, Solid::Hull)).id();
+        let collider = app.world().get::<Collider>(solid).unwrap();
+        assert!(collider.shape().as_convex_polyhedron().unwrap().points().len() <= 98);
+        assert!((share..1.001).contains(&(collider.mass(1.0) / volume)), "{}", collider.mass(1.0));
     }
 }
