@@ -1,4 +1,4 @@
-//! Fuzzes the loader that `KIND` names, as in `KIND=map cargo +nightly fuzz run load DIR`. Put samples in `DIR`.
+//! Fuzzes the loader that `KIND` names, as in `KIND=map cargo +nightly fuzz run -s none load DIR`. Put samples in `DIR`.
 
 #![no_main]
 
@@ -12,4 +12,6 @@ static LOAD: LazyLock<fn(&[u8]) -> bool> = LazyLock::new(|| {
     loaders::LOADERS.iter().find(|own| own.0 == kind).unwrap_or_else(|| panic!("set KIND to one of {kinds:?}")).2
 });
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = LOAD(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    LOAD(bytes);
+});

@@ -107,8 +107,10 @@ impl Fog {
     pub const ROW: usize = 64;
 
     /// Fog over all of a map. This cuts the floor into a lattice, so do it once, while loading.
+    /// A map of more than four million m² is refused.
     pub fn new(map: &Automap, config: FogConfig) -> Result<Self, ConfigError> {
         config.check()?;
+        ConfigError::check("map's area", Lattice::cells_of(map), 0.0..=Lattice::MOST_CELLS)?;
         let lattice = Lattice::new(map);
         let count = lattice.positions().len();
         let rows = count.div_ceil(Self::ROW).max(1);

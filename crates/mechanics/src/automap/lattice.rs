@@ -57,6 +57,19 @@ pub(super) struct Block {
 }
 
 impl Lattice {
+    /// More would take gigabytes.
+    pub(super) const MOST_CELLS: f32 = 4.0e6;
+
+    /// About how many pieces a map would be cut into. A sliver makes them by its length.
+    pub(super) fn cells_of(map: &Automap) -> f32 {
+        let all = map.floors.iter().flat_map(|floor| floor.corners());
+        let cells = |corners: [Vec3; 3]| {
+            let [a, b, c] = corners.map(|corner| corner.as_dvec3().xz());
+            ((b - a).perp_dot(c - a).abs() / 2.0).max(a.distance(b) + a.distance(c))
+        };
+        all.filter(|corners| corners.iter().all(|p| p.is_finite())).map(cells).sum::<f64>() as f32
+    }
+
     pub(super) fn new(map: &Automap) -> Self {
         let mut lattice = Self::default();
         let mut vertices = Vec::new();

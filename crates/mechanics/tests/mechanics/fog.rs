@@ -1,5 +1,5 @@
 use glam::{Vec2, Vec3, vec3};
-use setpiece::automap::{Automap, Fog, FogConfig, Seen};
+use setpiece::automap::{Automap, Floor, Fog, FogConfig, Seen};
 
 use crate::floors::{field, rectangle};
 
@@ -119,4 +119,13 @@ fn a_position_that_is_not_a_place_changes_nothing() {
 fn a_bad_config_names_its_field() {
     let config = FogConfig { explore_radius: f32::NAN, ..FogConfig::default() };
     assert_eq!(Fog::new(&field(1.0), config).unwrap_err().field, "explore_radius");
+}
+
+#[test]
+fn a_vast_floor_or_a_vast_sliver_is_refused() {
+    for (far, wide) in [(1.0e4, 1.0e4), (9.0e5, 0.0)] {
+        let floor = Floor::new(vec![Vec3::ZERO, Vec3::Z * wide, Vec3::X * far], vec![[0, 1, 2]; 5]);
+        let refusal = Fog::new(&Automap::new(vec![floor]), FogConfig::default()).err().unwrap();
+        assert_eq!(refusal.field, "map's area");
+    }
 }
