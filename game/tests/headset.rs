@@ -43,7 +43,7 @@ fn scripted_controllers_solve_the_rooms_both_eyes_are_drawn_and_fingers_become_a
     );
 
     // As the fingers curl, the middle one's tip comes nearer to the wrist.
-    let take = read_take(&folder.path().join("fingers.take.json")).unwrap();
+    let take = read_take(folder.path().join("fingers.take.json")).unwrap();
     for hand in 0..2 {
         let span = |frame: usize| {
             take.frames[frame]

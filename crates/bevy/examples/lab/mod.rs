@@ -5,6 +5,7 @@ use bevy_setpiece::{
     avian3d::prelude::*,
     character::{Aim, CameraConfig, CharacterPlugin, FollowCamera, PlayerControls},
     scaling::ScalingPlugin,
+    setpiece::character::Look,
     viewer::Viewer,
 };
 
@@ -61,8 +62,7 @@ fn build(mut blocks: Blocks, help: &str) {
         PointLight { intensity: 6.0e5, shadow_maps_enabled: true, ..default() },
         Transform::from_xyz(1.0, 3.4, 1.0),
     ));
-    let mut aim = Aim::default();
-    aim.pitch = -0.3;
+    let aim = Aim(Look { yaw: 0.0, pitch: -0.3 });
     let target = commands.spawn((PlayerControls::default(), aim, Transform::from_xyz(0.0, 0.0, 3.0))).id();
     let lens = Projection::from(PerspectiveProjection { fov: 1.1, near: 0.03, ..default() });
     commands.spawn((
