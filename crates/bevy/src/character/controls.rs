@@ -93,7 +93,8 @@ pub fn read(
             (intent.0, *latch) = (still, Latch::default());
             continue;
         }
-        let [grabs, frees] = [devices.button(MouseButton::Left), devices.key(KeyCode::Escape) > 0.0];
+        let [grabs, frees] =
+            [devices.clicked() || devices.button(MouseButton::Left), devices.key(KeyCode::Escape) > 0.0];
         for mut cursor in cursors
             .iter_mut()
             .filter(|cursor| controls.grabs_cursor && if cursor.visible { grabs } else { frees })
