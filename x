@@ -64,7 +64,7 @@ setpiece() {
     "$target/release/setpiece" "$@"
 }
 
-# Always the whole workspace, so that the game, the examples and the tests share one build of Bevy.
+# Always the whole workspace, so that the game and the examples share one build of Bevy.
 build_with_bevy() {
     need_bevy
     warn_of_bevy
@@ -109,12 +109,11 @@ lint_python() {
 
 run_tests() {
     cd "$root"
-    say "Formatting, and the core's tests"
+    say "Formatting, and the core without Bevy"
     cargo fmt --all --check
-    cargo test --package setpiece
+    cargo clippy --package setpiece -- --deny warnings
     lint_python
     need_bevy
-    warn_of_bevy
     say "Every test that needs no display"
     # Clippy checks the examples, each of which would take most of a minute to link.
     cargo test --workspace --tests
