@@ -88,7 +88,7 @@ impl Trail {
         let (start, end) = (self.last(), graph.field.feet(nodes[nodes.len() - 1]));
         let length = if way == Way::Teleport { 0.0 } else { start.position.distance(end) };
         for (i, &node) in nodes.iter().enumerate() {
-            let (share, y) = ((i + 1) as f32 / nodes.len() as f32, graph.field[node].y);
+            let (share, y) = ((i + 1) as f32 / nodes.len() as f32, graph.field.node(node).y);
             let line = start.position.lerp(end, share);
             // A line over a hill or a stair keeps a few points, so that it stays on the floor.
             let is_corner = i + 1 == nodes.len() || ((line.y - y).abs() > 0.3 && i % 6 == 0);

@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
+use rayon::prelude::*;
 use setpiece::automap::Surface;
 
 use crate::{
     Kind, WalkGraph,
-    field::{FIXED, Footing, Liquid, NONE, NodeId},
+    field::{FIXED, Footing, Liquid, NodeId},
     mesh::Label,
     walk::{Way, ZoneId},
 };
@@ -66,29 +67,44 @@ impl WalkGraph<'_> {
                     choice.label((surface(terms.pose != FIXED, terms.liquid), self.secrets[zone]));
             }
         }
-        choice.labels = field.ids().map(|id| self.zones.of(id).map_or(OFF, |zone| of_zone[zone])).collect();
-        self.reach_the_walls(&mut choice.labels);
+        choice.labels = field
+            .ids()
+            .into_par_iter()
+            .map(|id| self.zones.of(id).map_or(OFF, |zone| of_zone[zone]))
+            .collect();
+        let mapped = self.zones.all.iter().zip(of_zone).filter(|(_, label)| *label != OFF);
+        self.reach_the_walls(
+            mapped.flat_map(|(zone, _)| zone.shore.iter().copied()).collect(),
+            &mut choice.labels,
+        );
         self.add_lava(&mut choice);
-        for id in self.marked(Kind::ForceFloor).filter(|&id| field[id].pose == FIXED && !field[id].enclosed) {
+        for id in self
+            .marked(Kind::ForceFloor)
+            .filter(|&id| field.node(id).pose == FIXED && !field.node(id).enclosed)
+        {
             if choice.labels[id as usize] == OFF {
-                choice.labels[id as usize] = choice.label((surface(false, field[id].liquid), None));
+                choice.labels[id as usize] = choice.label((surface(false, field.node(id).liquid), None));
             }
         }
         self.marked(Kind::NoFloor).for_each(|id| choice.labels[id as usize] = OFF);
         choice
     }
 
-    /// For every node that can be stood on and is off the map, the [`Reason`] as a label.
+    /// Whether a node is fixed floor that can be stood on, and is off the map.
+    pub(super) fn is_dropped(&self, chosen: &[Label], id: NodeId) -> bool {
+        chosen[id as usize] == OFF && self.field.node(id).is_safe() && self.field.node(id).pose == FIXED
+    }
+
+    /// For every node that is dropped, the [`Reason`] as a label.
     pub(super) fn reasons(&self, chosen: &[Label]) -> Vec<Label> {
         let field = &self.field;
-        let reason = |id: NodeId| match &field[id] {
+        let reason = |id: NodeId| match field.node(id) {
             _ if self.is_reached(id) => Reason::Perch,
             node if node.enclosed => Reason::InsideSolid,
             node if node.ceiling.is_infinite() && field.column(node.cell).start != id => Reason::Roof,
             _ => Reason::Unreachable,
         };
-        let dropped =
-            |id: NodeId| chosen[id as usize] == OFF && field[id].is_safe() && field[id].pose == FIXED;
+        let dropped = |id: NodeId| self.is_dropped(chosen, id);
         let mut labels: Vec<Label> =
             field.ids().map(|id| if dropped(id) { reason(id) as Label } else { OFF }).collect();
         self.marked(Kind::NoFloor)
@@ -105,27 +121,21 @@ impl WalkGraph<'_> {
             };
             self.field
                 .under(&thing.volume.bounds())
-                .into_iter()
-                .filter(|&id| self.field[id].is_floor())
+                .filter(|&id| self.field.node(id).is_floor())
                 .filter(holds)
         })
     }
 
     /// Adds the floor between where the walker's middle can be and the walls.
-    fn reach_the_walls(&self, labels: &mut [Label]) {
+    fn reach_the_walls(&self, mut front: Vec<NodeId>, labels: &mut [Label]) {
         let field = &self.field;
-        let cramped: Vec<NodeId> =
-            field.ids().filter(|&id| field[id].is_floor() && !self.is_reached(id)).collect();
-        let is_open = |id: NodeId| id != NONE && field[id].is_floor() && field[id].liquid != Liquid::Lava;
-        let mut front: Vec<NodeId> =
-            cramped.into_iter().flat_map(|id| field[id].links).filter(|&id| id != NONE).collect();
+        let is_open = |id: NodeId| field.node(id).is_floor() && field.node(id).liquid != Liquid::Lava;
         // Far enough to fill a corner of 60 degrees, counted along the grid.
         for _ in 0..(3.0 * field.walker.radius / field.grid.cell).ceil() as u32 + 1 {
-            front.retain(|&id| labels[id as usize] != OFF);
             for id in std::mem::take(&mut front) {
-                for next in field[id].links.into_iter().filter(|&next| is_open(next)) {
-                    let beyond = field[next].footing == Footing::Free && field[id].footing == Footing::Free;
-                    if labels[next as usize] == OFF && !beyond {
+                for next in field.links(id) {
+                    let is_beyond = || [id, next].iter().all(|&id| field.node(id).footing == Footing::Free);
+                    if labels[next as usize] == OFF && is_open(next) && !is_beyond() {
                         labels[next as usize] = labels[id as usize];
                         front.push(next);
                     }
@@ -137,11 +147,16 @@ impl WalkGraph<'_> {
     /// Adds each pool of lava that the player can step or fall into.
     fn add_lava(&self, choice: &mut Choice) {
         let field = &self.field;
-        let is_lava = |id: NodeId| id != NONE && field[id].liquid == Liquid::Lava && field[id].is_floor();
+        let is_lava = |id: NodeId| field.node(id).liquid == Liquid::Lava && field.node(id).is_floor();
+        let pools = self.level.things.iter().filter(|thing| thing.kind == Kind::Lava);
+        let under = pools
+            .flat_map(|pool| &pool.volume.hulls)
+            .flat_map(|hull| field.under(&hull.bounds.grown(Vec3::splat(field.grid.cell))));
         let stepped =
-            field.ids().filter(|&id| is_lava(id)).flat_map(|id| field[id].links.map(|from| (from, id)));
+            under.filter(|&id| is_lava(id)).flat_map(|id| field.links(id).map(move |from| (from, id)));
         let fallen = self.edges.iter().map(|edge| (edge.from, edge.to)).filter(|&(_, to)| is_lava(to));
-        let mut ways: Vec<_> = (stepped.chain(fallen).filter(|&(from, _)| from != NONE))
+        let mut ways: Vec<_> = stepped
+            .chain(fallen)
             .filter_map(|(from, to)| {
                 Some((choice.parts.get(usize::from(choice.labels[from as usize]))?.1, to))
             })
@@ -153,7 +168,7 @@ impl WalkGraph<'_> {
             while let Some(id) = stack.pop() {
                 if is_lava(id) && choice.labels[id as usize] == OFF {
                     choice.labels[id as usize] = choice.label((Surface::Hazard, secret));
-                    stack.extend(field[id].links);
+                    stack.extend(field.links(id));
                 }
             }
         }

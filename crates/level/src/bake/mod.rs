@@ -10,7 +10,6 @@ mod storeys;
 use glam::{Vec2, Vec3};
 use setpiece::automap::{Automap, Floor, Marker, MarkerKind};
 
-use self::choose::OFF;
 pub use self::choose::Reason;
 use crate::{
     BakeError, Kind, Level, WalkGraph, WalkOptions,
@@ -42,7 +41,7 @@ impl WalkGraph<'_> {
     /// Makes the map.
     pub fn bake(&self) -> Baked {
         let (choice, ids) = (self.choose(), self.level.marker_ids());
-        let dropped_cells = || self.reasons(&choice.labels).into_iter().filter(|&label| label != OFF).count();
+        let dropped_cells = || self.field.ids().filter(|&id| self.is_dropped(&choice.labels, id)).count();
         let (sheet, (steps, dropped_cells)) = rayon::join(
             || patches::mesh(&self.field, &choice.labels),
             || (steps::lines(&self.field, &choice.labels), dropped_cells()),
@@ -109,7 +108,7 @@ impl WalkGraph<'_> {
             _ => nearest.or_else(|| floor_near(field, thing.position)).and_then(secret_at),
         };
         if let Some(floor) = nearest.filter(|_| !thing.kind.is_point()) {
-            marker.position.y = field[floor].y;
+            marker.position.y = field.node(floor).y;
         }
         marker.secret = secret.and_then(|secret| ids[secret].clone());
         Some(marker)

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::choose::OFF;
 use crate::{
-    field::{Field, NONE, NodeId, RimKind, SIDES, Segment, cell_of},
+    field::{Field, NodeId, RimKind, SIDES, Segment, cell_of},
     mesh::{Label, Sheet, simplify},
 };
 
@@ -61,15 +61,17 @@ struct Rectangle {
 impl Patches<'_> {
     /// The neighbour on a side, when it is on the map.
     fn next(&self, id: NodeId, side: usize) -> Option<NodeId> {
-        Some(self.field[id].links[side]).filter(|&next| next != NONE && self.labels[next as usize] != OFF)
+        self.field.link(id, side).filter(|&next| self.labels[next as usize] != OFF)
     }
 
     fn allow_ramps(&mut self) {
         let mut front = Vec::new();
         for rim in self.field.rims.iter().filter(|rim| rim.kind == RimKind::Step) {
             let Some(lower) = self.next(rim.node, usize::from(rim.side)) else { continue };
-            let half = (self.field[lower]
-                .rise_to(&self.field[rim.node], -SIDES[usize::from(rim.side)].as_vec2())
+            let half = (self
+                .field
+                .node(lower)
+                .rise_to(&self.field.node(rim.node), -SIDES[usize::from(rim.side)].as_vec2())
                 * 50.0)
                 .ceil()
                 .max(2.0) as u8;
@@ -90,7 +92,7 @@ impl Patches<'_> {
         let at = point.xz() / self.field.grid.cell;
         let mapped = self.field.column(cell_of(at)).filter(|&id| self.labels[id as usize] != OFF);
         let miss = |id: NodeId| {
-            (self.field[id].height_at(at) - point.y).abs()
+            (self.field.node(id).height_at(at) - point.y).abs()
                 - f32::from(self.play[id as usize].saturating_sub(7)) / 100.0
         };
         mapped.map(miss).reduce(f32::min).filter(|&miss| miss < self.field.walker.height * 0.6).unwrap_or(0.0)
@@ -100,7 +102,7 @@ impl Patches<'_> {
     fn class(&self, id: NodeId) -> (Label, u8) {
         let steps = |side: usize| {
             self.next(id, side).is_some_and(|next| {
-                self.field[id].rise_to(&self.field[next], SIDES[side].as_vec2()).abs() > FLAT
+                self.field.node(id).rise_to(&self.field.node(next), SIDES[side].as_vec2()).abs() > FLAT
             })
         };
         let near_step = self.play[id as usize] > 0;
@@ -114,13 +116,15 @@ impl Patches<'_> {
     fn squares(&self, taken: &mut [bool]) -> Vec<Rectangle> {
         let (field, mut squares, mut cells) = (self.field, Vec::new(), Vec::new());
         let on_a_hill = |&id: &NodeId| {
-            field[id].cell & 3 == IVec2::ZERO && field[id].slope != Vec2::ZERO && !taken[id as usize]
+            !taken[id as usize]
+                && field.node(id).slope != Vec2::ZERO
+                && field.node(id).cell & 3 == IVec2::ZERO
         };
         let seeds: Vec<NodeId> = field.ids().filter(on_a_hill).collect();
         for (side, &first) in
             [16, 8, 4].into_iter().flat_map(|side| seeds.iter().map(move |first| (side, first)))
         {
-            if field[first].cell & (side as i32 - 1) == IVec2::ZERO
+            if field.node(first).cell & (side as i32 - 1) == IVec2::ZERO
                 && let Some(error) = self.square(first, side, taken, &mut cells)
             {
                 cells.iter().for_each(|&id| taken[id as usize] = true);
@@ -134,20 +138,21 @@ impl Patches<'_> {
     fn square(&self, first: NodeId, side: usize, taken: &[bool], cells: &mut Vec<NodeId>) -> Option<f32> {
         let (field, label) = (self.field, self.labels[first as usize]);
         cells.clear();
-        for i in 0..side * side {
-            let left = (i % side > 0).then(|| field[cells[i - 1]].links[0]);
-            let above = (i >= side).then(|| field[cells[i - side]].links[1]);
-            let id = left.or(above).unwrap_or(first);
+        for (z, x) in (0..side).flat_map(|z| (0..side).map(move |x| (z, x))) {
+            let left = (x > 0).then(|| field.link(cells[cells.len() - 1], 0));
+            let above = (z > 0).then(|| field.link(cells[cells.len() - side], 1));
+            let id = left.or(above).unwrap_or(Some(first))?;
             let is_plain = |id: usize| !taken[id] && self.labels[id] == label && self.play[id] == 0;
-            cells.push(Some(id).filter(|&id| {
-                id != NONE && above.is_none_or(|above| above == id) && is_plain(id as usize)
-            })?);
+            cells.push(
+                Some(id)
+                    .filter(|&id| above.is_none_or(|above| above == Some(id)) && is_plain(id as usize))?,
+            );
         }
-        let [a, b, c, d] = [0, side - 1, side * (side - 1), side * side - 1].map(|i| field[cells[i]].y);
+        let [a, b, c, d] = [0, side - 1, side * (side - 1), side * side - 1].map(|i| field.node(cells[i]).y);
         let twist = (a + d - b - c).abs() / 4.0;
         let miss = |(i, &id): (usize, &NodeId)| {
-            let [x, z] = [i % side, i / side].map(|along| along as f32 / (side - 1) as f32);
-            (a.lerp(b, x).lerp(c.lerp(d, x), z) - field[id].y).abs() + twist
+            let [x, z] = [i & (side - 1), i >> side.ilog2()].map(|along| along as f32 / (side - 1) as f32);
+            (a.lerp(b, x).lerp(c.lerp(d, x), z) - field.node(id).y).abs() + twist
         };
         cells
             .iter()
@@ -163,14 +168,15 @@ impl Patches<'_> {
             if taken[first as usize] {
                 continue;
             }
-            let (seed, class) = (&self.field[first], self.class(first));
+            let (seed, class) = (self.field.node(first), self.class(first));
             let belongs = |id: NodeId, taken: &[bool]| {
-                let node = self.field.nodes.get(id as usize).filter(|_| !taken[id as usize]);
-                node.is_some_and(|node| (seed.height_at(node.middle()) - node.y).abs() <= FLAT)
+                let node = self.field.node(id);
+                !taken[id as usize]
+                    && (seed.height_at(node.middle()) - node.y).abs() <= FLAT
                     && self.class(id) == class
             };
             let along = std::iter::successors(Some(first), |&id| {
-                Some(self.field[id].links[0]).filter(|&id| belongs(id, &taken))
+                self.field.link(id, 0).filter(|&id| belongs(id, &taken))
             });
             row.clear();
             row.extend(along.take(WIDEST));
@@ -180,10 +186,10 @@ impl Patches<'_> {
                 size[1] += 1;
                 next_row.clear();
                 next_row.extend(
-                    row.iter().map(|&id| self.field[id].links[1]).take_while(|&id| belongs(id, &taken)),
+                    row.iter().map_while(|&id| self.field.link(id, 1).filter(|&id| belongs(id, &taken))),
                 );
                 let whole = next_row.len() == row.len()
-                    && next_row.windows(2).all(|pair| self.field[pair[0]].links[0] == pair[1]);
+                    && next_row.windows(2).all(|pair| self.field.link(pair[0], 0) == Some(pair[1]));
                 if !whole || size[1] == WIDEST {
                     break;
                 }
@@ -195,7 +201,7 @@ impl Patches<'_> {
             let mut id = rectangle.first;
             for side in 0..4 {
                 self.mark(id, (side + 2) % 4);
-                (1..rectangle.size[side % 2]).for_each(|_| id = self.field[id].links[side]);
+                (1..rectangle.size[side % 2]).for_each(|_| id = self.field.link(id, side).unwrap_or(id));
             }
         }
         rectangles
@@ -235,9 +241,9 @@ impl Patches<'_> {
             return;
         }
         let cells: Vec<(NodeId, usize)> = self.around(id, corner).collect();
-        let point = (self.field[id].cell + CORNERS[corner]).as_vec2();
+        let point = (self.field.node(id).cell + CORNERS[corner]).as_vec2();
         let place = |point: Vec2| {
-            let height = cells.iter().map(|&(id, _)| self.field[id].height_at(point)).sum::<f32>()
+            let height = cells.iter().map(|&(id, _)| self.field.node(id).height_at(point)).sum::<f32>()
                 / cells.len() as f32;
             Vec3::new(point.x * self.field.grid.cell, height, point.y * self.field.grid.cell)
         };
@@ -261,11 +267,9 @@ impl Patches<'_> {
     fn edge(&self, id: NodeId, side: usize) -> Option<Segment> {
         let rim = self.next(id, side).is_none().then(|| self.field.rim(id, side))??;
         let Segment(a, b) = rim.segment;
-        let middle = self.field[id].middle();
+        let middle = self.field.node(id).middle();
         let inward = match rim.kind {
-            RimKind::Wall { .. } => {
-                (middle - rim.segment.nearest(middle)).normalize_or(-SIDES[side].as_vec2())
-            }
+            RimKind::Wall => (middle - rim.segment.nearest(middle)).normalize_or(-SIDES[side].as_vec2()),
             RimKind::Ledge | RimKind::Step => Vec2::ZERO,
         } * (INSET / self.field.grid.cell);
         Some(Segment(a + inward, b + inward))
@@ -279,7 +283,7 @@ impl Patches<'_> {
                 opposite = ring.len();
             }
             for i in 0..rectangle.size[side % 2] {
-                id = if i == 0 { id } else { self.field[id].links[side] };
+                id = if i == 0 { id } else { self.field.link(id, side).unwrap_or(id) };
                 if self.marked[id as usize] & 1 << corner != 0 {
                     ring.push(self.vertices[&(id, corner)]);
                 }

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::choose::OFF;
 use crate::{
-    field::{Field, RimKind, SIDES, Segment},
+    field::{Field, NodeId, RimKind, SIDES, Segment},
     mesh::Label,
 };
 
@@ -17,11 +17,9 @@ const SHORTEST: f32 = 0.5;
 pub fn lines(field: &Field, labels: &[Label]) -> Vec<[Vec3; 2]> {
     let mut seen = BTreeMap::<[u32; 5], Vec<(f32, Vec3)>>::new();
     for rim in field.rims.iter().filter(|rim| rim.kind == RimKind::Step) {
-        let (node, side) = (&field[rim.node], usize::from(rim.side));
-        if [rim.node, node.links[side]]
-            .iter()
-            .any(|&id| labels.get(id as usize).is_none_or(|&label| label == OFF))
-        {
+        let (node, side) = (field.node(rim.node), usize::from(rim.side));
+        let is_mapped = |id: NodeId| labels[id as usize] != OFF;
+        if !(is_mapped(rim.node) && field.link(rim.node, side).is_some_and(is_mapped)) {
             continue;
         }
         let Segment(a, b) = rim.segment;

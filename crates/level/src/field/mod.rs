@@ -3,85 +3,62 @@
 //! This does the work of Recast's first stages, with one difference that keeps it from using them:
 //! a column remembers its triangles, so walls keep their exact place whatever the cell size.
 
-mod links;
+mod grid;
 mod node;
+mod packed;
 mod raster;
 mod rim;
 mod room;
+mod solids;
 mod tile;
 
-use std::ops::{Index, Range};
+use std::ops::Range;
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use self::{
+    grid::floor,
+    packed::{Form, NO_LAYER, Packed},
+    raster::{Face, span},
+    solids::Solid,
+    tile::{TILE, Tile},
+};
 pub use self::{
+    grid::{Grid, cell_of, square},
     node::{FIXED, Footing, Liquid, NONE, Node, NodeId, Pose, SIDES, SLACK},
     raster::Polygon,
     rim::{Rim, RimKind, Segment},
-    tile::square,
-};
-use self::{
-    raster::{Face, floor},
-    tile::{Solid, TILE, Tile},
 };
 use crate::{BakeError, Bounds, Triangle, Walker};
 
-/// Bounds the memory of a bake at about 3 GB.
+/// Bounds the memory of a bake at about 1.5 GB for each storey that covers it all.
 const MOST_TILES: usize = 10_000;
-
-/// Where the cells lie in the world.
-#[derive(Debug, Clone, Copy)]
-pub struct Grid {
-    anchor: Vec2,
-    pub cell: f32,
-}
-
-impl Grid {
-    /// Keeps cell borders off the round numbers that levels are built on, in cells.
-    const PHASE: Vec2 = Vec2::new(0.437, 0.563);
-
-    /// A world point with x and z in cells.
-    pub fn local(&self, point: Vec3) -> Vec3 {
-        let Vec2 { x, y } = (point.xz() - self.anchor) / self.cell + Self::PHASE;
-        Vec3::new(x, point.y, y)
-    }
-
-    pub fn world(&self, point: Vec2, height: f32) -> Vec3 {
-        let Vec2 { x, y } = (point - Self::PHASE) * self.cell + self.anchor;
-        Vec3::new(x, height, y)
-    }
-
-    pub fn cell_at(&self, point: Vec3) -> IVec2 {
-        cell_of(self.local(point).xz())
-    }
-}
-
-pub fn cell_of(point: Vec2) -> IVec2 {
-    IVec2::new(floor(point.x), floor(point.y))
-}
+/// The columns of a tile.
+const COLUMNS: usize = (TILE * TILE) as usize;
+/// Tiles that each thread builds before they are added to the field, and their own memory is freed.
+const BATCH: usize = 4;
 
 /// Every place in a level where the walker fits.
 pub struct Field {
     pub grid: Grid,
     pub walker: Walker,
-    pub nodes: Vec<Node>,
+    /// How many free columns in a row the body needs in the air, and between movers.
+    pub width: i32,
+    /// How many of those are sure to lie on each side of its own.
+    pub girth: i32,
     /// Sorted by node and side.
     pub rims: Vec<Rim>,
-    /// What movers take up, widened to the walker's [`width`](Self::width).
-    solids: FxHashMap<IVec2, Vec<Solid>>,
+    /// The first cell of each tile, row by row.
+    corners: Vec<IVec2>,
     tiles: FxHashMap<IVec2, usize>,
-    /// For each column: its first node, and the bottom of its lowest fixed face.
-    columns: Vec<(NodeId, f32)>,
-}
-
-impl Index<NodeId> for Field {
-    type Output = Node;
-
-    fn index(&self, id: NodeId) -> &Node {
-        &self.nodes[id as usize]
-    }
+    /// For each tile.
+    solids: Vec<Vec<Solid>>,
+    /// The first node of each column of each tile.
+    columns: Vec<NodeId>,
+    nodes: Vec<Packed>,
+    forms: Vec<Form>,
 }
 
 impl Field {
@@ -93,61 +70,64 @@ impl Field {
         crop: Option<Bounds>,
     ) -> Result<Self, BakeError> {
         let grid = Grid { anchor: anchor.xz(), cell: walker.cell };
+        let upright = walker.slope.cos();
         let faces: Vec<Face> =
-            triangles.filter_map(|(face, pose)| Face::new(&face, pose, &grid, walker.slope)).collect();
+            triangles.filter_map(|(face, pose)| Face::new(&face, pose, &grid, upright)).collect();
         let limit = IVec2::splat(1 << 29);
         let kept = crop.map_or([-limit, limit], |crop| {
             [crop.min, crop.max].map(|p| grid.cell_at(p).clamp(-limit, limit))
         });
         let bins =
             bin(&faces, tile::margin(&walker), kept).ok_or(BakeError::TooLarge { cell: walker.cell })?;
-        let tiles: Vec<Tile> =
-            bins.par_iter().map(|(at, chosen)| tile::build(*at, &faces, chosen, &walker, kept)).collect();
+        let width = ((2.0 * walker.radius / walker.cell).round() as i32).max(3);
         let mut field = Self {
             grid,
             walker,
-            nodes: Vec::with_capacity(tiles.iter().map(|tile| tile.nodes.len()).sum()),
+            width,
+            girth: (width - 1) / 2,
             rims: Vec::new(),
-            solids: FxHashMap::default(),
-            tiles: bins.iter().enumerate().map(|(i, (at, _))| (*at, i * (TILE * TILE) as usize)).collect(),
-            columns: Vec::with_capacity(tiles.len() * (TILE * TILE) as usize + 1),
+            corners: bins.iter().map(|(at, _)| *at * TILE).collect(),
+            tiles: bins.iter().enumerate().map(|(index, (at, _))| (*at, index)).collect(),
+            solids: Vec::new(),
+            columns: Vec::with_capacity(bins.len() * COLUMNS + 1),
+            nodes: Vec::new(),
+            forms: Vec::new(),
         };
-        tiles.into_iter().for_each(|tile| field.append(tile));
-        field.columns.push((field.nodes.len() as NodeId, f32::INFINITY));
-        bins.iter().for_each(|(tile, _)| field.link_onward(*tile));
+        let build = |(at, chosen): &(IVec2, Vec<u32>)| tile::build(*at, &faces, chosen, &walker, kept);
+        let mut built = Vec::new();
+        for batch in bins.chunks(BATCH * rayon::current_num_threads()) {
+            built = rayon::join(|| field.append(built), || batch.par_iter().map(build).collect()).1;
+        }
+        field.append(built);
+        field.columns.push(field.nodes.len() as NodeId);
         Ok(field)
     }
 
-    fn append(&mut self, tile: Tile) {
-        let (offset, girth) = (self.nodes.len() as NodeId, self.girth());
-        let moved = |node: &Node| Node { links: node.links.map(|next| next.saturating_add(offset)), ..*node };
-        self.nodes.extend(tile.nodes.iter().map(moved));
-        self.columns.extend(tile.columns.iter().map(|&(first, base)| (first + offset, base)));
-        self.rims.extend(tile.rims.iter().map(|rim| Rim { node: rim.node + offset, ..*rim }));
-        for (cell, solid) in tile.solids {
-            for near in square(cell - girth, self.width()) {
-                let known = self.solids.entry(near).or_default();
-                if !known.contains(&solid) {
-                    known.push(solid);
-                }
-            }
+    fn append(&mut self, tiles: Vec<Tile>) {
+        for tile in tiles {
+            let [nodes, columns, forms] =
+                [self.nodes.len(), self.columns.len(), self.forms.len()].map(|count| count as u32);
+            let moved =
+                |node: &Packed| Packed { column: node.column + columns, form: node.form + forms, ..*node };
+            self.nodes.extend(tile.nodes.iter().map(moved));
+            self.columns.extend(tile.columns.iter().map(|first| first + nodes));
+            self.rims.extend(tile.rims.iter().map(|rim| Rim { node: rim.node + nodes, ..*rim }));
+            self.forms.extend(tile.forms);
+            self.solids.push(tile.solids);
         }
     }
 
-    /// Links a tile to the next ones along x and z.
-    fn link_onward(&mut self, tile: IVec2) {
-        for (side, along) in (0..2).flat_map(|side| (0..TILE).map(move |along| (side, along))) {
-            let cell = tile * TILE + SIDES[side] * (TILE - 1) + SIDES[1 - side] * along;
-            let next = self.column(cell + SIDES[side]);
-            for id in self.column(cell) {
-                links::link(
-                    &mut self.nodes,
-                    id as usize,
-                    side,
-                    next.start as usize..next.end as usize,
-                    &self.walker,
-                );
-            }
+    /// Puts some nodes under a liquid, unless they are under a worse one.
+    pub fn soak(&mut self, ids: &[NodeId], liquid: Liquid) {
+        let mut soaked = FxHashMap::default();
+        for &id in ids {
+            let node = &mut self.nodes[id as usize];
+            node.form = *soaked.entry(node.form).or_insert_with(|| {
+                let mut form = self.forms[node.form as usize];
+                form.liquid = form.liquid.max(liquid);
+                self.forms.push(form);
+                self.forms.len() as u32 - 1
+            });
         }
     }
 
@@ -155,67 +135,106 @@ impl Field {
         0..self.nodes.len() as NodeId
     }
 
-    /// The nodes of a column, fixed ones first and from the lowest up.
-    pub fn column(&self, cell: IVec2) -> Range<NodeId> {
-        self.column_and_base(cell).0
+    /// Always inlined, so that only the fields that are used are fetched.
+    #[inline(always)]
+    pub fn node(&self, id: NodeId) -> Node {
+        let packed = &self.nodes[id as usize];
+        let column = packed.column as usize;
+        let within = IVec2::new((column % TILE as usize) as i32, (column % COLUMNS / TILE as usize) as i32);
+        let corner = self.corners.get(column / COLUMNS).copied().unwrap_or_default();
+        self.forms[packed.form as usize].node(corner + within, packed)
     }
 
-    /// A column's nodes, and the height under which it is empty.
     #[inline]
-    pub fn column_and_base(&self, cell: IVec2) -> (Range<NodeId>, f32) {
-        let Some(tile) = self.tiles.get(&(cell >> TILE.ilog2())) else { return (0..0, f32::INFINITY) };
-        let index = tile + ((cell.y & (TILE - 1)) * TILE + (cell.x & (TILE - 1))) as usize;
-        (self.columns[index].0..self.columns[index + 1].0, self.columns[index].1)
+    fn tile_at(&self, cell: IVec2) -> Option<usize> {
+        self.tiles.get(&(cell >> TILE.ilog2())).copied()
+    }
+
+    #[inline]
+    fn column_in(&self, tile: usize, cell: IVec2) -> Range<NodeId> {
+        let index = tile * COLUMNS + ((cell.y & (TILE - 1)) * TILE + (cell.x & (TILE - 1))) as usize;
+        self.columns[index]..self.columns[index + 1]
+    }
+
+    /// The nodes of a column, fixed ones first and from the lowest up.
+    #[inline]
+    pub fn column(&self, cell: IVec2) -> Range<NodeId> {
+        self.tile_at(cell).map_or(0..0, |tile| self.column_in(tile, cell))
+    }
+
+    /// The heights of the fixed floor that is at or under a height, and of the ceiling over that floor.
+    #[inline]
+    pub fn gap(&self, cell: IVec2, height: f32) -> (f32, f32) {
+        let Range { start, end } = self.column(cell);
+        let mut gap = (f32::NEG_INFINITY, f32::INFINITY);
+        for (layer, node) in self.nodes[start as usize..end as usize].iter().enumerate() {
+            if node.y <= height {
+                gap = (node.y, node.ceiling);
+            } else if layer == 0 {
+                gap.1 = node.y - self.forms[node.form as usize].depth();
+            }
+            // The highest fixed node is under the sky, and movers' follow it.
+            if node.y > height || node.ceiling == f32::INFINITY {
+                break;
+            }
+        }
+        let moves = start < end && self.forms[self.nodes[start as usize].form as usize].pose != FIXED;
+        if moves { (f32::NEG_INFINITY, f32::INFINITY) } else { gap }
     }
 
     /// The nodes of the columns under a box, in order.
-    pub fn under(&self, bounds: &Bounds) -> Vec<NodeId> {
+    pub fn under(&self, bounds: &Bounds) -> impl Iterator<Item = NodeId> + use<'_> {
         let [low, high] = [bounds.min, bounds.max].map(|corner| self.grid.cell_at(corner));
-        let mut nodes = Vec::new();
-        for &tile in self.tiles.keys() {
-            let (from, to) = (low.max(tile * TILE), high.min(tile * TILE + TILE - 1));
-            for z in (from.y..=to.y).filter(|_| from.x <= to.x) {
-                nodes.extend(self.column(from.with_y(z)).start..self.column(to.with_y(z)).end);
-            }
-        }
-        nodes.sort_unstable();
-        nodes
+        let first = self.corners.partition_point(|corner| corner.y + TILE <= low.y);
+        let tiles = (first..self.corners.len()).take_while(move |&tile| self.corners[tile].y <= high.y);
+        let parts = tiles
+            .map(move |tile| (tile, low.max(self.corners[tile]), high.min(self.corners[tile] + TILE - 1)));
+        parts.filter(|(_, from, to)| from.x <= to.x).flat_map(move |(tile, from, to)| {
+            let row =
+                move |z| self.column_in(tile, from.with_y(z)).start..self.column_in(tile, to.with_y(z)).end;
+            (from.y..=to.y).flat_map(row)
+        })
+    }
+
+    /// The node of the same pose that is one step away on a side.
+    #[inline(always)]
+    pub fn link(&self, id: NodeId, side: usize) -> Option<NodeId> {
+        let Packed { column, form, .. } = self.nodes[id as usize];
+        let layer = Some(self.forms[form as usize].links[side]).filter(|&layer| layer != NO_LAYER)?;
+        let along = (if side % 2 == 0 { column } else { column / TILE as u32 } % TILE as u32) as i32;
+        let first = match along == if side < 2 { TILE - 1 } else { 0 } {
+            true => self.column_beside(id, side),
+            false => self.columns[column.wrapping_add_signed([1, TILE, -1, -TILE][side]) as usize],
+        };
+        Some(first + NodeId::from(layer))
+    }
+
+    #[cold]
+    fn column_beside(&self, id: NodeId, side: usize) -> NodeId {
+        self.column(self.node(id).cell + SIDES[side]).start
+    }
+
+    pub fn links(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        (0..4).filter_map(move |side| self.link(id, side))
     }
 
     /// The node that the walker can step to on one side.
+    #[inline(always)]
     pub fn walk(&self, id: NodeId, side: usize) -> Option<NodeId> {
-        let next = self[id].links[side];
-        let pinched = || self[if side < 2 { id } else { next }].pinched & 1 << (side % 2) != 0;
-        (next != NONE && self[next].is_safe() && !pinched()).then_some(next)
+        let next = self.link(id, side)?;
+        let is_pinched = self.node(if side < 2 { id } else { next }).pinched & 1 << (side % 2) != 0;
+        (self.node(next).is_safe() && !is_pinched).then_some(next)
     }
 
     /// Where the walker's feet are, in the world.
     pub fn feet(&self, id: NodeId) -> Vec3 {
-        let node = &self[id];
+        let node = self.node(id);
         self.grid.world(node.stance(), node.height_at(node.stance()))
     }
 
     pub fn rim(&self, node: NodeId, side: usize) -> Option<&Rim> {
         let found = self.rims.binary_search_by_key(&(node, side), |rim| (rim.node, usize::from(rim.side)));
         found.ok().map(|index| &self.rims[index])
-    }
-
-    /// The poses at which movers are in the way of a body, between two heights.
-    pub fn poses_in(&self, cell: IVec2, low: f32, high: f32) -> impl Iterator<Item = Pose> {
-        let solids = self.solids.get(&cell).into_iter().flatten();
-        solids
-            .filter(move |solid| solid.high > low + SLACK && solid.low < high - SLACK)
-            .map(|solid| solid.pose)
-    }
-
-    /// How many free columns in a row the body needs in the air, and between movers.
-    pub fn width(&self) -> i32 {
-        ((2.0 * self.walker.radius / self.walker.cell).round() as i32).max(3)
-    }
-
-    /// How many of those are sure to lie on each side of its own.
-    pub fn girth(&self) -> i32 {
-        (self.width() - 1) / 2
     }
 
     /// The area of one cell, in m².
@@ -233,10 +252,14 @@ fn bin(faces: &[Face], margin: i32, kept: [IVec2; 2]) -> Option<Vec<(IVec2, Vec<
         low.div_euclid(TILE)..=high.div_euclid(TILE)
     };
     for (index, face) in faces.iter().enumerate() {
-        for z in tiles(face.span(2), 1) {
-            let strip =
-                Polygon::slab(face.corners, 2, (z * TILE - margin) as f32, ((z + 1) * TILE + margin) as f32);
-            for x in tiles(strip.span(0), 0) {
+        let rows = tiles(span(&face.corners, 2), 1);
+        for z in rows.clone() {
+            let [near, far] = [z * TILE - margin, (z + 1) * TILE + margin].map(|edge| edge as f32);
+            let across = match rows.start() == rows.end() {
+                true => span(&face.corners, 0),
+                false => span(Polygon::slab(face.corners, 2, near, far).points(), 0),
+            };
+            for x in tiles(across, 0) {
                 bins.entry(IVec2::new(x, z)).or_default().push(index as u32);
                 if bins.len() > MOST_TILES {
                     return None;

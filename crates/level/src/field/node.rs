@@ -18,7 +18,7 @@ pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 pub const SLACK: f32 = 0.005;
 
 /// What the walker finds underfoot.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Footing {
     Steep,
     /// Level, but the back of a one-sided face.
@@ -46,8 +46,6 @@ pub struct Node {
     pub ceiling: f32,
     /// The floor's rise over one cell.
     pub slope: Vec2,
-    /// The node of the same pose that is one step away on each side.
-    pub links: [NodeId; 4],
     /// The mover that it stands on.
     pub pose: Pose,
     /// From the middle of the cell to where the walker fits, in hundredths of a cell.

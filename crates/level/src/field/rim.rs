@@ -1,8 +1,8 @@
 //! The exact edges of the floor. The grid finds which edge is where, and the triangles say how it runs.
 
-use glam::{IVec2, Vec2, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Node, NodeId, SIDES, SLACK, raster::Polygon, tile::Draft};
+use super::{Node, NodeId, SIDES, SLACK, raster::Polygon, room::Wall, tile::Draft};
 
 /// A smaller difference in height is not drawn as a step, in metres.
 const LEAST_STEP: f32 = 0.08;
@@ -24,8 +24,8 @@ impl Segment {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum RimKind {
-    /// Something in the walker's way, between two heights.
-    Wall { low: f32, high: f32 },
+    /// Something is in the walker's way.
+    Wall,
     /// The floor ends, or turns steep.
     Ledge,
     /// The floor goes on a step lower.
@@ -42,20 +42,26 @@ pub struct Rim {
 }
 
 impl Draft<'_> {
-    /// In the order of their nodes.
-    pub fn rims(&self) -> Vec<Rim> {
-        let mut rims = Vec::new();
+    /// The rims in the order of their nodes, and the wall at each rim that has one.
+    pub fn rims(&self) -> (Vec<Rim>, Vec<Wall>) {
+        let (mut rims, mut walls) = (Vec::new(), Vec::new());
         let rows = (1..self.side - 1)
             .map(|z| [1, self.side - 1].map(|x| self.column(self.corner + IVec2::new(x, z)).start));
         for id in rows.flat_map(|[first, end]| first..end).filter(|&id| self.nodes[id].is_floor()) {
             let node = &self.nodes[id];
-            for side in 0..4 {
-                let found = match self.nodes.get(node.links[side] as usize) {
-                    Some(next) if next.is_floor() && !self.steps_down(node, next, side) => continue,
-                    Some(next) if next.is_floor() => self.ledge(node, side).map(|edge| (RimKind::Step, edge)),
-                    _ => self.wall(node, side).or_else(|| Some((RimKind::Ledge, self.ledge(node, side)?))),
+            for (side, next) in self.links[id].map(|next| next as usize).into_iter().enumerate() {
+                let (kind, segment) = if self.nodes.get(next).is_some_and(Node::is_floor) {
+                    if !self.steps_down(node, next, side) {
+                        continue;
+                    }
+                    (RimKind::Step, self.ledge(node, side))
+                } else if let Some(wall) = self.wall(node, side) {
+                    walls.push(wall);
+                    (RimKind::Wall, Some(wall.segment))
+                } else {
+                    (RimKind::Ledge, self.ledge(node, side))
                 };
-                rims.extend(found.map(|(kind, segment)| Rim {
+                rims.extend(segment.map(|segment| Rim {
                     node: id as NodeId,
                     side: side as u8,
                     kind,
@@ -63,28 +69,29 @@ impl Draft<'_> {
                 }));
             }
         }
-        rims
+        (rims, walls)
     }
 
     /// Whether the floor drops from one node to the next and stays down, as it does not at a groove.
-    fn steps_down(&self, node: &Node, next: &Node, side: usize) -> bool {
+    fn steps_down(&self, node: &Node, next: usize, side: usize) -> bool {
         let is_lower = |other: &Node| node.y - other.y >= LEAST_STEP;
-        is_lower(next)
-            && node.rise_to(next, SIDES[side].as_vec2()) <= -LEAST_STEP
-            && self.nodes.get(next.links[side] as usize).is_none_or(is_lower)
+        is_lower(&self.nodes[next])
+            && node.rise_to(&self.nodes[next], SIDES[side].as_vec2()) <= -LEAST_STEP
+            && self.nodes.get(self.links[next][side] as usize).is_none_or(is_lower)
     }
 
-    fn wall(&self, node: &Node, side: usize) -> Option<(RimKind, Segment)> {
+    fn wall(&self, node: &Node, side: usize) -> Option<Wall> {
         let (knee, head) = (node.y + self.walker.step + SLACK, node.y + self.walker.height - SLACK);
         let mut nearest = Nearest::to(node.middle());
         let (mut low, mut high) = (f32::MAX, f32::MIN);
         for (fragment, face) in self.fragments(node.cell + SIDES[side], node.pose) {
             if fragment.high > knee && fragment.low < head {
                 (low, high) = (low.min(fragment.low), high.max(fragment.high));
-                nearest.offer(&Polygon::slab(face.corners, 1, knee, head));
+                nearest.offer(Polygon::slab(face.corners, 1, knee, head).points());
             }
         }
-        Some((RimKind::Wall { low, high }, nearest.best?.1))
+        let segment = nearest.best?.1;
+        Some(Wall { cells: [node.cell; 2], floor: node.y, pose: node.pose, low, high, segment })
     }
 
     /// The next column has none of this floor, so what is nearest to it is the floor's edge.
@@ -93,7 +100,7 @@ impl Draft<'_> {
         let band = node.slope.abs().element_sum() + LEAST_STEP / 2.0;
         for (fragment, face) in self.fragments(node.cell, node.pose) {
             if face.is_floor() && face.pose == node.pose && (fragment.high - node.y).abs() <= band {
-                nearest.offer(&Polygon::slab(face.corners, 1, f32::MIN, f32::MAX));
+                nearest.offer(&face.corners);
             }
         }
         nearest.best.filter(|(distance, _)| *distance < 2.0).map(|(_, segment)| segment)
@@ -111,9 +118,13 @@ impl Nearest {
         Self { point, best: None }
     }
 
-    fn offer(&mut self, polygon: &Polygon) {
-        for segment in polygon.edges().map(|(a, b)| Segment(a.xz(), b.xz())) {
+    fn offer(&mut self, outline: &[Vec3]) {
+        for (a, b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+            let segment = Segment(a.xz(), b.xz());
             let offset = segment.nearest(self.point) - self.point;
+            if self.best.is_some_and(|(best, _)| offset.length_squared() * 0.95 > best * best) {
+                continue;
+            }
             // Of edges that share the nearest corner, the one that faces the point wins.
             let score = offset.length() - 0.02 * segment.direction().perp_dot(offset).abs();
             if self.best.is_none_or(|(best, _)| score < best) {

@@ -6,64 +6,59 @@
 use glam::{IVec2, Vec2};
 
 use super::{
-    Footing, Node, SLACK,
-    rim::{Rim, RimKind, Segment},
-    tile::{Draft, TILE, margin, square, wall_reach},
+    Footing, NONE, Node, Pose, SLACK,
+    rim::Segment,
+    tile::{Draft, TILE, margin, wall_reach},
 };
 
 /// How far from the middle of its cell the walker may stand, in cells: just past the corner.
 const NUDGE: f32 = 0.75;
 
-/// The walls of a tile, by column.
-struct Walls {
-    first: Vec<u32>,
-    walls: Vec<Wall>,
-    /// Whether each column has a wall within reach.
-    near: Vec<bool>,
-}
+/// Walls are looked for among this many of the latest, to be merged with.
+const RECENT: usize = 32;
 
-struct Wall {
-    /// The node that it was found from.
-    beside: Node,
-    low: f32,
-    high: f32,
-    segment: Segment,
+/// Something in the walker's way, between two heights.
+#[derive(Clone, Copy)]
+pub struct Wall {
+    /// The corners of the box around the cells that it was found from, and the height and pose of their floor.
+    pub cells: [IVec2; 2],
+    pub floor: f32,
+    pub pose: Pose,
+    pub low: f32,
+    pub high: f32,
+    pub segment: Segment,
 }
 
 impl Draft<'_> {
     /// Marks the nodes and links that are too near walls.
-    pub fn make_room(&mut self, rims: &[Rim]) {
-        let walls = self.walls(rims);
-        if walls.walls.is_empty() {
+    pub fn make_room(&mut self, walls: &[Wall]) {
+        if walls.is_empty() {
             return;
         }
-        let radius = (self.walker.radius - SLACK) / self.walker.cell;
-        let inner = self.corner + margin(self.walker);
+        let (radius, walls) = ((self.walker.radius - SLACK) / self.walker.cell, merged(walls));
+        let (latest, touches) = self.touches(&walls);
         let (mut near, mut beside_walls) = (Vec::new(), Vec::new());
-        for cell in square(inner, TILE + 1) {
-            if !walls.near[self.index(cell)] {
-                continue;
-            }
-            for id in self.column(cell) {
-                let node = self.nodes[id];
-                let start = near.len();
-                self.gather(&walls, &node, &mut near);
-                if near.len() == start {
-                    continue;
+        for (id, latest) in latest.into_iter().enumerate().filter(|&(_, latest)| latest != NONE) {
+            let (start, node) = (near.len(), &mut self.nodes[id]);
+            let own = std::iter::successors(touches.get(latest as usize), |(_, before)| {
+                touches.get(*before as usize)
+            });
+            near.extend(own.map(|&(wall, _)| walls[wall as usize].segment));
+            match stance(node.middle(), &near[start..], radius) {
+                Some(at) => {
+                    node.nudge = ((at - node.middle()) * 100.0).to_array().map(|x| x as i8);
+                    beside_walls.push((id, start..near.len()));
                 }
-                match stance(node.middle(), &near[start..], radius) {
-                    Some(at) => {
-                        self.nodes[id].nudge = ((at - node.middle()) * 100.0).to_array().map(|x| x as i8);
-                        beside_walls.push((id, start..near.len()));
-                    }
-                    None => self.nodes[id].footing = Footing::Cramped,
+                None => {
+                    node.footing = Footing::Cramped;
+                    near.truncate(start);
                 }
             }
         }
         for (id, range) in beside_walls {
             let node = self.nodes[id];
             for side in 0..2 {
-                let Some(next) = self.nodes.get(node.links[side] as usize) else { continue };
+                let Some(next) = self.nodes.get(self.links[id][side] as usize) else { continue };
                 if next.footing == Footing::Free
                     && !passes(node.stance(), next.stance(), &near[range.clone()], radius)
                 {
@@ -73,45 +68,56 @@ impl Draft<'_> {
         }
     }
 
-    fn walls(&self, rims: &[Rim]) -> Walls {
-        let mut first = vec![0; (self.side * self.side) as usize + 1];
-        let (mut walls, mut near, reach) = (Vec::new(), vec![false; first.len()], wall_reach(self.walker));
-        for rim in rims {
-            if let RimKind::Wall { low, high } = rim.kind {
-                let beside = self.nodes[rim.node as usize];
-                first[self.index(beside.cell) + 1] += 1;
-                let [from, to] = [-reach, reach]
-                    .map(|by| (beside.cell + by).clamp(self.corner, self.corner + self.side - 1));
-                (from.y..=to.y)
-                    .for_each(|z| near[self.index(from.with_y(z))..=self.index(to.with_y(z))].fill(true));
-                walls.push(Wall { beside, low, high, segment: rim.segment });
-            }
-        }
-        (1..first.len()).for_each(|column| first[column] += first[column - 1]);
-        Walls { first, walls, near }
-    }
-
-    /// Adds the walls that a node's body could touch.
-    fn gather(&self, walls: &Walls, node: &Node, near: &mut Vec<Segment>) {
-        if !node.is_floor() {
-            return;
-        }
-        let (walker, reach, start) = (self.walker, wall_reach(self.walker), near.len());
-        for z in -reach..=reach {
-            let left = self.index(node.cell + IVec2::new(-reach, z));
-            let row = walls.first[left] as usize..walls.first[left + 2 * reach as usize + 1] as usize;
-            for wall in &walls.walls[row] {
-                if wall.beside.pose == node.pose
-                    && (wall.beside.y - node.y).abs() <= walker.step + SLACK
+    /// The walls that each node's body could touch, as lists: each node's latest entry, and for each entry
+    /// its wall and the entry before.
+    fn touches(&self, walls: &[Wall]) -> (Vec<u32>, Vec<(u32, u32)>) {
+        let (walker, reach, inner) =
+            (self.walker, wall_reach(self.walker), self.corner + margin(self.walker));
+        let (mut latest, mut touches) = (vec![NONE; self.nodes.len()], Vec::new());
+        for (index, wall) in walls.iter().enumerate() {
+            let (from, to) = ((wall.cells[0] - reach).max(inner), (wall.cells[1] + reach).min(inner + TILE));
+            let is_beside = |node: &Node| {
+                (wall.floor - node.y).abs() <= walker.step + SLACK
+                    && node.is_floor()
+                    && wall.pose == node.pose
                     && wall.high > node.y + walker.step + SLACK
                     && wall.low < node.y + walker.height - SLACK
-                    && !near[start..].contains(&wall.segment)
-                {
-                    near.push(wall.segment);
+            };
+            for z in (from.y..=to.y).filter(|_| from.x <= to.x) {
+                for id in self.column(from.with_y(z)).start..self.column(to.with_y(z)).end {
+                    let is_known = |&(other, _): &(u32, u32)| walls[other as usize].segment == wall.segment;
+                    if is_beside(&self.nodes[id]) && !touches.get(latest[id] as usize).is_some_and(is_known) {
+                        touches.push((index as u32, latest[id]));
+                        latest[id] = touches.len() as u32 - 1;
+                    }
                 }
             }
         }
+        (latest, touches)
     }
+}
+
+/// Makes one of the walls that were found from a line of cells, and are the same.
+fn merged(found: &[Wall]) -> Vec<Wall> {
+    let mut walls = Vec::<Wall>::new();
+    for wall in found {
+        let ([cell, _], key) =
+            (wall.cells, |wall: &Wall| (wall.segment, wall.floor, wall.pose, wall.low, wall.high));
+        let is_next = |[first, last]: [IVec2; 2]| {
+            (first.y == cell.y && last.x + 1 >= cell.x)
+                || (first.x == cell.x && last.x == cell.x && last.y + 1 >= cell.y)
+        };
+        match walls
+            .iter_mut()
+            .rev()
+            .take(RECENT)
+            .find(|other| is_next(other.cells) && key(other) == key(wall))
+        {
+            Some(other) => other.cells[1] = cell,
+            None => walls.push(*wall),
+        }
+    }
+    walls
 }
 
 /// The way out from the nearest wall, and how far the body is into it.

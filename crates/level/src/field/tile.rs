@@ -3,33 +3,29 @@
 use std::ops::Range;
 
 use glam::IVec2;
+use rustc_hash::FxHashMap;
 
 use super::{
-    FIXED, Footing, Liquid, NONE, Node, Pose, Rim, SLACK,
-    links::link,
+    FIXED, Footing, Liquid, NONE, Node, NodeId, Pose, Rim, SIDES, SLACK,
+    packed::{Form, Layer, NO_LAYER, Packed},
     raster::{Face, Fragment, Raster},
+    solids::Solid,
+    square,
 };
 use crate::Walker;
 
 /// Columns along one side of a tile.
 pub const TILE: i32 = 64;
 
-/// The heights that a mover takes up in one column, at one pose.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Solid {
-    pub pose: Pose,
-    pub low: f32,
-    pub high: f32,
-}
-
-/// A finished tile. Node ids count from its own first node.
+/// A finished tile. Nodes, columns and forms count from its own first.
 #[derive(Default)]
 pub struct Tile {
-    pub nodes: Vec<Node>,
-    /// For each column: its first node, and the bottom of its lowest fixed face.
-    pub columns: Vec<(u32, f32)>,
+    pub nodes: Vec<Packed>,
+    pub forms: Vec<Form>,
+    /// The first node of each.
+    pub columns: Vec<NodeId>,
     pub rims: Vec<Rim>,
-    pub solids: Vec<(IVec2, Solid)>,
+    pub solids: Vec<Solid>,
 }
 
 /// A tile and its margin, while it is worked on.
@@ -40,6 +36,8 @@ pub struct Draft<'a> {
     pub corner: IVec2,
     pub side: i32,
     pub nodes: Vec<Node>,
+    /// For each node, the one of the same pose that is one step away on each side.
+    pub links: Vec<[NodeId; 4]>,
     first: Vec<u32>,
 }
 
@@ -57,27 +55,30 @@ pub fn build(tile: IVec2, faces: &[Face], chosen: &[u32], walker: &Walker, kept:
     let margin = margin(walker);
     let (corner, side) = (tile * TILE - margin, TILE + 2 * margin);
     let raster = Raster::new(faces, chosen, corner, side);
-    let nodes = Vec::with_capacity((side * side) as usize);
-    let mut draft = Draft { faces, walker, raster, corner, side, nodes, first: vec![0] };
+    let (nodes, links) = (Vec::with_capacity(2 * (side * side) as usize), Vec::new());
+    let mut draft = Draft { faces, walker, raster, corner, side, nodes, links, first: vec![0] };
     let has_movers = chosen.iter().any(|&face| !faces[face as usize].is_fixed());
-    for cell in square(corner, side) {
-        if cell.cmpge(kept[0]).all() && cell.cmple(kept[1]).all() {
+    for (index, cell) in square(corner, side).enumerate() {
+        let start = draft.nodes.len();
+        if cell.cmplt(kept[0]).any() || cell.cmpgt(kept[1]).any() {
+            // Cropped away.
+        } else if cell.x > kept[0].x && draft.raster.repeats(index) {
+            for id in draft.first[index - 1] as usize..start {
+                draft.nodes.push(Node { cell, ..draft.nodes[id] });
+            }
+        } else {
             draft.add_nodes(cell, FIXED);
             if has_movers {
                 draft.poses(cell).into_iter().for_each(|pose| draft.add_nodes(cell, pose));
             }
+            draft.nodes.truncate(start + usize::from(NO_LAYER));
         }
         draft.first.push(draft.nodes.len() as u32);
     }
     draft.link();
-    let rims = draft.rims();
-    draft.make_room(&rims);
-    draft.finish(tile, &rims, has_movers)
-}
-
-/// The cells of a square, row by row.
-pub fn square(corner: IVec2, side: i32) -> impl Iterator<Item = IVec2> {
-    (0..side).flat_map(move |z| (0..side).map(move |x| corner + IVec2::new(x, z)))
+    let (rims, walls) = draft.rims();
+    draft.make_room(&walls);
+    Tile { solids: if has_movers { draft.solids() } else { Vec::new() }, ..draft.finish(tile, &rims) }
 }
 
 /// Faces too close above each other for the walker to fit between.
@@ -104,23 +105,27 @@ impl Draft<'_> {
             .filter(move |(_, face)| face.is_fixed() || face.pose == pose)
     }
 
+    /// Links each node to whichever of the next columns' nodes it joins, and that one back.
     fn link(&mut self) {
-        let side = self.side as usize;
-        let nodes = |column: usize| self.first[column] as usize..self.first[column + 1] as usize;
+        let (side, mut links) = (self.side as usize, vec![[NONE; 4]; self.nodes.len()]);
+        let ids = |column: usize| self.first[column] as usize..self.first[column + 1] as usize;
         for column in (0..side - 1).flat_map(|z| z * side..z * side + side - 1) {
-            for id in nodes(column) {
-                link(&mut self.nodes, id, 0, nodes(column + 1), self.walker);
-                link(&mut self.nodes, id, 1, nodes(column + side), self.walker);
+            for (way, beside) in [ids(column + 1), ids(column + side)].into_iter().enumerate() {
+                for id in ids(column) {
+                    let (node, across) = (&self.nodes[id], SIDES[way].as_vec2());
+                    let joins = |&next: &usize| {
+                        let other = &self.nodes[next];
+                        links[next][way + 2] == NONE
+                            && other.pose == node.pose
+                            && node.joins(other, across, self.walker)
+                    };
+                    if let Some(next) = beside.clone().find(joins) {
+                        (links[id][way], links[next][way + 2]) = (next as NodeId, id as NodeId);
+                    }
+                }
             }
         }
-    }
-
-    fn poses(&self, cell: IVec2) -> Vec<Pose> {
-        let all = self.raster.column(self.index(cell)).iter().map(|part| self.faces[part.face as usize].pose);
-        let mut poses: Vec<Pose> = all.filter(|&pose| pose != FIXED).collect();
-        poses.sort_unstable();
-        poses.dedup();
-        poses
+        self.links = links;
     }
 
     fn add_nodes(&mut self, cell: IVec2, pose: Pose) {
@@ -162,7 +167,6 @@ impl Draft<'_> {
             y,
             ceiling,
             slope: face.slope,
-            links: [NONE; 4],
             pose,
             nudge: [0; 2],
             footing,
@@ -172,41 +176,48 @@ impl Draft<'_> {
         })
     }
 
-    /// Cuts the margin away, and with it the links to other tiles.
-    fn finish(&self, tile: IVec2, rims: &[Rim], has_movers: bool) -> Tile {
-        let mut done = Tile { nodes: Vec::with_capacity(self.nodes.len()), ..Tile::default() };
-        done.columns.reserve((TILE * TILE) as usize);
-        let mut moved = vec![NONE; self.nodes.len()];
-        let mut rims = rims.iter().peekable();
-        for cell in square(tile * TILE, TILE) {
-            let base = self.fragments(cell, FIXED).next().map_or(f32::INFINITY, |(fragment, _)| fragment.low);
-            done.columns.push((done.nodes.len() as u32, base));
-            for id in self.column(cell) {
-                while let Some(rim) = rims.next_if(|rim| rim.node as usize <= id) {
-                    if rim.node as usize == id {
-                        done.rims.push(Rim { node: done.nodes.len() as u32, ..*rim });
-                    }
+    /// Cuts the margin away, and packs the rest.
+    fn finish(&self, tile: IVec2, rims: &[Rim]) -> Tile {
+        let rows = (0..TILE).map(|z| [0, TILE].map(|x| self.column(tile * TILE + IVec2::new(x, z)).start));
+        let mut done = Tile::default();
+        done.nodes.reserve_exact(rows.clone().map(|[first, end]| end - first).sum());
+        done.columns.reserve_exact((TILE * TILE) as usize);
+        let (mut known, side) = (FxHashMap::default(), self.side as usize);
+        for (z, [first, end]) in rows.enumerate() {
+            let moved = |id: usize| (id - first + done.nodes.len()) as NodeId;
+            let [from, to] = [first, end].map(|id| rims.partition_point(|rim| (rim.node as usize) < id));
+            done.rims.extend(rims[from..to].iter().map(|rim| Rim { node: moved(rim.node as usize), ..*rim }));
+            let row = self.index(tile * TILE + IVec2::new(0, z as i32));
+            for index in row..row + TILE as usize {
+                let (column, ids) =
+                    (done.columns.len() as u32, self.first[index] as usize..self.first[index + 1] as usize);
+                let beside =
+                    [index + 1, index + side, index - 1, index - side].map(|other| self.first[other]);
+                done.columns.push(done.nodes.len() as NodeId);
+                for id in ids.clone() {
+                    let (node, links) = (&self.nodes[id], self.links[id]);
+                    let layer = |way: usize| {
+                        if links[way] == NONE { NO_LAYER } else { (links[way] - beside[way]) as Layer }
+                    };
+                    let base = if id == ids.start { self.fragments(node.cell, FIXED).next() } else { None };
+                    let form = Form::new(
+                        node,
+                        std::array::from_fn(layer),
+                        base.map_or(0.0, |base| node.y - base.0.low),
+                    );
+                    // Most often it is that of the same layer in the column before.
+                    let likely =
+                        done.nodes.len().checked_sub(ids.len()).map(|before| done.nodes[before].form);
+                    let form =
+                        likely.filter(|&likely| done.forms[likely as usize] == form).unwrap_or_else(|| {
+                            *known.entry(form).or_insert_with(|| {
+                                done.forms.push(form);
+                                done.forms.len() as u32 - 1
+                            })
+                        });
+                    done.nodes.push(Packed { y: node.y, ceiling: node.ceiling, column, form });
                 }
-                moved[id] = done.nodes.len() as u32;
-                done.nodes.push(self.nodes[id]);
             }
-            for pose in if has_movers { self.poses(cell) } else { Vec::new() } {
-                for (&Fragment { low, high, .. }, _) in
-                    self.fragments(cell, pose).filter(|part| !part.1.is_fixed())
-                {
-                    match done.solids.last_mut() {
-                        Some((at, last))
-                            if (*at, last.pose) == (cell, pose) && low - last.high < self.walker.height =>
-                        {
-                            last.high = last.high.max(high);
-                        }
-                        _ => done.solids.push((cell, Solid { pose, low, high })),
-                    }
-                }
-            }
-        }
-        for node in &mut done.nodes {
-            node.links = node.links.map(|next| moved.get(next as usize).copied().unwrap_or(NONE));
         }
         done
     }

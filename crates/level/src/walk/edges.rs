@@ -95,7 +95,10 @@ impl Edges<'_> {
             self.found.extend(self.spots[index].iter().filter_map(teleport));
         }
         if !self.poses.all.is_empty() {
-            self.field.ids().filter(|&id| self.field[id].pose != FIXED).for_each(|deck| self.board(deck));
+            self.field
+                .ids()
+                .filter(|&id| self.field.node(id).pose != FIXED)
+                .for_each(|deck| self.board(deck));
         }
         self.add_leaps(self.throws(), Way::Throw, &arrivals, zones);
         let walker = &self.field.walker;
@@ -137,7 +140,7 @@ impl Edges<'_> {
 
     /// Joins a node on a mover to the floor beside it, and to itself at the next poses.
     fn board(&mut self, deck: NodeId) {
-        let (field, node) = (self.field, &self.field[deck]);
+        let (field, node) = (self.field, self.field.node(deck));
         let Some(mover) = self.poses.mover(node.pose).filter(|_| node.is_safe()) else { return };
         let mut join = |other: NodeId, way: Way, needs: Option<usize>| {
             let edge = Edge { needs, ..Edge::new(deck, other, way) };
@@ -145,10 +148,10 @@ impl Edges<'_> {
         };
         for side in (0..4).filter(|&side| field.walk(deck, side).is_none()) {
             for other in field.column(node.cell + SIDES[side]) {
-                let next = &field[other];
+                let next = field.node(other);
                 if self.poses.mover(next.pose) != Some(mover)
                     && next.is_safe()
-                    && node.joins(next, SIDES[side].as_vec2(), &field.walker)
+                    && node.joins(&next, SIDES[side].as_vec2(), &field.walker)
                 {
                     join(other, Way::Step, None);
                 }
@@ -158,7 +161,7 @@ impl Edges<'_> {
         for next in self.poses.of(mover).filter(|next| next.abs_diff(pose) == 1) {
             let feet = field.feet(deck) + self.poses.all[next].offset - self.poses.all[pose].offset;
             let carried = |&other: &NodeId| {
-                let other = &field[other];
+                let other = field.node(other);
                 let footing = other.pose == FIXED || usize::from(other.pose) == next;
                 footing && other.is_safe() && (other.y - feet.y).abs() <= field.walker.step
             };
@@ -177,7 +180,7 @@ impl Edges<'_> {
             for spot in spots.iter().step_by(spots.len().div_ceil(16).max(1)) {
                 // The pad keeps pushing until the player has left it.
                 let inside = if up > 0.0 {
-                    (pad.volume.bounds().max.y - self.field[spot.node].y).max(0.0)
+                    (pad.volume.bounds().max.y - self.field.node(spot.node).y).max(0.0)
                 } else {
                     0.0
                 };
@@ -215,19 +218,19 @@ impl Edges<'_> {
             .collect();
         for Leap { from, to, mut poses } in leaps {
             let (start, end) = (field.feet(from), field.feet(to));
-            let ends = [from, to].map(|id| self.poses.mover(field[id].pose));
+            let ends = [from, to].map(|id| self.poses.mover(field.node(id).pose));
             // A mover is where it is stood on, so it can be in the way there and nowhere else.
-            let is_hit = |id: NodeId| poses.contains(&field[id].pose);
+            let is_hit = |id: NodeId| poses.contains(&field.node(id).pose);
             if is_hit(from) || is_hit(to) || (ends[0].is_some() && ends[0] == ends[1]) {
                 continue;
             }
             poses.retain(|&pose| !ends.contains(&self.poses.mover(pose)));
             let mut edge = Edge { gate: self.gates.add(poses), ..Edge::new(from, to, way) };
-            let swims = matches!(field[to].liquid, Liquid::Water | Liquid::Slime);
+            let swims = matches!(field.node(to).liquid, Liquid::Water | Liquid::Slime);
             let surface = if swims { self.pools.surface(end) } else { end.y };
             let swims = surface - end.y > walker.height / 2.0;
             let mut arrives = swims || way == Way::Throw || start.y - end.y <= walker.deepest_drop() + SLACK;
-            arrives &= field[to].liquid == Liquid::Lava || !self.pools.burns(end, start.y);
+            arrives &= field.node(to).liquid == Liquid::Lava || !self.pools.burns(end, start.y);
             let around = Bounds::around([start, end]).grown(Vec3::splat(walker.height + walker.jump));
             for &(index, _) in touchable.iter().filter(|(_, bounds)| bounds.overlaps(&around)) {
                 let thing = &self.things[index];
@@ -256,8 +259,8 @@ impl Edges<'_> {
             self.found.push(edge);
             if swims && start.y <= surface + walker.step.max(walker.jump * CLIMB) {
                 self.found.push(edge.reversed(Way::Swim));
-            } else if field[from].pose != FIXED
-                && field[to].is_safe()
+            } else if field.node(from).pose != FIXED
+                && field.node(to).is_safe()
                 && (0.0..=walker.jump).contains(&(start.y - end.y))
             {
                 // Fixed floor has no edge beside a mover, so no jump onto one starts there.

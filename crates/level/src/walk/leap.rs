@@ -41,12 +41,12 @@ pub struct Launch {
 
 /// Every jump and drop from some edges of the floor.
 pub fn all(field: &Field, shore: &[NodeId], deepest: f32) -> Vec<Leap> {
-    let (walker, short) = (&field.walker, 2 * field.width() as u32 + 1);
+    let (walker, short) = (&field.walker, 2 * field.width as u32 + 1);
     let stride = ((SPACING / field.grid.cell / 2.0).round() as i32).max(1) * 2;
     let from = |mut leaps: Vec<Leap>, &id: &NodeId| {
         let ends = |side: usize| field.walk(id, side % 4).is_none();
         for side in (0..4).filter(|&side| ends(side)) {
-            let (ahead, along) = (SIDES[side].as_vec2(), field[id].cell[1 - side % 2]);
+            let (ahead, along) = (SIDES[side].as_vec2(), field.node(id).cell[1 - side % 2]);
             let is_tip = ends(side + 1) && ends(side + 3);
             let is_long = walker.jump > 0.0 && (is_tip || along.rem_euclid(stride) == 0);
             let (rise, speed, longest) = (walker.jump, walker.speed, if is_long { LONGEST } else { short });
@@ -64,7 +64,7 @@ pub fn all(field: &Field, shore: &[NodeId], deepest: f32) -> Vec<Leap> {
 
 /// Adds the landings of one flight, and says whether it got past the first wall.
 pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -> bool {
-    let (walker, start, girth) = (&field.walker, &field[from], field.girth());
+    let (walker, start, girth) = (&field.walker, field.node(from), field.girth);
     let stride = launch.direction / launch.direction.abs().max_element();
     let rise = launch.rise.min(start.ceiling - start.y - walker.height).max(0.0);
     let seconds_per_stride = stride.length() * field.grid.cell / launch.speed.max(0.1);
@@ -93,27 +93,37 @@ pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -
             return n > 2 * girth as u32 + 1;
         };
         (low, high) = room;
-        flight.poses.extend(field.poses_in(cell, high, high + walker.height));
-        let below = field.column(cell).filter(|&id| field[id].y <= high && field[id].ceiling > high);
-        let floor = below.clone().find(|&id| field[id].pose == FIXED);
-        let level = |id: NodeId| (field[id].y - start.y).abs() <= walker.step;
-        let on_foot = |id: NodeId| level(id) && field[id].is_floor() && field[id].liquid != Liquid::Lava;
-        if !left_floor && let Some(id) = below.clone().find(|&id| field[id].pose == start.pose && on_foot(id))
+        for pose in field.poses_in(cell, high, high + walker.height) {
+            if !flight.poses.contains(&pose) {
+                flight.poses.push(pose);
+            }
+        }
+        let below =
+            field.column(cell).filter(|&id| field.node(id).y <= high && field.node(id).ceiling > high);
+        let floor = below.clone().find(|&id| field.node(id).pose == FIXED);
+        let level = |id: NodeId| (field.node(id).y - start.y).abs() <= walker.step;
+        let on_foot =
+            |id: NodeId| level(id) && field.node(id).is_floor() && field.node(id).liquid != Liquid::Lava;
+        if !left_floor
+            && let Some(id) = below.clone().find(|&id| field.node(id).pose == start.pose && on_foot(id))
         {
             // So far this is walking, which knows better whether the body fits.
-            if field[id].footing == Footing::Free {
+            if field.node(id).footing == Footing::Free {
                 return false;
             }
             continue;
         }
         left_floor = true;
-        let allowed = |id: &NodeId| !steps_off || field[*id].y < start.y - walker.step;
-        below.filter(|&id| field[id].pose != FIXED).filter(allowed).for_each(|deck| flight.board(deck, high));
+        let allowed = |id: &NodeId| !steps_off || field.node(*id).y < start.y - walker.step;
+        below
+            .filter(|&id| field.node(id).pose != FIXED)
+            .filter(allowed)
+            .for_each(|deck| flight.board(deck, high));
         // A floor well under the highest one that the body is over is at the bottom of a slot.
-        let floor = floor.filter(allowed).filter(|&id| field[id].y >= low - walker.step - walker.radius);
+        let floor = floor.filter(allowed).filter(|&id| field.node(id).y >= low - walker.step - walker.radius);
         if flight.land(floor, high)
             && !launch.thrown
-            && floor.is_some_and(|id| field[id].y >= start.y - walker.step)
+            && floor.is_some_and(|id| field.node(id).y >= start.y - walker.step)
         {
             break;
         }
@@ -133,15 +143,12 @@ struct Body<'a> {
 impl Body<'_> {
     /// The heights that the feet can have over the next column, coming from those between `low` and `high`.
     fn advance(&mut self, cell: IVec2, low: f32, mut high: f32) -> Option<(f32, f32)> {
-        let (field, girth, way) = (self.field, self.field.girth(), (cell - self.cell).signum());
+        let (field, girth, way) = (self.field, self.field.girth, (cell - self.cell).signum());
         let mut floor = f32::NEG_INFINITY;
         for axis in (0..2).filter(|&axis| way[axis] != 0) {
             let gap = |aside: i32, high: f32| {
-                let (nodes, base) =
-                    field.column_and_base(cell + SIDES[axis] * way[axis] * girth + SIDES[1 - axis] * aside);
-                let under =
-                    nodes.rev().map(|id| &field[id]).find(|node| node.y <= high && node.pose == FIXED);
-                let (bottom, top) = under.map_or((f32::NEG_INFINITY, base), |node| (node.y, node.ceiling));
+                let (bottom, top) =
+                    field.gap(cell + SIDES[axis] * way[axis] * girth + SIDES[1 - axis] * aside, high);
                 (bottom, top - field.walker.height + SLACK)
             };
             for aside in -girth..=girth {
@@ -150,14 +157,14 @@ impl Body<'_> {
             }
             // A body of an even width needs one column more, on whichever side has it.
             let hinders = |&(bottom, top): &(f32, f32)| bottom > floor || top < high;
-            if let Some(left) = (field.width() % 2 == 0).then(|| gap(girth + 1, high)).filter(hinders) {
+            if let Some(left) = (field.width % 2 == 0).then(|| gap(girth + 1, high)).filter(hinders) {
                 let room = |(bottom, top): (f32, f32)| top.min(high) - bottom.max(floor).max(low);
                 let right = gap(-girth - 1, high);
                 let (bottom, top) = if room(left) > room(right) { left } else { right };
                 (floor, high) = (floor.max(bottom), high.min(top));
             }
         }
-        let floors = &mut self.floors[..field.width() as usize];
+        let floors = &mut self.floors[..field.width as usize];
         floors[self.moves % floors.len()] = floor;
         (self.cell, self.moves) = (cell, self.moves + 1);
         (floor.max(low) <= high).then(|| (floors.iter().copied().fold(floor, f32::max), high))
@@ -176,8 +183,9 @@ struct Flight<'a> {
 
 impl Flight<'_> {
     fn board(&mut self, deck: NodeId, high: f32) {
-        let node = &self.field[deck];
-        if node.is_safe() && node.pose != self.field[self.from].pose && !self.decks.contains(&node.pose) {
+        let node = self.field.node(deck);
+        if node.is_safe() && node.pose != self.field.node(self.from).pose && !self.decks.contains(&node.pose)
+        {
             self.decks.push(node.pose);
             self.add(deck, deck, high);
         }
@@ -187,10 +195,10 @@ impl Flight<'_> {
     fn land(&mut self, floor: Option<NodeId>, high: f32) -> bool {
         let (field, last) = (self.field, self.floor.take());
         let Some(id) = floor else { return false };
-        let node = field[id];
+        let node = field.node(id);
         let mut in_the_way =
             field.poses_in(node.cell, node.y + field.walker.step, high + field.walker.height);
-        if node.footing == Footing::Cramped || in_the_way.any(|pose| pose == field[self.from].pose) {
+        if node.footing == Footing::Cramped || in_the_way.any(|pose| pose == field.node(self.from).pose) {
             self.floor = last;
             return false;
         }
@@ -208,7 +216,7 @@ impl Flight<'_> {
     }
 
     fn add(&mut self, first_touch: NodeId, to: NodeId, high: f32) {
-        let (node, walker) = (&self.field[first_touch], &self.field.walker);
+        let (node, walker) = (self.field.node(first_touch), &self.field.walker);
         let mut poses = self.poses.clone();
         poses.extend(self.field.poses_in(node.cell, node.y + walker.step, high));
         self.leaps.push(Leap { from: self.from, to, poses });
@@ -218,13 +226,13 @@ impl Flight<'_> {
 /// Where the walker comes to rest after landing on a node.
 fn slide(field: &Field, mut id: NodeId) -> Option<NodeId> {
     let (mut downhill, mut coasted) = (Vec2::ZERO, 0);
-    let mut point = field[id].middle();
+    let mut point = field.node(id).middle();
     for _ in 0..LONGEST {
-        let node = &field[id];
+        let node = field.node(id);
         match node.footing {
             Footing::Free => return Some(id),
             Footing::Backface => return None,
-            Footing::Cramped if coasted > 2 * field.girth() + 1 => return None,
+            Footing::Cramped if coasted > 2 * field.girth + 1 => return None,
             Footing::Cramped => coasted += 1,
             // A bare wall's top edge has no side to slide down.
             Footing::Steep if node.slope.length() > 50.0 * field.grid.cell => return None,
@@ -232,7 +240,7 @@ fn slide(field: &Field, mut id: NodeId) -> Option<NodeId> {
         }
         point += downhill;
         let fits = |&next: &NodeId| {
-            let next = &field[next];
+            let next = field.node(next);
             next.pose == FIXED && next.y <= node.y + 0.05 && next.ceiling >= node.y + field.walker.height
         };
         id = field.column(cell_of(point)).find(fits).filter(|&next| next != id)?;

@@ -1,10 +1,11 @@
 //! Water, slime and lava.
 
 use glam::Vec3;
+use rayon::prelude::*;
 
 use crate::{
     Kind, Thing,
-    field::{Field, Liquid},
+    field::{Field, Liquid, NodeId},
     volume::Hull,
 };
 
@@ -40,14 +41,12 @@ impl<'a> Pools<'a> {
 
     /// Marks the floor that lies under them.
     pub fn soak(&self, field: &mut Field) {
-        for &(hull, liquid) in &self.0 {
-            for id in field.under(&hull.bounds) {
-                if hull.contains(field.feet(id) + Vec3::Y * ANKLE) {
-                    let node = &mut field.nodes[id as usize];
-                    node.liquid = node.liquid.max(liquid);
-                }
-            }
-        }
+        let inside = |&(hull, liquid): &(&Hull, Liquid)| {
+            let holds = |&id: &NodeId| hull.contains(field.feet(id) + Vec3::Y * ANKLE);
+            (Vec::from_iter(field.under(&hull.bounds).filter(holds)), liquid)
+        };
+        let wet: Vec<_> = self.0.par_iter().map(inside).collect();
+        wet.iter().for_each(|(ids, liquid)| field.soak(ids, *liquid));
     }
 
     /// The height to which a swimmer can rise from some feet; their own height when they are dry.

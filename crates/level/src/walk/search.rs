@@ -35,7 +35,7 @@ pub enum Errand {
 
 impl<'a> Search<'a> {
     pub fn new(graph: &'a WalkGraph<'a>) -> Self {
-        let count = graph.field.nodes.len();
+        let count = graph.field.ids().len();
         let mut has_edges = vec![false; count];
         graph.edges.iter().for_each(|edge| has_edges[edge.from as usize] = true);
         Self {
@@ -186,10 +186,11 @@ impl WalkGraph<'_> {
             .flatten()
             .map(|zone| self.weight(state, zone, Errand::Travel))
             .fold(1.0, f32::max);
-        let (origin, whole) = (self.field[from].cell, self.field[to].cell - self.field[from].cell);
+        let (origin, whole) =
+            (self.field.node(from).cell, self.field.node(to).cell - self.field.node(from).cell);
         let mut at = from;
         for _ in 0..whole.abs().element_sum() {
-            let done = (self.field[at].cell - origin).abs().as_i64vec2();
+            let done = (self.field.node(at).cell - origin).abs().as_i64vec2();
             let along_z =
                 (2 * done.x + 1) * i64::from(whole.y.abs()) > (2 * done.y + 1) * i64::from(whole.x.abs());
             let side = usize::from(along_z) + if SIDES[usize::from(along_z)].dot(whole) < 0 { 2 } else { 0 };

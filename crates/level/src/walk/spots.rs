@@ -1,6 +1,6 @@
 //! Where the player can set each thing off from: by touching it, or by shooting at it.
 
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 use parry3d::{
     bounding_volume::Aabb,
     query::{Ray, RayCast},
@@ -84,13 +84,13 @@ fn touching(field: &Field, pools: &Pools, thing: &Thing) -> Vec<Spot> {
                 _ => 0.75,
             };
     let touches = |&id: &NodeId| {
-        let (node, feet) = (&field[id], field.feet(id));
+        let (node, feet) = (field.node(id), field.feet(id));
         let surface = if node.liquid == Liquid::Dry { feet.y } else { pools.surface(feet) };
         let top = (surface.max(feet.y + walker.jump) + walker.height).min(node.ceiling - 0.01);
         thing.volume.touches(&Bounds::body(feet, radius, top - feet.y))
     };
-    let near = field.under(&thing.volume.bounds().grown(Vec3::splat(radius + field.grid.cell))).into_iter();
-    near.filter(|&id| field[id].is_safe())
+    let near = field.under(&thing.volume.bounds().grown(Vec3::splat(radius + field.grid.cell)));
+    near.filter(|&id| field.node(id).is_safe())
         .filter(touches)
         .map(|node| Spot { node, gate: OPEN, in_air: false })
         .collect()
@@ -135,9 +135,9 @@ impl<'a> Sight<'a> {
         let stride = (SIGHT_SPACING / field.grid.cell).ceil() as i32;
         let sees = |id: NodeId| {
             let eye = field.feet(id) + Vec3::Y * field.walker.height * 0.85;
-            let ray = Ray::new(eye, centre - eye);
+            let ray = (eye.distance(centre) <= RANGE).then(|| Ray::new(eye, centre - eye))?;
             let entry = Aabb::new(skin.min, skin.max).cast_local_ray(&ray, 1.0, true)?;
-            if eye.distance(centre) > RANGE || self.mesh.intersects_local_ray(&ray, entry) {
+            if self.mesh.intersects_local_ray(&ray, entry) {
                 return None;
             }
             let hides = |&(_, (mover, bounds)): &(usize, &(&Thing, Aabb))| {
@@ -145,8 +145,13 @@ impl<'a> Sight<'a> {
             };
             Some((id, self.movers.iter().enumerate().filter(hides).map(|(pose, _)| pose as Pose).collect()))
         };
-        let near = field.under(&target.grown(Vec3::splat(RANGE))).into_iter();
-        near.filter(|&id| field[id].is_safe() && field[id].cell % stride == glam::IVec2::ZERO)
+        let [first, last] = [centre - RANGE, centre + RANGE]
+            .map(|corner| field.grid.cell_at(corner).div_euclid(IVec2::splat(stride)));
+        let cells =
+            (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z) * stride));
+        cells
+            .flat_map(|cell| field.column(cell))
+            .filter(|&id| field.node(id).is_safe())
             .filter_map(sees)
             .collect()
     }

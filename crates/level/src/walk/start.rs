@@ -19,21 +19,23 @@ const FEW_WALLS: u64 = 20;
 /// The floor that someone put at a point would come to stand on.
 pub fn floor_near(field: &Field, point: Vec3) -> Option<NodeId> {
     let holds = |&id: &NodeId| {
-        let node = &field[id];
+        let node = field.node(id);
         node.is_safe() && (node.y - field.walker.step - 0.1..node.ceiling).contains(&point.y)
     };
     let cost = |id: NodeId| {
         let offset = field.feet(id) - point;
-        offset.xz().length() * 8.0 + offset.y.abs().min(4.0) + if field[id].enclosed { 100.0 } else { 0.0 }
+        offset.xz().length() * 8.0
+            + offset.y.abs().min(4.0)
+            + if field.node(id).enclosed { 100.0 } else { 0.0 }
     };
-    let near = field.under(&Bounds::body(point, ASIDE, 0.0)).into_iter();
+    let near = field.under(&Bounds::body(point, ASIDE, 0.0));
     near.filter(holds).min_by(|&a, &b| cost(a).total_cmp(&cost(b)))
 }
 
 /// The floor at a start, or why there is none.
 pub fn stand(field: &Field, start: Vec3) -> Result<NodeId, BakeError> {
     floor_near(field, start).ok_or_else(|| {
-        let column = field.column(field.grid.cell_at(start)).map(|id| &field[id]);
+        let column = field.column(field.grid.cell_at(start)).map(|id| field.node(id));
         let nearest = column.min_by(|a, b| (a.y - start.y).abs().total_cmp(&(b.y - start.y).abs()));
         let cause = match nearest {
             None => "nothing lies above or below it".into(),
@@ -60,19 +62,22 @@ pub fn stand(field: &Field, start: Vec3) -> Result<NodeId, BakeError> {
 pub fn guess(field: &Field, zones: &Zones, triangles: &[Triangle]) -> Option<NodeId> {
     let is_over_a_room = |id: NodeId| {
         let is_room = |under: NodeId| {
-            under < id && field[under].is_safe() && !field[under].enclosed && zones.of(under) != zones.of(id)
+            under < id
+                && field.node(under).is_safe()
+                && !field.node(under).enclosed
+                && zones.of(under) != zones.of(id)
         };
-        field[id].ceiling.is_infinite() && field.column(field[id].cell).any(is_room)
+        field.node(id).ceiling.is_infinite() && field.column(field.node(id).cell).any(is_room)
     };
     let members = || field.ids().filter_map(|id| Some((id, zones.of(id)?)));
     let mut counts = vec![[0_u64; 3]; zones.all.len()];
     for (id, zone) in members() {
-        counts[zone][0] += u64::from(!field[id].enclosed);
+        counts[zone][0] += u64::from(!field.node(id).enclosed);
         counts[zone][1] += u64::from(is_over_a_room(id));
     }
     let faced = |face: &Triangle| {
         let front = face.corners.iter().sum::<Vec3>() / 3.0 + face.normal() * 2.0 * field.walker.radius;
-        let holds = |&id: &NodeId| (field[id].y..field[id].ceiling).contains(&front.y);
+        let holds = |&id: &NodeId| (field.node(id).y..field.node(id).ceiling).contains(&front.y);
         zones.of(field.column(field.grid.cell_at(front)).find(holds)?)
     };
     let walls = triangles.iter().filter(|face| face.normal().y < 0.5);
@@ -82,7 +87,7 @@ pub fn guess(field: &Field, zones: &Zones, triangles: &[Triangle]) -> Option<Nod
         (cells + if roof > cells / ROOF_SHARE { 0 } else { 20 * open }) * (walls + FEW_WALLS)
     };
     let footprint = std::f32::consts::PI * field.walker.radius.powi(2);
-    let floor = field.ids().filter(|&id| field[id].is_floor()).count() as f32 * field.cell_area();
+    let floor = field.ids().filter(|&id| field.node(id).is_floor()).count() as f32 * field.cell_area();
     let best = (0..counts.len()).max_by_key(score).filter(|_| floor >= footprint)?;
     let nodes = || members().filter(|&(_, zone)| zone == best).map(|(id, _)| id);
     let middle =

@@ -4,6 +4,8 @@
 //! reached, with what, are asked of zones.
 
 use glam::Vec3;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::{
     edges::{Edge, Way, destination},
@@ -12,10 +14,13 @@ use super::{
 };
 use crate::{
     Bounds, Kind, Thing,
-    field::{Field, Liquid, NONE, NodeId, Pose, RimKind},
+    field::{Field, Liquid, NONE, Node, NodeId, Pose, RimKind},
 };
 
 pub type ZoneId = usize;
+
+/// The nodes that one thread sweeps at a time.
+const CHUNK: usize = 1 << 15;
 
 /// What all the nodes of a zone have in common.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,36 +62,21 @@ impl Zones {
         spots: &[Vec<Spot>],
     ) -> Self {
         let special = special_terms(field, things, poses, gates, spots);
+        let mut is_special = vec![false; field.ids().len()];
+        special.keys().for_each(|&id| is_special[id as usize] = true);
         let terms = |id: NodeId| {
-            let (gate, within) = special.get(id as usize).copied().unwrap_or_default();
-            Terms {
-                pose: field[id].pose,
-                gate,
-                liquid: field[id].liquid,
-                within: (within as usize).checked_sub(1),
-            }
+            let (gate, within) = if is_special[id as usize] { special[&id] } else { (OPEN, None) };
+            Terms { pose: field.node(id).pose, gate, liquid: field.node(id).liquid, within }
         };
-        // Sides 2 and 3 lead to earlier nodes, so one sweep finds the patches and merges them as they meet.
-        let (mut parent, mut borders, mut shore) = (vec![NONE; field.nodes.len()], Vec::new(), Vec::new());
-        for id in field.ids().filter(|&id| field[id].is_safe()) {
-            let mut own = id;
-            for side in [2, 3] {
-                let Some(next) = field.walk(id, side) else { continue };
-                if terms(next) != terms(id) {
-                    borders.extend([Edge::new(id, next, Way::Step), Edge::new(next, id, Way::Step)]);
-                    continue;
-                }
-                let other = root(&mut parent, next);
-                parent[own.max(other) as usize] = own.min(other);
-                own = own.min(other);
-            }
-            parent[id as usize] = own;
-            if (0..4).any(|side| field.walk(id, side).is_none()) {
-                shore.push(id);
-            }
+        let mut parent = vec![NONE; field.ids().len()];
+        let sweep = |(chunk, parent)| Sweep::new(field, (chunk * CHUNK) as NodeId, parent, terms);
+        let sweeps: Vec<Sweep> = parent.par_chunks_mut(CHUNK).enumerate().map(sweep).collect();
+        for &pair in sweeps.iter().flat_map(|sweep| &sweep.seams) {
+            let [a, b] = pair.map(|id| root(&mut parent, 0, id));
+            parent[a.max(b) as usize] = a.min(b);
         }
         let mut zones = Self { all: Vec::new(), of_node: parent, spots: Vec::new() };
-        for id in 0..field.nodes.len() {
+        for id in 0..field.ids().len() {
             zones.of_node[id] = match zones.of_node[id] {
                 NONE => continue,
                 parent if parent as usize != id => zones.of_node[parent as usize],
@@ -106,11 +96,13 @@ impl Zones {
             };
             zones.all[zones.of_node[id] as usize].cells += 1;
         }
-        shore.into_iter().for_each(|id| zones.all[zones.of_node[id as usize] as usize].shore.push(id));
+        for Sweep { shore, borders, .. } in sweeps {
+            shore.into_iter().for_each(|id| zones.all[zones.of_node[id as usize] as usize].shore.push(id));
+            zones.join(&borders);
+        }
         for rim in field.rims.iter().filter(|rim| rim.kind == RimKind::Ledge) {
             zones.of(rim.node).into_iter().for_each(|zone| zones.all[zone].ledges += 1);
         }
-        zones.join(&borders);
         zones
     }
 
@@ -143,38 +135,86 @@ impl Zones {
     }
 }
 
-fn root(parent: &mut [NodeId], mut id: NodeId) -> NodeId {
-    while parent[id as usize] != id {
-        parent[id as usize] = parent[parent[id as usize] as usize];
-        id = parent[id as usize];
+/// What is found in a chunk of nodes while its patches are.
+#[derive(Default)]
+struct Sweep {
+    shore: Vec<NodeId>,
+    /// The steps between patches.
+    borders: Vec<Edge>,
+    /// Nodes that are in the same patch as one of an earlier chunk.
+    seams: Vec<[NodeId; 2]>,
+}
+
+impl Sweep {
+    /// Gives each node from `first` on a parent: an earlier node of its patch, or else itself. Sides 2 and 3 lead to
+    /// earlier nodes, so one sweep finds the patches and merges them as they meet.
+    fn new(field: &Field, first: NodeId, parent: &mut [NodeId], terms: impl Fn(NodeId) -> Terms) -> Self {
+        let mut sweep = Self::default();
+        for id in (first..first + parent.len() as NodeId).filter(|&id| field.node(id).is_safe()) {
+            let (mut own, back) = (id, [field.walk(id, 2), field.walk(id, 3)]);
+            for next in back.into_iter().flatten() {
+                if terms(next) != terms(id) {
+                    sweep.borders.extend([Edge::new(id, next, Way::Step), Edge::new(next, id, Way::Step)]);
+                } else if next < first {
+                    sweep.seams.push([id, next]);
+                } else {
+                    let other = root(parent, first, next);
+                    parent[(own.max(other) - first) as usize] = own.min(other);
+                    own = own.min(other);
+                }
+            }
+            parent[(id - first) as usize] = own;
+            if back.contains(&None) || field.walk(id, 0).is_none() || field.walk(id, 1).is_none() {
+                sweep.shore.push(id);
+            }
+        }
+        sweep
+    }
+}
+
+/// `parent` holds those of the nodes from `first` on.
+fn root(parent: &mut [NodeId], first: NodeId, mut id: NodeId) -> NodeId {
+    let at = |id: NodeId| (id - first) as usize;
+    while parent[at(id)] != id {
+        parent[at(id)] = parent[at(parent[at(id)])];
+        id = parent[at(id)];
     }
     id
 }
 
-/// For each node its gate, and one more than the thing that it is within. Empty when there are no things.
+/// The nodes that have a gate or are within a thing.
 fn special_terms(
     field: &Field,
     things: &[Thing],
     poses: &Poses,
     gates: &mut Gates,
     spots: &[Vec<Spot>],
-) -> Vec<(Gate, u32)> {
-    let (walker, mut special) =
-        (&field.walker, vec![(OPEN, 0); if things.is_empty() { 0 } else { field.nodes.len() }]);
-    for placing in &poses.all {
-        let reach = Vec3::splat((field.width()) as f32 * field.grid.cell);
-        for id in field.under(&things[placing.thing].bounds().moved(placing.offset).grown(reach)) {
-            let node = &field[id];
-            let in_the_way = field.poses_in(node.cell, node.y + walker.step, node.y + walker.height);
-            special[id as usize].0 =
-                gates.add(in_the_way.filter(|&pose| poses.mover(pose) != poses.mover(node.pose)).collect());
-        }
+) -> FxHashMap<NodeId, (Gate, Option<usize>)> {
+    let (walker, reach) = (&field.walker, Vec3::splat(field.width as f32 * field.grid.cell));
+    let boxes = poses.all.iter().map(|placing| things[placing.thing].bounds().moved(placing.offset));
+    let boxes = boxes.map(|bounds| bounds.grown(reach));
+    let mut near = Vec::new();
+    for bounds in boxes {
+        let is_level =
+            |node: Node| node.is_safe() && node.y < bounds.max.y && node.y + walker.height > bounds.min.y;
+        near.extend(field.under(&bounds).filter(|&id| is_level(field.node(id))));
     }
+    near.par_sort_unstable();
+    near.dedup();
+    let in_the_way = |id: NodeId| {
+        let node = field.node(id);
+        let all = field.poses_in(node.cell, node.y + walker.step, node.y + walker.height);
+        let others = Vec::from_iter(all.filter(|&pose| poses.mover(pose) != poses.mover(node.pose)));
+        (!others.is_empty()).then_some((id, others))
+    };
+    let gated: Vec<_> = near.into_par_iter().filter_map(in_the_way).collect();
+    let mut special: FxHashMap<_, _> =
+        gated.into_iter().map(|(id, poses)| (id, (gates.add(poses), None))).collect();
     for (index, thing) in things.iter().enumerate() {
         let teleports = thing.works_unaided() && destination(things, thing).is_some();
         for spot in spots[index].iter().filter(|_| teleports || thing.kind == Kind::Secret) {
             if thing.volume.touches(&Bounds::body(field.feet(spot.node), walker.radius, walker.height)) {
-                special[spot.node as usize].1 = index as u32 + 1;
+                special.entry(spot.node).or_default().1 = Some(index);
             }
         }
     }
