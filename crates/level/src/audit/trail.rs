@@ -1,6 +1,6 @@
 //! A route as it is walked: pulled straight, measured, and with what lies along it.
 
-use std::ops::Range;
+use std::{cell::OnceCell, ops::Range};
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -14,6 +14,8 @@ use crate::{
 const DETOUR: f32 = 1.083;
 /// Points this much farther from something than the nearest are as good, in metres.
 const AS_NEAR: f32 = 1.0;
+/// The treads that are passed over at once, when their box is far from what is looked for.
+const BOXED: usize = 128;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Tread {
@@ -37,6 +39,8 @@ pub struct Trail {
     /// One for each node that is passed.
     pub treads: Vec<Tread>,
     pub legs: Vec<Leg>,
+    /// Around each few treads, once something has been looked for.
+    boxes: OnceCell<Vec<Bounds>>,
 }
 
 impl Trail {
@@ -48,7 +52,7 @@ impl Trail {
             is_corner: true,
             way: Way::Step,
         };
-        Self { treads: vec![first], legs: Vec::new() }
+        Self { treads: vec![first], legs: Vec::new(), boxes: OnceCell::new() }
     }
 
     fn last(&self) -> Tread {
@@ -66,6 +70,7 @@ impl Trail {
     /// Adds a path that begins where the trail ends.
     pub fn extend(&mut self, graph: &WalkGraph, state: &State, path: &[(NodeId, Way)], deed: usize) {
         let (first, mut from) = (self.treads.len() - 1, 0);
+        self.boxes.take();
         while from + 1 < path.len() {
             let on_foot = from + path[from + 1..].iter().take_while(|(_, way)| *way == Way::Step).count();
             let is_straight = |&to: &usize| graph.is_straight(state, path[from].0, path[to].0, |_| {});
@@ -105,12 +110,18 @@ impl Trail {
     /// The nearest tread to a point. Of several passes that are as near, the first.
     pub fn nearest(&self, point: Vec3) -> Tread {
         let distance = |tread: &Tread| tread.position.distance_squared(point);
-        let limit = (self.treads.iter().map(distance).fold(f32::MAX, f32::min).sqrt() + AS_NEAR).powi(2);
-        let pass = self
-            .treads
-            .iter()
-            .skip_while(|tread| distance(tread) > limit)
-            .take_while(|tread| distance(tread) <= limit);
+        let boxed = |treads: &[Tread]| Bounds::around(treads.iter().map(|tread| tread.position));
+        let boxes = self.boxes.get_or_init(|| self.treads.chunks(BOXED).map(boxed).collect());
+        let within = |limit: f32| {
+            let is_near = move |own: &Bounds| point.clamp(own.min, own.max).distance_squared(point) <= limit;
+            let near = boxes.iter().enumerate().filter(move |(_, own)| is_near(own));
+            near.flat_map(|(index, _)| index * BOXED..self.treads.len().min((index + 1) * BOXED))
+        };
+        let at_most = self.treads.iter().step_by(BOXED).map(distance).fold(f32::MAX, f32::min);
+        let least = within(at_most).map(|index| distance(&self.treads[index])).fold(at_most, f32::min);
+        let limit = (least.sqrt() + AS_NEAR).powi(2);
+        let first = within(limit).find(|&index| distance(&self.treads[index]) <= limit).unwrap_or(0);
+        let pass = self.treads[first..].iter().take_while(|tread| distance(tread) <= limit);
         *pass.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(&self.treads[0])
     }
 

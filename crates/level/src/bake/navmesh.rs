@@ -200,7 +200,7 @@ impl Welded {
         let mut buckets = Buckets::for_mesh(faces.iter().map(|&face| self.corners(face)));
         self.points.iter().for_each(|&point| _ = sheet.add_vertex(point));
         for &face in faces {
-            sheet.add_face(self.faces[face], 0, 0.0);
+            sheet.add_face(self.faces[face].map(Into::into), 0, 0.0);
             buckets.add(face, self.corners(face));
         }
         simplify(&mut sheet, |point| {

@@ -1,12 +1,13 @@
 //! Labelled nodes to a first mesh: flat rectangles of cells, sewn together at shared corners.
 
 use glam::{FloatExt, IVec2, Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::choose::OFF;
 use crate::{
     field::{Field, NodeId, RimKind, SIDES, Segment, cell_of},
-    mesh::{Label, Sheet, simplify},
+    mesh::{Label, Sheet, VertexId, simplify},
 };
 
 /// Cells along the side of a rectangle, at most.
@@ -33,8 +34,14 @@ pub fn mesh(field: &Field, labels: &[Label]) -> Sheet {
     patches.allow_ramps();
     let rectangles = patches.rectangles();
     patches.mark_bends();
-    rectangles.iter().for_each(|rectangle| patches.sew(rectangle));
+    let faces: Vec<_> = rectangles
+        .par_chunks(256)
+        .map(|some| Vec::from_iter(some.iter().flat_map(|one| patches.sew(one))))
+        .collect();
     let mut sheet = std::mem::take(&mut patches.sheet);
+    (patches.vertices, patches.marked) = Default::default();
+    drop(rectangles);
+    faces.into_iter().flatten().for_each(|(corners, label, error)| sheet.add_face(corners, label, error));
     simplify(&mut sheet, |point| patches.error(point));
     sheet
 }
@@ -46,7 +53,7 @@ struct Patches<'a> {
     play: Vec<u8>,
     /// A bit for each corner of a node that is a vertex.
     marked: Vec<u8>,
-    vertices: FxHashMap<(NodeId, usize), usize>,
+    vertices: FxHashMap<(NodeId, u8), VertexId>,
     sheet: Sheet,
 }
 
@@ -114,30 +121,34 @@ impl Patches<'_> {
 
     /// Cuts hills into squares that line up with each other, and so share their corners.
     fn squares(&self, taken: &mut [bool]) -> Vec<Rectangle> {
-        let (field, mut squares, mut cells) = (self.field, Vec::new(), Vec::new());
+        let (field, mut squares) = (self.field, Vec::new());
         let on_a_hill = |&id: &NodeId| {
             !taken[id as usize]
                 && field.node(id).slope != Vec2::ZERO
                 && field.node(id).cell & 3 == IVec2::ZERO
         };
-        let seeds: Vec<NodeId> = field.ids().filter(on_a_hill).collect();
-        for (side, &first) in
-            [16, 8, 4].into_iter().flat_map(|side| seeds.iter().map(move |first| (side, first)))
+        let seeds: Vec<NodeId> = field.ids().into_par_iter().filter(on_a_hill).collect();
+        for (side, seeds) in
+            [16, 8, 4].into_iter().flat_map(|side| seeds.chunks(4096).map(move |seeds| (side, seeds)))
         {
-            if field.node(first).cell & (side as i32 - 1) == IVec2::ZERO
-                && let Some(error) = self.square(first, side, taken, &mut cells)
-            {
-                cells.iter().for_each(|&id| taken[id as usize] = true);
-                squares.push(Rectangle { first, size: [side; 2], error });
+            let lined_up = seeds
+                .par_iter()
+                .filter(|&&id| !taken[id as usize] && field.node(id).cell & (side as i32 - 1) == IVec2::ZERO);
+            let found: Vec<_> = lined_up.filter_map(|&first| self.square(first, side, taken)).collect();
+            for (cells, error) in found {
+                if cells.iter().all(|&id| !taken[id as usize]) {
+                    cells.iter().for_each(|&id| taken[id as usize] = true);
+                    squares.push(Rectangle { first: cells[0], size: [side; 2], error });
+                }
             }
         }
         squares
     }
 
-    /// Gathers the cells of a square, and says how far they are from the triangles between its corners.
-    fn square(&self, first: NodeId, side: usize, taken: &[bool], cells: &mut Vec<NodeId>) -> Option<f32> {
+    /// The cells of a square, and how far they are from the triangles between its corners.
+    fn square(&self, first: NodeId, side: usize, taken: &[bool]) -> Option<(Vec<NodeId>, f32)> {
         let (field, label) = (self.field, self.labels[first as usize]);
-        cells.clear();
+        let mut cells = Vec::with_capacity(side * side);
         for (z, x) in (0..side).flat_map(|z| (0..side).map(move |x| (z, x))) {
             let left = (x > 0).then(|| field.link(cells[cells.len() - 1], 0));
             let above = (z > 0).then(|| field.link(cells[cells.len() - side], 1));
@@ -154,11 +165,10 @@ impl Patches<'_> {
             let [x, z] = [i & (side - 1), i >> side.ilog2()].map(|along| along as f32 / (side - 1) as f32);
             (a.lerp(b, x).lerp(c.lerp(d, x), z) - field.node(id).y).abs() + twist
         };
-        cells
-            .iter()
-            .enumerate()
-            .map(miss)
-            .try_fold(0.0, |worst: f32, miss| (miss <= 2.0 * FLAT).then_some(worst.max(miss)))
+        let mut misses = cells.iter().enumerate().map(miss);
+        let error =
+            misses.try_fold(0.0, |worst: f32, miss| (miss <= 2.0 * FLAT).then_some(worst.max(miss)))?;
+        Some((cells, error))
     }
 
     fn rectangles(&mut self) -> Vec<Rectangle> {
@@ -259,7 +269,7 @@ impl Patches<'_> {
         }
         for (id, corner) in cells {
             self.marked[id as usize] |= 1 << corner;
-            self.vertices.insert((id, corner), index);
+            self.vertices.insert((id, corner as u8), index);
         }
     }
 
@@ -275,7 +285,8 @@ impl Patches<'_> {
         Some(Segment(a + inward, b + inward))
     }
 
-    fn sew(&mut self, rectangle: &Rectangle) {
+    /// The faces of a rectangle, each with its label and error.
+    fn sew(&self, rectangle: &Rectangle) -> impl Iterator<Item = ([VertexId; 3], Label, f32)> {
         let (mut id, mut ring, mut opposite) = (rectangle.first, Vec::new(), 0);
         for side in 0..4 {
             let corner = (side + 2) % 4;
@@ -285,7 +296,7 @@ impl Patches<'_> {
             for i in 0..rectangle.size[side % 2] {
                 id = if i == 0 { id } else { self.field.link(id, side).unwrap_or(id) };
                 if self.marked[id as usize] & 1 << corner != 0 {
-                    ring.push(self.vertices[&(id, corner)]);
+                    ring.push(self.vertices[&(id, corner as u8)]);
                 }
             }
         }
@@ -304,7 +315,7 @@ impl Patches<'_> {
             }
         }
         faces.push([ring[left], ring[right], ring[opposite]]);
-        faces.into_iter().for_each(|corners| self.sheet.add_face(corners, label, rectangle.error));
+        faces.into_iter().map(move |corners| (corners, label, rectangle.error))
     }
 }
 

@@ -38,7 +38,7 @@ const MOST_TILES: usize = 10_000;
 /// The columns of a tile.
 const COLUMNS: usize = (TILE * TILE) as usize;
 /// Tiles that each thread builds before they are added to the field, and their own memory is freed.
-const BATCH: usize = 4;
+const BATCH: usize = 3;
 
 /// Every place in a level where the walker fits.
 pub struct Field {
@@ -90,7 +90,8 @@ impl Field {
             tiles: bins.iter().enumerate().map(|(index, (at, _))| (*at, index)).collect(),
             solids: Vec::new(),
             columns: Vec::with_capacity(bins.len() * COLUMNS + 1),
-            nodes: Vec::new(),
+            // Room that is not used costs nothing, and growing would leave holes in the heap.
+            nodes: Vec::with_capacity((4 * bins.len() * COLUMNS).min(1 << 22)),
             forms: Vec::new(),
         };
         let build = |(at, chosen): &(IVec2, Vec<u32>)| tile::build(*at, &faces, chosen, &walker, kept);

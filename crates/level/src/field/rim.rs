@@ -90,6 +90,8 @@ impl Draft<'_> {
                 nearest.offer(Polygon::slab(face.corners, 1, knee, head).points());
             }
         }
+        // Past these, it is in the way of every floor within a step. So more walls are the same as each other.
+        let (low, high) = (low.max(head - self.walker.step - 0.1), high.min(knee + self.walker.step + 0.1));
         let segment = nearest.best?.1;
         Some(Wall { cells: [node.cell; 2], floor: node.y, pose: node.pose, low, high, segment })
     }

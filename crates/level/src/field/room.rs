@@ -35,7 +35,8 @@ impl Draft<'_> {
         if walls.is_empty() {
             return;
         }
-        let (radius, walls) = ((self.walker.radius - SLACK) / self.walker.cell, merged(walls));
+        let (radius, walls) =
+            ((self.walker.radius - SLACK) / self.walker.cell, merged(walls, wall_reach(self.walker)));
         let (latest, touches) = self.touches(&walls);
         let (mut near, mut beside_walls) = (Vec::new(), Vec::new());
         for (id, latest) in latest.into_iter().enumerate().filter(|&(_, latest)| latest != NONE) {
@@ -97,23 +98,16 @@ impl Draft<'_> {
     }
 }
 
-/// Makes one of the walls that were found from a line of cells, and are the same.
-fn merged(found: &[Wall]) -> Vec<Wall> {
+/// Makes one of walls that are the same, wherever that leaves fewer cells within `reach` to look at.
+fn merged(found: &[Wall], reach: i32) -> Vec<Wall> {
     let mut walls = Vec::<Wall>::new();
+    let key = |wall: &Wall| (wall.segment, wall.floor, wall.pose, wall.low, wall.high);
+    let cells = |[first, last]: [IVec2; 2]| (last - first + 2 * reach + 1).element_product();
     for wall in found {
-        let ([cell, _], key) =
-            (wall.cells, |wall: &Wall| (wall.segment, wall.floor, wall.pose, wall.low, wall.high));
-        let is_next = |[first, last]: [IVec2; 2]| {
-            (first.y == cell.y && last.x + 1 >= cell.x)
-                || (first.x == cell.x && last.x == cell.x && last.y + 1 >= cell.y)
-        };
-        match walls
-            .iter_mut()
-            .rev()
-            .take(RECENT)
-            .find(|other| is_next(other.cells) && key(other) == key(wall))
-        {
-            Some(other) => other.cells[1] = cell,
+        let with = |other: &Wall| [other.cells[0].min(wall.cells[0]), other.cells[1].max(wall.cells[1])];
+        let saves = |other: &Wall| cells(with(other)) < cells(other.cells) + cells(wall.cells);
+        match walls.iter_mut().rev().take(RECENT).find(|other| key(other) == key(wall) && saves(other)) {
+            Some(other) => other.cells = with(other),
             None => walls.push(*wall),
         }
     }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3Swizzles;
+use index_vec::IndexVec;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Face, Sheet, Vertex};
+use super::{Face, Sheet, Vertex, VertexId};
 
 /// The side of a block, in metres. It does not follow the number of threads, so neither does the result.
 const SIDE: f32 = 20.0;
@@ -14,9 +15,9 @@ const SIDE: f32 = 20.0;
 impl Sheet {
     /// Works on each block, whose vertices are frozen where other blocks share them. Returns the
     /// vertices that were frozen, and their neighbours.
-    pub(super) fn in_blocks(&mut self, work: impl Fn(&mut Self) + Sync) -> Vec<usize> {
+    pub(super) fn in_blocks(&mut self, work: impl Fn(&mut Self) + Sync) -> Vec<VertexId> {
         let mut blocks = BTreeMap::<[i32; 2], Vec<Face>>::new();
-        for face in self.faces.drain(..) {
+        for face in std::mem::take(&mut self.faces) {
             let block = (self.vertices[face.corners[0]].at.xz() / SIDE).as_ivec2();
             blocks.entry(block.to_array()).or_default().push(face);
         }
@@ -24,8 +25,10 @@ impl Sheet {
             let (mut block, origins) = self.copy(&faces);
             work(&mut block);
             block.faces.retain(|face| face.alive);
-            let state = |(vertex, origin): (Vertex, usize)| (origin, vertex.at, vertex.frozen);
-            (block.faces, block.vertices.into_iter().zip(origins).map(state).collect::<Vec<_>>())
+            block.faces.shrink_to_fit();
+            let state = |(vertex, origin): (&Vertex, VertexId)| (origin, vertex.at, vertex.frozen);
+            let vertices: IndexVec<VertexId, _> = block.vertices.iter().zip(origins).map(state).collect();
+            (block.faces, vertices)
         };
         let done: Vec<_> = blocks.into_values().collect::<Vec<_>>().into_par_iter().map(worked).collect();
         for vertex in &mut self.vertices {
@@ -49,15 +52,14 @@ impl Sheet {
     }
 
     /// A sheet of some faces, and where each of its vertices came from.
-    fn copy(&self, faces: &[Face]) -> (Self, Vec<usize>) {
+    fn copy(&self, faces: &[Face]) -> (Self, Vec<VertexId>) {
         let (mut block, mut origins, mut copies) = (Self::default(), Vec::new(), FxHashMap::default());
         for face in faces {
             let corners = face.corners.map(|origin| {
                 *copies.entry(origin).or_insert_with(|| {
                     let Vertex { at, target, pinned, .. } = self.vertices[origin];
                     origins.push(origin);
-                    block.vertices.push(Vertex { at, target, pinned, ..Vertex::default() });
-                    origins.len() - 1
+                    block.vertices.push(Vertex { at, target, pinned, ..Vertex::default() })
                 })
             });
             block.add_face(corners, face.label, face.error);

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Sheet, gauge::Gauge, turn};
+use super::{FaceId, Sheet, VertexId, gauge::Gauge, turn};
 
 /// Metres. No edit makes a triangle narrower.
 const NARROWEST: f32 = 0.01;
@@ -46,10 +46,10 @@ fn should_flip([a, b, c, d]: [Vec3; 4]) -> bool {
 
 impl Sheet {
     /// Merges a vertex into a neighbour, and adds the edges that may now want flipping.
-    pub(super) fn remove(&mut self, vertex: usize, gauge: &Gauge, edges: &mut Vec<[usize; 2]>) -> bool {
+    pub(super) fn remove(&mut self, vertex: VertexId, gauge: &Gauge, edges: &mut Vec<[VertexId; 2]>) -> bool {
         let at = self.vertices[vertex].at;
         let mut heirs = std::mem::take(&mut self.scratch);
-        let with_distance = |heir: usize| (self.vertices[heir].at.distance_squared(at), heir);
+        let with_distance = |heir: VertexId| (self.vertices[heir].at.distance_squared(at), heir);
         heirs.clear();
         match self.vertices[vertex].ties[..] {
             [] => heirs.extend(self.fan(vertex).map(|(_, [next, _])| with_distance(next))),
@@ -80,27 +80,28 @@ impl Sheet {
         true
     }
 
-    fn retie(&mut self, vertex: usize, old: usize, new: usize) {
+    fn retie(&mut self, vertex: VertexId, old: VertexId, new: VertexId) {
         self.vertices[vertex].ties.iter_mut().filter(|tie| **tie == old).for_each(|tie| *tie = new);
     }
 
-    fn merged(&self, vertex: usize, heir: usize) -> impl Iterator<Item = [Vec3; 3]> {
+    fn merged(&self, vertex: VertexId, heir: VertexId) -> impl Iterator<Item = [Vec3; 3]> {
         let kept = self.fan(vertex).filter(move |(_, others)| !others.contains(&heir));
         kept.map(move |(_, [b, c])| self.points([heir, b, c]))
     }
 
-    fn can_merge(&self, vertex: usize, heir: usize) -> bool {
+    fn can_merge(&self, vertex: VertexId, heir: VertexId) -> bool {
         // A shared neighbour that makes no face with the two would be joined to the heir twice.
-        let is_wing =
-            |other: usize| self.fan(vertex).any(|(_, pair)| pair == [other, heir] || pair == [heir, other]);
-        let shared = |other: usize| self.neighbours(vertex).any(|own| own == other) && !is_wing(other);
+        let is_wing = |other: VertexId| {
+            self.fan(vertex).any(|(_, pair)| pair == [other, heir] || pair == [heir, other])
+        };
+        let shared = |other: VertexId| self.neighbours(vertex).any(|own| own == other) && !is_wing(other);
         !self.vertices[heir].frozen
             && self.merged(vertex, heir).all(is_sound)
             && !self.neighbours(heir).any(shared)
     }
 
     /// How far from the real floor a merge would leave the faces, when that is near enough.
-    fn merge_error(&self, vertex: usize, heir: usize, gauge: &Gauge) -> Option<f32> {
+    fn merge_error(&self, vertex: VertexId, heir: VertexId, gauge: &Gauge) -> Option<f32> {
         let at = self.vertices[vertex].at;
         let before = self.fan(vertex).map(|(face, _)| self.faces[face].error).fold(0.0, f32::max);
         let change = self.merged(vertex, heir).map(|points| gap(points, at).abs()).fold(0.0, f32::max);
@@ -114,7 +115,7 @@ impl Sheet {
     }
 
     /// Fills a hole of three corners, none of them pinned.
-    fn close_hole(&mut self, vertex: usize, a: usize, b: usize) -> bool {
+    fn close_hole(&mut self, vertex: VertexId, a: VertexId, b: VertexId) -> bool {
         let (a, b) = if self.beside(vertex, a).is_some() { (a, b) } else { (b, a) };
         let corners = [a, vertex, b];
         let loose =
@@ -127,11 +128,11 @@ impl Sheet {
     }
 
     /// Moves a vertex a share of the way to its target, if it is not there and nothing folds.
-    pub(super) fn shift(&mut self, vertex: usize, share: f32, edges: &mut Vec<[usize; 2]>) -> bool {
+    pub(super) fn shift(&mut self, vertex: VertexId, share: f32, edges: &mut Vec<[VertexId; 2]>) -> bool {
         let super::Vertex { at, target, .. } = self.vertices[vertex];
         let to = if share < 1.0 { at.lerp(target, share) } else { target };
         let sound =
-            |(_, [b, c]): (usize, [usize; 2])| is_sound([to, self.vertices[b].at, self.vertices[c].at]);
+            |(_, [b, c]): (FaceId, [VertexId; 2])| is_sound([to, self.vertices[b].at, self.vertices[c].at]);
         let moves = at != to && self.fan(vertex).all(sound);
         if moves {
             self.vertices[vertex].at = to;
@@ -140,12 +141,12 @@ impl Sheet {
         moves
     }
 
-    pub(super) fn edges_around(&self, vertex: usize) -> impl Iterator<Item = [usize; 2]> {
+    pub(super) fn edges_around(&self, vertex: VertexId) -> impl Iterator<Item = [VertexId; 2]> {
         self.fan(vertex).flat_map(move |(_, [b, c])| [[vertex, b], [b, c]])
     }
 
     /// Flips some edges, and then those beside them, while that makes triangles less sharp.
-    pub(super) fn relax(&mut self, gauge: &Gauge, edges: &mut Vec<[usize; 2]>) {
+    pub(super) fn relax(&mut self, gauge: &Gauge, edges: &mut Vec<[VertexId; 2]>) {
         while let Some([a, b]) = edges.pop() {
             let (Some((left, c)), Some((right, d))) = (self.beside(a, b), self.beside(b, a)) else {
                 continue;
@@ -176,7 +177,7 @@ impl Sheet {
     }
 
     /// Splits the longest side of a face, unless that is short, and returns the new vertex.
-    pub(super) fn split(&mut self, face: usize, shortest: f32) -> Option<usize> {
+    pub(super) fn split(&mut self, face: FaceId, shortest: f32) -> Option<VertexId> {
         let (corners, sides) =
             (self.faces[face].corners, squared_sides(self.points(self.faces[face].corners)));
         let longest = Some(sides.max_position()).filter(|&side| sides[side] > shortest * shortest)?;

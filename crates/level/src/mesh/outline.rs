@@ -1,8 +1,9 @@
 //! Chooses the corners of outlines and borders, by Douglas and Peucker's method.
 
 use glam::{Vec2, Vec3Swizzles};
+use index_vec::{IndexVec, index_vec};
 
-use super::Sheet;
+use super::{Sheet, VertexId};
 use crate::field::Segment;
 
 /// A hole narrower than this every way is closed, in metres.
@@ -11,7 +12,7 @@ const LEAST_HOLE: f32 = 0.25;
 impl Sheet {
     /// Ties together the ends of each edge that has no face, or another label, on its other side.
     pub(super) fn tie(&mut self) {
-        for index in 0..self.faces.len() {
+        for index in self.faces.indices() {
             let face = self.faces[index];
             for [a, b] in [[0, 1], [1, 2], [2, 0]].map(|ends| ends.map(|i| face.corners[i])) {
                 let joined =
@@ -27,9 +28,10 @@ impl Sheet {
     /// Pins the vertices that the outlines need, to stay within `tolerance` of their targets.
     pub(super) fn pin(&mut self, tolerance: f32) {
         self.vertices.iter_mut().for_each(|vertex| vertex.pinned = !matches!(vertex.ties.len(), 0 | 2));
-        let mut seen = vec![false; self.vertices.len()];
-        let junctions: Vec<usize> = (0..seen.len()).filter(|&vertex| self.vertices[vertex].pinned).collect();
-        for first in junctions.into_iter().chain(0..seen.len()) {
+        let mut seen: IndexVec<VertexId, _> = index_vec![false; self.vertices.len()];
+        let junctions: Vec<VertexId> =
+            seen.indices().filter(|&vertex| self.vertices[vertex].pinned).collect();
+        for first in junctions.into_iter().chain(seen.indices()) {
             for second in self.vertices[first].ties.clone() {
                 if seen[second] || self.vertices[second].ties.len() != 2 {
                     continue;
@@ -54,7 +56,7 @@ impl Sheet {
     }
 
     /// Along ties to the next junction, or back to the start.
-    fn follow(&self, first: usize, second: usize) -> Vec<usize> {
+    fn follow(&self, first: VertexId, second: VertexId) -> Vec<VertexId> {
         let mut chain = vec![first, second];
         while let [.., before, last] = chain[..]
             && let [a, b] = self.vertices[last].ties[..]
@@ -65,18 +67,18 @@ impl Sheet {
         chain
     }
 
-    fn aim(&self, vertex: usize) -> Vec2 {
+    fn aim(&self, vertex: VertexId) -> Vec2 {
         self.vertices[vertex].target.xz()
     }
 
     /// The vertex that is farthest from a segment, beyond doubt, and by how much.
-    fn farthest(&self, chain: &[usize], segment: Segment) -> (usize, f32) {
+    fn farthest(&self, chain: &[VertexId], segment: Segment) -> (usize, f32) {
         let distance =
-            |&v: &usize| segment.nearest(self.aim(v)).distance(self.aim(v)) - self.vertices[v].doubt;
+            |&v: &VertexId| segment.nearest(self.aim(v)).distance(self.aim(v)) - self.vertices[v].doubt;
         chain.iter().map(distance).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
     }
 
-    fn corners(&self, chain: &[usize], tolerance: f32) -> Vec<usize> {
+    fn corners(&self, chain: &[VertexId], tolerance: f32) -> Vec<usize> {
         let stray = |from: usize, to: usize| {
             let (index, distance) =
                 self.farthest(&chain[from..to], Segment(self.aim(chain[from]), self.aim(chain[to])));

@@ -1,9 +1,10 @@
 //! The order of the edits that take a sheet down to few, well-shaped triangles.
 
 use glam::Vec3;
+use index_vec::{IndexVec, index_vec};
 
 use super::{
-    Sheet,
+    FaceId, Sheet, VertexId,
     edit::{sharpness, width},
     gauge::Gauge,
 };
@@ -27,7 +28,7 @@ pub fn simplify(sheet: &mut Sheet, error: impl Fn(Vec3) -> f32 + Sync) {
     while let Some((aside, height)) = tolerances.next() {
         let gauge = Gauge { error: &error, tolerance: height };
         sheet.pin(aside);
-        let everything = |sheet: &Sheet| (0..sheet.vertices.len()).collect();
+        let everything = |sheet: &Sheet| sheet.vertices.indices().collect();
         let waiting = match (aside, height) == TOLERANCES[0] {
             true => sheet.in_blocks(|block| block.thin(everything(block), &gauge)),
             false => everything(sheet),
@@ -43,8 +44,8 @@ pub fn simplify(sheet: &mut Sheet, error: impl Fn(Vec3) -> f32 + Sync) {
 impl Sheet {
     /// Removes every vertex that can go, and moves the rest to their targets. Neighbours wait for the
     /// next round, so that no vertex gathers a great fan of triangles.
-    fn thin(&mut self, mut waiting: Vec<usize>, gauge: &Gauge) {
-        let mut touched_in = vec![0; self.vertices.len()];
+    fn thin(&mut self, mut waiting: Vec<VertexId>, gauge: &Gauge) {
+        let mut touched_in: IndexVec<VertexId, u32> = index_vec![0; self.vertices.len()];
         let (mut ring, mut edges) = (Vec::new(), Vec::new());
         for round in 1.. {
             for vertex in std::mem::take(&mut waiting) {
@@ -74,7 +75,7 @@ impl Sheet {
     /// Gets each vertex that could not reach its target at least nearer, and flips what is left to flip.
     fn settle(&mut self, gauge: &Gauge) {
         let mut edges = Vec::new();
-        for vertex in 0..self.vertices.len() {
+        for vertex in self.vertices.indices() {
             edges.extend(self.edges_around(vertex).step_by(2).filter(|[a, b]| a < b));
             for share in [0.5, 1.0] {
                 self.shift(vertex, share, &mut edges);
@@ -87,7 +88,7 @@ impl Sheet {
         let (mut room, mut edges) = (most_vertices.saturating_sub(self.vertex_count()), Vec::new());
         let loose = Gauge { tolerance: gauge.tolerance * 2.0, ..*gauge };
         for limit in SLIVERS {
-            let mut next = 0;
+            let mut next = FaceId::new(0);
             while let Some(&face) = self.faces.get(next) {
                 let (index, points) = (next, self.points(face.corners));
                 next += 1;
@@ -112,7 +113,7 @@ impl Sheet {
     }
 
     /// Whether the outline would hardly change without a vertex.
-    fn is_slight(&self, vertex: usize) -> bool {
+    fn is_slight(&self, vertex: VertexId) -> bool {
         match self.vertices[vertex].ties[..] {
             [a, b] => width(self.points([a, vertex, b])) < HAIRLINE,
             _ => true,

@@ -95,10 +95,12 @@ impl Edges<'_> {
             self.found.extend(self.spots[index].iter().filter_map(teleport));
         }
         if !self.poses.all.is_empty() {
-            self.field
-                .ids()
-                .filter(|&id| self.field.node(id).pose != FIXED)
-                .for_each(|deck| self.board(deck));
+            let decks = self.field.ids().into_par_iter().filter(|&id| self.field.node(id).pose != FIXED);
+            let boardings = decks.fold(Vec::new, |mut found, deck| {
+                self.board(deck, &mut found);
+                found
+            });
+            self.found.extend(boardings.collect::<Vec<_>>().into_iter().flatten());
         }
         self.add_leaps(self.throws(), Way::Throw, &arrivals, zones);
         let walker = &self.field.walker;
@@ -139,12 +141,12 @@ impl Edges<'_> {
     }
 
     /// Joins a node on a mover to the floor beside it, and to itself at the next poses.
-    fn board(&mut self, deck: NodeId) {
+    fn board(&self, deck: NodeId, found: &mut Vec<Edge>) {
         let (field, node) = (self.field, self.field.node(deck));
         let Some(mover) = self.poses.mover(node.pose).filter(|_| node.is_safe()) else { return };
         let mut join = |other: NodeId, way: Way, needs: Option<usize>| {
             let edge = Edge { needs, ..Edge::new(deck, other, way) };
-            self.found.extend([edge, edge.reversed(way)]);
+            found.extend([edge, edge.reversed(way)]);
         };
         for side in (0..4).filter(|&side| field.walk(deck, side).is_none()) {
             for other in field.column(node.cell + SIDES[side]) {

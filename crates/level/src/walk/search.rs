@@ -1,6 +1,6 @@
 //! Shortest ways over the nodes of the walk graph.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cell::OnceCell, cmp::Reverse, collections::BinaryHeap, f32::consts::SQRT_2};
 
 use glam::Vec3Swizzles;
 
@@ -57,8 +57,8 @@ impl<'a> Search<'a> {
     ) -> Option<NodeId> {
         let (graph, field) = (self.graph, &self.graph.field);
         self.touched.drain(..).for_each(|id| self.costs[id as usize] = f32::INFINITY);
-        let weights: Vec<f32> =
-            (0..graph.zones.all.len()).map(|zone| graph.weight(state, zone, errand)).collect();
+        let weights = vec![OnceCell::new(); graph.zones.all.len()];
+        let of_zone = |zone: usize| *weights[zone].get_or_init(|| graph.weight(state, zone, errand));
         let limit = if let Errand::Fetch(metres) = errand { metres } else { f32::MAX };
         let mut heap = BinaryHeap::new();
         from.iter().for_each(|&id| self.offer(&mut heap, id, 0.0, (NONE, Way::Step)));
@@ -70,21 +70,18 @@ impl<'a> Search<'a> {
             if is_goal(id) {
                 return Some(id);
             }
-            let weight = |id: NodeId| graph.zones.of(id).map_or(f32::INFINITY, |zone| weights[zone]);
-            let mut step = |to: NodeId, metres: f32, way: Way| {
-                let cost = cost + metres * weight(to);
-                if cost <= limit {
-                    self.offer(&mut heap, to, cost, (id, way));
-                }
-            };
+            let weight = |id: NodeId| graph.zones.of(id).map_or(f32::INFINITY, of_zone);
             let is_sink = graph.zones.of(id).is_some_and(|zone| graph.zones.all[zone].sink);
             for side in (0..4).filter(|_| !is_sink) {
-                let Some(next) = field.walk(id, side).filter(|&next| weight(next).is_finite()) else {
-                    continue;
-                };
-                step(next, field.grid.cell, Way::Step);
-                for corner in [1, 3].into_iter().filter_map(|turn| field.walk(next, (side + turn) % 4)) {
-                    step(corner, field.grid.cell * std::f32::consts::SQRT_2, Way::Step);
+                // Whatever lies beyond a node that is already settled is nearer by way of that node.
+                let is_open = |&next: &NodeId| self.cost(next) >= cost && weight(next).is_finite();
+                let Some(next) = field.walk(id, side).filter(is_open) else { continue };
+                let corners = [1, 3].map(|turn| Some((field.walk(next, (side + turn) % 4)?, SQRT_2)));
+                for (to, cells) in [Some((next, 1.0)), corners[0], corners[1]].into_iter().flatten() {
+                    let cost = cost + field.grid.cell * cells * weight(to);
+                    if cost <= limit {
+                        self.offer(&mut heap, to, cost, (id, Way::Step));
+                    }
                 }
             }
             let edges = self.has_edges[id as usize].then(|| graph.edges_from(id)).into_iter().flatten();

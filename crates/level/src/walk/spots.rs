@@ -53,14 +53,15 @@ pub fn all(level: &Level, field: &Field, poses: &Poses, pools: &Pools, gates: &m
         }
         _ => Vec::new(),
     };
-    let mut spots: Vec<Vec<Spot>> = level.things.par_iter().map(touched).collect();
     let is_shot = |thing: &Thing| match thing.kind {
         Kind::Monster => !thing.targets.is_empty() || !thing.kills.is_empty(),
         _ => thing.trip == Trip::Shot,
     };
-    if level.things.iter().any(is_shot)
-        && let Some(sight) = Sight::new(level, field, poses)
-    {
+    let (sight, mut spots): (_, Vec<Vec<Spot>>) = rayon::join(
+        || level.things.iter().any(is_shot).then(|| Sight::new(level, field, poses)).flatten(),
+        || level.things.par_iter().map(touched).collect(),
+    );
+    if let Some(sight) = sight {
         let seen = |thing: &Thing| if is_shot(thing) { sight.of(thing) } else { Vec::new() };
         for (spots, seen) in spots.iter_mut().zip(level.things.par_iter().map(seen).collect::<Vec<_>>()) {
             spots.extend(seen.into_iter().map(|(node, poses)| Spot {
