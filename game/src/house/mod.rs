@@ -12,6 +12,7 @@ mod settings;
 mod story;
 mod tour;
 mod travel;
+mod walls;
 
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 use bevy_setpiece::{

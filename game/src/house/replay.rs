@@ -158,6 +158,7 @@ pub fn play(app: &mut App, recording: Recording) {
         .insert_resource(recording.opening.settings.clone().within_range())
         .insert_resource(recording)
         .insert_resource(Pad(pad))
+        .add_plugins(super::walls::plugin)
         .add_systems(First, send.run_if(is_loaded).before(TimeSystems))
         .add_systems(Last, sum_up.run_if(on_message::<AppExit>).after(bevy::window::ExitSystems));
 }
