@@ -62,7 +62,7 @@ pub enum Device {
 }
 
 /// Keeps [`Device`] up to date, and lets [`Presses`] work. The mechanics that need it bring it.
-pub struct DevicesPlugin;
+pub(crate) struct DevicesPlugin;
 
 impl Plugin for DevicesPlugin {
     fn build(&self, app: &mut App) {

@@ -18,7 +18,7 @@ use setpiece::{
 use crate::{entity_of, surface_of, viewer::Sightline};
 
 /// Keeps the index that [`MeshWorld`] searches. The mechanics that need it bring it.
-pub struct MeshesPlugin;
+pub(crate) struct MeshesPlugin;
 
 /// On a mesh or any of its ancestors, says what it stops. Without one, a mesh stops everything, except that
 /// a `StandardMaterial` that is less than 70% opaque, or transmits light, does not stop sight.

@@ -152,7 +152,7 @@ impl Looks<'_> {
 }
 
 /// Brings the [`Theme`] and the [`Controls`]. The mechanics that need it bring it.
-pub struct ThemePlugin;
+pub(crate) struct ThemePlugin;
 
 impl Plugin for ThemePlugin {
     fn build(&self, app: &mut App) {

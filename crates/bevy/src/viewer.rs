@@ -9,7 +9,7 @@ use setpiece::curves::ramp;
 pub use setpiece::gaze::View;
 
 /// Keeps the [`Sightline`], and blends between shots. The mechanics that need it bring it.
-pub struct ViewerPlugin;
+pub(crate) struct ViewerPlugin;
 
 /// On the camera that the player looks through, and listens from. There must be only one.
 #[derive(Component, Debug, Clone, Copy, Default, Reflect)]
@@ -85,6 +85,7 @@ impl Sightline {
 
 /// Where the camera is placed, in `PostUpdate`.
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ViewerSystems {
     /// The player's own camera. Put yours here, if it does not run earlier.
     Own,

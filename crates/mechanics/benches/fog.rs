@@ -16,6 +16,10 @@ fn walking(frame: u32) -> Vec3 {
 }
 
 fn main() {
+    let names = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
+    if !(names.is_empty() || names.iter().any(|name| name == "fog")) {
+        return;
+    }
     println!("\nFog, for each frame of a walk over new floor");
     println!("{:<44}{:>10}{:>14}{:>16}", "", "mean µs", "per update µs", "bytes uploaded");
     row("plain method, 200,000 points", plain);

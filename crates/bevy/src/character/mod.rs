@@ -67,6 +67,7 @@ pub enum CharacterEvent {
 
 /// Where the character's systems run.
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum CharacterSystems {
     /// In `FixedPostUpdate`: the step.
     Step,

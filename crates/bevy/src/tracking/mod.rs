@@ -49,6 +49,7 @@ pub struct TrackDriven;
 
 /// Where the hands' systems run.
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum TrackingSystems {
     /// In `RunFixedMainLoop`, before the steps: [`Hands`] is written. Put your own source here.
     Read,

@@ -105,7 +105,7 @@ impl Part {
     }
 
     /// Whether it fits another's slot.
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub(super) fn is_like(&self, other: &Self) -> bool {
         let slack = self.radius() / 200.0;
         let agree = |i| {
             Some(direction(i, SUPPORTS)).is_some_and(|way| {

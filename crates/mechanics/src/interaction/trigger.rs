@@ -25,7 +25,7 @@ pub struct Trigger {
 
 impl Trigger {
     /// Metres in one step beyond which a visitor has been teleported, and has crossed nothing on the way.
-    pub const TELEPORT: f32 = 30.0;
+    const TELEPORT: f32 = 30.0;
     /// Metres that a visitor must go beyond the box to have left, so that one who stands on its edge is in it.
     const MARGIN: f32 = 0.05;
 

@@ -28,7 +28,7 @@ pub struct Clip {
 
 impl Clip {
     /// Plain motion for a character with no model, as in first person: both hands, standing and running.
-    pub fn built_in() -> Vec<Self> {
+    pub(super) fn built_in() -> Vec<Self> {
         let clip = |is_running: bool, side| {
             let (seconds, length) = if is_running { (0.6, 3.0) } else { (0.8, 1.4) };
             let place = |i: u8| {
