@@ -28,7 +28,7 @@ impl Plugin for Story {
             .add_observer(hang_doors)
             .add_observer(hide_keepsakes)
             .add_observer(lay_the_bench)
-            .add_systems(Update, tell.after(CutsceneSystems));
+            .add_systems(Update, (shelve_the_copy, tell.after(CutsceneSystems)));
     }
 }
 
@@ -122,8 +122,12 @@ fn lay_the_bench(_: On<Ready>, (assets, story): (Res<AssetServer>, Res<Story>), 
             children![zone(-1.0), zone(1.0)],
         ))
         .id();
-    let copy = (WorldAssetRoot(assets.load("horse.glb#Scene0")), MissingParts { puzzle });
-    commands.spawn((Name::new("broken horse"), copy, Transform::from_xyz(2.1, 1.425, -4.78)));
+    commands.spawn((
+        Name::new("broken horse"),
+        MissingParts { puzzle },
+        Visibility::default(),
+        Transform::from_xyz(2.1, 1.425, -4.78),
+    ));
     let lamp = SpotLight {
         color: Color::srgb(1.0, 0.88, 0.7),
         intensity: 0.0,
@@ -138,6 +142,17 @@ fn lay_the_bench(_: On<Ready>, (assets, story): (Res<AssetServer>, Res<Story>), 
         Transform::from_xyz(-0.39, 1.47, -4.3).looking_at(vec3(0.0, 0.85, -4.3), Vec3::Y),
     ));
     commands.spawn((Name::new("to the bench"), Cutscene::waiting(assets.load("attic.cutscene.toml"))));
+}
+
+/// Asking for `horse.glb#Scene0` would have Bevy load the file twice.
+fn shelve_the_copy(
+    copy: Single<Entity, (With<MissingParts>, Without<WorldAssetRoot>)>,
+    (horse, files): (Single<&Assembly>, Res<Assets<Gltf>>),
+    mut commands: Commands,
+) {
+    if let Some(file) = files.get(&horse.gltf) {
+        commands.entity(*copy).try_insert(WorldAssetRoot(file.scenes[0].clone()));
+    }
 }
 
 fn tell(

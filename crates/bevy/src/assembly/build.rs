@@ -89,9 +89,11 @@ pub fn spawn(
     }
 }
 
-pub fn notice(ready: On<WorldInstanceReady>, stands: Query<&Stand, Without<Built>>, mut commands: Commands) {
-    if stands.iter().any(|stand| stand.model == ready.entity) {
-        commands.entity(ready.entity).try_insert(Spawned(0));
+/// Bevy spawns a model anew when its file is saved, or is loaded a second time. It is then taken apart again.
+pub fn notice(ready: On<WorldInstanceReady>, stands: Query<(Entity, &Stand)>, mut commands: Commands) {
+    for (puzzle, stand) in stands.iter().filter(|(_, stand)| stand.model == ready.entity) {
+        commands.entity(stand.model).try_insert(Spawned(0));
+        commands.entity(puzzle).try_remove::<(Built, Failed)>();
     }
 }
 

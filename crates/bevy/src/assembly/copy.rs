@@ -1,6 +1,6 @@
 //! Hides a puzzle's loose parts in another copy of its model.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, world_serialization::WorldInstanceReady};
 use setpiece::assembly::{NodePath, match_nodes};
 
 use super::build::{Built, Nodes};
@@ -39,6 +39,13 @@ impl Lineage {
 
     fn path(&self) -> NodePath<'_> {
         self.0.iter().map(|(name, index)| (name.as_str(), *index)).collect()
+    }
+}
+
+/// A copy that is spawned anew has all of its parts again.
+pub fn notice(ready: On<WorldInstanceReady>, parents: Query<&ChildOf>, mut commands: Commands) {
+    for copy in parents.iter_ancestors(ready.entity).chain([ready.entity]) {
+        commands.entity(copy).try_remove::<Stripped>();
     }
 }
 

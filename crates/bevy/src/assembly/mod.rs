@@ -146,6 +146,7 @@ impl Plugin for AssemblyPlugin {
         app.add_message::<AssemblyEvent>()
             .keep_component::<AssemblyState>("assembly")
             .add_observer(build::notice)
+            .add_observer(copy::notice)
             .add_systems(Update, steps.after(InteractionSystems))
             .add_systems(
                 PostUpdate,

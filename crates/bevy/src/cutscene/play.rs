@@ -101,6 +101,7 @@ pub fn step(
 pub fn cast(
     mut cutscenes: Query<(Entity, &Cutscene, &GlobalTransform, &CutsceneState, &mut Cast)>,
     (names, timelines): (Query<(Entity, &Name, &GlobalTransform)>, Res<Assets<Timeline>>),
+    alive: Query<()>,
     mut events: MessageWriter<CutsceneEvent>,
 ) {
     for (entity, cutscene, stage, state, mut cast) in
@@ -108,6 +109,8 @@ pub fn cast(
     {
         let Some(timeline) = timelines.get(&cutscene.timeline) else { continue };
         cast.named.retain(|_, own| names.contains(*own));
+        // A model that is loaded again has new bones.
+        cast.skeletons.retain(|_, own| own.bones.last().is_some_and(|bone| alive.contains(bone.entity)));
         let targets = timeline
             .tracks
             .iter()

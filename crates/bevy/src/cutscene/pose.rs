@@ -112,9 +112,7 @@ pub fn clips(
             .filter(|(i, clip)| timeline.clips[..*i].iter().all(|other| other.target != clip.target));
         for (_, first) in firsts {
             let (Some(&target), models) = (cast.named.get(&first.target), nodes.p0()) else { continue };
-            if cast.skeletons.get(&target).is_none_or(|skeleton| skeleton.bones.is_empty()) {
-                cast.skeletons.insert(target, models.skeleton(target));
-            }
+            cast.skeletons.entry(target).or_insert_with(|| models.skeleton(target));
             pose.clone_from(&cast.skeletons[&target].rest);
             for (clip, file) in timeline
                 .clips

@@ -103,7 +103,7 @@ fn a_gamepad_moves_a_pointer_and_places_a_part() {
 }
 
 #[test]
-fn the_parts_are_missing_from_a_second_copy_under_a_wrapper() {
+fn the_parts_are_missing_from_a_second_copy_under_a_wrapper_and_stay_loose_when_the_file_is_reloaded() {
     let (mut app, puzzle) = bench("horse.glb", &["head", "back wheel L"], Transform::IDENTITY);
     let scene = WorldAssetRoot(app.world().load_asset("horse.glb#Scene0"));
     let copy = app
@@ -115,7 +115,7 @@ fn the_parts_are_missing_from_a_second_copy_under_a_wrapper() {
             children![(Name::new("wrapper"), scene)],
         ))
         .id();
-    let hidden = wait(&mut app, |world| {
+    let hidden = |world: &mut World| {
         let mut nodes = world.query::<(Entity, &Name, &Visibility)>();
         let is_copy = |node: Entity| {
             std::iter::successors(Some(node), |own| Some(world.get::<ChildOf>(*own)?.parent()))
@@ -125,8 +125,18 @@ fn the_parts_are_missing_from_a_second_copy_under_a_wrapper() {
             nodes.iter(world).filter(|(node, _, shown)| *shown == Visibility::Hidden && is_copy(*node));
         Some(std::collections::BTreeSet::from_iter(hidden.map(|(_, name, _)| name.to_string())))
             .filter(|names| !names.is_empty())
+    };
+    assert_eq!(Vec::from_iter(wait(&mut app, hidden)), ["back wheel L", "head"]);
+    let loose =
+        |world: &mut World| Vec::from_iter(world.query_filtered::<Entity, With<LoosePart>>().iter(world));
+    let before = loose(app.world_mut());
+    // Bevy ignores a change that comes within three frames of the last.
+    wait(&mut app, |world| {
+        let frame = world.resource::<bevy::diagnostic::FrameCount>().0;
+        (frame % 30 == 0).then(|| world.resource::<AssetServer>().reload("horse.glb"));
+        Some(loose(world)).filter(|now| now.len() == 2 && now.iter().all(|part| !before.contains(part)))
     });
-    assert_eq!(Vec::from_iter(hidden), ["back wheel L", "head"]);
+    assert_eq!(Vec::from_iter(wait(&mut app, hidden)), ["back wheel L", "head"]);
 }
 
 #[test]
