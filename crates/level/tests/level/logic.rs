@@ -78,3 +78,11 @@ fn a_drop_that_strands_the_player_without_the_key_is_a_soft_lock() {
         |i: u8| brush([20.0, -4.0, 0.0], [27.0 - f32::from(i), -3.5 + f32::from(i) / 2.0, 2.0], "stone");
     assert_findings(&above.entity("func_detail", "", &(0..7).map(stair).collect::<String>()).audit(), &[]);
 }
+
+#[test]
+fn one_key_for_two_doors_is_warned_of_since_quake_uses_it_up() {
+    let doors =
+        |map: Corridor| map.put("item_key1", 10.0).door(20.0, SILVER).door(40.0, SILVER).level().warnings;
+    assert_says(doors(Corridor::new(60.0)).concat(), &["2 doors", "silver key", "keys for 1"]);
+    assert!(doors(Corridor::new(60.0).put("item_key1", 30.0)).is_empty());
+}

@@ -47,7 +47,8 @@ pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
         level.warnings.push(format!("curved patches (patchDef2) are not read: {patches} left out"));
     }
     limits::THINGS.check(level.things.len()).map_err(Flaw::new)?;
-    movers::link_doors(&mut level.things, scale);
+    let locked = movers::link_doors(&mut level.things, scale);
+    level.warnings.extend(movers::short_keys(&level.things, &locked));
     settle::drop_items(&mut level, scale);
     Ok(level)
 }

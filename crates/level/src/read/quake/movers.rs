@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Entity, classes};
-use crate::{Bounds, Kind, Thing, Trip};
+use crate::{Bounds, Kind, Skill, Thing, Trip};
 
 /// The class of a door that asked not to move with the doors that it touches.
 const LONE_DOOR: &str = "func_door (unlinked)";
@@ -35,7 +35,9 @@ pub fn door(entity: &Entity) -> Result<Thing, String> {
 }
 
 /// Doors that touch open as one: by any one's key, name or health, or else when approached.
-pub fn link_doors(things: &mut [Thing], scale: f32) {
+/// Returns one door of each set that asks for a key.
+pub fn link_doors(things: &mut [Thing], scale: f32) -> Vec<usize> {
+    let mut locked = Vec::new();
     let mut left: Vec<usize> =
         (0..things.len()).filter(|&i| matches!(&*things[i].class, "func_door" | LONE_DOOR)).collect();
     let bounds = Vec::from_iter(things.iter().map(|door| door.bounds().grown(Vec3::splat(0.01))));
@@ -67,7 +69,26 @@ pub fn link_doors(things: &mut [Thing], scale: f32) {
             (door.trip, door.volume, door.position) = (trip, all.grown(reach * scale).into(), all.centre());
             door.class = "func_door".into();
         }
+        locked.extend(key.map(|_| first));
     }
+    locked
+}
+
+/// The game takes a key away at its door, and the audit does not. So it is said when there are too few.
+pub fn short_keys(things: &[Thing], locked: &[usize]) -> impl Iterator<Item = String> {
+    let short = move |(name, skill): (&str, Skill)| {
+        let is_key = |thing: &&Thing| thing.kind == Kind::Key && thing.name == name;
+        let asks = |door: &&Thing| door.key.as_deref() == Some(name);
+        let appears = |thing: &&Thing| thing.skills.contains(&skill);
+        let keys = things.iter().filter(is_key).filter(appears).count();
+        let doors = locked.iter().map(|&door| &things[door]).filter(asks).filter(appears).count();
+        (0 < keys && keys < doors).then(|| {
+            format!("{doors} doors ask for a {name} key and there are keys for {keys}: Quake uses one up at each door, and the audit does not")
+        })
+    };
+    ["silver", "gold"]
+        .into_iter()
+        .filter_map(move |name| Skill::ALL.into_iter().find_map(|skill| short((name, skill))))
 }
 
 /// It slides back, or down, by its own thickness, and then aside by its own length.
