@@ -11,7 +11,7 @@ use setpiece_level::{Bounds, Level, WalkOptions, Walker};
 
 use crate::{
     apart::{self, Job},
-    best_of_five, corpus, measure,
+    corpus, measure, timed,
 };
 
 /// How near in height two floors are the same floor, in metres.
@@ -20,6 +20,7 @@ const SAME_FLOOR: f32 = 0.5;
 const ON_SURFACE: f32 = 0.25;
 /// Recast would need gigabytes for a wider level, in metres.
 const WIDEST: f32 = 500.0;
+const ROUNDS: usize = 9;
 
 pub fn run() {
     let mut levels = vec![(PathBuf::from(corpus::KEEP), Vec::new())];
@@ -39,26 +40,28 @@ fn row(path: &Path, starts: &[Vec3]) {
     let level = Level::read(path).unwrap();
     let mut options = WalkOptions::default();
     options.starts = starts.to_vec();
-    let milliseconds = best_of_five(|| level.bake(&options));
-    let one_core = rayon::ThreadPoolBuilder::new()
-        .num_threads(1)
-        .build()
-        .unwrap()
-        .install(|| best_of_five(|| level.bake(&options)));
     let map = level.bake(&options).unwrap().map;
+    let solid: Vec<[Vec3; 3]> = level.triangles.iter().map(|triangle| triangle.corners).collect();
+    let has_peer = Bounds::around(solid.as_flattened().iter().copied()).size().max_element() < WIDEST;
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    // They take turns, so that a machine whose speed drifts is as slow for each.
+    let (mut milliseconds, mut one_core, mut runs) = (f32::MAX, f32::MAX, Vec::new());
+    for _ in 0..ROUNDS {
+        milliseconds = milliseconds.min(timed(|| level.bake(&options)));
+        one_core = one_core.min(one_thread.install(|| timed(|| level.bake(&options))));
+        runs.extend(has_peer.then(|| recast(&solid, &level.walker, map.start)));
+    }
     let slivers =
         measure::triangles(&map).into_iter().filter(|&corners| measure::sharpest(corners) < 1.0).count();
     options.walker = Some(Walker { jump: 0.0, drop: 0.0, ..level.walker });
     let on_foot = level.bake(&options).unwrap().map;
-    let solid: Vec<[Vec3; 3]> = level.triangles.iter().map(|triangle| triangle.corners).collect();
     let mut fixed = on_foot.clone();
     fixed.floors.retain(|floor| floor.surface != setpiece::automap::Surface::Lift);
     let on_surface = measure::Surfaces::new(&solid).share_of(&measure::triangles(&fixed), ON_SURFACE);
     let [_, peak] = apart::measure(Job::Bake, path, starts);
     let [mut peer, mut peer_peak, mut covers] = ["-"; 3].map(String::from);
 
-    if Bounds::around(solid.as_flattened().iter().copied()).size().max_element() < WIDEST {
-        let runs: Vec<_> = (0..3).map(|_| recast(&solid, &level.walker, map.start)).collect();
+    if has_peer {
         [peer, peer_peak] =
             [0, 1].map(|i| format!("{:.0}", runs.iter().map(|run| run.0[i]).fold(f32::MAX, f32::min)));
         // Recast knows nothing of doors and lava.

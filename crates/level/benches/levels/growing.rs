@@ -17,7 +17,12 @@ pub fn run() {
     });
     println!("\n{:<32}{:>16}{:>16}{:>16}", "Growing, ms | MB", "50 rooms", "500 rooms", "times");
     for job in [Job::Bake, Job::Audit] {
-        let [small, large] = levels.each_ref().map(|path| apart::measure(job, path, &[]));
+        // They take turns, so that a machine whose speed drifts is as slow for each.
+        let rounds = [(); 3].map(|()| levels.each_ref().map(|path| apart::measure(job, path, &[])));
+        let least = |level: usize, figure: usize| {
+            rounds.map(|round| round[level][figure]).into_iter().fold(f32::MAX, f32::min)
+        };
+        let [small, large] = [0, 1].map(|level| [least(level, 0), least(level, 1)]);
         let times = format!("{:.1} | {:.1}", large[0] / small[0], large[1] / small[1]);
         let [small, large] = [small, large].map(|[time, peak]| format!("{time:.0} | {peak:.0}"));
         println!("{:<32}{small:>16}{large:>16}{times:>16}", format!("{job:?}"));

@@ -37,12 +37,13 @@ fn main() {
     }
 }
 
-/// The least of five runs, in milliseconds.
+/// In milliseconds.
+fn timed<T>(work: impl FnOnce() -> T) -> f32 {
+    let began = Instant::now();
+    let _made = std::hint::black_box(work());
+    began.elapsed().as_secs_f32() * 1.0e3
+}
+
 fn best_of_five<T>(mut work: impl FnMut() -> T) -> f32 {
-    let once = |_| {
-        let began = Instant::now();
-        let _made = std::hint::black_box(work());
-        began.elapsed().as_secs_f32() * 1.0e3
-    };
-    (0..5).map(once).fold(f32::MAX, f32::min)
+    (0..5).map(|_| timed(&mut work)).fold(f32::MAX, f32::min)
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::choose::OFF;
 use crate::{
-    field::{Field, NodeId, RimKind, SIDES, Segment, cell_of},
+    field::{Field, NodeId, Rim, RimKind, SIDES, Segment, cell_of},
     mesh::{Label, Sheet, VertexId, simplify},
 };
 
@@ -219,19 +219,21 @@ impl Patches<'_> {
 
     /// Makes vertices where the true outline turns, though the cells beside it may not.
     fn mark_bends(&mut self) {
-        for rim in self.field.rims.iter().filter(|rim| self.labels[rim.node as usize] != OFF) {
-            let (id, side) = (rim.node, usize::from(rim.side));
-            let onward = |way: usize| self.next(id, way % 4).and_then(|next| self.field.rim(next, side));
-            let bends = |other: &crate::field::Rim| {
+        let is_at_a_bend = |rim: &&Rim| {
+            let side = usize::from(rim.side);
+            let onward =
+                |way: usize| self.next(rim.node, way % 4).and_then(|next| self.field.rim(next, side));
+            let bends = |other: &Rim| {
                 let off = |end: Vec2| rim.segment.direction().perp_dot(end - rim.segment.0).abs();
                 off(other.segment.0).max(off(other.segment.1)) > 0.1
             };
-            if rim.kind != RimKind::Step
+            rim.kind != RimKind::Step
+                && self.labels[rim.node as usize] != OFF
                 && [side + 1, side + 3].into_iter().any(|way| onward(way).is_some_and(bends))
-            {
-                self.mark(id, side);
-                self.mark(id, (side + 3) % 4);
-            }
+        };
+        for rim in self.field.rims.par_iter().filter(is_at_a_bend).collect::<Vec<_>>() {
+            self.mark(rim.node, usize::from(rim.side));
+            self.mark(rim.node, usize::from(rim.side + 3) % 4);
         }
     }
 

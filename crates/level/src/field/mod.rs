@@ -12,7 +12,10 @@ mod room;
 mod solids;
 mod tile;
 
-use std::ops::Range;
+use std::{
+    ops::Range,
+    sync::{Mutex, PoisonError},
+};
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
@@ -33,12 +36,10 @@ pub use self::{
 };
 use crate::{BakeError, Bounds, Triangle, Walker};
 
-/// Bounds the memory of a bake at about 1.5 GB for each storey that covers it all.
+/// Bounds the memory of a bake at about 1 GB for each storey that covers it all.
 const MOST_TILES: usize = 10_000;
 /// The columns of a tile.
 const COLUMNS: usize = (TILE * TILE) as usize;
-/// Tiles that each thread builds before they are added to the field, and their own memory is freed.
-const BATCH: usize = 3;
 
 /// Every place in a level where the walker fits.
 pub struct Field {
@@ -94,28 +95,30 @@ impl Field {
             nodes: Vec::with_capacity((4 * bins.len() * COLUMNS).min(1 << 22)),
             forms: Vec::new(),
         };
-        let build = |(at, chosen): &(IVec2, Vec<u32>)| tile::build(*at, &faces, chosen, &walker, kept);
-        let mut built = Vec::new();
-        for batch in bins.chunks(BATCH * rayon::current_num_threads()) {
-            built = rayon::join(|| field.append(built), || batch.par_iter().map(build).collect()).1;
-        }
-        field.append(built);
+        // Each tile is added as soon as those before it are, so that few are ever held twice.
+        let shared = Mutex::new((&mut field, FxHashMap::default()));
+        bins.into_iter().enumerate().par_bridge().for_each(|(index, (at, chosen))| {
+            let tile = tile::build(at, &faces, &chosen, &walker, kept);
+            let (field, waiting) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+            waiting.insert(index, tile);
+            while let Some(tile) = waiting.remove(&field.solids.len()) {
+                field.append(tile);
+            }
+        });
         field.columns.push(field.nodes.len() as NodeId);
         Ok(field)
     }
 
-    fn append(&mut self, tiles: Vec<Tile>) {
-        for tile in tiles {
-            let [nodes, columns, forms] =
-                [self.nodes.len(), self.columns.len(), self.forms.len()].map(|count| count as u32);
-            let moved =
-                |node: &Packed| Packed { column: node.column + columns, form: node.form + forms, ..*node };
-            self.nodes.extend(tile.nodes.iter().map(moved));
-            self.columns.extend(tile.columns.iter().map(|first| first + nodes));
-            self.rims.extend(tile.rims.iter().map(|rim| Rim { node: rim.node + nodes, ..*rim }));
-            self.forms.extend(tile.forms);
-            self.solids.push(tile.solids);
-        }
+    fn append(&mut self, tile: Tile) {
+        let [nodes, columns, forms] =
+            [self.nodes.len(), self.columns.len(), self.forms.len()].map(|count| count as u32);
+        let moved =
+            |node: &Packed| Packed { column: node.column + columns, form: node.form + forms, ..*node };
+        self.nodes.extend(tile.nodes.iter().map(moved));
+        self.columns.extend(tile.columns.iter().map(|first| first + nodes));
+        self.rims.extend(tile.rims.iter().map(|rim| Rim { node: rim.node + nodes, ..*rim }));
+        self.forms.extend(tile.forms);
+        self.solids.push(tile.solids);
     }
 
     /// Puts some nodes under a liquid, unless they are under a worse one.

@@ -183,3 +183,24 @@ fn a_secret_is_the_floor_that_only_its_trigger_leads_to() {
     assert_near(hidden, 9.0 * 4.0, 3.0);
     assert!(map.markers.iter().any(|marker| marker.kind == MarkerKind::Pickup && marker.secret.is_some()));
 }
+
+#[test]
+fn a_jump_over_the_void_passes_under_a_slab_only_with_headroom() {
+    let under = |underside: f32| {
+        let slab = block([0.5, underside, -3.0], [1.5, 6.0, 9.0]);
+        let faces =
+            [block([-6.0, -1.0, 0.0], [0.0, 0.0, 6.0]), block([2.0, -1.0, 0.0], [8.0, 0.0, 6.0]), slab];
+        connects(faces.concat(), Walker::default(), [vec3(-3.0, 0.0, 3.0), vec3(5.0, 0.0, 3.0)])
+    };
+    assert_eq!([2.9, 1.7].map(under), [[true; 2], [false; 2]]);
+}
+
+#[test]
+fn each_of_300_storeys_is_one_floor_and_apart_from_the_next() {
+    let storey = |i: u16| block([0.0, f32::from(i) * 3.0 - 0.5, 0.0], [2.0, f32::from(i) * 3.0, 12.0]);
+    let on_foot = Walker { jump: 0.0, drop: 0.0, ..Walker::default() };
+    let to = |y: f32| {
+        connects((0..300).flat_map(storey).collect(), on_foot, [vec3(1.0, 897.0, 1.0), vec3(1.0, y, 11.0)])
+    };
+    assert_eq!([897.0, 894.0].map(to), [[true; 2], [false; 2]]);
+}
