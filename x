@@ -55,11 +55,11 @@ need_bevy() {
 
 warn_of_bevy() {
     compgen -G "$target/debug/deps/libbevy-*.rlib" >/dev/null ||
-        say "Building Bevy, once: about 25 minutes on two cores, and 5 on sixteen"
+        say "Building Bevy, once: half an hour or more on two cores"
 }
 
 setpiece() {
-    [[ -x $target/release/setpiece ]] || say "Building the setpiece command, once: about two minutes on two cores"
+    [[ -x $target/release/setpiece ]] || say "Building the setpiece command, once: about five minutes on two cores"
     in_root cargo build --quiet "${engine_free[@]}"
     "$target/release/setpiece" "$@"
 }

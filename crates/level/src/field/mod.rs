@@ -205,7 +205,7 @@ impl Field {
     pub fn link(&self, id: NodeId, side: usize) -> Option<NodeId> {
         let Packed { column, form, .. } = self.nodes[id as usize];
         let layer = Some(self.forms[form as usize].links[side]).filter(|&layer| layer != NO_LAYER)?;
-        let along = (if side % 2 == 0 { column } else { column / TILE as u32 } % TILE as u32) as i32;
+        let along = ([column, column / TILE as u32][side % 2] % TILE as u32) as i32;
         let first = match along == if side < 2 { TILE - 1 } else { 0 } {
             true => self.column_beside(id, side),
             false => self.columns[column.wrapping_add_signed([1, TILE, -1, -TILE][side]) as usize],

@@ -85,11 +85,12 @@ impl Draft<'_> {
                     && wall.low < node.y + walker.height - SLACK
             };
             for z in (from.y..=to.y).filter(|_| from.x <= to.x) {
-                for id in self.column(from.with_y(z)).start..self.column(to.with_y(z)).end {
+                let row = self.column(from.with_y(z)).start..self.column(to.with_y(z)).end;
+                for (node, latest) in self.nodes[row.clone()].iter().zip(&mut latest[row]) {
                     let is_known = |&(other, _): &(u32, u32)| walls[other as usize].segment == wall.segment;
-                    if is_beside(&self.nodes[id]) && !touches.get(latest[id] as usize).is_some_and(is_known) {
-                        touches.push((index as u32, latest[id]));
-                        latest[id] = touches.len() as u32 - 1;
+                    if is_beside(node) && !touches.get(*latest as usize).is_some_and(is_known) {
+                        touches.push((index as u32, *latest));
+                        *latest = touches.len() as u32 - 1;
                     }
                 }
             }
