@@ -53,8 +53,9 @@ need_bevy() {
         'compgen -G "/usr/share/vulkan/icd.d/*.json" || compgen -G "/etc/vulkan/icd.d/*.json"' mesa-vulkan-drivers
 }
 
+# The tests' build lies in the same folder, and is no use to the game.
 warn_of_bevy() {
-    compgen -G "$target/debug/deps/libbevy-*.rlib" >/dev/null ||
+    [[ -e $target/bevy-is-built ]] ||
         say "Building Bevy, once: half an hour or more on two cores"
 }
 
@@ -69,6 +70,7 @@ build_with_bevy() {
     need_bevy
     warn_of_bevy
     in_root cargo build --workspace "$@"
+    touch "$target/bevy-is-built"
 }
 
 play() {
@@ -77,7 +79,7 @@ play() {
         case $1 in
             --start | --scale | --skill) for_baker+=("${@:1:2}") && shift ;;
             --start=* | --scale=* | --skill=*) for_baker+=("$1") ;;
-            --saves | --tour | --room | --seed | --record | --replay) shift ;;
+            --saves | --tour | --room | --seed | --width | --record | --replay) shift ;;
             -*) ;;
             *) level=$1 ;;
         esac
@@ -120,17 +122,17 @@ run_tests() {
     cargo test --workspace --doc
     say "Lints"
     cargo clippy --workspace --all-targets -- --deny warnings
-    if is_linux; then
-        say "The game, in a window and on tour"
-        need 'has xvfb-run' xvfb 'has xauth' xauth 'has xdotool' xdotool
-        cargo clippy --workspace --test window --test headset -- --deny warnings
-        env -u WAYLAND_DISPLAY xvfb-run -a cargo test --workspace --test window -- --test-threads 1
-    fi
-    if [[ -n ${SETPIECE_OPENXR:-} ]]; then
-        say "The escape rooms, through an OpenXR runtime"
-        need 'has debootstrap' debootstrap
-        cargo test --workspace --test headset
-    fi
+    is_linux || return 0
+    say "The game: in a window, on tour, and through an OpenXR runtime if there is one"
+    need 'has xvfb-run' xvfb 'has xauth' xauth 'has xdotool' xdotool
+    cargo clippy --workspace --test window --test headset -- --deny warnings
+    [[ -z ${SETPIECE_OPENXR:-} ]] || need 'has debootstrap' debootstrap
+    # Each keeps about one core busy, so they run side by side.
+    { [[ -z ${SETPIECE_OPENXR:-} ]] || cargo test --workspace --test headset; } &
+    local status=0
+    env -u WAYLAND_DISPLAY xvfb-run -a cargo test --workspace --test window -- --test-threads 1 || status=$?
+    wait $!
+    return $status
 }
 
 pictures() {

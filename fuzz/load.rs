@@ -1,4 +1,4 @@
-//! Fuzzes the loader that `KIND` names, as in `KIND=map cargo +nightly fuzz run -s none load DIR`. Put samples in `DIR`.
+//! Fuzzes the loader that `KIND` names, as in `KIND=map cargo fuzz run -s none load DIR`. Put samples in `DIR`.
 
 #![no_main]
 

@@ -177,7 +177,7 @@ def main() -> None:
     junk()
     keepsakes()
     porter((-0.6, 0, -1.6), 15)
-    export(export_texcoords=False, export_apply=True)
+    export(export_texcoords=False)
 
 
 if __name__ == "__main__":

@@ -77,16 +77,27 @@ class Lump:
         self.shape.to_mesh(made)
         made.materials.append(bpy.data.materials.get(self.material) or paint(self.material, (1, 1, 1), 0.8))
         made.use_auto_smooth, made.auto_smooth_angle = True, 1
-        return made
+        return weighted(made)
 
     def finish(self, name: str, at: Point = (0, 0, 0), degrees: Point = (0, 0, 0)) -> bpy.types.Object:
         return node(name, self.mesh(name), at, degrees)
 
 
+def weighted(mesh: bpy.types.Mesh) -> bpy.types.Mesh:
+    """Large faces keep their own normals, so that only the rounded edges look round.
+
+    The modifier is applied here, since the exporter would write a mesh again for every object that had one.
+    """
+    name, holder = mesh.name, linked("holder", mesh)
+    holder.modifiers.new("normals", "WEIGHTED_NORMAL").keep_sharp = True
+    made = bpy.data.meshes.new_from_object(holder.evaluated_get(bpy.context.evaluated_depsgraph_get()))
+    bpy.data.objects.remove(holder)
+    bpy.data.meshes.remove(mesh)
+    made.name = name
+    return made
+
+
 def node(name: str, mesh: bpy.types.Mesh | None, at: Point, degrees: Point = (0, 0, 0)) -> bpy.types.Object:
     made = linked(name, mesh)
     made.matrix_world = TO_BLENDER @ frame(at, degrees) @ TO_BLENDER.inverted()
-    # Large faces keep their own normals, so that only the rounded edges look round.
-    if mesh:
-        made.modifiers.new("normals", "WEIGHTED_NORMAL").keep_sharp = True
     return made

@@ -128,7 +128,7 @@ def main() -> None:
     for part in parts:
         part["setpiece"] = "part"
     crayon([body().finish("body"), *parts], Path(sys.argv[-1]).with_name("drawing.png"))
-    export(export_texcoords=False, export_extras=True, export_apply=False)
+    export(export_texcoords=False, export_extras=True)
 
 
 main()

@@ -49,6 +49,9 @@ struct Flags {
     /// Play unattended and off screen, and leave numbered screenshots and events.jsonl here
     #[arg(long, value_name = "DIR")]
     tour: Option<PathBuf>,
+    /// The width of a tour's pictures
+    #[arg(long, value_name = "PIXELS", default_value = "1024", value_parser = clap::value_parser!(u32).range(320..=4096))]
+    width: u32,
     /// Tour or replay without rendering
     #[arg(long, conflicts_with = "level")]
     blind: bool,

@@ -17,9 +17,6 @@ use bevy::{
     winit::WinitPlugin,
 };
 
-/// Pixels in a tour's pictures.
-const CANVAS: UVec2 = UVec2::new(1024, 576);
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Screen {
     Window,
@@ -86,9 +83,9 @@ impl Plugin for Software {
     }
 }
 
-/// An image for a camera to draw on.
-pub fn canvas(app: &mut App) -> Handle<Image> {
-    let image = Image::new_target_texture(CANVAS.x, CANVAS.y, TextureFormat::Rgba8UnormSrgb, None);
+/// An image for a camera to draw on, so many pixels wide.
+pub fn canvas(app: &mut App, width: u32) -> Handle<Image> {
+    let image = Image::new_target_texture(width, width * 9 / 16, TextureFormat::Rgba8UnormSrgb, None);
     app.world_mut().resource_mut::<Assets<Image>>().add(image)
 }
 

@@ -3,7 +3,7 @@
 use std::{fs, process::Command};
 
 use serde_json::Value;
-use setpiece::capture::placement;
+use setpiece::{Side, capture::placement};
 use setpiece_level::take::{animate, read_take};
 
 #[test]
@@ -44,7 +44,7 @@ fn scripted_controllers_solve_the_rooms_both_eyes_are_drawn_and_fingers_become_a
 
     // As the fingers curl, the middle one's tip comes nearer to the wrist.
     let take = read_take(folder.path().join("fingers.take.json")).unwrap();
-    for hand in 0..2 {
+    for hand in Side::BOTH {
         let span = |frame: usize| {
             take.frames[frame]
                 .hand(hand)

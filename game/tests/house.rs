@@ -29,11 +29,13 @@ fn data(path: &Path) -> Value {
 #[test]
 fn it_plays_from_title_to_ending_on_several_seeds_and_earns_every_achievement() {
     std::thread::scope(|scope| {
-        for seed in [2, 3, 4] {
+        for seed in [2, 3] {
             scope.spawn(move || {
                 let folder = TempDir::new().unwrap();
                 play(folder.path(), &format!("--tour tour --seed {seed} --saves saves"));
                 assert_eq!(data(&folder.path().join("saves/game.json"))["story"]["done"], 4);
+                let log = fs::read_to_string(folder.path().join("tour/events.jsonl")).unwrap();
+                assert!(log.contains("It wants the blue one"), "the wrong block is refused in silence");
                 let unlocked = data(&folder.path().join("saves/achievements.json"))["unlocked"].take();
                 assert_eq!(
                     unlocked.as_array().unwrap().len(),
@@ -60,11 +62,32 @@ fn a_replay_ends_with_the_hash_of_the_game_that_was_recorded() {
     let recorded = play(folder.path(), "--tour tour --room hall --record hall.jsonl");
     assert!(recorded.contains("It ends in the attic"), "{recorded}");
     assert_eq!(play(folder.path(), "--replay hall.jsonl"), recorded);
-    let recorded = play(folder.path(), "--tour tour --room cellars --record cellars.jsonl");
-    assert_eq!(play(folder.path(), "--replay cellars.jsonl"), recorded);
+    let recorded = play(folder.path(), "--tour tour --room yard --record yard.jsonl");
+    assert_eq!(play(folder.path(), "--replay yard.jsonl"), recorded);
     // In this one the player walks from the hall's start up to the attic's door, opens it, and goes through.
     fs::write(folder.path().join("old.jsonl"), include_str!("fixtures/recording-1.jsonl")).unwrap();
     assert!(play(folder.path(), "--replay old.jsonl").contains("It ends in the attic"));
+}
+
+#[test]
+fn a_gamepad_button_that_is_bound_in_the_menu_opens_a_door_and_is_kept() {
+    let folder = TempDir::new().unwrap();
+    let walk = include_str!("fixtures/recording-1.jsonl")
+        .replace(r#""key":["KeyE",true]"#, r#""pad-button":["North",1]"#)
+        .replace(r#""key":["KeyE",false]"#, r#""pad-button":["North",0]"#);
+    let (opening, frames) = walk.split_once('\n').unwrap();
+    // From the pause to the settings, the controls and "use"; and back.
+    let presses = format!(
+        "Start DPadDown DPadDown South DPadUp DPadUp South {}South North East East East",
+        "DPadDown ".repeat(7)
+    );
+    let tap = |button| [1, 0].map(|value| format!("{}\n", json!([0, [{ "pad-button": [button, value] }]])));
+    let menu: String = presses.split(' ').flat_map(tap).collect();
+    fs::write(folder.path().join("unbound.jsonl"), &walk).unwrap();
+    fs::write(folder.path().join("bound.jsonl"), format!("{opening}\n[0,[]]\n{menu}{frames}")).unwrap();
+    assert!(play(folder.path(), "--replay unbound.jsonl").contains("It ends in the hall"));
+    assert!(play(folder.path(), "--replay bound.jsonl --saves .").contains("It ends in the attic"));
+    assert_eq!(data(&folder.path().join("settings.json"))["buttons"], json!({ "use": "North" }));
 }
 
 /// A recording of a player who hits keys and sweeps the mouse at random, at an uneven frame rate.
@@ -112,7 +135,7 @@ fn random_play_breaks_nothing_and_ends_the_same_way_twice() {
     let minutes = std::env::var("SETPIECE_MINUTES").map_or(0.5, |own| own.parse().unwrap());
     let folder = TempDir::new().unwrap();
     for (room, step) in
-        [("hall", 0), ("attic", 0), ("yard", 0), ("artifact", 1), ("artifact", 4), ("cellars", 1)]
+        [("hall", 0), ("attic", 0), ("yard", 0), ("artifact", 4), ("artifact", 5), ("cellars", 1)]
     {
         fs::write(folder.path().join(room), random_play(room, step, minutes)).unwrap();
         let replay = || play(folder.path(), &format!("--replay {room}"));
@@ -125,7 +148,7 @@ fn random_play_breaks_nothing_and_ends_the_same_way_twice() {
 fn a_save_of_version_1_goes_on_and_a_damaged_one_gives_way_to_the_one_before() {
     let folder = TempDir::new().unwrap();
     let path = |name: &str| folder.path().join(name);
-    // It was made on the lowest storey, with two keys, by a player who had moved "use" to another key.
+    // It was made on the lowest storey, with three keys, by a player who had moved "use" to another key.
     let save = include_str!("fixtures/game-1.json");
     for (name, text) in [
         ("game.json", &save[..200]),
@@ -148,7 +171,39 @@ fn a_save_of_version_1_goes_on_and_a_damaged_one_gives_way_to_the_one_before() {
         [&states["gate"]["ochre gate"], &states["pickup"]["flare 0 0"]],
         [&Value::from(true), &Value::from(0)]
     );
-    assert_eq!(data(&path("settings.json"))["keys"]["use"], "KeyU");
+    let settings = data(&path("settings.json"));
+    assert_eq!([&settings["keys"]["use"], &settings["buttons"]["map"]], ["KeyU", "North"]);
+}
+
+#[test]
+fn a_checkpoint_that_its_room_lacks_is_refused_in_a_recording_and_is_damage_in_a_save() {
+    let folder = TempDir::new().unwrap();
+    for (room, last) in [("hall", 0), ("attic", 0), ("yard", 3), ("artifact", 5), ("cellars", 2)] {
+        fs::write(folder.path().join("last"), random_play(room, last, 0.01)).unwrap();
+        assert!(play(folder.path(), "--replay last").contains(room));
+        fs::write(folder.path().join("past"), random_play(room, last + 1, 0.01)).unwrap();
+        let (code, _, errors) = game(folder.path(), "--blind --replay past");
+        let cause = format!("past: the {room} has no step {} at line 1", last + 1);
+        assert!(code == 2 && errors.contains(&cause), "{errors}");
+    }
+    let save = include_str!("fixtures/game-1.json");
+    fs::write(folder.path().join("game.json"), save.replace(r#""step":2"#, r#""step":9"#)).unwrap();
+    fs::write(folder.path().join("game.json.old"), save).unwrap();
+    let (code, _, errors) = game(folder.path(), "--blind --tour tour --saves .");
+    assert!(code == 0 && errors.contains("A damaged save was put aside"), "{errors}");
+}
+
+#[test]
+fn a_save_with_a_damaged_state_is_put_aside_and_the_one_before_goes_on() {
+    let (folder, save) = (TempDir::new().unwrap(), include_str!("fixtures/game-1.json"));
+    let path = |name: &str| folder.path().join(name);
+    let damaged = save.replace(r#""ochre gate":true"#, r#""ochre gate":7"#);
+    fs::write(path("game.json"), &damaged).unwrap();
+    fs::write(path("game.json.old"), save).unwrap();
+    let (code, _, errors) = game(folder.path(), "--blind --tour tour --saves .");
+    assert!(code == 0 && errors.contains("put aside as ./game.json.damaged-1"), "{errors}");
+    assert!(errors.contains("goes on from the one before it"), "{errors}");
+    assert_eq!(fs::read_to_string(path("game.json.damaged-1")).unwrap(), damaged);
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn a_level_is_walked_in_a_window_and_reloads_when_it_is_saved() {
 #[test]
 fn the_tour_of_a_level_gets_to_the_exit_and_leaves_a_different_picture_of_each_view() {
     let folder = TempDir::new().unwrap();
-    let status = game(folder.path(), "--tour tour")
+    let status = game(folder.path(), "--tour tour --width 512")
         .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/levels/keep.map"))
         .status()
         .unwrap();
@@ -95,7 +95,7 @@ fn the_game_begins_from_its_title_by_real_keys_and_saves_by_itself() {
 #[test]
 fn the_game_s_tour_draws_every_room_with_no_errors() {
     let folder = TempDir::new().unwrap();
-    let status = game(folder.path(), "--tour tour").status().unwrap();
+    let status = game(folder.path(), "--tour tour --width 512").status().unwrap();
     let errors = fs::read_to_string(folder.path().join("errors")).unwrap();
     assert!(
         status.success() && !errors.lines().any(|line| line.contains("ERROR") && !line.contains("wgpu_hal")),
@@ -105,5 +105,5 @@ fn the_game_s_tour_draws_every_room_with_no_errors() {
         fs::read_dir(folder.path().join("tour")).unwrap().map(|file| file.unwrap().metadata().unwrap().len()),
     );
     // A picture of nothing packs into a few kilobytes.
-    assert!(sizes.iter().filter(|&&size| size > 40_000).count() >= 24, "{sizes:?}");
+    assert!(sizes.iter().filter(|&&size| size > 20_000).count() >= 24, "{sizes:?}");
 }

@@ -1,12 +1,27 @@
 """The examples' attic, with its mechanics attached: `models/make house/attic`."""
 
+import math
+
 import bpy
 
 from attic import junk, keepsakes, shell
+from clay import OCHRE, UMBER, Lump
 from house.fittings import lantern, mark, save, sound, spot
 from studio import begin
 
 SPOTS = ("trunk", "crates", "chair", "barrel", "drawers")
+
+
+def handprint() -> bpy.types.Object:
+    tile = Lump()
+    tile.roll([(0, 0, 0), (0, 0.022, 0)], (0.115, 0.12, 0.112), OCHRE, 2, 20)
+    tile.ball((0.036, 0.004, 0.04), (0, 0.022, 0.028), UMBER)
+    for degrees, length in ((-72, 0.05), (-26, 0.072), (-4, 0.08), (17, 0.075), (40, 0.062)):
+        x, z = math.sin(math.radians(degrees)), -math.cos(math.radians(degrees))
+        tile.ball(
+            (0.009, 0.004, length / 3), (x * length * 0.9, 0.022, 0.02 + z * length * 0.9), UMBER, (0, -degrees, 0)
+        )
+    return tile.finish("handprint")
 
 
 def main() -> None:
@@ -28,6 +43,8 @@ def main() -> None:
         Inspectable='title: "A music box", text: "She wound it whenever you hid, so that you would not be afraid."',
     )
     held = "config: (turn: (0.7071, 0, 0, 0.7071), size: 1.05)"
+    words = 'title: "A handprint", text: "She said that she would fire it when you came back for the summer."'
+    mark(handprint(), Inspectable=f"{words}, config: (turn: (0.7071, 0, 0, 0.7071))")
     spot(
         "drawing",
         (0, 0, 0),
@@ -36,7 +53,7 @@ def main() -> None:
     greeting = sound("greeting", caption="You came! I'm going to hide. Come and find me!")
     lure = sound("giggle0", "giggle1", "giggle2", caption="A child giggles", config="pitch_spread: 1.5, muffling: 0.3")
     spots = ", ".join(f'"{name}"' for name in SPOTS)
-    game = f'spots: [{spots}], keepsakes: ["bird", "music box", "drawing"], '
+    game = f'spots: [{spots}], keepsakes: ["bird", "music box", "handprint", "drawing"], '
     game += f"greeting: {greeting}, lure: {lure}, scrape: {sound('scrape')}"
     spot("doorway", (0, 1, 2.6), HideAndSeek=game, TriggerVolume="half_size: (0.6, 1, 0.1), once: true")
     sounds = ", ".join(sound(name) for name in ("pick", "refuse", "snap"))

@@ -1,4 +1,4 @@
-"""Three storeys of maze, each with a key to the stairs, and the kiln at the bottom: `models/make house/cellars`.
+"""Three storeys of maze, each with keys to the stairs, and the kiln at the bottom: `models/make house/cellars`.
 
 Things carry both kinds of property: the lower-case ones that `setpiece audit` and the automap read, and components.
 """
@@ -13,16 +13,37 @@ from house.fittings import FLAME, block, lantern, light, mark, pot, save, spot, 
 from studio import Point, begin
 
 Cell = tuple[int, int]
-CELLS, SIDE, STOREY = 6, 3.2, 3.6
-KEYS = (("ochre", OCHRE), ("slate", (0.25, 0.45, 0.7)), ("bone", BONE))
+Pair = frozenset[Cell]
+CELLS, SIDE, STOREY = 8, 3.2, 3.6
+# On each storey the last key opens the stairs. One before it opens the store that the last is kept in.
+KEYS = (
+    (("ochre", OCHRE),),
+    (("moss", (0.25, 0.5, 0.15)), ("slate", (0.25, 0.45, 0.7))),
+    (("terracotta", (0.7, 0.18, 0.08)), ("bone", BONE)),
+)
 WALLS = ((0.36, 0.2, 0.13), (0.2, 0.24, 0.28), (0.36, 0.32, 0.25))
 # Where each storey is entered, and where its locked door is; and the way out of the maze from there.
-WAYS = (((0, 5), (1, 0), -1), ((4, 0), (1, 5), 1), ((4, 5), (2, 0), -1))
+WAYS = (((0, 7), (2, 0), -1), ((5, 0), (1, 7), 1), ((4, 7), (2, 0), -1))
+# One at each storey's entry, and one beside its first key.
 NOTES = (
-    "I made one thing that I should not have, and it would not sit still for the kiln. "
-    "It hates a flare. I have marked the key on your map.",
-    "It sees only where its lamp shines. Let the light pass, then go. It is not cruel. It only wants to be finished.",
-    "Nearly there. Put the horse in, and the ember under him. You need not stay to watch. But I hope that you will.",
+    (
+        "I made one thing that I should not have, and it would not sit still for the kiln. "
+        "It hates a flare. I have marked the key on your map.",
+        "It began as a second horse, for when the first one broke. Then you moved away, and I kept adding legs. "
+        "The stairs are on your map.",
+    ),
+    (
+        "It sees only where its lamp shines. Let the light pass, then go. "
+        "I locked the slate key in with the glazes, so look for the moss one first.",
+        "I left it down here under a wet cloth, and told myself: next week. Clay remembers being put off. "
+        "The glaze store is on your map.",
+    ),
+    (
+        "It is not cruel. It only wants to be finished. "
+        "The last key is in the clay store, and the key to that is on your map.",
+        "Nearly there. Put the horse in, and the ember under him. "
+        "You need not stay to watch. But I hope that you will.",
+    ),
 )
 DICE = random.Random(11)
 
@@ -36,9 +57,9 @@ def around(cell: Cell) -> list[Cell]:
     return [own for own in steps if 0 <= min(own) and max(own) < CELLS]
 
 
-def maze(start: Cell) -> set[frozenset[Cell]]:
-    """The pairs of cells with no wall between them. A few loops leave room to dodge."""
-    ways: set[frozenset[Cell]] = set()
+def maze(start: Cell) -> tuple[set[Pair], list[Pair]]:
+    """The pairs of cells with no wall between them; and those of them that make loops, which leave room to dodge."""
+    ways: set[Pair] = set()
     trail, seen = [start], {start}
     while trail:
         fresh = [own for own in around(trail[-1]) if own not in seen]
@@ -48,13 +69,21 @@ def maze(start: Cell) -> set[frozenset[Cell]]:
             seen.add(trail[-1])
         else:
             trail.pop()
-    return ways | {frozenset((cell, DICE.choice(around(cell)))) for cell in DICE.sample(sorted(seen), 11)}
+    # Dead ends are left as they are, to serve as stores.
+    passages = [cell for cell in sorted(seen) if len(exits(cell, ways)) > 1]
+    walled = [(a, b) for a in passages for b in around(a) if a < b and b in passages and b not in exits(a, ways)]
+    loops = [frozenset(pair) for pair in DICE.sample(walled, 12)]
+    return ways | set(loops), loops
 
 
-def by_distance(start: Cell, ways: set[frozenset[Cell]]) -> list[Cell]:
+def exits(cell: Cell, ways: set[Pair]) -> list[Cell]:
+    return [own for own in around(cell) if frozenset((cell, own)) in ways]
+
+
+def by_distance(start: Cell, ways: set[Pair]) -> list[Cell]:
     order = [start]
     for cell in order:
-        order += [own for own in around(cell) if frozenset((cell, own)) in ways and own not in order]
+        order += [own for own in exits(cell, ways) if own not in order]
     return order
 
 
@@ -66,83 +95,117 @@ def masonry(colour: Point) -> bpy.types.Mesh:
     return lump.mesh("wall")
 
 
+def rubble(colour: Point) -> bpy.types.Mesh:
+    """What is left of a wall, at a height to vault."""
+    lump = Lump()
+    for row in range(3):
+        count = 4 + row % 2
+        for i in range(count):
+            at = ((i + 0.5) * 2.9 / count - 1.45, 0.16 + 0.32 * row, 0)
+            lump.slab((2.86 / count, 0.32, 0.34), at, [channel * (1.2 + 0.3 * ((i + row) % 2)) for channel in colour])
+    return lump.mesh("rubble")
+
+
+def attempt(legs: int) -> bpy.types.Mesh:
+    """One of the horses that went wrong, on its stand."""
+    lump = Lump()
+    lump.roll([(0, 0, 0), (0, 0.7, 0)], (0.3, 0.2, 0.2, 0.34), SLATE, 6)
+    lump.roll([(-0.24, 1.05, 0), (0.2, 1.08, 0)], (0.03, 0.12, 0.11, 0.12, 0.05), BONE)
+    lump.roll([(0.15, 1.1, 0), (0.25, 1.32, 0), (0.42, 1.24, 0)], (0.07, 0.06, 0.06, 0.03), BONE)
+    for pair in range(legs // 2):
+        x, splay = -0.17 + 0.34 * pair / (legs // 2 - 1), 0.025 * legs
+        for side in (-1, 1):
+            leg = [(x, 1.03, side * 0.06), (x * 1.2, 0.8 + splay * 1.5, side * splay), (x * 1.2, 0.7, side * splay)]
+            lump.roll(leg, (0.035, 0.025, 0.018), BONE, 6, 7)
+    return lump.mesh("attempt")
+
+
+def between(a: Cell, b: Cell, storey: int) -> tuple[Point, Point]:
+    """The place and the turn of what stands between two cells."""
+    return middle(((a[0] + b[0]) / 2, (a[1] + b[1]) / 2), storey), (0, 90 * (a[0] != b[0]) + DICE.choice((0, 180)), 0)
+
+
 def wall(mesh: bpy.types.Mesh, a: Cell, b: Cell, storey: int) -> None:
-    at = middle(((a[0] + b[0]) / 2, (a[1] + b[1]) / 2), storey)
-    mark(node(f"wall {storey} {a} {b}", mesh, at, (0, 90 * (a[0] != b[0]) + DICE.choice((0, 180)), 0)), Solid="Box")
+    mark(node(f"wall {storey} {a} {b}", mesh, *between(a, b, storey)), Solid="Box")
 
 
-def things(storey: int, order: list[Cell]) -> None:
-    (entry, door, way), (name, colour) = WAYS[storey], KEYS[storey]
-    far = next(cell for cell in reversed(order) if math.dist(cell, door) > 2.5)
-    key, gate, desk, note = Lump("glow"), Lump(), Lump(), Lump()
-    key.roll(
-        [(0.09 * math.cos(i * math.tau / 10), 0.14 + 0.09 * math.sin(i * math.tau / 10), 0) for i in range(11)],
-        (0.022, 0.022),
-        colour,
-        14,
-    )
+def lock(name: str, colour: Point, kept_in: Cell, opens: tuple[Cell, Cell], storey: int) -> None:
+    """A key, and its gate."""
+    key, gate = Lump("glow"), Lump()
+    bow = [(0.09 * math.cos(i * math.tau / 10), 0.14 + 0.09 * math.sin(i * math.tau / 10), 0) for i in range(11)]
+    key.roll(bow, (0.022, 0.022), colour, 14)
     key.roll([(0, 0.05, 0), (0, -0.22, 0)], (0.022, 0.022), colour, 1)
     key.slab((0.1, 0.09, 0.03), (0.05, -0.16, 0), colour)
-    made = mark(
-        key.finish(f"{name} key", middle(far, storey, 1)),
-        setpiece="key",
-        key=name,
-        Pickup=f'item: "{name}"',
-        Spinning="",
-    )
-    mark(spot(f"{name} glint", middle(far, storey, 1.4), PointLight=light(1.5e4, 3.5)), made)
+    made = key.finish(f"{name} key", middle(kept_in, storey, 1))
+    mark(made, setpiece="key", key=name, Pickup=f'item: "{name}"', Spinning="")
+    mark(spot(f"{name} glint", middle(kept_in, storey, 1.4), PointLight=light(1.5e4, 3.5)), made)
     for i in range(9):
         gate.slab((0.12, STOREY - 0.4, 0.1), (i * 0.36 - 1.44, STOREY / 2 - 0.2, 0), UMBER)
     gate.slab((SIDE, 0.3, 0.14), (0, 1.3, 0), colour)
     gate.ball((0.26, 0.26, 0.1), (0, 1.3, 0), colour)
     gate.ball((0.06, 0.12, 0.11), (0, 1.3, 0), SOOT, detail=6)
     sinks = {"move": "0, -3.25, 0", "wait": -1, "Gate": f'key: "{name}", travel: (0, -3.25, 0)'}
-    mark(
-        gate.finish(f"{name} gate", middle((door[0], door[1] + way / 2), storey)),
-        None,
-        setpiece="door",
-        key=name,
-        Solid="Box",
-        **sinks,
-    )
-    x, y, z = middle(entry, storey)
-    x, z = x + 1.05, z + (-1.05 if entry[1] else 1.05)
-    pot(desk, (0, 0, 0), 0.95, MOSS)
-    mark(desk.finish(f"stand {storey}", (x, y, z)), Solid="Hull")
-    note.slab((0.26, 0.34, 0.02), (0, 0, 0), BONE)
+    mark(gate.finish(f"{name} gate", *between(*opens, storey)), None, setpiece="door", key=name, Solid="Box", **sinks)
+
+
+def note(name: str, text: str, reveals: str, cell: Cell, storey: int) -> None:
+    """On a stand in a corner."""
+    stand, tablet = Lump(), Lump()
+    x, y, z = middle(cell, storey)
+    x, z = x + 1.05, z + (-1.05 if cell[1] else 1.05)
+    pot(stand, (0, 0, 0), 0.95, MOSS)
+    mark(stand.finish(f"stand of {name}", (x, y, z)), Solid="Hull")
+    tablet.slab((0.26, 0.34, 0.02), (0, 0, 0), BONE)
     for line in range(5):
-        note.slab((0.18 - 0.05 * (line == 4), 0.012, 0.024), (0, 0.11 - 0.055 * line, 0), UMBER)
-    words = f'title: "A note, scratched in clay", text: "{NOTES[storey]}"'
-    placed = note.finish(f"note {storey}", (x, y + 1.1, z), (-25, -30 if entry[1] else 210, 0))
-    mark(placed, setpiece="note", reveals=f"{name} key", Inspectable=words, Interactable='prompt: "Read"')
-    for i, cell in enumerate((order[1], order[14], order[24])):
+        tablet.slab((0.18 - 0.05 * (line == 4), 0.012, 0.024), (0, 0.11 - 0.055 * line, 0), UMBER)
+    words = f'title: "A note, scratched in clay", text: "{text}"'
+    placed = tablet.finish(name, (x, y + 1.1, z), (-25, -30 if cell[1] else 210, 0))
+    mark(placed, setpiece="note", name="note", reveals=reveals, Inspectable=words, Interactable='prompt: "Read"')
+
+
+def errands(storey: int, ways: set[Pair], ways_below: set[Pair]) -> list[Cell]:
+    """Places the keys, gates, notes and den. Returns the other cells that lie open, from the entry outwards."""
+    (entry, door, way), keys = WAYS[storey], KEYS[storey]
+    order = by_distance(entry, ways)
+    far = [cell for cell in reversed(order) if min(math.dist(cell, door), math.dist(cell, entry)) > 2.5]
+    homes, gates = [far[0]], [(door, (door[0], door[1] + way))]
+    if len(keys) > 1:
+        # A gate sinks to open, so the storey below must have a wall to hide it in.
+        dead_ends = ((cell, *exits(cell, ways)) for cell in far)
+        store, mouth = next(own for own in dead_ends if len(own) == 2 and frozenset(own) not in ways_below)
+        homes = [next(cell for cell in reversed(by_distance(store, ways)) if cell in far), store]
+        gates.insert(0, (store, mouth))
+    for (name, colour), home, gate in zip(keys, homes, gates, strict=True):
+        lock(name, colour, home, gate, storey)
+    note(f"note {storey}", NOTES[storey][0], f"{keys[0][0]} key", entry, storey)
+    beside = exits(homes[0], ways)[0]
+    note(f"second note {storey}", NOTES[storey][1], f"{keys[0][0]} gate", beside, storey)
+    mark(spot(f"den {storey}", middle(beside, storey)), None, setpiece="monster", **{"class": "crawler"})
+    return [cell for cell in order[1:] if cell not in (*homes, beside)]
+
+
+def furnish(storey: int, order: list[Cell], jars: list[bpy.types.Mesh]) -> None:
+    entry, door, _ = WAYS[storey]
+    for i, cell in enumerate(order[:48:16]):
         flare = Lump("glow")
         flare.roll(
             [(0, -0.14, 0), (0.08, 0.14, 0)], (0.028, 0.028), lambda at: BONE if at.y > 0.07 else (0.9, 0.1, 0.05), 5
         )
-        mark(
-            flare.finish(f"flare {storey} {i}", middle(cell, storey, 0.6)),
-            None,
-            setpiece="pickup",
-            Pickup='item: "flare"',
-            Spinning="",
-            **{"class": "flare"},
-        )
-    for i, cell in enumerate((entry, door, *order[7::8])):
+        made = flare.finish(f"flare {storey} {i}", middle(cell, storey, 0.6))
+        mark(made, None, setpiece="pickup", Pickup='item: "flare"', Spinning="", **{"class": "flare"})
+    lit, horse = order[6::8], attempt(4 + 2 * storey)
+    for i, cell in enumerate((entry, door, *(cell for cell in lit if cell != door))):
         lantern(f"lamp {storey} {i}", middle(cell, storey, 2.6), 5.5e4, 4.6, 0.5)
-    jars = Lump()
-    for cell in order[3::3]:
+    for i, cell in enumerate(order[2::2]):
         x, y, z = middle(cell, storey)
-        pot(
-            jars,
-            (x + DICE.choice((-1.2, 1.2)), y, z + DICE.choice((-1.2, 1.2))),
-            DICE.uniform(0.3, 0.55),
-            DICE.choice((TERRACOTTA, OCHRE, SLATE)),
-        )
-    mark(jars.finish(f"jars {storey}"), setpiece="scenery")
+        at = (x + DICE.choice((-1.1, 1.1)), y, z + DICE.choice((-1.1, 1.1)))
+        if cell in lit[::2]:
+            mark(node(f"attempt {storey} {i}", horse, at, (0, DICE.uniform(0, 360), 0)), Solid="Hull")
+        elif i % 2:
+            jar = mark(node(f"jar {storey} {i}", DICE.choice(jars), at), setpiece="scenery")
+            jar.scale = (DICE.uniform(0.7, 1.3),) * 3
     start = {"setpiece": "start"} if storey == 0 else {}
     spot(f"start {storey}", middle(entry, storey), (0, 0 if entry[1] else 180, 0), **start)
-    mark(spot(f"den {storey}", middle(order[-4], storey)), None, setpiece="monster", **{"class": "crawler"})
 
 
 def stairs(storey: int, mesh: bpy.types.Mesh) -> None:
@@ -212,12 +275,18 @@ def main() -> None:
     begin()
     cells, width = [(i, j) for i in range(CELLS) for j in range(CELLS)], CELLS * SIDE
     block("roof", (width + 0.3, 0.3, width + 0.3), (width / 2, STOREY - 0.15, width / 2), UMBER)
-    flags = Lump()
-    tiles(flags, (SIDE, SIDE), (0, 0, 0), 1.6, [(0.3, 0.26, 0.21)])
-    paving = flags.mesh("paving")
+    flags, jars = Lump(), []
+    tiles(flags, (SIDE * 2, SIDE * 2), (0, 0, 0), 1.6, [(0.3, 0.26, 0.21)])
+    for colour in (TERRACOTTA, OCHRE, SLATE):
+        jar = Lump()
+        pot(jar, (0, 0, 0), 0.42, colour)
+        jars.append(jar.mesh("jar"))
+    paving, mazes = flags.mesh("paving"), [maze(entry) for entry, _, _ in WAYS]
     for storey, (entry, door, way) in enumerate(WAYS):
-        ways, mesh = maze(entry), masonry(WALLS[storey])
-        order = by_distance(entry, ways)
+        (ways, loops), mesh, low = mazes[storey], masonry(WALLS[storey]), rubble(WALLS[storey])
+        furnish(storey, errands(storey, ways, mazes[storey + 1][0] if storey < 2 else set()), jars)
+        for a, b in map(sorted, loops[:5]):
+            wall(low, a, b, storey)
         ways |= {
             frozenset((door, (door[0], door[1] + way))),
             frozenset((entry, (entry[0], entry[1] - way * bool(storey)))),
@@ -226,11 +295,11 @@ def main() -> None:
             f"floor {storey}", (width + 0.3, 0.29, width + 0.3), (width / 2, -storey * STOREY - 0.165, width / 2), UMBER
         )
         for i, j in cells:
-            mark(node(f"paving {storey} {i} {j}", paving, middle((i, j), storey)), setpiece="scenery")
+            if i % 2 and j % 2:
+                mark(node(f"paving {storey} {i} {j}", paving, middle((i - 0.5, j - 0.5), storey)), setpiece="scenery")
             for other in [(i + 1, j), (i, j + 1)] + [(-1, j)] * (i == 0) + [(i, -1)] * (j == 0):
                 if frozenset(((i, j), other)) not in ways:
                     wall(mesh, (i, j), other, storey)
-        things(storey, order)
         if storey < 2:
             stairs(storey, mesh)
     kiln(mesh)

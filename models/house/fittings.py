@@ -88,4 +88,4 @@ def eye(lump: Lump, top: Point, radius: float) -> None:
 
 
 def save() -> None:
-    export(export_texcoords=False, export_extras=True, export_apply=True)
+    export(export_texcoords=False, export_extras=True)

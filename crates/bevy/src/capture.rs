@@ -30,13 +30,9 @@ impl Plugin for CapturePlugin {
 
 fn record(mut captures: Query<(&mut Capture, &Transform)>, (hands, time): (Res<Hands>, Res<Time<Real>>)) {
     for (mut capture, place) in captures.iter_mut().filter(|_| time.delta_secs() > 0.0) {
-        let into = place.rotation.inverse();
-        let local = |own: Placement| Placement {
-            position: into * (own.position - place.translation),
-            rotation: into * own.rotation,
-        };
-        let [left, right] =
-            [0, 1].map(|hand| Some(Box::new(hands[hand].joints?.map(|own| joint(local(placement(&own)))))));
+        let frame = Placement { position: place.translation, rotation: place.rotation };
+        let local = |own: [f32; 7]| joint(frame.local(placement(&own)));
+        let [left, right] = [0, 1].map(|hand| Some(Box::new(hands[hand].joints?.map(local))));
         let t =
             capture.take.frames.last().map_or(0.0, |last| (last.t + time.delta_secs()).max(last.t.next_up()));
         capture.take.frames.push(Frame { t, left, right });

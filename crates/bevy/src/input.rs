@@ -39,14 +39,24 @@ impl Binding {
             RightTrigger2 => "RT".into(),
             LeftThumb => "LS".into(),
             RightThumb => "RS".into(),
+            DPadUp | DPadLeft | DPadDown | DPadRight => {
+                format!("{:?}", self.button).replace("DPad", "D-pad ")
+            }
             other => format!("{other:?}"),
         }
     }
 }
 
 pub(crate) fn key_label(key: KeyCode) -> String {
-    let name = format!("{key:?}");
-    ["Key", "Digit", "Arrow"].into_iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(&name).into()
+    let name = format!("{key:?}").replace("Control", "Ctrl");
+    let bare = ["Key", "Digit", "Arrow"].into_iter().find_map(|prefix| name.strip_prefix(prefix));
+    // Of a key that comes in pairs, the left one is the usual.
+    let right = || name.strip_suffix("Right").map(|name| format!("Right {name}"));
+    match key {
+        KeyCode::BracketLeft => "[".into(),
+        KeyCode::BracketRight => "]".into(),
+        _ => bare.or(name.strip_suffix("Left")).map(String::from).or_else(right).unwrap_or(name),
+    }
 }
 
 /// What the player touched last.

@@ -16,6 +16,8 @@ pub mod crawler;
 pub mod cutscene;
 #[cfg(feature = "dialogue")]
 pub mod dialogue;
+#[cfg(any(feature = "automap", feature = "meshes", feature = "properties"))]
+mod faces;
 #[cfg(feature = "gaze")]
 pub mod gaze;
 #[cfg(feature = "hand")]
@@ -66,8 +68,8 @@ pub mod xr;
 #[cfg(feature = "character")]
 pub use avian3d;
 use bevy::prelude::*;
-pub use setpiece;
 use setpiece::world::SurfaceId;
+pub use setpiece::{self, Side};
 #[cfg(feature = "automap")]
 pub use setpiece_level;
 
@@ -95,11 +97,12 @@ fn is_valid(
     entity: Entity,
     checked: Result<(), setpiece::ConfigError>,
 ) -> bool {
-    checked
-        .inspect_err(|error| {
-            _ = component.is_changed().then(|| error!("the {kind} {entity} is set wrongly: its {error}"))
-        })
-        .is_ok()
+    if let Err(error) = &checked
+        && component.is_changed()
+    {
+        error!("the {kind} {entity} is set wrongly: its {error}");
+    }
+    checked.is_ok()
 }
 
 #[cfg(any(feature = "dialogue", feature = "cutscene"))]

@@ -63,11 +63,8 @@ struct Shape {
 
 impl Shape {
     fn new(mesh: &Mesh) -> Self {
-        let is_readable = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).is_ok();
-        let all = is_readable.then(|| mesh.triangles().ok()).flatten().into_iter().flatten();
-        let triangles = Vec::from_iter(
-            all.map(|face| face.vertices).filter(|[a, b, c]| (b - a).cross(c - a).length().is_normal()),
-        );
+        let mut triangles = crate::faces::triangles(mesh).unwrap_or_default();
+        triangles.retain(|&[a, b, c]| (b - a).cross(c - a).length().is_normal());
         // Parry panics on boxes whose middles are 1e-38 m apart, which a margin rounds away.
         let boxes = triangles.iter().map(|face| bounding_volume::Aabb::from_points(*face).loosened(1e-5));
         Self { tree: Bvh::from_iter(BvhBuildStrategy::Binned, boxes.enumerate()), triangles }

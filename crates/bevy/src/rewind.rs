@@ -88,11 +88,8 @@ fn turn(
             .iter()
             .position(|held| *held == Some(entity))
             .and_then(|hand| grasp.inputs()[hand].tracked());
-        let into = place.rotation().inverse();
-        let hand = holder.map(|own| Placement {
-            position: into * (own.position - place.translation()),
-            rotation: into * own.rotation,
-        });
+        let dial = Placement { position: place.translation(), rotation: place.rotation() };
+        let hand = holder.map(|own| dial.local(own));
         let (was_at_start, seconds) =
             (state.is_at_start(), state.0.step(&clock.config, hand, time.delta_secs()));
         events.write_batch(state.is_held().then_some(RewindEvent::Turned(entity, seconds)));

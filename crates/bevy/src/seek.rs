@@ -71,15 +71,18 @@ pub struct SeekState {
     #[deref]
     core: Seek,
     is_seeded: bool,
-    /// The sound that lures, and the debug display.
+    /// The sound that lures.
     voice: Option<Entity>,
-    display: Option<Entity>,
     nooks: Vec<Vec3>,
 }
 
 /// Where a cover is when it is shut.
 #[derive(Component)]
 struct Shut(Transform);
+
+/// The words that show the state of the game that it names.
+#[derive(Component)]
+struct Readout(Entity);
 
 /// What happened in the game that each names first.
 #[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
@@ -110,9 +113,16 @@ impl Plugin for SeekPlugin {
                 |entity| Some(entity.get::<SeekState>().filter(|own| own.is_seeded)?.core.clone()),
                 restore,
             )
+            .add_observer(silence)
             .add_systems(PreUpdate, remember)
-            .add_systems(Update, (listen, put, show).chain().after(InteractionSystems))
+            .add_systems(Update, (listen, put, show, read_out).chain().after(InteractionSystems))
             .add_systems(FixedUpdate, (step, slide).chain());
+    }
+}
+
+fn silence(removed: On<Remove, SeekState>, games: Query<&SeekState>, mut commands: Commands) {
+    if let Some(voice) = games.get(removed.entity).ok().and_then(|state| state.voice) {
+        commands.entity(voice).try_despawn();
     }
 }
 
@@ -266,61 +276,47 @@ fn put(
 }
 
 fn show(
-    mut games: Query<(&HideAndSeek, &mut SeekState)>,
-    (mut things, mut keepsakes): (
-        Query<&mut Interactable, With<HidingSpot>>,
-        Query<(&mut Transform, &mut Visibility)>,
-    ),
-    (mut texts, theme): (Query<&mut Text>, Res<Theme>),
-    mut commands: Commands,
+    games: Query<(&HideAndSeek, &SeekState)>,
+    mut covers: Query<&mut Interactable, With<HidingSpot>>,
+    mut keepsakes: Query<(&mut Transform, &mut Visibility)>,
 ) {
-    for (game, mut state) in &mut games {
+    for (game, state) in &games {
         for (index, &spot) in game.spots.iter().enumerate() {
-            things
-                .get_mut(spot)
-                .into_iter()
-                .filter(|thing| thing.enabled != state.can_search(index))
-                .for_each(|mut thing| thing.enabled ^= true);
+            if let Ok(cover) = covers.get_mut(spot) {
+                cover.map_unchanged(|own| &mut own.enabled).set_if_neq(state.can_search(index));
+            }
         }
         for (round, &keepsake) in game.keepsakes.iter().enumerate() {
-            let (nook, Ok((mut place, mut visibility))) = (
-                state.finds().get(round).and_then(|&spot| state.nooks.get(spot)),
-                keepsakes.get_mut(keepsake),
-            ) else {
-                continue;
-            };
-            if visibility.set_if_neq(if nook.is_some() { Visibility::Inherited } else { Visibility::Hidden })
-                || nook.is_some_and(|nook| place.translation != *nook)
-            {
-                place.translation = nook.copied().unwrap_or(place.translation);
+            let Ok((place, mut visibility)) = keepsakes.get_mut(keepsake) else { continue };
+            let nook = state.finds().get(round).and_then(|&spot| state.nooks.get(spot));
+            visibility.set_if_neq(if nook.is_some() { Visibility::Inherited } else { Visibility::Hidden });
+            if let Some(&nook) = nook {
+                place.map_unchanged(|own| &mut own.translation).set_if_neq(nook);
             }
         }
-        match (state.display, game.shows_state) {
-            (None, true) => {
-                state.display = Some(
-                    commands
-                        .spawn((
-                            theme.words("", 0.7, theme.ink),
-                            theme
-                                .card(Node {
-                                    margin: UiRect::new(px(12), auto(), px(130), auto()),
-                                    ..default()
-                                })
-                                .0,
-                            BackgroundColor(theme.paper),
-                        ))
-                        .id(),
-                )
-            }
-            (Some(display), false) => (state.display, _) = (None, commands.entity(display).try_despawn()),
-            (Some(display), true) => {
-                let round = (state.finds().len() + usize::from(!matches!(state.phase(), Phase::Found(_))))
-                    .min(game.keepsakes.len());
-                texts.get_mut(display).into_iter().for_each(|mut text| {
-                    text.0 = format!("Round {round} of {}\n{:.1?}", game.keepsakes.len(), state.phase())
-                });
-            }
-            (None, false) => {}
+    }
+}
+
+fn read_out(
+    games: Query<(Entity, &HideAndSeek, &SeekState)>,
+    mut readouts: Query<(Entity, &Readout, &mut Text)>,
+    theme: Res<Theme>,
+    mut commands: Commands,
+) {
+    for (entity, readout, mut text) in &mut readouts {
+        let Some((_, game, state)) = games.get(readout.0).ok().filter(|(_, game, _)| game.shows_state) else {
+            commands.entity(entity).try_despawn();
+            continue;
+        };
+        let (phase, rounds) = (state.phase(), game.keepsakes.len());
+        let round = state.finds().len() + usize::from(!matches!(phase, Phase::Found(_)));
+        text.0 = format!("Round {} of {rounds}\n{phase:.1?}", round.min(rounds));
+    }
+    for (entity, game, _) in &games {
+        if game.shows_state && readouts.iter().all(|(_, readout, _)| readout.0 != entity) {
+            let margin = UiRect::new(px(12), auto(), px(130), auto());
+            let (card, paper, _) = theme.card(Node { margin, ..default() });
+            commands.spawn((Readout(entity), theme.words("", 0.7, theme.ink), card, paper));
         }
     }
 }

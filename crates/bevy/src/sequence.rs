@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use setpiece::curves::ramp;
+use setpiece::sequence::{Chapters, Door};
 
 use crate::{
     interaction::{InteractPlugin, Interactable, Interacted, InteractionSystems},
@@ -10,37 +10,17 @@ use crate::{
     sound::{Sound, SoundConfig, SoundPlugin},
 };
 
-/// Seconds in which a door swings, and in which its light comes or goes.
-const SWING: f32 = 1.1;
-const GLOW: f32 = 1.5;
-
 /// Opens the current chapter's door, and keeps the others shut. It brings [`InteractPlugin`] and [`SoundPlugin`].
 pub struct SequencePlugin;
 
 /// The chapters, and which have been completed.
-#[derive(Resource, Debug, Clone, Default, PartialEq, Eq)]
-pub struct Sequence {
-    chapters: Vec<String>,
-    /// By name, so that a save still holds when a chapter is added.
-    completed: Vec<String>,
-}
+#[derive(Resource, Debug, Clone, Default, PartialEq, Eq, Deref, DerefMut)]
+pub struct Sequence(Chapters);
 
 impl Sequence {
     /// From the chapters' names, in order.
     pub fn new<Name: Into<String>>(chapters: impl IntoIterator<Item = Name>) -> Self {
-        Self { chapters: chapters.into_iter().map(Into::into).collect(), completed: Vec::new() }
-    }
-
-    /// The first that has not been completed. None once all have.
-    pub fn current(&self) -> Option<&str> {
-        self.chapters.iter().find(|chapter| !self.completed.contains(chapter)).map(String::as_str)
-    }
-
-    /// Goes on to the next. False, and nothing changes, if this is not the current one.
-    pub fn complete(&mut self, chapter: &str) -> bool {
-        let is_current = self.current() == Some(chapter);
-        self.completed.extend(is_current.then(|| chapter.into()));
-        is_current
+        Self(Chapters::new(chapters))
     }
 }
 
@@ -88,12 +68,8 @@ impl ChapterDoor {
     }
 }
 
-#[derive(Component, Debug, Clone, Default, Serialize, Deserialize)]
-struct DoorState {
-    is_open: bool,
-    swung: f32,
-    lit: f32,
-}
+#[derive(Component, Debug, Clone, Default, Deref, DerefMut, Serialize, Deserialize)]
+struct DoorState(Door);
 
 /// How it is turned when it is shut, and its spotlight, which also carries its call.
 #[derive(Component)]
@@ -154,19 +130,16 @@ fn open(
 ) {
     for &Interacted(entity) in used.read() {
         let Ok((door, place, mut state)) = doors.get_mut(entity) else { continue };
-        state.is_open = sequence.current() == Some(&door.chapter);
-        events.write(if state.is_open {
-            SequenceEvent::Opened(entity)
+        if state.try_open(sequence.current() == Some(&door.chapter)) {
+            events.write(SequenceEvent::Opened(entity));
         } else {
-            SequenceEvent::Locked(entity)
-        });
-        if !state.is_open {
+            events.write(SequenceEvent::Locked(entity));
             commands.spawn(door.rattle.at(place.transform_point(door.middle + Vec3::Z * 0.2)));
         }
     }
 }
 
-type Door = (
+type Hinge = (
     &'static ChapterDoor,
     &'static Fittings,
     &'static GlobalTransform,
@@ -176,28 +149,21 @@ type Door = (
 );
 
 fn swing(
-    mut doors: Query<Door>,
+    mut doors: Query<Hinge>,
     mut lamps: Query<(&mut SpotLight, &mut Sound, &mut Transform, &mut Visibility), Without<ChapterDoor>>,
     (sequence, sightline, time): (Res<Sequence>, Res<crate::viewer::Sightline>, Res<Time>),
 ) {
-    let towards = |value: f32, is_on: bool, seconds: f32| {
-        (value + time.delta_secs() / seconds * if is_on { 1.0 } else { -1.0 }).clamp(0.0, 1.0)
-    };
     for (door, &Fittings(shut, lamp), place, mut state, mut transform, mut interactable) in &mut doors {
-        let (is_current, turn) = (
-            sequence.current() == Some(&door.chapter),
-            Quat::from_rotation_y(door.swing * ramp(0.0, 1.0, state.swung)),
-        );
+        let (is_current, turn) =
+            (sequence.current() == Some(&door.chapter), Quat::from_rotation_y(door.swing * state.swung()));
         let player = turn * place.affine().inverse().transform_point3(sightline.head) - door.middle;
-        state.is_open &= is_current || player.z < 1.2 || player.length() > 4.0;
-        (state.swung, state.lit) =
-            (towards(state.swung, state.is_open, SWING), towards(state.lit, is_current, GLOW));
+        state.step(is_current, player, time.delta_secs());
         transform.set_if_neq(transform.with_rotation(shut * turn));
-        let prompt = if is_current { "Open" } else { "Locked" };
-        if interactable.enabled == state.is_open
-            || ["Open", "Locked"].contains(&&*interactable.prompt) && interactable.prompt != prompt
-        {
-            (interactable.enabled, interactable.prompt) = (!state.is_open, prompt.into());
+        interactable.reborrow().map_unchanged(|own| &mut own.enabled).set_if_neq(!state.is_open());
+        // A prompt of the game's own is left alone.
+        let [stale, prompt] = if is_current { ["Locked", "Open"] } else { ["Open", "Locked"] };
+        if interactable.prompt == stale {
+            interactable.prompt = prompt.into();
         }
         let Ok((mut light, mut call, mut aim, mut visibility)) = lamps.get_mut(lamp) else { continue };
         // The lamp is the door's child, and stays still as that swings.
@@ -205,11 +171,8 @@ fn swing(
             Transform::from_rotation(turn.inverse())
                 * Transform::from_translation(door.lamp).looking_at(door.middle, Vec3::Y),
         );
-        visibility.set_if_neq(if state.lit > 0.0 { Visibility::Inherited } else { Visibility::Hidden });
-        light
-            .reborrow()
-            .map_unchanged(|light| &mut light.intensity)
-            .set_if_neq(door.intensity * ramp(0.0, 1.0, state.lit));
-        call.reborrow().map_unchanged(|call| &mut call.paused).set_if_neq(!is_current || state.is_open);
+        visibility.set_if_neq(if state.lit() > 0.0 { Visibility::Inherited } else { Visibility::Hidden });
+        light.reborrow().map_unchanged(|light| &mut light.intensity).set_if_neq(door.intensity * state.lit());
+        call.reborrow().map_unchanged(|call| &mut call.paused).set_if_neq(!is_current || state.is_open());
     }
 }

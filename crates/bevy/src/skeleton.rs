@@ -4,6 +4,17 @@ use bevy::{
     animation::AnimationTargetId, asset::LoadState, ecs::system::SystemParam, math::Affine3A, prelude::*,
 };
 
+/// A model that cannot be used, and why. Its entity goes on with no body.
+#[cfg(any(feature = "vault", feature = "crawler"))]
+#[derive(Message, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RigFailed {
+    /// The entity with the `Rig` or the `CrawlerRig`.
+    pub entity: Entity,
+    /// What is wrong, with the names that the file does have.
+    pub reason: String,
+}
+
 /// Parents come before their children.
 #[derive(Debug)]
 pub struct Skeleton {

@@ -3,7 +3,7 @@
 //! With a controller of your own, call [`Vaulter::request`], and let it rest while the entity has [`InVault`].
 
 use bevy::prelude::*;
-pub use setpiece::vault::{Finish, MotionConfig, Refusal, Side, Style, Vault, VaultConfig};
+pub use setpiece::vault::{Finish, MotionConfig, Refusal, Style, Vault, VaultConfig};
 use setpiece::{
     curves::yaw_of,
     sketch::Sketch,
@@ -84,7 +84,7 @@ impl Plugin for VaultPlugin {
     }
 }
 
-type Refit = Or<(Added<Vaulter>, Changed<Character>, Changed<Rigged>)>;
+type Refit = Or<(Changed<Vaulter>, Changed<Character>, Changed<Rigged>)>;
 
 fn fit(mut vaulters: Query<(&mut Vaulter, Option<&Character>, Option<&Rigged>), Refit>) {
     for (mut vaulter, character, rigged) in &mut vaulters {
@@ -93,7 +93,9 @@ fn fit(mut vaulters: Query<(&mut Vaulter, Option<&Character>, Option<&Rigged>), 
             (style.sensor.radius, style.sensor.height) = (config.radius, config.height);
             style.sensor.clearance = style.sensor.clearance.max(2.0 * config.radius);
         }
-        if let Some(clips) = rigged.map(Rigged::clips).filter(|clips| !clips.is_empty()) {
+        if let Some(clips) =
+            rigged.map(Rigged::clips).filter(|clips| !clips.is_empty() && style.clips[..] != clips[..])
+        {
             style.clips = clips.to_vec();
         }
     }

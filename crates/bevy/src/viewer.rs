@@ -76,11 +76,6 @@ impl Sightline {
     pub fn pixel(&self, at: Vec2) -> Vec2 {
         (at * Vec2::new(1.0, -1.0) + 1.0) / 2.0 * self.screen
     }
-
-    /// The other way round.
-    pub fn place(&self, pixel: Vec2) -> Vec2 {
-        (pixel / self.screen * 2.0 - 1.0) * Vec2::new(1.0, -1.0)
-    }
 }
 
 /// Where the camera is placed, in `PostUpdate`.
@@ -119,6 +114,8 @@ impl Plugin for ViewerPlugin {
                 order
                     .before(CameraUpdateSystems)
                     .before(UiSystems::Prepare)
+                    // Or a new card's parts would be drawn in any order, for one frame.
+                    .before(UiSystems::Stack)
                     .before(TransformSystems::Propagate),
             )
             .add_systems(First, give_back)

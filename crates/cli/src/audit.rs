@@ -59,8 +59,7 @@ impl Audit {
                 eprintln!("[{}/{}] {}", index + 1, self.levels.len(), path.display());
             }
             let (level, options) = self.flags.read(path)?;
-            let graph =
-                WalkGraph::new(&level, &options).map_err(|error| format!("{}: {error}", path.display()))?;
+            let graph = flags::in_level(path, WalkGraph::new(&level, &options))?;
             let audit = campaign.audit(&graph, path, self.levels.get(index + 1).map(PathBuf::as_path));
             flags::warn(path, &audit.warnings);
             audits.push(audit);
@@ -92,7 +91,7 @@ impl Audit {
 
 /// JSON's strings and arrays are TOML's too.
 fn acceptance(file: &str, finding: &Finding) -> String {
-    let level = Value::from(Path::new(file).file_name().unwrap_or_default().to_string_lossy());
+    let level = Value::from(flags::title(Path::new(file)));
     let (about, near) = (Value::from(&*finding.about), json!(finding.position.round().as_ivec3()));
     format!("[[accept]]\nkind = \"{}\"\nabout = {about}\nlevel = {level}\nnear = {near}", finding.kind.name())
 }
@@ -101,11 +100,7 @@ fn summary(audit: &audit::Audit) -> String {
     let verdict = if audit.completable { "completable" } else { "NOT completable" };
     let mut steps: Vec<(String, usize)> = Vec::new();
     for step in audit.route.steps.iter().filter(|step| step.kind != "pickup") {
-        let words = if matches!(step.kind, "key" | "door") {
-            format!("{} {}", step.name, step.kind)
-        } else {
-            step.kind.into()
-        };
+        let words = step.label();
         match steps.last_mut().filter(|(last, _)| *last == words) {
             Some((_, count)) => *count += 1,
             None => steps.push((words, 1)),

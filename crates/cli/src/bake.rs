@@ -5,7 +5,7 @@ use std::{path::PathBuf, process::ExitCode, time::Instant};
 use clap::Args;
 use serde_json::{Value, json};
 use setpiece::automap::{Automap, Marker};
-use setpiece_level::{BakeError, WalkGraph, automap_to_glb, plan_svg, write_file};
+use setpiece_level::{WalkGraph, automap_to_glb, plan_svg, write_file};
 
 use crate::{Outcome, flags, picture};
 
@@ -39,26 +39,23 @@ impl Bake {
         let began = Instant::now();
         let (level, options) = self.flags.read(&self.level)?;
         let read = began.elapsed();
-        let in_level = |error: BakeError| format!("{}: {error}", self.level.display());
-        let graph =
-            (!self.navmesh).then(|| WalkGraph::new(&level, &options)).transpose().map_err(in_level)?;
+        let graph = (!self.navmesh).then(|| WalkGraph::new(&level, &options)).transpose();
+        let graph = flags::in_level(&self.level, graph)?;
+        let step = options.walker.unwrap_or(level.walker).step;
         let baked = match &graph {
             Some(graph) => graph.bake(),
-            None => level
-                .bake_navmesh(&options.starts, options.walker.unwrap_or(level.walker).step)
-                .map_err(in_level)?,
+            None => flags::in_level(&self.level, level.bake_navmesh(&options.starts, step))?,
         };
         let (map, bake) = (&baked.map, began.elapsed() - read);
         flags::warn(&self.level, &baked.warnings);
         if let Some(path) = &self.output {
             write_file(path, &automap_to_glb(map))?;
         }
-        if let Some(path) = &self.picture {
+        picture::write(self.picture.as_deref(), || {
             let dropped =
                 graph.as_ref().filter(|_| self.show_dropped).map(WalkGraph::dropped).unwrap_or_default();
-            let title = self.level.file_name().unwrap_or_default().to_string_lossy();
-            write_file(path, &picture::encode(plan_svg(map, &title, &dropped), path)?)?;
-        }
+            plan_svg(map, &flags::title(&self.level), &dropped)
+        })?;
         let [read, bake, write] =
             [read, bake, began.elapsed() - read - bake].map(|time| time.as_secs_f32() * 1.0e3);
         let (vertices, triangles) = counts(map);

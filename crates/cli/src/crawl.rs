@@ -65,17 +65,12 @@ impl Crawl {
                 trace += &(crate::json(line(seconds, crawler)) + "\n");
             }
         };
-        let crawl = level
-            .crawl(&config, &options, watch)
-            .map_err(|error| format!("{}: {error}", self.level.display()))?;
+        let crawl = flags::in_level(&self.level, level.crawl(&config, &options, watch))?;
         flags::warn(&self.level, &crawl.warnings);
         if let Some(path) = &self.trace {
             write_file(path, trace.as_bytes())?;
         }
-        if let Some(path) = &self.picture {
-            let title = self.level.file_name().unwrap_or_default().to_string_lossy();
-            write_file(path, &picture::encode(crawl.svg(&level, &walking, &title), path)?)?;
-        }
+        picture::write(self.picture.as_deref(), || crawl.svg(&level, &walking, &flags::title(&self.level)))?;
         let (seconds, crumbs, eaten) =
             (crawl.seconds, crawl.crumbs.all().len(), crawl.crawler.crumbs_eaten());
         let outcome = match self.to {

@@ -1,6 +1,6 @@
 //! The flags that every command shares.
 
-use std::path::Path;
+use std::{fmt::Display, path::Path};
 
 use clap::Args;
 use glam::Vec3;
@@ -121,6 +121,16 @@ fn crop(text: &str) -> Result<Crop, &'static str> {
         }
         _ => Err("write auto, none, or two corners as X0,Z0,X1,Z1"),
     }
+}
+
+/// A level's file name, without its folders.
+pub fn title(level: &Path) -> String {
+    level.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Puts a level's path in front of an error.
+pub fn in_level<T>(level: &Path, result: Result<T, impl Display>) -> Outcome<T> {
+    result.map_err(|error| format!("{}: {error}", level.display()).into())
 }
 
 pub fn warn(level: &Path, warnings: &[String]) {

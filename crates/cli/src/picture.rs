@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use resvg::{tiny_skia, usvg};
+use setpiece_level::write_file;
 
 use crate::Outcome;
 
@@ -16,11 +17,14 @@ pub fn path(text: &str) -> Result<PathBuf, &'static str> {
         .ok_or("the name must end in .png or .svg")
 }
 
-/// The bytes of a picture, in the format that its name asks for.
-pub fn encode(svg: String, path: &Path) -> Outcome<Vec<u8>> {
-    if is(path, "svg") {
-        return Ok(svg.into_bytes());
-    }
+/// Draws a picture if one was asked for, in the format that its name says.
+pub fn write(path: Option<&Path>, draw: impl FnOnce() -> String) -> Outcome<()> {
+    let Some(path) = path else { return Ok(()) };
+    let bytes = if is(path, "svg") { draw().into_bytes() } else { png(&draw())? };
+    Ok(write_file(path, &bytes)?)
+}
+
+fn png(svg: &str) -> Outcome<Vec<u8>> {
     // The fonts are built in, so that a picture is the same on every machine.
     let mut fonts = usvg::fontdb::Database::new();
     [dejavu::sans::regular(), dejavu::sans::bold()]
@@ -28,7 +32,7 @@ pub fn encode(svg: String, path: &Path) -> Outcome<Vec<u8>> {
         .into_iter()
         .for_each(|font| fonts.load_font_data(font));
     let resolvers = usvg::Resolvers { font: &usvg::FontdbResolver::new(|| fonts), ..Default::default() };
-    let tree = usvg::Tree::from_str(&svg, &usvg::Options::default(), &resolvers)?;
+    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)?;
     let size = tree.size().to_int_size();
     let mut pixels = tiny_skia::Pixmap::new(size.width(), size.height()).ok_or("the picture is too large")?;
     resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixels.as_mut());

@@ -4,7 +4,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
 use serde_json::json;
-use setpiece::capture::CleanConfig;
+use setpiece::{Side, capture::CleanConfig};
 use setpiece_level::{
     take::{animate, read_take},
     write_file,
@@ -55,7 +55,7 @@ impl Take {
         flags::warn(self.rig.as_ref().unwrap_or(&self.take), &animated.warnings);
         self.output.iter().try_for_each(|path| write_file(path, &animated.glb))?;
         let [before, after] = [&raw, &take].map(|take| {
-            take.frames.iter().flat_map(|frame| [frame.hand(0), frame.hand(1)]).flatten().count()
+            take.frames.iter().flat_map(|frame| Side::BOTH.map(|side| frame.hand(side))).flatten().count()
         });
         let (frames, bones, bridged) = (take.frames.len(), animated.bones.len(), after - before);
         let seconds = take.frames[frames - 1].t - take.frames[0].t;

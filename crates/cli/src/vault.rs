@@ -12,7 +12,6 @@ use setpiece::{
 use setpiece_level::{
     Collision,
     vault::{Attempt, Survey, section_svg},
-    write_file,
 };
 
 use crate::{Outcome, flags, picture};
@@ -73,14 +72,12 @@ impl Vault {
         let (answer, words) = if let Some((at, facing)) = self.at.zip(self.facing) {
             flags::warn(&self.level, &level.warnings);
             let answer = vault::sense(&config, at, facing, &Collision::new(&level), &mut Sketch::default());
-            self.draw(|| section_svg(&level, &config, at, facing))?;
+            picture::write(self.picture.as_deref(), || section_svg(&level, &config, at, facing))?;
             (answer_json(answer), answer_words(answer, &config))
         } else {
-            let survey = level
-                .survey_vaults(&config, &options)
-                .map_err(|error| format!("{}: {error}", self.level.display()))?;
+            let survey = flags::in_level(&self.level, level.survey_vaults(&config, &options))?;
             flags::warn(&self.level, &survey.warnings);
-            self.draw(|| survey.svg(&self.level.file_name().unwrap_or_default().to_string_lossy()))?;
+            picture::write(self.picture.as_deref(), || survey.svg(&flags::title(&self.level)))?;
             let list = |attempts: &[Attempt]| attempts.iter().map(attempt_json).collect::<Value>();
             (
                 json!({ "vaults": list(&survey.vaults), "near_misses": list(&survey.near_misses) }),
@@ -91,19 +88,12 @@ impl Vault {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn draw(&self, svg: impl FnOnce() -> String) -> Outcome<()> {
-        let Some(path) = &self.picture else { return Ok(()) };
-        Ok(write_file(path, &picture::encode(svg(), path)?)?)
-    }
-
     fn survey_words(&self, survey: &Survey) -> String {
         let mut misses = BTreeMap::<Refusal, Vec<&Attempt>>::new();
         for attempt in &survey.near_misses {
-            attempt
-                .answer
-                .err()
-                .into_iter()
-                .for_each(|refusal| misses.entry(refusal).or_default().push(attempt));
+            if let Err(refusal) = attempt.answer {
+                misses.entry(refusal).or_default().push(attempt);
+            }
         }
         let row = |name: &str, count: usize, first: Option<&Attempt>| {
             let such_as = first

@@ -11,6 +11,8 @@ const PROPERTIES: [&str; 17] = [
     "setpiece", "name", "class", "key", "text", "target", "kills", "reveals", "trip", "count", "delay",
     "wait", "speed", "move", "path", "velocity", "skills",
 ];
+/// The kinds that are seen and not solid. A part is a loose piece of an assembly.
+const SCENERY: [&str; 2] = ["scenery", "part"];
 /// How near the player comes before a plain door opens, in metres.
 const DOOR_REACH: Vec3 = Vec3::new(1.5, 0.25, 1.5);
 
@@ -40,19 +42,22 @@ pub struct NodeError {
 }
 
 impl Level {
-    /// Makes things of the marked nodes. The others serve as places for teleporters and trains to
-    /// name. Lengths in properties are multiplied by `scale`.
+    /// Makes things of the marked nodes that appear on the level's skill. The others serve as places for
+    /// teleporters and trains to name. Lengths in properties are multiplied by `scale`.
     pub fn add_things(&mut self, nodes: &[SceneNode], scale: f32) -> Result<(), NodeError> {
         let marked = || nodes.iter().filter(|node| node.is_marked());
         let targeted: Vec<String> = marked().flat_map(|node| node.list("target")).collect();
         for node in marked() {
             let error = |cause| NodeError { node: node.name.clone(), cause };
             self.warnings.extend(node.doubts(nodes).map(|cause| error(cause).to_string()));
-            if node.word("setpiece").as_deref() == Some("scenery") {
+            if SCENERY.contains(&node.kind().as_str()) {
                 self.scenery.extend(&node.triangles);
                 continue;
             }
             let thing = node.thing(nodes, targeted.contains(&node.name), scale).map_err(error)?;
+            if !thing.skills.contains(&self.skill) {
+                continue;
+            }
             if thing.kind == Kind::Teleporter {
                 let target =
                     thing.targets.first().ok_or_else(|| error("a teleporter needs a `target`".into()))?;
@@ -85,10 +90,14 @@ impl SceneNode {
         self.extras.get("setpiece").is_some()
     }
 
+    fn kind(&self) -> String {
+        self.word("setpiece").unwrap_or_default().to_lowercase().replace(['_', ' '], "-")
+    }
+
     fn thing(&self, nodes: &[SceneNode], targeted: bool, scale: f32) -> Result<Thing, String> {
-        let word = self.word("setpiece").unwrap_or_default().to_lowercase().replace(['_', ' '], "-");
+        let word = self.kind();
         let Some(&(_, kind)) = Kind::NAMES.iter().find(|(name, _)| *name == word) else {
-            let hint = suggestion(&word, Kind::NAMES.map(|(name, _)| name));
+            let hint = suggestion(&word, Kind::NAMES.map(|(name, _)| name).into_iter().chain(SCENERY));
             return Err(format!("`{word}` is not a kind of thing{hint}"));
         };
         let mut thing = if kind.is_point() { self.point(kind) } else { self.region(kind) };

@@ -23,11 +23,16 @@ pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// Replaces a file whole, or leaves it as it was. Missing folders are made.
+/// Replaces a file whole, or leaves it as it was. Missing folders are made. A link is followed, and a pipe or a
+/// device is written to.
 pub fn write_file(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), FileError> {
     let path = path.as_ref();
     let write = || -> io::Result<()> {
-        let folder = std::path::absolute(path)?.with_file_name("");
+        if fs::metadata(path).is_ok_and(|there| !there.is_file()) {
+            return fs::write(path, bytes);
+        }
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.with_file_name("");
         fs::create_dir_all(&folder)?;
         // Made by `File`, so that it gets a plain file's permissions and not a temporary one's.
         let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;

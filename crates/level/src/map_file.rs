@@ -11,7 +11,10 @@ use crate::{
     Bounds, FileError,
     error::Flaw,
     file,
-    read::gltf::document::{Document, item},
+    read::gltf::{
+        document::{Document, item},
+        glb,
+    },
 };
 
 const VERSION: u32 = 1;
@@ -99,20 +102,19 @@ pub fn automap_to_glb(map: &Automap) -> Vec<u8> {
     let mut root = json!({
         "asset": { "version": "2.0", "generator": "Setpiece", "extras": { "setpiece_automap": header } },
         "scene": 0,
-        "scenes": [{ "nodes": (0..out.nodes.len()).collect::<Vec<_>>() }],
-        "nodes": out.nodes,
+        "scenes": [{}],
     });
+    // glTF has no empty lists.
+    if !out.nodes.is_empty() {
+        root["scenes"][0]["nodes"] = Value::from_iter(0..out.nodes.len());
+        root["nodes"] = out.nodes.into();
+    }
     if !out.bin.is_empty() {
         root["buffers"] = json!([{ "byteLength": out.bin.len() }]);
         (root["bufferViews"], root["accessors"]) = (out.views.into(), out.accessors.into());
         (root["meshes"], root["materials"]) = (out.meshes.into(), out.materials.into());
     }
-    // The length is worked out while writing.
-    let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-    let bin = (!out.bin.is_empty()).then(|| out.bin.into());
-    gltf::Glb { header, json: root.to_string().into_bytes().into(), bin }
-        .to_vec()
-        .expect("a Vec takes every write")
+    glb::join(&root, out.bin)
 }
 
 /// Reads a map that `setpiece bake` or [`automap_to_glb`] wrote.

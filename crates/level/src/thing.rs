@@ -131,6 +131,8 @@ pub struct Thing {
     pub trip: Trip,
     /// The key that touching it takes.
     pub key: Option<String>,
+    /// Whether the player then loses that key, as in Quake.
+    pub uses_key_up: bool,
     /// What a note says.
     pub text: Option<String>,
     /// The name that other things target it by.
@@ -171,6 +173,7 @@ impl Thing {
             skills: Skill::ALL.to_vec(),
             trip: Trip::Touch,
             key: None,
+            uses_key_up: false,
             text: None,
             listens: None,
             targets: Vec::new(),

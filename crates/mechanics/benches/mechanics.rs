@@ -1,5 +1,8 @@
-//! Finger capture, the focus, the voices and the scatter, each beside the plain method. Name some to run only those.
+//! The fog, finger capture, the focus, the voices and the scatter, each beside the plain method.
+//! Name some to run only those.
 
+#[path = "mechanics/fog.rs"]
+mod fog;
 #[path = "../tests/mechanics/mime.rs"]
 mod mime;
 #[path = "../tests/mechanics/walls.rs"]
@@ -21,8 +24,8 @@ use walls::{Walls, block};
 
 fn main() {
     let names = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
-    let benches: [(&str, fn()); 4] =
-        [("capture", capture), ("focus", focus), ("sound", sound), ("scatter", scatter)];
+    let benches: [(&str, fn()); 5] =
+        [("fog", fog::run), ("capture", capture), ("focus", focus), ("sound", sound), ("scatter", scatter)];
     benches
         .into_iter()
         .filter(|(name, _)| names.is_empty() || names.iter().any(|own| own == name))

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// A time step as every mechanic takes it: none if it is negative or not a number, and at most an hour.
@@ -34,6 +34,13 @@ pub fn heading(yaw: f32) -> Vec3 {
 /// The shorter turn from one yaw to another.
 pub fn turn_between(from: f32, to: f32) -> f32 {
     (to - from + PI).rem_euclid(TAU) - PI
+}
+
+/// The shorter turn from one rotation to another, as radians about an axis.
+pub(crate) fn twist_between(from: Quat, to: Quat) -> Vec3 {
+    let turn = to * from.inverse();
+    let shorter = if turn.w < 0.0 { -turn } else { turn };
+    shorter.to_scaled_axis()
 }
 
 /// A point on a cubic Bézier curve, from 0 to 1.

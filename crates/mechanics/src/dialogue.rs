@@ -86,6 +86,13 @@ impl Page {
         Self { text, choices, ..Self::default() }
     }
 
+    /// Goes on from where a saved page had got to, if it has the same line and as many choices.
+    pub fn resume(&mut self, saved: Self) {
+        if saved.text == self.text && saved.choices == self.choices {
+            *self = Self { picked: saved.picked.filter(|&picked| picked < saved.choices), ..saved };
+        }
+    }
+
     /// What is shown, and what is still to come. Lay out both, with the second unseen, and no word will jump.
     pub fn parts(&self) -> (&str, &str) {
         self.text.split_at_checked(self.shown).unwrap_or((&self.text, ""))
@@ -139,11 +146,12 @@ impl Page {
 
     /// Picks out the next choice or the one before, going round.
     pub fn pick_next(&mut self, is_forward: bool) {
-        let count = self.choices.max(1);
+        let last = self.choices.saturating_sub(1);
         self.pick(match (self.picked, is_forward) {
-            (None, true) => 0,
-            (None, false) => count - 1,
-            (Some(picked), _) => (picked + if is_forward { 1 } else { count - 1 }) % count,
+            (Some(picked), true) if picked < last => picked + 1,
+            (Some(picked), false) if picked > 0 => picked - 1,
+            (_, true) => 0,
+            (_, false) => last,
         });
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ConfigError,
-    curves::damping,
+    curves::{damping, elapsed, twist_between},
     world::{Capsule, Placement, Purpose, World},
 };
 
@@ -155,13 +155,16 @@ impl Hand {
         seconds: f32,
         world: &dyn World,
     ) -> Drive {
-        let seconds = crate::curves::elapsed(seconds);
+        let seconds = elapsed(seconds);
         if seconds == 0.0 || !(input.target.position.is_finite() && input.target.rotation.is_finite()) {
             return Drive::default();
         }
         let (target, carried) = (input.target, input.owner_velocity);
         let (last, last_carried) = self.last.replace((target, carried)).unwrap_or((target, Vec3::ZERO));
-        let moves = [(target.position - last.position) / seconds - carried, turn(&last, &target) / seconds];
+        let moves = [
+            (target.position - last.position) / seconds - carried,
+            twist_between(last.rotation, target.rotation) / seconds,
+        ];
         // A target that jumps is somewhere new, and is not travelling.
         let share = damping(TRUST, seconds) * f32::from(moves[0].length() * seconds < config.leash / 2.0);
         self.sweep = [0, 1].map(|i| self.sweep[i].lerp(moves[i], share));
@@ -177,7 +180,8 @@ impl Hand {
             (strength / body.mass - body.gravity.length()).max(strength / body.mass / 4.0).min(1.0e4);
         let closing = (error * rate).clamp_length_max((braking * error.length()).sqrt());
         let wish = carried + self.sweep[0] + closing - body.velocity - shove - body.gravity * seconds;
-        let (angle, most) = (turn(&body.palm, &target), config.torque * vigour / body.inertia);
+        let (angle, most) =
+            (twist_between(body.palm.rotation, target.rotation), config.torque * vigour / body.inertia);
         let turning = self.sweep[1] + (angle * rate).clamp_length_max((most * angle.length()).sqrt());
         Drive {
             push: shove + wish.clamp_length_max(strength * seconds / body.mass),
@@ -224,10 +228,4 @@ impl Hand {
         self.is_returning |= !is_taken && !input.owner.is_some_and(is_cut_off);
         None
     }
-}
-
-/// The shorter turn from one to the other, as radians about an axis.
-fn turn(from: &Placement, to: &Placement) -> Vec3 {
-    let turn = to.rotation * from.rotation.inverse();
-    if turn.w < 0.0 { -turn } else { turn }.to_scaled_axis()
 }

@@ -25,6 +25,8 @@ mod random;
 pub mod rewind;
 pub mod scaling;
 pub mod seek;
+pub mod sequence;
+mod side;
 pub mod sketch;
 pub mod sound;
 pub mod teleport;
@@ -35,3 +37,4 @@ pub mod world;
 
 pub use config::ConfigError;
 pub use glam;
+pub use side::Side;

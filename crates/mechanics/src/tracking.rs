@@ -1,13 +1,17 @@
 //! A hand as plain input, from a headset or from whatever stands in for one; and how it carries things.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{ConfigError, curves::damping, world::Placement};
+use crate::{
+    ConfigError,
+    curves::{damping, twist_between},
+    world::Placement,
+};
 
 /// One hand at one moment. Two of them are always given left first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct HandInput {
+pub struct TrackedInput {
     /// Where it is. It points along -Z. None while it is not tracked.
     pub pose: Option<Placement>,
     /// Whether its trigger is down.
@@ -16,7 +20,7 @@ pub struct HandInput {
     pub touches: bool,
 }
 
-impl HandInput {
+impl TrackedInput {
     /// Its pose, unless that is missing or is not a number.
     pub fn tracked(&self) -> Option<Placement> {
         self.pose.filter(|pose| pose.position.length().is_finite() && pose.rotation.length().is_normal())
@@ -77,10 +81,7 @@ pub struct Carry {
 impl Carry {
     /// Takes hold of it as it lies.
     pub fn new(hand: Placement, load: Placement) -> Self {
-        let into = hand.rotation.inverse();
-        let offset =
-            Placement { position: into * (load.position - hand.position), rotation: into * load.rotation };
-        Self { offset, last: load.position, throw: Vec3::ZERO }
+        Self { offset: hand.local(load), last: load.position, throw: Vec3::ZERO }
     }
 
     /// The linear and angular velocity to give the load. None if it has been left behind.
@@ -97,11 +98,9 @@ impl Carry {
         let goal = hand.position + hand.rotation * self.offset.position;
         let moved = load.position - std::mem::replace(&mut self.last, load.position);
         self.throw = self.throw.lerp(moved / seconds, damping(40.0, seconds));
-        let turn: Quat = hand.rotation * self.offset.rotation * load.rotation.inverse();
-        let (turn, rate) =
-            (if turn.w < 0.0 { -turn } else { turn }, damping(config.response, seconds) / seconds);
-        (goal.distance(load.position) <= config.leash)
-            .then(|| [(goal - load.position) * rate, turn.to_scaled_axis() * rate])
+        let twist = twist_between(load.rotation, hand.rotation * self.offset.rotation);
+        let rate = damping(config.response, seconds) / seconds;
+        (goal.distance(load.position) <= config.leash).then(|| [(goal - load.position) * rate, twist * rate])
     }
 
     /// The velocity that the load leaves with: that of the last moments, since a hand slows as it opens.

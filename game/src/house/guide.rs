@@ -63,6 +63,11 @@ impl Guide {
     pub fn goal(&self) -> &str {
         &self.now.goal
     }
+
+    /// What the player was last told.
+    pub fn notice(&self) -> &str {
+        &self.notice.0
+    }
 }
 
 #[derive(Component)]
@@ -95,7 +100,7 @@ fn hints(
     device: Device,
     is_headset: bool,
 ) -> Vec<(String, &'static str)> {
-    let name = |binding: Binding| binding.label(device).replace("Left", "");
+    let name = |binding: Binding| binding.label(device);
     let either = |mouse: &str, pad: &str, headset: &str| {
         if is_headset {
             headset

@@ -36,6 +36,7 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 pub struct Opening {
     version: u32,
+    #[serde(deserialize_with = "Story::checked")]
     story: Story,
     settings: Settings,
 }

@@ -23,6 +23,7 @@ const EVERY: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Saved {
+    #[serde(deserialize_with = "Story::checked")]
     story: Story,
     /// The artifact has none: a room that was closing in begins again.
     snapshot: Option<Snapshot>,
@@ -75,7 +76,8 @@ pub fn keep(app: &mut App, folder: &Path, saves_game: bool) -> Result<(), String
     );
     if saves_game {
         let file = SaveFile::new(folder.join("game.json"), VERSION);
-        let game = file.read::<Saved>().map_err(|error| error.to_string())?;
+        let is_whole = |own: &Saved| own.snapshot.as_ref().is_none_or(|own| own.check(app.world()).is_ok());
+        let game = file.read_if(is_whole).map_err(|error| error.to_string())?;
         found.news.extend(
             game.damaged.iter().map(|path| format!("A damaged save was put aside as {}", path.display())),
         );

@@ -6,6 +6,7 @@ use bevy::{camera::Hdr, post_process::bloom::Bloom, prelude::*, render::renderer
 use bevy_setpiece::{
     automap::{AutomapControls, AutomapDisplay, Mode, Palette},
     character::PlayerControls,
+    input::Binding,
     sound::SoundSettings,
     theme::Controls,
     tracking::FlatHands,
@@ -13,7 +14,7 @@ use bevy_setpiece::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::menu::Menu;
+use super::{Headset, menu::Menu};
 use crate::screen::is_software;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -35,22 +36,25 @@ pub enum Action {
 }
 
 impl Action {
-    /// Each, in order, with what a menu calls it and its usual key.
-    pub const ALL: [(Self, &str, KeyCode); 13] = [
-        (Self::Forward, "Forward", KeyCode::KeyW),
-        (Self::Left, "Left", KeyCode::KeyA),
-        (Self::Back, "Back", KeyCode::KeyS),
-        (Self::Right, "Right", KeyCode::KeyD),
-        (Self::Run, "Run", KeyCode::ShiftLeft),
-        (Self::Crouch, "Crouch", KeyCode::ControlLeft),
-        (Self::Jump, "Jump, vault, slap", KeyCode::Space),
-        (Self::Use, "Use", KeyCode::KeyE),
-        (Self::Leave, "Leave, skip", KeyCode::KeyQ),
-        (Self::Map, "Map", KeyCode::Tab),
-        (Self::Grab, "Hold, light a flare", KeyCode::KeyG),
-        (Self::Shrink, "Shrink", KeyCode::KeyF),
-        (Self::Grow, "Grow", KeyCode::KeyR),
-    ];
+    /// Each, in order, with what a menu calls it, and its usual key and button. A gamepad walks with its stick.
+    pub const ALL: [(Self, &str, KeyCode, Option<GamepadButton>); 13] = {
+        use {GamepadButton::*, KeyCode as Key};
+        [
+            (Self::Forward, "Forward", Key::KeyW, None),
+            (Self::Left, "Left", Key::KeyA, None),
+            (Self::Back, "Back", Key::KeyS, None),
+            (Self::Right, "Right", Key::KeyD, None),
+            (Self::Run, "Run", Key::ShiftLeft, Some(LeftThumb)),
+            (Self::Crouch, "Crouch", Key::ControlLeft, Some(East)),
+            (Self::Jump, "Jump, vault, slap", Key::Space, Some(South)),
+            (Self::Use, "Use", Key::KeyE, Some(West)),
+            (Self::Leave, "Leave, skip", Key::KeyQ, Some(East)),
+            (Self::Map, "Map", Key::Tab, Some(Select)),
+            (Self::Grab, "Hold, light a flare", Key::KeyG, Some(RightTrigger2)),
+            (Self::Shrink, "Shrink", Key::KeyF, Some(LeftTrigger)),
+            (Self::Grow, "Grow", Key::KeyR, Some(RightTrigger)),
+        ]
+    };
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Serialize, Deserialize)]
@@ -81,6 +85,7 @@ pub struct Settings {
     pub quality: Option<Quality>,
     /// Those that are not as usual.
     pub keys: BTreeMap<Action, KeyCode>,
+    pub buttons: BTreeMap<Action, GamepadButton>,
 }
 
 impl Default for Settings {
@@ -97,6 +102,7 @@ impl Default for Settings {
             palette: Palette::ALL[1].0.into(),
             quality: None,
             keys: default(),
+            buttons: default(),
         }
     }
 }
@@ -117,11 +123,26 @@ impl Settings {
         self.keys.get(&action).copied().unwrap_or(Action::ALL[action as usize].2)
     }
 
+    pub fn button(&self, action: Action) -> Option<GamepadButton> {
+        self.buttons.get(&action).copied().or(Action::ALL[action as usize].3)
+    }
+
     /// An action that had the key gets this one's old key.
-    pub fn bind(&mut self, action: Action, key: KeyCode) {
+    pub fn bind_key(&mut self, action: Action, key: KeyCode) {
         let other = Action::ALL.into_iter().find(|&(other, ..)| self.key(other) == key);
         self.keys.extend(other.map(|(other, ..)| (other, self.key(action))));
         self.keys.insert(action, key);
+    }
+
+    /// The same for a button, which several actions may have had.
+    pub fn bind_button(&mut self, action: Action, button: GamepadButton) {
+        let Some(old) = self.button(action) else { return };
+        for (other, ..) in Action::ALL {
+            if self.button(other) == Some(button) {
+                self.buttons.insert(other, old);
+            }
+        }
+        self.buttons.insert(action, button);
     }
 
     pub fn palette_index(&self) -> usize {
@@ -169,16 +190,21 @@ fn follow_map(map: Res<AutomapDisplay>, mut settings: ResMut<Settings>) {
 }
 
 fn bind(
-    settings: Res<Settings>,
+    (settings, headset): (Res<Settings>, Res<Headset>),
     mut player: Single<&mut PlayerControls>,
     (mut controls, mut map, mut hands): (ResMut<Controls>, ResMut<AutomapControls>, ResMut<FlatHands>),
 ) {
     use Action::*;
     let (key, usual) = (|action| settings.key(action), PlayerControls::default());
     player.walk = [Forward, Left, Back, Right].map(key);
-    [player.run.key, player.crouch.key, player.jump.key] = [Run, Crouch, Jump].map(key);
-    [controls.interact.key, controls.back.key, map.open.key] = [Use, Leave, Map].map(key);
-    [hands.grab.key, hands.spread[0].key, hands.spread[1].key] = [Grab, Shrink, Grow].map(key);
+    let binding = |action: Action| {
+        // A headset's controllers stand for the usual buttons.
+        let button = if headset.0 { Action::ALL[action as usize].3 } else { settings.button(action) };
+        Binding::new(key(action), button.unwrap_or(GamepadButton::Other(0)))
+    };
+    [player.run, player.crouch, player.jump] = [Run, Crouch, Jump].map(binding);
+    [controls.interact, controls.back, map.open] = [Use, Leave, Map].map(binding);
+    [hands.grab, hands.spread[0], hands.spread[1]] = [Grab, Shrink, Grow].map(binding);
     let factor = vec2(1.0, if settings.inverts { -1.0 } else { 1.0 }) * settings.sensitivity as f32 / 100.0;
     (player.mouse, player.stick, map.pan) = (usual.mouse * factor, usual.stick * factor, player.walk);
 }

@@ -3,9 +3,9 @@
 use std::{collections::BTreeSet, hash::BuildHasher};
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
-use super::guide::Lesson;
+use super::{guide::Lesson, rooms::last_step};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -42,6 +42,15 @@ impl Story {
     /// At the start of a room, with the chapters before it complete.
     pub fn at(room: Room, seed: u64) -> Self {
         Self { seed, done: (room as usize).saturating_sub(1), room, step: 0, learnt: default() }
+    }
+
+    /// Reads one, unless it is at a checkpoint that its room lacks.
+    pub fn checked<'de, D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        let story = Self::deserialize(source)?;
+        if story.step > last_step(story.room) {
+            return Err(D::Error::custom(format!("the {} has no step {}", story.room.name(), story.step)));
+        }
+        Ok(story)
     }
 
     pub fn is_over(&self) -> bool {

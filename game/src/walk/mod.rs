@@ -42,7 +42,7 @@ pub fn play(path: PathBuf, flags: Flags) -> Result<AppExit, String> {
             .query::<&mut bevy::window::CursorOptions>()
             .iter_mut(world)
             .for_each(|mut own| own.visible = false);
-        tour::begin(&mut app, folder)?;
+        tour::begin(&mut app, folder, flags.width)?;
     }
     Ok(app.run())
 }

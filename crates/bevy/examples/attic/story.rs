@@ -144,7 +144,7 @@ fn lay_the_bench(_: On<Ready>, (assets, story): (Res<AssetServer>, Res<Story>), 
     commands.spawn((Name::new("to the bench"), Cutscene::waiting(assets.load("attic.cutscene.toml"))));
 }
 
-/// Asking for `horse.glb#Scene0` would have Bevy load the file twice.
+/// Asking for `horse.glb#Scene0` would have Bevy load the file a second time, and then spawn the puzzle anew.
 fn shelve_the_copy(
     copy: Single<Entity, (With<MissingParts>, Without<WorldAssetRoot>)>,
     (horse, files): (Single<&Assembly>, Res<Assets<Gltf>>),

@@ -6,8 +6,11 @@ mod steam;
 use std::{collections::VecDeque, path::PathBuf};
 
 use bevy::prelude::*;
-pub use setpiece::achievements::{Achievement, Catalogue, Progress};
-use setpiece::curves::ramp;
+pub use setpiece::achievements::Achievement;
+use setpiece::{
+    achievements::{Catalogue, Progress},
+    curves::ramp,
+};
 
 use crate::{
     save::SaveFile,

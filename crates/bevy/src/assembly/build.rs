@@ -183,18 +183,6 @@ impl Nodes<'_, '_> {
     }
 }
 
-/// One to each side, with three times the room that the parts need, and wide enough for the longest.
-fn usual_zones(parts: &[Part], radius: f32) -> Vec<Zone> {
-    let area: f32 = parts.iter().map(|part| part.footprint().element_product()).sum();
-    let longest = parts.iter().map(|part| part.footprint()).fold(Vec2::ZERO, Vec2::max);
-    let half_size = Vec2::new(longest.y, longest.x).max(Vec2::splat((1.5 * area).sqrt())) * 0.55;
-    let zone = |side: f32| Zone {
-        placement: Placement { position: Vec3::X * side * (radius * 1.05 + half_size.x), ..default() },
-        half_size,
-    };
-    vec![zone(-1.0), zone(1.0)]
-}
-
 type Puzzle = (Entity, &'static Assembly, &'static Stand);
 
 pub fn take_apart(
@@ -246,7 +234,7 @@ pub fn take_apart(
 
         let (half, mut zones) = (half * scale, nodes.zones(entity, stand.base));
         if zones.is_empty() {
-            zones = usual_zones(&parts, half.xz().length());
+            zones.extend(Zone::beside(&parts, half.xz().length()));
         }
         let scatter = Scatter::new(&parts, &zones, puzzle.seed);
         for name in scatter.crowded.iter().filter_map(|&part| nodes.names.get(loose[part]).ok()) {
@@ -254,12 +242,7 @@ pub fn take_apart(
                 "there is no room for the part `{name}`, so it lies in the middle of a zone: make the zones larger"
             );
         }
-        let corners = zones.iter().flat_map(|zone| {
-            [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|side| {
-                zone.placement.position
-                    + zone.placement.rotation * (zone.half_size * Vec2::from(side)).extend(0.0).xzy()
-            })
-        });
+        let corners = zones.iter().flat_map(Zone::corners);
         let swept = Vec3::splat(half.xz().length());
         let bounds = corners.fold([-swept.with_y(0.0), swept.with_y(2.0 * half.y)], |[min, max], corner| {
             [min.min(corner), max.max(corner)]

@@ -77,6 +77,8 @@ pub fn read(
     }
     if devices.tapped(controls.open) {
         display.open = !display.open;
+        // A player may have bound it to one of the map's own keys.
+        return;
     }
     if !display.open {
         return;

@@ -12,7 +12,6 @@ use bevy::{prelude::*, render::RenderApp, transform::TransformSystems};
 pub use setpiece::automap::{FogConfig, Marker, MarkerKind, Mode, Palette, Save, ViewConfig};
 
 pub use self::{active::ActiveMap, controls::AutomapControls, scene::NotOnMap, source::MapSource};
-pub use crate::input::Binding;
 
 /// Bakes or loads the map, clears its fog, and draws it. In an app with no renderer it does all but draw.
 pub struct AutomapPlugin;

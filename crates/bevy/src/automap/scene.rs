@@ -1,11 +1,9 @@
 //! The meshes and glTF extras of the world, as a level to bake.
 
-use std::borrow::Cow;
-
 use bevy::{
     ecs::{entity::EntityHashSet, system::SystemParam},
     gltf::GltfExtras,
-    mesh::{Indices, MeshAccessError, skinning::SkinnedMesh},
+    mesh::skinning::SkinnedMesh,
     prelude::*,
     world_serialization::{WorldAssetRoot, WorldInstanceReady},
 };
@@ -81,7 +79,7 @@ impl SceneGeometry<'_, '_> {
                 .get(&mesh.0)
                 .filter(|_| !line().any(|part| self.left_out.contains(part)));
             let Some(mesh) = mesh else { continue };
-            let Ok(triangles) = triangles(mesh) else {
+            let Ok(triangles) = crate::faces::triangles(mesh) else {
                 unread += 1;
                 continue;
             };
@@ -107,14 +105,4 @@ impl SceneGeometry<'_, '_> {
         }
         (!level.triangles.is_empty()).then(|| Ok(level.add_things(&nodes, 1.0).map(|()| level)?))
     }
-}
-
-/// Lines and points have none.
-fn triangles(mesh: &Mesh) -> Result<Vec<[Vec3; 3]>, MeshAccessError> {
-    let mut mesh = Cow::Borrowed(mesh);
-    if mesh.try_indices_option()?.is_none() {
-        let count = mesh.count_vertices() as u32;
-        mesh.to_mut().insert_indices(Indices::U32((0..count).collect()));
-    }
-    Ok(mesh.triangles().into_iter().flatten().map(|triangle| triangle.vertices).collect())
 }

@@ -39,15 +39,14 @@ pub struct PlayerControls {
 impl Default for PlayerControls {
     fn default() -> Self {
         use KeyCode::*;
-        let bind = |key, button| Binding { key, button };
         Self {
             enabled: true,
             walk: [KeyW, KeyA, KeyS, KeyD],
             look: [ArrowUp, ArrowLeft, ArrowDown, ArrowRight],
-            run: bind(ShiftLeft, GamepadButton::LeftThumb),
-            crouch: bind(ControlLeft, GamepadButton::East),
-            jump: bind(Space, GamepadButton::South),
-            view: bind(KeyT, GamepadButton::RightThumb),
+            run: Binding::new(ShiftLeft, GamepadButton::LeftThumb),
+            crouch: Binding::new(ControlLeft, GamepadButton::East),
+            jump: Binding::new(Space, GamepadButton::South),
+            view: Binding::new(KeyT, GamepadButton::RightThumb),
             mouse: Vec2::splat(0.0025),
             stick: Vec2::new(2.6, 1.8),
             grabs_cursor: true,

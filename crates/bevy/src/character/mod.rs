@@ -28,7 +28,7 @@ pub struct CharacterPlugin;
 pub struct Character {
     /// Its size and feel.
     pub config: CharacterConfig,
-    /// Kilograms, which decide how hard it shoves dynamic bodies.
+    /// Kilograms, 0.001 to 1,000,000. They decide how hard it shoves dynamic bodies, and press a plate.
     pub mass: f32,
 }
 

@@ -3,6 +3,7 @@
 use avian3d::prelude::*;
 use bevy::prelude::*;
 use setpiece::{
+    ConfigError,
     character::{self, Stance},
     curves::{heading, turn_between, yaw_of},
     world::Hit,
@@ -42,6 +43,14 @@ pub struct CharacterState {
     capsule: Option<(Entity, [f32; 2])>,
 }
 
+impl CharacterState {
+    /// Draws it where the core has it, with nothing to blend from, and ends any vault.
+    fn arrive(&mut self, config: &character::CharacterConfig, written: Transform) {
+        let frame = Frame { feet: self.feet(), facing: self.facing(), eyes: self.eyes(config), ..self.drawn };
+        (self.frames, self.drawn, self.written, self.is_lent) = ([frame; 2], frame, Some(written), false);
+    }
+}
+
 type Adopted = (
     Entity,
     Ref<'static, Character>,
@@ -55,9 +64,9 @@ type Adopted = (
 pub fn adopt(mut characters: Query<Adopted>) {
     for (entity, character, transform, mut state, mut aim, is_suspended) in &mut characters {
         if character.is_changed() {
-            state.is_valid = character
-                .config
-                .check()
+            let checked =
+                character.config.check().and(ConfigError::check("mass", character.mass, 1.0e-3..=1.0e6));
+            state.is_valid = checked
                 .inspect_err(|error| error!("the character {entity} stands still: its {error}"))
                 .is_ok();
         }
@@ -67,14 +76,7 @@ pub fn adopt(mut characters: Query<Adopted>) {
                 aim.yaw = facing;
             }
             state.core.place(transform.translation, facing);
-            let frame = Frame {
-                feet: transform.translation,
-                facing,
-                eyes: state.core.eyes(&character.config),
-                ..state.drawn
-            };
-            (state.frames, state.drawn, state.written, state.is_lent) =
-                ([frame; 2], frame, Some(*transform), false);
+            state.arrive(&character.config, *transform);
         }
         match (is_suspended || state.is_lent, state.stance() == Stance::Suspended) {
             (true, false) => state.core.suspend(),
@@ -114,8 +116,9 @@ pub fn shove(
     characters: Query<(&Character, &CharacterState)>,
     mut bodies: Query<(&RigidBody, &ComputedMass, &mut LinearVelocity)>,
 ) {
-    for (character, (hit, speed)) in
-        characters.iter().filter_map(|(character, state)| Some((character, state.bump?)))
+    for (character, (hit, speed)) in characters
+        .iter()
+        .filter_map(|(character, state)| Some((character, state.bump.filter(|_| state.is_valid)?)))
     {
         if let Ok((RigidBody::Dynamic, mass, mut velocity)) = bodies.get_mut(entity_of(hit.surface)) {
             velocity.0 -= hit.normal.with_y(0.0) * speed * character.mass / (character.mass + mass.value());
@@ -185,9 +188,7 @@ pub fn restore(mut entity: EntityWorldMut, (mut core, look): Saved) {
     let Ok((character, mut state)) = entity.get_components_mut::<(&Character, &mut CharacterState)>() else {
         return;
     };
-    let frame =
-        Frame { feet: core.feet(), facing: core.facing(), eyes: core.eyes(&character.config), ..state.drawn };
-    (state.core, state.frames, state.drawn, state.written, state.is_lent) =
-        (core, [frame; 2], frame, Some(transform), false);
+    state.core = core;
+    state.arrive(&character.config, transform);
     entity.insert((transform, Aim(look)));
 }

@@ -14,10 +14,11 @@ pub use setpiece::crawler::{Cone, CrawlerConfig, CrumbConfig, Leg, Mood};
 pub use self::{
     crumbs::{Breadcrumb, CrumbTrails},
     pose::CrawlerPose,
-    rig::{CrawlerRig, CrawlerRigFailed},
+    rig::CrawlerRig,
     step::CrawlerState,
     visor::Visor,
 };
+pub use crate::skeleton::RigFailed;
 
 /// Lays crumbs and runs crawlers, in the fixed step after Avian's. It brings [`CrawlerRigPlugin`] with it.
 pub struct CrawlerPlugin;
@@ -98,7 +99,7 @@ impl Plugin for CrawlerRigPlugin {
         bevy::asset::embedded_asset!(app, "creature.glb");
         let posing =
             (pose::pose, visor::aim).after(bevy::app::AnimationSystems).before(TransformSystems::Propagate);
-        app.add_message::<CrawlerRigFailed>()
+        app.add_message::<RigFailed>()
             .add_observer(rig::bind)
             .add_systems(Update, (rig::spawn, visor::light))
             .add_systems(PostUpdate, posing);

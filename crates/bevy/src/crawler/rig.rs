@@ -4,7 +4,7 @@ use bevy::{prelude::*, world_serialization::WorldInstanceReady};
 use setpiece::ik::Limb;
 
 use super::{Crawler, CrawlerPose, Leg};
-use crate::skeleton::{Models, Skeleton, complain};
+use crate::skeleton::{Models, RigFailed, Skeleton, complain};
 
 /// A model, and the names of its bones. It is spawned as a child, and read once. Model it standing at rest:
 /// its legs' hips, feet and lengths become the crawler's.
@@ -24,16 +24,6 @@ pub struct CrawlerRig {
     pub tails: Vec<String>,
     /// The node whose meshes its [`Visor`](super::Visor) lights up.
     pub visor: Option<String>,
-}
-
-/// A rig that cannot be used, and why. Its crawler hunts unseen.
-#[derive(Message, Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct CrawlerRigFailed {
-    /// The entity with the [`CrawlerRig`].
-    pub entity: Entity,
-    /// What is wrong, with the names that the file does have.
-    pub reason: String,
 }
 
 impl CrawlerRig {
@@ -81,14 +71,14 @@ pub struct Bound {
 pub fn spawn(
     rigs: Query<(Entity, &CrawlerRig), Without<Spawned>>,
     models: Models,
-    mut failures: MessageWriter<CrawlerRigFailed>,
+    mut failures: MessageWriter<RigFailed>,
     mut commands: Commands,
 ) {
     for (entity, rig) in &rigs {
         let Some(scene) = models.scene(&rig.gltf) else { continue };
         let model = scene.map(|scene| commands.spawn((scene, rig.transform, ChildOf(entity))).id());
-        let model = model
-            .map_err(|cause| failures.write(CrawlerRigFailed { entity, reason: complain(&rig.gltf, cause) }));
+        let model =
+            model.map_err(|cause| failures.write(RigFailed { entity, reason: complain(&rig.gltf, cause) }));
         commands.entity(entity).try_insert(Spawned(model.unwrap_or(Entity::PLACEHOLDER)));
     }
 }
@@ -97,7 +87,7 @@ pub fn bind(
     ready: On<WorldInstanceReady>,
     mut rigs: Query<(Entity, &CrawlerRig, &Spawned, Option<&mut Crawler>)>,
     models: Models,
-    mut failures: MessageWriter<CrawlerRigFailed>,
+    mut failures: MessageWriter<RigFailed>,
     mut commands: Commands,
 ) {
     let Some(Ok((entity, rig, &Spawned(model), crawler))) =
@@ -111,7 +101,7 @@ pub fn bind(
     let bound = match find_bones(rig, model, &models) {
         Ok(bound) => bound,
         Err(cause) => {
-            failures.write(CrawlerRigFailed { entity, reason: complain(&rig.gltf, cause) });
+            failures.write(RigFailed { entity, reason: complain(&rig.gltf, cause) });
             return;
         }
     };

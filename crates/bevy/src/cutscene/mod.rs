@@ -109,7 +109,8 @@ pub struct CutsceneSystems;
 impl Plugin for CutscenePlugin {
     fn build(&self, app: &mut App) {
         crate::add_once(app, SoundPlugin::default());
-        let posing = (pose::tracks, pose::player, pose::clips, play::finish).chain();
+        // Clips write every node of their model, so a track on one of those comes after.
+        let posing = (pose::clips, pose::tracks, pose::player, play::finish).chain();
         app.init_asset::<Timeline>()
             .register_asset_loader(file::Loader)
             .add_message::<CutsceneEvent>()

@@ -97,11 +97,14 @@ pub fn step(
     }
 }
 
+/// What Bevy spawns under a glTF's node, and may give the node's own name.
+type Fitting = Or<(With<Mesh3d>, With<PointLight>, With<SpotLight>, With<DirectionalLight>)>;
+
 /// Of several with one name, the nearest to the stage is meant.
 pub fn cast(
     mut cutscenes: Query<(Entity, &Cutscene, &GlobalTransform, &CutsceneState, &mut Cast)>,
     (names, timelines): (Query<(Entity, &Name, &GlobalTransform)>, Res<Assets<Timeline>>),
-    alive: Query<()>,
+    (alive, fittings): (Query<()>, Query<&ChildOf, Fitting>),
     mut events: MessageWriter<CutsceneEvent>,
 ) {
     for (entity, cutscene, stage, state, mut cast) in
@@ -109,8 +112,13 @@ pub fn cast(
     {
         let Some(timeline) = timelines.get(&cutscene.timeline) else { continue };
         cast.named.retain(|_, own| names.contains(*own));
-        // A model that is loaded again has new bones.
-        cast.skeletons.retain(|_, own| own.bones.last().is_some_and(|bone| alive.contains(bone.entity)));
+        // A model that is still loading has no bones yet, and one that is loaded again has new ones.
+        cast.skeletons.retain(|_, own| {
+            own.bones
+                .iter()
+                .rfind(|bone| bone.target.is_some())
+                .is_some_and(|bone| alive.contains(bone.entity))
+        });
         let targets = timeline
             .tracks
             .iter()
@@ -120,12 +128,11 @@ pub fn cast(
             if cast.named.contains_key(target) {
                 continue;
             }
+            let is_named = |own: Entity| names.get(own).is_ok_and(|(_, name, _)| name.as_str() == target);
+            let is_fitting = |own: Entity| fittings.get(own).is_ok_and(|of| is_named(of.parent()));
             let gap = |place: &GlobalTransform| place.translation().distance(stage.translation());
-            match names
-                .iter()
-                .filter(|(_, name, _)| name.as_str() == target)
-                .min_by(|a, b| gap(a.2).total_cmp(&gap(b.2)))
-            {
+            let found = names.iter().filter(|&(own, name, _)| name.as_str() == target && !is_fitting(own));
+            match found.min_by(|a, b| gap(a.2).total_cmp(&gap(b.2))) {
                 Some((found, ..)) => _ = cast.named.insert(target.clone(), found),
                 None if state.is_at_end(timeline) && state.is_playing() => cast.complain(
                     entity,

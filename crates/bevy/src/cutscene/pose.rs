@@ -1,6 +1,6 @@
 //! Puts things, lights, bones and the player where the timeline has them.
 
-use bevy::prelude::*;
+use bevy::{asset::LoadState, prelude::*};
 use setpiece::cutscene::Key;
 
 use super::{Cutscene, CutsceneEvent, CutsceneState, Timeline, play::Cast};
@@ -36,7 +36,7 @@ fn put(entity: Entity, key: &Key, stage: Entity, parents: &Query<&ChildOf>, plac
 pub fn tracks(
     cutscenes: Query<(Entity, &Cutscene, &CutsceneState, &Cast)>,
     (timelines, parents, mut places): (Res<Assets<Timeline>>, Query<&ChildOf>, Places),
-    (mut lamps, mut visibilities): (Query<Lamp>, Query<&mut Visibility>),
+    (mut lamps, mut visibilities, children): (Query<Lamp>, Query<&mut Visibility>, Query<&Children>),
 ) {
     for (stage, cutscene, state, cast) in cutscenes.iter().filter(|cutscene| cutscene.3.is_due) {
         for track in timelines.get(&cutscene.timeline).into_iter().flat_map(|timeline| &timeline.tracks) {
@@ -49,25 +49,25 @@ pub fn tracks(
             if let (Some(is_shown), Ok(mut visibility)) = (key.visible, visibilities.get_mut(entity)) {
                 visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
             }
-            let light = |intensity: &mut f32, colour: &mut Color| {
-                (*intensity, *colour) = (
-                    key.intensity.unwrap_or(*intensity),
-                    key.colour.map_or(*colour, |own| Color::srgb(own.x, own.y, own.z)),
-                );
-            };
-            if let Ok((point, spot, sun)) = lamps.get_mut(entity) {
-                point
-                    .map(Mut::into_inner)
-                    .into_iter()
-                    .for_each(|own| light(&mut own.intensity, &mut own.color));
-                spot.map(Mut::into_inner)
-                    .into_iter()
-                    .for_each(|own| light(&mut own.intensity, &mut own.color));
-                sun.map(Mut::into_inner)
-                    .into_iter()
-                    .for_each(|own| light(&mut own.illuminance, &mut own.color));
+            // A glTF's light is a child of its node.
+            let mut family = [entity].into_iter().chain(children.get(entity).into_iter().flatten().copied());
+            if let Some(lamp) = family.find(|&own| lamps.contains(own)) {
+                light(lamp, &key, &mut lamps);
             }
         }
+    }
+}
+
+fn light(lamp: Entity, key: &Key, lamps: &mut Query<Lamp>) {
+    let Ok((point, spot, sun)) = lamps.get_mut(lamp) else { return };
+    let lights = [
+        point.map(Mut::into_inner).map(|own| (&mut own.intensity, &mut own.color)),
+        spot.map(Mut::into_inner).map(|own| (&mut own.intensity, &mut own.color)),
+        sun.map(Mut::into_inner).map(|own| (&mut own.illuminance, &mut own.color)),
+    ];
+    for (intensity, colour) in lights.into_iter().flatten() {
+        *intensity = key.intensity.unwrap_or(*intensity);
+        *colour = key.colour.map_or(*colour, |own| Color::srgb(own.x, own.y, own.z));
     }
 }
 
@@ -99,7 +99,7 @@ pub fn player(
 
 pub fn clips(
     mut cutscenes: Query<(Entity, &Cutscene, &CutsceneState, &mut Cast)>,
-    (timelines, animations): (Res<Assets<Timeline>>, Res<Assets<AnimationClip>>),
+    (timelines, animations, server): (Res<Assets<Timeline>>, Res<Assets<AnimationClip>>, Res<AssetServer>),
     mut nodes: ParamSet<(Models, Query<&mut Transform>)>,
     (mut pose, mut events): (Local<Vec<Transform>>, MessageWriter<CutsceneEvent>),
 ) {
@@ -120,21 +120,22 @@ pub fn clips(
                 .zip(&timeline.models)
                 .filter(|(clip, _)| clip.target == first.target && clip.at <= state.seconds())
             {
-                match models
-                    .files
-                    .get(file)
-                    .map(|file| skeleton::clip(file, &clip.name).map(|own| animations.get(own)))
-                {
-                    Some(Ok(Some(animation))) => {
+                let animation = match (models.files.get(file), server.load_state(file)) {
+                    (Some(file), _) => skeleton::clip(file, &clip.name).map(|own| animations.get(own)),
+                    (None, LoadState::Failed(error)) => Err(error.to_string()),
+                    _ => Ok(None),
+                };
+                match animation {
+                    Ok(Some(animation)) => {
                         let [seconds, share] = clip.sample(animation.duration(), state.seconds());
                         cast.skeletons[&target].blend(&mut pose, animation, seconds, share);
                     }
-                    Some(Err(cause)) => cast.complain(
+                    Ok(None) => {}
+                    Err(cause) => cast.complain(
                         entity,
                         format!("{}: {}: {cause}", timeline.file, clip.file),
                         &mut events,
                     ),
-                    _ => {}
                 }
             }
             cast.skeletons[&target].write(pose.iter().copied(), &mut nodes.p1());

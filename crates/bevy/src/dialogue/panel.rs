@@ -18,13 +18,18 @@ use crate::{
 const BESIDE: f32 = 0.38;
 /// Pixels that it keeps from the screen's edges.
 const MARGIN: f32 = 14.0;
+/// Text sizes that it keeps from the top, where a caption may come at any time.
+const HEADROOM: f32 = 3.2;
 
 #[derive(Component)]
 pub struct Panel {
     owner: Entity,
     turn: u64,
-    /// The line's typed and untyped parts, and the words of the icon that is picked out.
-    texts: [Entity; 3],
+    /// The line's two parts.
+    typed: Entity,
+    untyped: Entity,
+    /// The words of the icon that is picked out.
+    alternative: Entity,
     foot: Entity,
 }
 
@@ -106,12 +111,7 @@ pub fn build(
         vec![(choose, "Choose"), (interact, "Answer")]
     };
     commands.spawn((theme.hints(&hints), ChildOf(foot)));
-    commands.entity(panel).try_insert(Panel {
-        owner,
-        turn: own.turns,
-        texts: [typed, untyped, alternative],
-        foot,
-    });
+    commands.entity(panel).try_insert(Panel { owner, turn: own.turns, typed, untyped, alternative, foot });
     if !own.said.choices.is_empty() {
         let dot = Node {
             position_type: PositionType::Absolute,
@@ -191,19 +191,19 @@ pub fn place(
     let (view, (typed, untyped)) = (&sightline.view, own.page.parts());
     let picked =
         own.picked().and_then(|index| own.said.choices.get(index)).filter(|choice| choice.icon.is_some());
-    for (text, words) in [(panel.texts[0], typed), (panel.texts[2], picked.map_or("", |choice| &choice.text))]
+    for (text, words) in [(panel.typed, typed), (panel.alternative, picked.map_or("", |choice| &choice.text))]
     {
-        texts
-            .get_mut(text)
-            .into_iter()
-            .filter(|text| text.0 != words)
-            .for_each(|mut text| words.clone_into(&mut text.0));
+        if let Ok(mut text) = texts.get_mut(text)
+            && text.0 != words
+        {
+            words.clone_into(&mut text.0);
+        }
     }
-    spans
-        .get_mut(panel.texts[1])
-        .into_iter()
-        .filter(|span| span.0 != untyped)
-        .for_each(|mut span| untyped.clone_into(&mut span.0));
+    if let Ok(mut span) = spans.get_mut(panel.untyped)
+        && span.0 != untyped
+    {
+        untyped.clone_into(&mut span.0);
+    }
     for (Tile(index), mut border, mut background) in &mut tiles {
         let is_picked = own.picked() == Some(*index);
         border.set_if_neq(BorderColor::all(if is_picked {
@@ -222,14 +222,15 @@ pub fn place(
         *last_size = computed.size() * computed.inverse_scale_factor();
     }
     let head = place.transform_point(speaker.head);
-    let room = ((sightline.screen - 2.0 * MARGIN) / last_size.max(Vec2::ONE)).min_element();
+    let (low, high) = (vec2(MARGIN, theme.text_size * HEADROOM), sightline.screen - MARGIN);
+    let room = ((high - low).max(Vec2::ONE) / last_size.max(Vec2::ONE)).min_element();
     let scale = (2.2 / head.distance(view.eye)).clamp(0.75, 1.0).min(room);
     let (half, anchor) =
         (*last_size * scale / 2.0, head + (head - view.eye).cross(Vec3::Y).normalize_or_zero() * BESIDE);
     // Behind the player, it waits at the side that they should turn to.
     let behind = Vec2::X * (view.rotation.inverse() * (anchor - view.eye)).x.signum() * 2.0;
     let middle = sightline.pixel(view.project(anchor).unwrap_or(behind)) + Vec2::X * half.x;
-    let corner = (middle.min(sightline.screen - half - MARGIN).max(half + MARGIN) - *last_size / 2.0).round();
+    let corner = (middle.min(high - half).max(low + half) - *last_size / 2.0).round();
     (node.left, node.top, transform.scale) = (px(corner.x), px(corner.y), Vec2::splat(scale));
     for (own, is_shown) in [(entity, *last_size != Vec2::ZERO), (panel.foot, own.page.is_typed())] {
         _ = visibilities

@@ -5,7 +5,7 @@
 
 use std::{
     any::Any,
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, VecDeque},
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -13,7 +13,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use yarnspinner::{
     prelude::{
-        Dialogue, DialogueEvent, Language, LineId, OptionId, StringInfo, TextProvider, YarnLine, YarnValue,
+        Dialogue, DialogueError, DialogueEvent, DialogueOption, Language, LineId, OptionId, StringInfo,
+        TextProvider, YarnLibrary, YarnLine, YarnValue,
     },
     runtime::MemoryVariableStorage,
 };
@@ -23,8 +24,8 @@ use super::{
     script::{ENTERED, icon_of},
 };
 
-/// The most commands and jumps between two lines.
-const PATIENCE: usize = 2000;
+/// The most of Yarn's events between two lines. A command is one, and a jump is three.
+const PATIENCE: usize = 6000;
 
 /// Something that the player may say.
 #[derive(Debug, Clone, PartialEq)]
@@ -68,6 +69,10 @@ pub struct Runner {
     pub way: Way,
     /// The variables as they were after the last turn.
     known: Variables,
+    /// What Yarn has told of, and no page has used yet.
+    events: VecDeque<DialogueEvent>,
+    /// The variable that counts the visits to this node, and what it held when the node was entered.
+    visits: Option<(String, f32)>,
 }
 
 /// The script's lines, and the last that was asked for, which is where any fault is.
@@ -115,7 +120,7 @@ impl Runner {
         let [a, b, c] = [random.clone(), random.clone(), random.clone()];
         let ranged = move |min: f32, max: f32| {
             if min.fract() == 0.0 && max.fract() == 0.0 {
-                (min + b() * (max - min + 1.0)).floor()
+                min + (b() * (max - min + 1.0)).floor()
             } else {
                 min.lerp(max, b())
             }
@@ -139,6 +144,8 @@ impl Runner {
             lines,
             way: Way { node: node.into(), seed, turns: Vec::new() },
             known: default(),
+            events: default(),
+            visits: None,
         })
     }
 
@@ -171,10 +178,12 @@ impl Runner {
         let changes = variables.iter().filter(|(name, value)| self.known.get(*name) != Some(value));
         let changes = BTreeMap::from_iter(changes.map(|(name, value)| (name.clone(), value.clone())));
         self.way.turns.push((option, changes.clone()));
-        // Yarn panics on a value of the wrong type, as in `number("many")`.
+        // Yarn panics on `number("many")`, on a `select` with no such case, and on the like.
         let run = std::panic::AssertUnwindSafe(|| self.run(option, changes, command));
-        let next = std::panic::catch_unwind(run)
-            .unwrap_or(Err("after this line, a value has the wrong type".into()));
+        let next = std::panic::catch_unwind(run).unwrap_or_else(|panic| {
+            let cause = panic.downcast_ref::<String>().map_or("a value has the wrong type", String::as_str);
+            Err(format!("at or after this line, Yarn cannot go on: {cause}"))
+        });
         variables.extend(self.dialogue.variable_storage().variables().into_iter().map(|(name, value)| {
             match value {
                 YarnValue::Boolean(value) => (name, Variable::Bool(value)),
@@ -209,62 +218,118 @@ impl Runner {
         if let Some(option) = option {
             self.dialogue.set_selected_option(OptionId(option)).map_err(|error| error.to_string())?;
         }
-        let mut said = Said::default();
+        // A line that is tagged as the last before some choices waits for them, to share its page.
+        let mut held: Option<Said> = None;
         for _ in 0..PATIENCE {
-            if !self.dialogue.can_continue() {
-                return Ok(Next::End);
+            let event = self.next_event()?;
+            if let Some(said) = held.take_if(|_| turns_the_page(&event)) {
+                self.events.push_front(event);
+                return Ok(Next::Page(said));
             }
-            for event in self.dialogue.continue_().map_err(|error| error.to_string())? {
-                match event {
-                    DialogueEvent::Line(line) => {
-                        (said.name, said.text) = (
-                            line.character_name().unwrap_or_default().into(),
-                            line.text_without_character_name(),
-                        );
-                        // The compiler marks the line that choices follow, and they share its page.
-                        if !self
-                            .info(&line)
-                            .is_some_and(|info| info.metadata.iter().any(|tag| tag == "lastline"))
-                        {
-                            return Ok(Next::Page(said));
-                        }
+            match event {
+                DialogueEvent::Line(line) => {
+                    let (name, text) = self.name_and_words(&line);
+                    let said = Said { name, text, choices: Vec::new() };
+                    if !self.info(&line).is_some_and(|info| info.metadata.iter().any(|tag| tag == "lastline"))
+                    {
+                        return Ok(Next::Page(said));
                     }
-                    DialogueEvent::Options(options) => {
-                        let icon = |line| self.script.icons.get(icon_of(self.info(line)?)?).cloned();
-                        let open = options.iter().filter(|option| option.is_available);
-                        said.choices = open
-                            .map(|option| Choice {
-                                text: option.line.text.clone(),
-                                icon: icon(&option.line),
-                                option: option.id.0,
-                            })
-                            .collect();
-                        return if said.choices.is_empty() {
-                            Err("every one of these choices is shut".into())
-                        } else {
-                            Ok(Next::Page(said))
-                        };
-                    }
-                    DialogueEvent::Command(own) if own.name == "wait" => {
-                        let seconds =
-                            own.parameters.first().and_then(|seconds| f32::try_from(seconds.clone()).ok());
-                        return seconds
-                            .filter(|seconds| seconds.is_finite())
-                            .map(Next::Wait)
-                            .ok_or("after this line, `wait` needs a number of seconds".into());
-                    }
-                    DialogueEvent::Command(own) if own.name != ENTERED => {
-                        command(own.name, own.parameters.into_iter().map(String::from).collect())
-                    }
-                    DialogueEvent::DialogueComplete => return Ok(Next::End),
-                    _ => {}
+                    held = Some(said);
                 }
+                DialogueEvent::Options(options) => {
+                    return Ok(Next::Page(Said {
+                        choices: self.choices(&options)?,
+                        ..held.unwrap_or_default()
+                    }));
+                }
+                DialogueEvent::Command(own) if own.name == "wait" => {
+                    let seconds =
+                        own.parameters.first().and_then(|seconds| f32::try_from(seconds.clone()).ok());
+                    return seconds
+                        .filter(|seconds| seconds.is_finite())
+                        .map(Next::Wait)
+                        .ok_or("after this line, `wait` needs a number of seconds".into());
+                }
+                // The compiler knows `<<stop>>`, but takes `<<stop >>` for one of the game's.
+                DialogueEvent::Command(own) if own.name == "stop" => return self.end(),
+                DialogueEvent::Command(own) if own.name == ENTERED => {
+                    let node = self.dialogue.current_node().unwrap_or_default();
+                    let name = YarnLibrary::generate_unique_visited_variable_for_node(&node);
+                    self.visits = self.number(&name).map(|count| (name, count));
+                }
+                DialogueEvent::Command(own) => {
+                    command(own.name, own.parameters.into_iter().map(String::from).collect())
+                }
+                DialogueEvent::DialogueComplete => return self.end(),
+                _ => {}
             }
         }
         Err("after this line, the script jumps round and round and says nothing".into())
     }
 
+    fn next_event(&mut self) -> Result<DialogueEvent, String> {
+        if self.events.is_empty() && self.dialogue.can_continue() {
+            let events = self.dialogue.continue_().map_err(|error| match error {
+                DialogueError::FunctionNotFound { function_name, .. } => {
+                    format!("after this line, there is no function `{function_name}`")
+                }
+                other => other.to_string(),
+            })?;
+            self.events.extend(events);
+        }
+        Ok(self.events.pop_front().unwrap_or(DialogueEvent::DialogueComplete))
+    }
+
+    /// To stop is to reach the node's end, but Yarn counts a visit only at the end itself or at a jump.
+    fn end(&mut self) -> Result<Next, String> {
+        if let Some((name, count)) = self.visits.take()
+            && self.number(&name) == Some(count)
+        {
+            let counted = self.dialogue.variable_storage_mut().set(name, YarnValue::Number(count + 1.0));
+            counted.map_err(|error| error.to_string())?;
+        }
+        Ok(Next::End)
+    }
+
+    fn number(&self, variable: &str) -> Option<f32> {
+        f32::try_from(self.dialogue.variable_storage().get(variable).ok()?).ok()
+    }
+
+    fn choices(&self, options: &[DialogueOption]) -> Result<Vec<Choice>, String> {
+        let choice = |option: &DialogueOption| Choice {
+            text: self.name_and_words(&option.line).1,
+            icon: self
+                .info(&option.line)
+                .and_then(icon_of)
+                .and_then(|name| self.script.icons.get(name))
+                .cloned(),
+            option: option.id.0,
+        };
+        let open = Vec::from_iter(options.iter().filter(|option| option.is_available).map(choice));
+        if open.is_empty() { Err("every one of these choices is shut".into()) } else { Ok(open) }
+    }
+
+    /// Yarn's own way cuts the line in the wrong place, or panics, if the name has markup or an accent.
+    fn name_and_words(&self, line: &YarnLine) -> (String, String) {
+        let is_marked = self.info(line).is_some_and(|info| info.text.contains("[character"));
+        let Some(mark) = line.attribute("character").filter(|_| is_marked) else {
+            let (name, words) = line.text.split_once(':').unwrap_or(("", line.text.as_str()));
+            return (name.trim().into(), words.trim().into());
+        };
+        let (before, after) =
+            (line.text.chars().take(mark.position), line.text.chars().skip(mark.position + mark.length));
+        let words = String::from_iter(before.chain(after));
+        (mark.property("name").map(ToString::to_string).unwrap_or_default(), words.trim().into())
+    }
+
     fn info(&self, line: &YarnLine) -> Option<&StringInfo> {
         self.script.lines.get(&line.id)
+    }
+}
+
+fn turns_the_page(event: &DialogueEvent) -> bool {
+    match event {
+        DialogueEvent::Command(own) => own.name == "wait" || own.name == "stop",
+        other => matches!(other, DialogueEvent::Line(_) | DialogueEvent::DialogueComplete),
     }
 }

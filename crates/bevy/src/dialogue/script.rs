@@ -6,7 +6,9 @@ use bevy::{
     asset::{AssetLoader, LoadContext, io::Reader},
     prelude::*,
 };
-use yarnspinner::prelude::{Compilation, LineId, StringInfo, YarnCompiler, YarnFile, YarnProgram};
+use yarnspinner::prelude::{
+    Compilation, LineId, StringInfo, YarnCompiler, YarnCompilerResult, YarnFile, YarnLibrary, YarnProgram,
+};
 
 /// A command that is put at the start of every node, so that a ring of jumps can be stopped.
 pub const ENTERED: &str = "setpiece_entered";
@@ -26,11 +28,22 @@ pub struct Script {
 #[error("{0}")]
 pub struct ScriptError(String);
 
-fn compile(file: &str, source: &str) -> Result<Compilation, ScriptError> {
+/// None if the compiler panics, as it does on some errors of syntax.
+fn try_compile(file: &str, source: &str) -> Option<YarnCompilerResult<Compilation>> {
     let yarn = YarnFile { file_name: file.into(), source: source.into() };
-    let compiled = std::panic::catch_unwind(|| YarnCompiler::new().add_file(yarn).compile());
-    let compiled = compiled.map_err(|_| {
-        ScriptError(format!("{file}:{}: Yarn's compiler cannot read this", first_unreadable(source)))
+    let compiled = std::panic::catch_unwind(|| {
+        // Only the runner has these two, and the compiler would have to guess their types.
+        let mut library = YarnLibrary::new();
+        library.add_function("visited", |_: String| false).add_function("visited_count", |_: String| 0.0_f32);
+        YarnCompiler::new().extend_library(library).add_file(yarn).compile()
+    });
+    compiled.ok()
+}
+
+fn compile(file: &str, source: &str) -> Result<Compilation, ScriptError> {
+    let compiled = try_compile(file, source).ok_or_else(|| {
+        let (line, what) = first_unreadable(source);
+        ScriptError(format!("{file}:{line}: Yarn's compiler cannot read {what}"))
     })?;
     compiled.map_err(|error| {
         let faults = error.0.iter().map(|fault| {
@@ -44,22 +57,21 @@ fn compile(file: &str, source: &str) -> Result<Compilation, ScriptError> {
     })
 }
 
-/// The line that the compiler panics on: in the first node that it cannot read, the one without which it can.
-fn first_unreadable(source: &str) -> usize {
-    let panics = |lines: &[&str]| {
-        let yarn = YarnFile { file_name: String::new(), source: lines.join("\n") };
-        std::panic::catch_unwind(|| YarnCompiler::new().add_file(yarn).compile().is_ok()).is_err()
-    };
+/// In the first node that the compiler panics on, the line without which it does not; or else the node's first.
+fn first_unreadable(source: &str) -> (usize, &'static str) {
+    let panics = |lines: &[&str]| try_compile("", &lines.join("\n")).is_none();
     let (lines, mut first) = (Vec::from_iter(source.lines()), 1);
     for node in lines.split_inclusive(|line| *line == "===") {
         if panics(node) {
             let mut suspects = (0..node.len()).filter(|&line| node[line].contains(['<', '{']));
-            return first
-                + suspects.find(|&line| !panics(&[&node[..line], &node[line + 1..]].concat())).unwrap_or(0);
+            return match suspects.find(|&line| !panics(&[&node[..line], &node[line + 1..]].concat())) {
+                Some(line) => (first + line, "this line"),
+                None => (first + node.iter().take_while(|line| line.is_empty()).count(), "this node"),
+            };
         }
         first += node.len();
     }
-    1
+    (1, "this file")
 }
 
 pub fn icon_of(line: &StringInfo) -> Option<&str> {
@@ -89,7 +101,9 @@ impl Script {
             if let Some(node) =
                 jump.filter(|node| !node.starts_with('{') && !program.nodes.contains_key(*node))
             {
-                return Err(ScriptError(format!("{file}:{line}: there is no node `{node}` to jump to")));
+                return Err(ScriptError(format!(
+                    "{file}:{line}: there is no node `{node}` to jump to, or it is empty"
+                )));
             }
         }
         let marker = compile(file, &format!("title: T\n---\n<<{ENTERED}>>\n===\n"))?.program;

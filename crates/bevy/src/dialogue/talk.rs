@@ -29,6 +29,8 @@ pub struct Conversation {
     count: u64,
     pub(super) turns: u64,
     pub(super) is_shown: bool,
+    /// Whether it has turned its speaker's prompt off, and so must turn it on again.
+    hides_prompt: bool,
 }
 
 #[derive(Default)]
@@ -111,7 +113,8 @@ pub fn restore(mut entity: EntityWorldMut, Saved { count, way, page }: Saved) {
     let stage = way.map_or(Stage::Silent, |way| {
         if way.turns.is_empty() { Stage::Beginning(way.node) } else { Stage::Restoring(way) }
     });
-    entity.insert(Conversation { stage, count, page, ..default() });
+    let hides_prompt = entity.get::<Conversation>().is_some_and(|own| own.hides_prompt);
+    entity.insert(Conversation { stage, count, page, hides_prompt, ..default() });
 }
 
 /// The choice that the cursor, or the middle of the view, has just come to; and the one that it is on.
@@ -145,8 +148,10 @@ pub fn listen(
     for (entity, speaker, _, mut own, mut interactable) in &mut speakers {
         let was_shown =
             std::mem::replace(&mut own.bypass_change_detection().is_shown, nearest == Some(entity));
-        if own.is_changed() && own.is_open() == interactable.enabled && (own.is_open() || own.count > 0) {
-            interactable.enabled = !own.is_open();
+        let is_open = own.is_open();
+        let was_open = std::mem::replace(&mut own.bypass_change_detection().hides_prompt, is_open);
+        if (was_open || is_open) && interactable.enabled == is_open {
+            interactable.enabled = !is_open;
         }
         if !(was_shown && own.is_shown) {
             continue;
@@ -160,11 +165,9 @@ pub fn listen(
                 own.page.pick_next(is_forward);
             }
         }
-        let digits = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
+        let numbered = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
             .into_iter()
-            .take(own.choices().len());
-        let numbered = digits
-            .into_iter()
+            .take(own.choices().len())
             .position(|key| presses.keys.as_ref().is_some_and(|keys| keys.just_pressed(key)));
         let is_clicked = (own.choices().is_empty() || pointed.resting.is_some()) && presses.take_click();
         pointed.resting.filter(|_| is_clicked).into_iter().for_each(|choice| own.page.pick(choice));
@@ -211,7 +214,7 @@ pub fn run(
         let mut saved_page = None;
         let outcome = script.and_then(|script| match std::mem::take(&mut own.stage) {
             Stage::Beginning(node) => {
-                own.count += 1;
+                own.count = own.count.wrapping_add(1);
                 events.write(DialogueEvent::Began(entity));
                 go(Box::new(Runner::new(script, &node, own.count ^ entity.to_bits())?), None, &mut events)
             }
@@ -236,12 +239,11 @@ pub fn run(
             Ok((runner, next)) => {
                 events.write_batch((next == Next::End).then_some(DialogueEvent::Ended(entity)));
                 own.turn_to(runner, next);
-                let is_same = |page: &Page| <[&str; 2]>::from(page.parts()).concat() == own.said.text;
-                saved_page.filter(is_same).into_iter().for_each(|page| own.page = page);
+                saved_page.into_iter().for_each(|page| own.page.resume(page));
             }
             Err(reason) => {
                 error!("{reason}");
-                (own.stage, own.said, own.count) = (Stage::Silent, default(), own.count.max(1));
+                (own.stage, own.said) = (Stage::Silent, default());
                 events.write(DialogueEvent::Failed(entity, reason));
             }
         }

@@ -32,7 +32,7 @@ pub fn build(
             hand.is_changed().then(|| error!("the hand {palm} is not built: its {error}"));
             continue;
         }
-        let (size, mirror) = (hand.size, if hand.is_left { -1.0 } else { 1.0 });
+        let (size, mirror) = (hand.size, hand.side.sign());
         let mut fit =
             |mut part: EntityCommands, [mass, inertia]: [f32; 2], collider: Collider, mesh: Mesh| {
                 let weight = (Mass(mass * size), AngularInertia::new(Vec3::splat(inertia * size.powi(3))));

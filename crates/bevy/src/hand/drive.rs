@@ -3,7 +3,7 @@
 use avian3d::prelude::*;
 use bevy::prelude::*;
 use setpiece::{
-    hand::{Drive, Hand, HandBody, HandInput},
+    hand::{Drive, Hand, HandBody, HandConfig, HandInput},
     world::Placement,
 };
 
@@ -13,6 +13,8 @@ use crate::{character::CharacterState, world::PhysicsWorld};
 #[derive(Component, Default)]
 pub struct Driver {
     core: Hand,
+    /// The last config that passed its check.
+    pub config: HandConfig,
     pub drive: Drive,
     centre: Vec3,
     /// Where its owner last was, and where it stays when it has no target.
@@ -32,8 +34,14 @@ type Owner = (
     Option<&'static CharacterState>,
     Option<(&'static Position, &'static Rotation, &'static LinearVelocity)>,
 );
-type Driven =
-    (Entity, &'static PhysicsHand, &'static HandTarget, &'static Parts, &'static Grip, &'static mut Driver);
+type Driven = (
+    Entity,
+    Ref<'static, PhysicsHand>,
+    &'static HandTarget,
+    &'static Parts,
+    &'static Grip,
+    &'static mut Driver,
+);
 
 fn members<'a>(palm: Entity, parts: &'a Parts, grip: &Grip) -> impl Iterator<Item = Entity> + 'a {
     [palm].into_iter().chain(parts.iter()).chain(grip.held())
@@ -47,6 +55,11 @@ pub fn plan(
     mut commands: Commands,
 ) {
     for (palm, hand, target, parts, grip, mut driver) in &mut hands {
+        match hand.config.check() {
+            Ok(()) => driver.config = hand.config,
+            Err(error) if hand.is_changed() => error!("the hand {palm} is as strong as it was: its {error}"),
+            Err(_) => {}
+        }
         let (Ok((position, rotation, ..)), Ok((velocity, spin))) = (weights.get(palm), motions.get(palm))
         else {
             continue;
@@ -101,9 +114,9 @@ pub fn plan(
             gravity: gravity.0,
             is_holding: grip.held().is_some(),
         };
-        let was_returning = driver.core.is_returning();
+        let (was_returning, config) = (driver.core.is_returning(), driver.config);
         driver.drive = driver.core.step(
-            &hand.config,
+            &config,
             &input,
             &body,
             time.delta_secs(),

@@ -83,7 +83,7 @@ pub fn curl(
             }
         }
         // A limp finger keeps a trace of tone, or it would swing for ever.
-        let torque = hand.config.finger_torque * hand.size * driver.drive.vigour.max(0.01);
+        let torque = driver.config.finger_torque * hand.size * driver.drive.vigour.max(0.01);
         let motor = AngularMotor::new(MotorModel::SpringDamper { frequency: 20.0, damping_ratio: 1.0 })
             .with_max_torque(torque);
         for (joint, knuckle) in knuckles.drain(..) {

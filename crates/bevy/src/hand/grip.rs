@@ -48,7 +48,8 @@ pub fn grip(
         let is_closed = target.grip > 0.5;
         grip.closed_for = if is_closed { grip.closed_for + time.delta_secs() } else { 0.0 };
         if let Some([body, joint]) = grip.held {
-            if !is_closed || driver.drive.slip.is_some() || !bodies.contains(body) {
+            if !is_closed || driver.drive.slip.is_some() || !bodies.get(body).is_ok_and(RigidBody::is_dynamic)
+            {
                 (grip.held, grip.closed_for) = (None, grip.closed_for.max(CLOSING) * f32::from(is_closed));
                 commands.entity(joint).try_despawn();
                 events.write(

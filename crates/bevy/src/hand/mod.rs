@@ -12,6 +12,7 @@ mod mouse;
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
+use setpiece::Side;
 pub use setpiece::hand::{HandConfig, Slip};
 
 pub use self::{grip::Grip, mouse::MouseDriven};
@@ -30,7 +31,7 @@ pub struct PhysicsHand {
     #[entities]
     pub owner: Option<Entity>,
     /// Which hand it is. This and the fields after it are read once.
-    pub is_left: bool,
+    pub side: Side,
     /// One is an adult's, which is 19 cm long and weighs 1.4 kg with its share of the arm. From 0.5 to 10.
     pub size: f32,
     /// With none it is not drawn.
@@ -42,7 +43,22 @@ pub struct PhysicsHand {
 impl Default for PhysicsHand {
     fn default() -> Self {
         let layers = CollisionLayers::from_bits(1 << 31, !(1 << 31));
-        Self { config: HandConfig::default(), owner: None, is_left: false, size: 1.0, material: None, layers }
+        Self {
+            config: HandConfig::default(),
+            owner: None,
+            side: Side::Right,
+            size: 1.0,
+            material: None,
+            layers,
+        }
+    }
+}
+
+impl PhysicsHand {
+    /// A pose in the world, as a [`HandTarget`] takes it.
+    pub(crate) fn target_for(&self, pose: Isometry3d, owners: &Query<&GlobalTransform>) -> Isometry3d {
+        let owner = self.owner.and_then(|owner| owners.get(owner).ok());
+        owner.map_or(pose, |owner| owner.to_isometry().inverse() * pose)
     }
 }
 
@@ -75,7 +91,7 @@ pub enum HandEvent {
     },
     /// It took hold of a body.
     Grabbed(Entity, Entity),
-    /// It opened, and let go of a body.
+    /// It let go of a body: it opened, or that is no longer dynamic.
     Released(Entity, Entity),
     /// It lost a body.
     Slipped(Entity, Entity, Slip),

@@ -47,14 +47,10 @@ pub fn steer(
         let distance = ray
             .intersect_plane(Vec3::Y * mouse.height, InfinitePlane3d::default())
             .map_or(mouse.reach, |distance| distance.min(mouse.reach));
-        let roll = if hand.is_left { 1.45 } else { -1.45 } * f32::from(devices.button(MouseButton::Right));
+        let roll = -1.45 * hand.side.sign() * f32::from(devices.button(MouseButton::Right));
         let turn =
             Quat::from_rotation_y(setpiece::curves::yaw_of(*ray.direction)) * Quat::from_rotation_z(roll);
-        let frame = hand
-            .owner
-            .and_then(|owner| owners.get(owner).ok())
-            .map_or(Isometry3d::IDENTITY, GlobalTransform::to_isometry);
-        target.pose =
-            Some(frame.inverse() * Isometry3d::new(ray.get_point(distance) + Vec3::Y * mouse.lift, turn));
+        let pose = Isometry3d::new(ray.get_point(distance) + Vec3::Y * mouse.lift, turn);
+        target.pose = Some(hand.target_for(pose, &owners));
     }
 }

@@ -9,7 +9,7 @@ use bevy::{
     shader::ShaderRef,
 };
 
-use crate::meshes::{Cuts, MeshesPlugin};
+use crate::meshes::{Cuts, MeshesPlugin, Opacity};
 
 /// The most holes in one mesh. The shader has the same number.
 const MOST: usize = 8;
@@ -131,7 +131,7 @@ fn fit(
                 Mesh3d(meshes.add(tube.with_duplicated_vertices().with_computed_flat_normals())),
                 MeshMaterial3d(materials.add(paint)),
             );
-            commands.spawn((Fitting, look, ChildOf(entity)));
+            commands.spawn((Fitting, look, Opacity::Air, ChildOf(entity)));
         }
         if let Some(colour) = hole.glass {
             let disc = shape(

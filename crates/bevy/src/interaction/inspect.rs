@@ -103,11 +103,8 @@ pub fn step(
 ) {
     use KeyCode::*;
     for (entity, thing, place, mut inspecting, is_engaging) in &mut things {
-        let (Some(viewer), Some((centre, half))) =
-            (sightline.viewer, world.bounds(entity).or(Some((Vec3::ZERO, Vec3::splat(0.1)))))
-        else {
-            continue;
-        };
+        let Some(viewer) = sightline.viewer else { continue };
+        let (centre, half) = world.bounds(entity).unwrap_or((Vec3::ZERO, Vec3::splat(0.1)));
         if !is_engaging {
             commands.entity(entity).try_insert(Engages(viewer));
         }

@@ -71,16 +71,12 @@ pub fn draw(
             (hovered.0.mix(&selected.0, outline.selection), hovered.1.lerp(selected.1, outline.selection));
         // It fades by its width, since a change of opacity would compile another pipeline.
         let volume = OutlineVolume { visible: strength > 0.0, width: width * strength, colour };
-        match volumes.get_mut(entity) {
-            _ if strength == 0.0 => {
-                _ = commands
-                    .get_entity(entity)
-                    .map(|mut own| _ = own.try_remove::<(OutlineVolume, PropagateOutline)>())
-            }
-            Ok(mut own) => *own = volume,
-            Err(_) => {
-                _ = commands.get_entity(entity).map(|mut own| _ = own.try_insert((volume, PropagateOutline)))
-            }
+        if strength == 0.0 {
+            commands.entity(entity).try_remove::<(OutlineVolume, PropagateOutline)>();
+        } else if let Ok(mut own) = volumes.get_mut(entity) {
+            *own = volume;
+        } else {
+            commands.entity(entity).try_insert((volume, PropagateOutline));
         }
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn close(
         let share = wall
             .room
             .and_then(|room| rooms.get(room).ok())
-            .map_or(0.0, |(_, room, state)| state.gone / room.seconds.max(1e-3));
+            .map_or(0.0, |(_, room, state)| state.gone.max(0.0) / room.seconds.max(1e-3));
         velocity.set_if_neq(home.velocity(place, wall.travel * share, &time));
     }
 }

@@ -68,9 +68,12 @@ impl Default for Gate {
     }
 }
 
-/// How far it is open, and whether the player is near.
 #[derive(Component, Default)]
-pub struct Opening(f32, bool);
+pub struct Opening {
+    /// From 0 when it is shut to 1.
+    share: f32,
+    is_player_near: bool,
+}
 
 /// Metres to a point from the player, who is taken as a line from the head to a metre and a half below it.
 fn distance(sightline: &Sightline, point: Vec3) -> f32 {
@@ -102,15 +105,17 @@ pub(super) fn open(
 ) {
     for (entity, mut gate, place, mut home, mut opening, mut velocity) in &mut gates {
         let is_near = distance(&sightline, place.translation) < gate.reach;
-        let was_near = std::mem::replace(&mut opening.1, is_near);
+        let was_near = std::mem::replace(&mut opening.is_player_near, is_near);
         match gate.key.as_ref().filter(|_| is_near && !gate.is_open).map(|key| inventory.count(key) > 0) {
-            Some(true) => (gate.is_open, _) = (true, events.write(PartEvent::Unlocked(entity))),
+            Some(true) => {
+                gate.is_open = true;
+                events.write(PartEvent::Unlocked(entity));
+            }
             Some(false) if !was_near => _ = events.write(PartEvent::Locked(entity)),
             _ => {}
         }
-        opening.0 = (opening.0
-            + time.delta_secs() / gate.seconds.max(1e-3) * if gate.is_open { 1.0 } else { -1.0 })
-        .clamp(0.0, 1.0);
-        velocity.set_if_neq(home.velocity(place, gate.travel * ramp(0.0, 1.0, opening.0), &time));
+        let change = time.delta_secs() / gate.seconds.max(1e-3) * if gate.is_open { 1.0 } else { -1.0 };
+        opening.share = (opening.share + change).clamp(0.0, 1.0);
+        velocity.set_if_neq(home.velocity(place, gate.travel * ramp(0.0, 1.0, opening.share), &time));
     }
 }

@@ -50,14 +50,17 @@ pub fn take(
     mut commands: Commands,
 ) {
     for (entity, socket, place, mut state) in &mut sockets {
-        if let Some((.., mut own)) = state.filled().and_then(|thing| things.get_mut(thing).ok()) {
+        if let Some((thing, .., mut own)) = state.filled().and_then(|thing| things.get_mut(thing).ok()) {
             let (share, size) = (damping(9.0, time.delta_secs()), Vec3::splat(socket.size));
-            if own.translation.distance(place.translation()) + own.scale.distance(size) > 1e-4 {
+            let is_askew = own.rotation.angle_between(place.rotation()) > 0.01;
+            if is_askew || own.translation.distance(place.translation()) + own.scale.distance(size) > 1e-4 {
                 let (translation, rotation) = (
                     own.translation.lerp(place.translation(), share),
                     own.rotation.slerp(place.rotation(), share),
                 );
                 *own = Transform { translation, rotation, scale: own.scale.lerp(size, share) };
+                // Avian undoes a turn of a `Transform` that is under a tenth of a degree, as the last ones are.
+                commands.entity(thing).try_insert(Rotation(rotation));
             }
             continue;
         }

@@ -132,8 +132,12 @@ pub fn component(
     registry: &TypeRegistry,
     words: &mut Words,
 ) -> Result<Made, String> {
-    // Blender gives a new property a number, which stands for the default.
-    let text = value.as_str().unwrap_or("").trim();
+    let text = match value {
+        Value::String(text) => text.trim(),
+        Value::Array(_) | Value::Object(_) => return Err("its value must be a string".into()),
+        // Blender gives a new property a number, which stands for the default.
+        _ => "",
+    };
     if text.is_empty() {
         return usual(kind).ok_or("it has no default, and so needs a value".into());
     }

@@ -8,11 +8,13 @@ mod pose;
 
 use bevy::{app::AnimationSystems, prelude::*};
 use setpiece::{
+    Side,
     character::{Character, CharacterConfig, Stance},
-    vault::{Pose, Side},
+    vault::Pose,
 };
 
 pub use self::bind::Rigged;
+pub use crate::skeleton::RigFailed;
 
 /// Spawns and poses each [`Rig`]. It needs no physics.
 pub struct RigPlugin;
@@ -94,16 +96,6 @@ impl RigPose {
         };
         Self { speed: character.velocity().xz().length(), posture, vault: None }
     }
-}
-
-/// A rig that cannot be used, and why. Its entity vaults with no model.
-#[derive(Message, Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct RigFailed {
-    /// The entity with the [`Rig`].
-    pub entity: Entity,
-    /// What is wrong, with the names that the file does have.
-    pub reason: String,
 }
 
 impl Rig {

@@ -66,16 +66,30 @@ impl SaveFile {
 
     /// Reads it, or else the one before it. One from a later version is an error: do not write over that.
     pub fn read<T: DeserializeOwned>(&self) -> Result<Loaded<T>, SaveFileError> {
+        self.read_if(|_| true)
+    }
+
+    /// As [`read`](Self::read), and one that fails a test of yours is damaged too.
+    pub fn read_if<T: DeserializeOwned>(
+        &self,
+        is_whole: impl Fn(&T) -> bool,
+    ) -> Result<Loaded<T>, SaveFileError> {
         let mut loaded = Loaded { value: None, damaged: Vec::new() };
         for path in [self.path.clone(), self.path.with_added_extension("old")] {
             if loaded.value.is_none() && path.exists() {
-                self.read_into(&path, &mut loaded).map_err(|cause| SaveFileError { path, cause })?;
+                self.read_into(&path, &is_whole, &mut loaded)
+                    .map_err(|cause| SaveFileError { path, cause })?;
             }
         }
         Ok(loaded)
     }
 
-    fn read_into<T: DeserializeOwned>(&self, path: &Path, loaded: &mut Loaded<T>) -> io::Result<()> {
+    fn read_into<T: DeserializeOwned>(
+        &self,
+        path: &Path,
+        is_whole: impl Fn(&T) -> bool,
+        loaded: &mut Loaded<T>,
+    ) -> io::Result<()> {
         let bytes = fs::read(path)?;
         let envelope = serde_json::from_slice::<Envelope<serde_json::Value>>(
             bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes),
@@ -88,7 +102,7 @@ impl SaveFile {
                 self.version
             )));
         }
-        loaded.value = envelope.and_then(|own| T::deserialize(own.data)).ok();
+        loaded.value = envelope.and_then(|own| T::deserialize(own.data)).ok().filter(is_whole);
         let mut free = (1..)
             .map(|number| self.path.with_added_extension(format!("damaged-{number}")))
             .filter(|own| !own.exists());

@@ -42,7 +42,7 @@ type States = BTreeMap<String, Value>;
 
 struct Kind {
     name: &'static str,
-    take: Box<dyn Fn(&mut World) -> Vec<(String, Value)> + Send + Sync>,
+    take: Box<dyn Fn(&mut World) -> Vec<(String, serde_json::Result<Value>)> + Send + Sync>,
     check: fn(&Value) -> serde_json::Result<()>,
     /// Leaves those that cannot be given yet.
     give: Box<dyn Fn(&mut World, &mut States) + Send + Sync>,
@@ -82,6 +82,19 @@ pub trait Keep {
     ) -> &mut Self;
 }
 
+/// What could not be restored is refused at once: JSON writes a number that is not finite as null.
+fn write<T: Serialize + DeserializeOwned>(state: T) -> serde_json::Result<Value> {
+    let value = serde_json::to_value(state)?;
+    T::deserialize(&value)?;
+    Ok(value)
+}
+
+/// Writing it again finds a number that was too large for its type, and so became infinite.
+fn check<T: Serialize + DeserializeOwned>(state: &Value) -> serde_json::Result<()> {
+    let written = write(T::deserialize(state)?);
+    written.map(drop).map_err(|_| serde::de::Error::custom("a number in it is too large"))
+}
+
 fn add(app: &mut App, kind: Kind) -> &mut App {
     if !app.world().contains_resource::<Kinds>() {
         let waits = |waiting: Res<Waiting>| !waiting.0.is_empty();
@@ -109,29 +122,19 @@ impl Keep for App {
             )
         };
         let take = move |world: &mut World| {
-            let states = named(world).into_iter().filter_map(|(entity, name)| {
-                Some((name, serde_json::to_value(take(world.entity(entity))?).ok()?))
-            });
+            let states = named(world)
+                .into_iter()
+                .filter_map(|(entity, name)| Some((name, write(take(world.entity(entity))?))));
             states.collect()
         };
         let give = move |world: &mut World, states: &mut States| {
             for (entity, name) in named(world) {
-                states
-                    .remove(&name)
-                    .and_then(|state| T::deserialize(state).ok())
-                    .into_iter()
-                    .for_each(|state| give(world.entity_mut(entity), state));
+                if let Some(Ok(state)) = states.remove(&name).map(T::deserialize) {
+                    give(world.entity_mut(entity), state);
+                }
             }
         };
-        add(
-            self,
-            Kind {
-                name,
-                take: Box::new(take),
-                check: |state| T::deserialize(state).map(drop),
-                give: Box::new(give),
-            },
-        )
+        add(self, Kind { name, take: Box::new(take), check: check::<T>, give: Box::new(give) })
     }
 
     fn keep_global<T: Serialize + DeserializeOwned + 'static>(
@@ -140,25 +143,13 @@ impl Keep for App {
         take: fn(&World) -> T,
         give: fn(&mut World, T),
     ) -> &mut Self {
-        let take = move |world: &mut World| {
-            Vec::from_iter(serde_json::to_value(take(world)).map(|state| (String::new(), state)))
-        };
+        let take = move |world: &mut World| vec![(String::new(), write(take(world)))];
         let give = move |world: &mut World, states: &mut States| {
-            states
-                .remove("")
-                .and_then(|state| T::deserialize(state).ok())
-                .into_iter()
-                .for_each(|state| give(world, state));
+            if let Some(Ok(state)) = states.remove("").map(T::deserialize) {
+                give(world, state);
+            }
         };
-        add(
-            self,
-            Kind {
-                name,
-                take: Box::new(take),
-                check: |state| T::deserialize(state).map(drop),
-                give: Box::new(give),
-            },
-        )
+        add(self, Kind { name, take: Box::new(take), check: check::<T>, give: Box::new(give) })
     }
 }
 
@@ -186,13 +177,17 @@ impl Snapshot {
                 return Err(SaveError::SameName(kind.into(), pair[0].0.clone()));
             }
             let own = states.entry(kind.into()).or_default();
-            named.into_iter().for_each(|(name, state)| _ = own.entry(name).or_insert(state));
+            for (name, state) in named {
+                let state = state
+                    .map_err(|error| SaveError::Damaged(kind.into(), name.clone(), error.to_string()))?;
+                own.entry(name).or_insert(state);
+            }
         }
         Ok(Self { version: VERSION, states })
     }
 
-    /// Puts it back.
-    pub fn restore(&self, world: &mut World) -> Result<(), SaveError> {
+    /// Says why it could not be restored. The world needs its plugins, and no level yet.
+    pub fn check(&self, world: &World) -> Result<(), SaveError> {
         if self.version > VERSION {
             return Err(SaveError::Newer(self.version));
         }
@@ -202,6 +197,12 @@ impl Snapshot {
                     .map_err(|error| SaveError::Damaged(kind.name.into(), name.clone(), error.to_string()))?;
             }
         }
+        Ok(())
+    }
+
+    /// Puts it back.
+    pub fn restore(&self, world: &mut World) -> Result<(), SaveError> {
+        self.check(world)?;
         world.insert_resource(Waiting(self.states.clone()));
         give_waiting(world);
         Ok(())

@@ -71,9 +71,15 @@ pub fn beam(
     }
 }
 
-/// How far the stream has run, the share of its motes that show, and what it comes from.
 #[derive(Default)]
-pub struct Stream(f32, f32, Option<Entity>);
+pub struct Stream {
+    /// Lifetimes of a mote, so far.
+    run: f32,
+    /// The share of the motes that show.
+    shown: f32,
+    /// What they come from, until the last has faded.
+    source: Option<Entity>,
+}
 
 pub fn stream(
     mut motes: Query<(&Mote, &mut Transform, &mut Visibility)>,
@@ -81,15 +87,15 @@ pub fn stream(
     (spell, time, mut stream): (Res<Spell>, Res<Time>, Local<Stream>),
 ) {
     let on = spell.laser().and_then(|laser| laser.on).map(entity_of);
-    let Some(source) = on.or(stream.2) else { return };
-    let thing = things.get(source).ok().filter(|_| on.is_some() || stream.1 > 0.01);
+    let Some(source) = on.or(stream.source) else { return };
+    let thing = things.get(source).ok().filter(|_| on.is_some() || stream.shown > 0.01);
     let share = thing.map_or(0.0, |(thing, place, _)| thing.config.share(place.scale().x));
     let wanted = if spell.scaled().is_some() { 0.45 + 0.55 * share } else { 0.2 * f32::from(on.is_some()) };
     let (run, shown) = (
-        stream.0 + time.delta_secs() * (1.3 - 0.7 * share),
-        stream.1.lerp(wanted, damping(8.0, time.delta_secs())),
+        stream.run + time.delta_secs() * (1.3 - 0.7 * share),
+        stream.shown.lerp(wanted, damping(8.0, time.delta_secs())),
     );
-    *stream = Stream(run, shown, thing.map(|_| source));
+    *stream = Stream { run, shown, source: thing.map(|_| source) };
     for (&Mote(index), mut transform, mut visibility) in &mut motes {
         let (order, life) = (f32::from(index), (run + f32::from(index) * 0.377).fract());
         let strength = ((shown - order / f32::from(MOTES)) * 10.0).min(1.0);

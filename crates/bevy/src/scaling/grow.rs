@@ -37,6 +37,16 @@ pub struct Crowd {
     manifolds: Vec<ContactManifold>,
 }
 
+/// A collider that is near a member of the crowd.
+struct Neighbour<'a> {
+    solid: &'a Collider,
+    place: Vec3,
+    rotation: Rotation,
+    /// What it would be in the crowd, and whether growth can move that.
+    member: Entity,
+    is_loose: bool,
+}
+
 impl Surroundings<'_, '_> {
     /// A capsule is where its character was drawn, which is behind where it has stepped to.
     fn place(&self, collider: &Collider, at: &Position, role: Option<&Role>) -> Vec3 {
@@ -55,6 +65,18 @@ impl Surroundings<'_, '_> {
         })
     }
 
+    /// None if a collider on these layers passes through it.
+    fn neighbour(&self, entity: Entity, layers: CollisionLayers) -> Option<Neighbour<'_>> {
+        let (solid, at, rotation, own_layers, of, role, is_sensor) = self.solids.get(entity).ok()?;
+        let (member, is_loose) = match (role, of) {
+            (Some(Role::Capsule(_)), _) => (entity, true),
+            _ if role.is_some() || is_sensor || !layers.interacts_with(*own_layers) => return None,
+            (_, Some(of)) => (of.body, self.bodies.get(of.body).is_ok_and(|(kind, _)| kind.is_dynamic())),
+            _ => (entity, false),
+        };
+        Some(Neighbour { solid, place: self.place(solid, at, role), rotation: *rotation, member, is_loose })
+    }
+
     /// Whether there is room for a thing to grow by a factor about a pivot, with no member moved more than so far.
     fn has_room(&self, thing: Entity, (pivot, factor): (Vec3, f32), most: f32, crowd: &mut Crowd) -> bool {
         let Crowd { members, contacts, moves, manifolds } = crowd;
@@ -69,46 +91,31 @@ impl Surroundings<'_, '_> {
                     shape.set_scale(collider.scale() * factor, 10);
                     at = pivot + (at - pivot) * factor;
                 }
-                self.space.aabb_intersections_with_aabb_callback(
-                    shape.aabb(at, turn).grow(Vec3::splat(most)),
-                    |entity| {
-                        let Ok((solid, place, rotation, own_layers, of, role, is_sensor)) =
-                            self.solids.get(entity)
-                        else {
-                            return true;
-                        };
-                        let (neighbour, is_loose) = match (role, of) {
-                            (Some(Role::Capsule(_)), _) => (entity, true),
-                            _ if role.is_some() || is_sensor || !layers.interacts_with(*own_layers) => {
-                                return true;
-                            }
-                            (_, Some(of)) => {
-                                (of.body, self.bodies.get(of.body).is_ok_and(|(kind, _)| kind.is_dynamic()))
-                            }
-                            _ => (entity, false),
-                        };
-                        let known = members.iter().position(|&own| own == neighbour);
-                        if known.is_some_and(|known| known <= body) {
-                            return true;
-                        }
-                        manifolds.clear();
-                        let place = self.place(solid, place, role);
-                        contact_manifolds(solid, place, *rotation, &shape, at, turn, most, manifolds);
-                        let joins =
-                            known.is_none() && is_loose && members.len() < MOST && !manifolds.is_empty();
-                        let other = known.or(joins.then_some(members.len()));
-                        members.extend(joins.then_some(neighbour));
-                        contacts.extend(manifolds.iter().filter_map(|own| {
-                            Some(Contact {
-                                body,
-                                other,
-                                normal: own.normal,
-                                depth: own.find_deepest_contact()?.penetration,
-                            })
-                        }));
-                        true
-                    },
-                );
+                let near = shape.aabb(at, turn).grow(Vec3::splat(most));
+                self.space.aabb_intersections_with_aabb_callback(near, |entity| {
+                    let Some(neighbour) = self.neighbour(entity, layers) else { return true };
+                    let known = members.iter().position(|&own| own == neighbour.member);
+                    if known.is_some_and(|known| known <= body) {
+                        return true;
+                    }
+                    let Neighbour { solid, place, rotation, .. } = neighbour;
+                    contact_manifolds(solid, place, rotation, &shape, at, turn, most, manifolds);
+                    let joins = known.is_none()
+                        && neighbour.is_loose
+                        && members.len() < MOST
+                        && !manifolds.is_empty();
+                    let other = known.or(joins.then_some(members.len()));
+                    members.extend(joins.then_some(neighbour.member));
+                    contacts.extend(manifolds.iter().filter_map(|own| {
+                        Some(Contact {
+                            body,
+                            other,
+                            normal: own.normal,
+                            depth: own.find_deepest_contact()?.penetration,
+                        })
+                    }));
+                    true
+                });
             }
         }
         moves.resize(members.len(), Vec3::ZERO);

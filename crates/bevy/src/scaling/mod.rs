@@ -5,8 +5,11 @@ mod grow;
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
-use setpiece::scaling::{self, Event, SpellInput};
 pub use setpiece::scaling::{Laser, Limit, SizeConfig, SpellConfig};
+use setpiece::{
+    Side,
+    scaling::{self, Event, SpellInput},
+};
 
 use crate::{
     entity_of,
@@ -97,7 +100,8 @@ fn cast(
     let outcome =
         core.step(config, &SpellInput { hands: grasp.inputs(), sizes: &sizes }, time.delta_secs(), &world);
     *resize = outcome.resize.map(|(id, size)| (entity_of(id), size));
-    haptics.write_batch(outcome.pulse.into_iter().flat_map(|pulse| [Haptic(0, pulse), Haptic(1, pulse)]));
+    haptics
+        .write_batch(outcome.pulse.into_iter().flat_map(|pulse| Side::BOTH.map(|side| Haptic(side, pulse))));
     events.write_batch(outcome.events.iter().filter_map(|event| match *event {
         Event::Hovered(id) => Some(SpellEvent::Hovered(entity_of(id))),
         Event::Unhovered(id) => Some(SpellEvent::Unhovered(entity_of(id))),

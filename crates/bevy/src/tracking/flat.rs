@@ -147,8 +147,8 @@ pub fn rumble(
     mut requests: Option<ResMut<Messages<GamepadRumbleRequest>>>,
 ) {
     for &Haptic(hand, pulse) in haptics.read().filter(|_| flat.enabled && *device == Device::Gamepad) {
-        let intensity = [GamepadRumbleIntensity::strong_motor, GamepadRumbleIntensity::weak_motor]
-            [hand.min(1)](pulse.strength);
+        let intensity =
+            [GamepadRumbleIntensity::strong_motor, GamepadRumbleIntensity::weak_motor][hand](pulse.strength);
         let duration = Duration::try_from_secs_f32(pulse.seconds).unwrap_or_default();
         requests.iter_mut().for_each(|own| {
             _ = own.write_batch(pads.iter().map(|gamepad| GamepadRumbleRequest::Add {

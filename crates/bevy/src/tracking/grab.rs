@@ -2,8 +2,10 @@
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use setpiece::{
-    tracking::{Carry, HandInput},
+    Side,
+    tracking::{Carry, TrackedInput},
     world::Placement,
 };
 
@@ -21,7 +23,7 @@ pub struct Grabbable;
 pub struct Grasp {
     /// How they carry.
     pub config: GrabConfig,
-    inputs: [HandInput; 2],
+    inputs: [TrackedInput; 2],
     was_down: [bool; 2],
     /// A press that no step has seen, since a frame may have none.
     unseen: [bool; 2],
@@ -33,7 +35,7 @@ pub struct Grasp {
 
 impl Grasp {
     /// The hands as the core takes them.
-    pub fn inputs(&self) -> [HandInput; 2] {
+    pub fn inputs(&self) -> [TrackedInput; 2] {
         self.inputs
     }
 
@@ -48,25 +50,40 @@ impl Grasp {
     }
 }
 
-/// What a hand did with a thing. 0 is the left.
+/// What a hand did with a thing.
 #[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GrabEvent {
     /// It took hold.
-    Grabbed(usize, Entity),
+    Grabbed(Side, Entity),
     /// It let go, lost it, or gave it to the other hand.
-    Released(usize, Entity),
+    Released(Side, Entity),
     /// It could not lift it.
-    TooHeavy(usize, Entity),
+    TooHeavy(Side, Entity),
 }
 
-type Saved = (Vec3, Quat, Vec3);
+/// Its place, turn and scale.
+#[derive(Serialize, Deserialize)]
+pub struct Saved(Vec3, Quat, #[serde(deserialize_with = "simulable")] Vec3);
+
+/// The largest scale that is restored. Far past it, Avian's numbers overflow and it panics.
+const LARGEST: f32 = 1.0e6;
+
+fn simulable<'de, D: Deserializer<'de>>(source: D) -> Result<Vec3, D::Error> {
+    let scale = Vec3::deserialize(source)?;
+    if scale.abs().max_element() > LARGEST {
+        return Err(D::Error::custom(format!("its scale is over {LARGEST}")));
+    }
+    Ok(scale)
+}
 
 pub fn save(entity: EntityRef) -> Option<Saved> {
-    entity.get::<Transform>().map(|own| (own.translation, own.rotation, own.scale))
+    entity.get::<Transform>().map(|own| Saved(own.translation, own.rotation, own.scale))
 }
 
-pub fn restore(mut entity: EntityWorldMut, (translation, rotation, scale): Saved) {
+pub fn restore(mut entity: EntityWorldMut, Saved(translation, rotation, scale): Saved) {
+    // Only the level can mirror it: a mirrored box has a negative mass.
+    let scale = scale.copysign(entity.get::<Transform>().map_or(Vec3::ONE, |own| own.scale));
     entity.insert((Transform { translation, rotation, scale }, LinearVelocity::ZERO, AngularVelocity::ZERO));
 }
 
@@ -84,7 +101,7 @@ pub fn touch(
         grasp.config = default();
     }
     for (index, hand) in hands.iter().enumerate() {
-        let mut input = HandInput { pose: hand.pose.map(placement), ..default() };
+        let mut input = TrackedInput { pose: hand.pose.map(placement), ..default() };
         let mut nearest = (grasp.config.reach, None);
         if let Some(Placement { position, .. }) = input.tracked().filter(|_| !hand.is_ghost) {
             space.aabb_intersections_with_aabb_callback(
@@ -121,7 +138,7 @@ pub fn carry(
     (mut events, mut haptics): (MessageWriter<GrabEvent>, MessageWriter<Haptic>),
 ) {
     let Grasp { config, inputs, was_down, touched, held, .. } = grasp.into_inner();
-    for (hand, input) in inputs.iter().enumerate() {
+    for (hand, input) in Side::BOTH.into_iter().zip(&*inputs) {
         let pose = input.tracked().filter(|_| input.is_down);
         if let (Some(pose), Some(entity), false) = (pose, touched[hand], was_down[hand])
             && let Ok((body, at, turn, mass, ..)) = loads.get(entity)
@@ -131,7 +148,9 @@ pub fn carry(
                 body.is_dynamic().then(|| Carry::new(pose, Placement { position: at.0, rotation: turn.0 }));
             held[hand] = (!is_heavy).then_some((entity, carry));
             events.write_batch(
-                held[1 - hand].take_if(|own| own.0 == entity).map(|_| GrabEvent::Released(1 - hand, entity)),
+                held[hand.other()]
+                    .take_if(|own| own.0 == entity)
+                    .map(|_| GrabEvent::Released(hand.other(), entity)),
             );
             events.write(if is_heavy {
                 GrabEvent::TooHeavy(hand, entity)

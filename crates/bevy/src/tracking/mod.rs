@@ -7,7 +7,7 @@ mod grab;
 
 use bevy::prelude::*;
 pub use setpiece::tracking::{GrabConfig, Pulse};
-use setpiece::{capture::Joints, world::Placement};
+use setpiece::{Side, capture::Joints, world::Placement};
 
 pub use self::{
     flat::FlatHands,
@@ -32,13 +32,13 @@ pub struct TrackedHand {
     pub joints: Option<Joints>,
 }
 
-/// The left hand, and the right.
+/// The left hand, and the right. A [`Side`] indexes them.
 #[derive(Resource, Debug, Clone, Default, PartialEq, Deref, DerefMut)]
 pub struct Hands(pub [TrackedHand; 2]);
 
-/// Shakes a hand: 0 is the left. On a flat screen it shakes the gamepad.
+/// Shakes a hand. On a flat screen it shakes the gamepad.
 #[derive(Message, Debug, Clone, Copy, PartialEq)]
-pub struct Haptic(pub usize, pub Pulse);
+pub struct Haptic(pub Side, pub Pulse);
 
 /// Makes a [`PhysicsHand`](crate::hand::PhysicsHand) follow the tracked hand of its side, and close with its trigger.
 #[cfg(feature = "hand")]
@@ -87,21 +87,16 @@ fn drive(
     (hands, owners): (Res<Hands>, Query<&GlobalTransform>),
 ) {
     for (hand, mut target) in &mut driven {
-        let own = &hands[usize::from(!hand.is_left)];
+        let own = &hands[hand.side];
         let palm = own
             .joints
             .map(|joints| setpiece::capture::placement(&joints[0]))
             .map(|palm| Isometry3d::new(palm.position, palm.rotation));
         // A controller is held with the palm to the side.
-        let roll = Isometry3d::from_rotation(Quat::from_rotation_z(
-            std::f32::consts::FRAC_PI_2 * if hand.is_left { 1.0 } else { -1.0 },
-        ));
-        let frame = hand
-            .owner
-            .and_then(|owner| owners.get(owner).ok())
-            .map_or(Isometry3d::IDENTITY, GlobalTransform::to_isometry);
-        target.pose =
-            palm.or(own.pose.map(|pose| pose * roll)).map(|pose| frame.inverse() * pose).or(target.pose);
+        let roll =
+            Isometry3d::from_rotation(Quat::from_rotation_z(-std::f32::consts::FRAC_PI_2 * hand.side.sign()));
+        let pose = palm.or(own.pose.map(|pose| pose * roll));
+        target.pose = pose.map(|pose| hand.target_for(pose, &owners)).or(target.pose);
         target.grip = f32::from(own.trigger);
     }
 }

@@ -112,6 +112,8 @@ impl Plugin for TransitionPlugin {
                     Mesh3d(assets.add(Rectangle::new(2.0, 2.0).into())),
                     MeshMaterial3d(assets.add(Vignette::default())),
                 );
+                #[cfg(feature = "automap")]
+                let look = (look, crate::automap::NotOnMap);
                 commands.spawn((look, NoFrustumCulling, Opacity::Air));
             })
             .add_systems(Update, (step, darken).chain());

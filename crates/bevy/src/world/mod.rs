@@ -3,7 +3,7 @@
 mod shapes;
 
 use avian3d::{
-    collider_tree::ColliderTrees,
+    collider_tree::{ColliderTreeProxy, ColliderTrees},
     parry::{math::Pose, shape::Shape},
     prelude::*,
 };
@@ -11,6 +11,9 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use setpiece::world::{Capsule, Filter, Hit, Placement, Purpose, SurfaceId, Touch, World};
 
 use crate::{entity_of, surface_of};
+
+/// Metres that a query with no limit reaches.
+const FARTHEST: f32 = 1.0e6;
 
 /// The collision layers that count for each purpose. Without this resource, all do. Sensors never count.
 #[derive(Resource, Debug, Clone, Copy, Reflect)]
@@ -40,7 +43,13 @@ pub(crate) enum Role {
     Hand,
 }
 
-type Solid = (&'static Collider, &'static Position, &'static Rotation, Option<&'static Role>);
+type Solid = (
+    &'static Collider,
+    &'static Position,
+    &'static Rotation,
+    Option<&'static ColliderTransform>,
+    Option<&'static Role>,
+);
 type Motion = (&'static LinearVelocity, &'static AngularVelocity, &'static ComputedCenterOfMass);
 
 /// A system parameter for running the core's mechanics against Avian yourself.
@@ -82,43 +91,67 @@ impl Seen<'_, '_, '_> {
         };
         let ends = || swept.iter().flat_map(|shape| shape.ends);
         let (min, max) = (ends().fold(Vec3::MAX, Vec3::min), ends().fold(Vec3::MIN, Vec3::max));
+        // Avian and parry panic at a box that is inside out, or is not a number.
+        if !(ends().all(Vec3::is_finite) && swept[0].radius >= 0.0 && margin >= 0.0) {
+            return None;
+        }
         let bounds = ColliderAabb::from_min_max(min, max).grow(Vec3::splat(swept[0].radius + margin));
+        let ColliderTrees { dynamic_tree, kinematic_tree, static_tree, standalone_tree } = &*self.world.trees;
+        let trees =
+            [(dynamic_tree, true), (kinematic_tree, true), (static_tree, false), (standalone_tree, false)];
         let mut best: Option<Hit> = None;
-        // Avian lists the dynamic and the kinematic tree first.
-        for tree in self.world.trees.iter_trees().skip(if filter.purpose == Purpose::Fixed { 2 } else { 0 }) {
+        for (tree, moves) in trees {
+            if moves && filter.purpose == Purpose::Fixed {
+                continue;
+            }
             tree.aabb_traverse(bounds.into(), |id| {
                 let hit = tree
                     .get_proxy(id)
                     .filter(|proxy| proxy.layers.memberships & mask != LayerMask::NONE)
-                    .and_then(|proxy| {
-                        let (collider, position, rotation, role) =
-                            self.world.colliders.get(proxy.collider).ok()?;
-                        let body = match role {
-                            Some(&Role::Capsule(owner)) if filter.purpose == Purpose::Moving => owner,
-                            None if !proxy.is_sensor() => proxy.body.unwrap_or(proxy.collider),
-                            _ => return None,
-                        };
-                        if body == self.asker || filter.ignore == Some(surface_of(body)) {
-                            return None;
-                        }
-                        let pose = Pose::from_parts(position.0, rotation.0);
-                        let Touch { distance, point, normal, is_behind } =
-                            touch(collider.shape_scaled().as_ref(), pose.inverse())?;
-                        let (point, normal) = (pose * point, rotation.0 * normal);
-                        Some(Hit {
-                            distance,
-                            point,
-                            normal,
-                            is_behind,
-                            surface: surface_of(body),
-                            velocity: self.velocity(body, point),
-                        })
-                    });
+                    .and_then(|proxy| self.meet(proxy, moves, filter, &touch));
                 best = hit.filter(|hit| best.is_none_or(|best| hit.distance < best.distance)).or(best);
                 true
             });
         }
         best
+    }
+
+    /// The touch of one collider, unless the query passes through it.
+    fn meet(
+        &self,
+        proxy: &ColliderTreeProxy,
+        moves: bool,
+        filter: Filter,
+        touch: impl Fn(&dyn Shape, Pose) -> Option<Touch>,
+    ) -> Option<Hit> {
+        let (collider, position, rotation, offset, role) = self.world.colliders.get(proxy.collider).ok()?;
+        let body = match role {
+            Some(&Role::Capsule(owner)) if filter.purpose == Purpose::Moving => owner,
+            None if !proxy.is_sensor() => proxy.body.unwrap_or(proxy.collider),
+            _ => return None,
+        };
+        if body == self.asker || filter.ignore == Some(surface_of(body)) {
+            return None;
+        }
+        // Avian places a child collider only as a step begins, so after one it is still where its body was.
+        let carrier = proxy.body.filter(|&carrier| moves && carrier != proxy.collider);
+        let pose = match (carrier.and_then(|carrier| self.world.bodies.get(carrier).ok()), offset) {
+            (Some((at, turn, _)), Some(offset)) => {
+                Pose::from_parts(at.0 + turn.0 * offset.translation, turn.0 * offset.rotation.0)
+            }
+            _ => Pose::from_parts(position.0, rotation.0),
+        };
+        let Touch { distance, point, normal, is_behind } =
+            touch(collider.shape_scaled().as_ref(), pose.inverse())?;
+        let (point, normal) = (pose * point, pose.rotation * normal);
+        Some(Hit {
+            distance,
+            point,
+            normal,
+            is_behind,
+            surface: surface_of(body),
+            velocity: self.velocity(body, point),
+        })
     }
 
     fn velocity(&self, body: Entity, point: Vec3) -> Vec3 {
@@ -135,12 +168,14 @@ fn local(shape: Capsule, frame: Pose) -> Capsule {
 
 impl World for Seen<'_, '_, '_> {
     fn cast(&self, shape: Capsule, direction: Vec3, reach: f32, filter: Filter) -> Option<Hit> {
+        let reach = reach.clamp(0.0, FARTHEST);
         self.least([shape, shape.moved(direction * reach)], 0.0, filter, |solid, frame| {
             shapes::cast(solid, local(shape, frame), frame.rotation * direction, reach)
         })
     }
 
     fn nearest(&self, shape: Capsule, reach: f32, filter: Filter) -> Option<Hit> {
+        let reach = reach.clamp(0.0, FARTHEST);
         self.least([shape; 2], reach, filter, |solid, frame| {
             shapes::nearest(solid, local(shape, frame), reach)
         })

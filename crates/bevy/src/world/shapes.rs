@@ -14,45 +14,49 @@ use setpiece::world::{Capsule, Touch};
 
 pub fn cast(solid: &dyn Shape, shape: Capsule, way: Vec3, reach: f32) -> Option<Touch> {
     let swept = Aabb::from_points([shape, shape.moved(way * reach)].into_iter().flat_map(|shape| shape.ends));
-    exactly(solid, shape, swept.loosened(shape.radius + 1e-3), |face| shape.cast_at(face, way, reach))
-        .unwrap_or_else(|| {
-            if let [start, end] = shape.ends
-                && start == end
-                && shape.radius == 0.0
-            {
-                let hit = solid.cast_local_ray_and_get_normal(&Ray::new(start, way), reach, true)?;
-                return Some(Touch {
-                    distance: hit.time_of_impact,
-                    point: start + way * hit.time_of_impact,
-                    normal: hit.normal.normalize_or(-way),
-                    is_behind: false,
-                });
-            }
-            let options = ShapeCastOptions {
-                stop_at_penetration: false,
-                ..ShapeCastOptions::with_max_time_of_impact(reach)
-            };
-            let hit = query::cast_shapes(
-                &Pose::IDENTITY,
-                Vec3::ZERO,
-                solid,
-                &Pose::IDENTITY,
-                way,
-                &for_parry(shape),
-                options,
-            )
-            .ok()??;
-            Some(Touch {
-                distance: hit.time_of_impact,
-                point: hit.witness1,
-                normal: hit.normal1.normalize_or(-way),
-                is_behind: false,
-            })
-        })
+    let is_ray = shape.ends[0] == shape.ends[1] && shape.radius == 0.0;
+    match exactly(solid, shape, swept.loosened(shape.radius + 1e-3), |face| shape.cast_at(face, way, reach)) {
+        Some(touch) => touch,
+        None if is_ray => cast_ray(solid, shape.ends[0], way, reach),
+        None => cast_capsule(solid, shape, way, reach),
+    }
+}
+
+fn cast_ray(solid: &dyn Shape, start: Vec3, way: Vec3, reach: f32) -> Option<Touch> {
+    let hit = solid.cast_local_ray_and_get_normal(&Ray::new(start, way), reach, true)?;
+    // From inside, parry gives a box no normal, and a ball one that points to its middle.
+    let normal = if hit.time_of_impact > 0.0 { hit.normal.normalize_or(-way) } else { -way };
+    Some(Touch {
+        distance: hit.time_of_impact,
+        point: start + way * hit.time_of_impact,
+        normal,
+        is_behind: false,
+    })
+}
+
+fn cast_capsule(solid: &dyn Shape, shape: Capsule, way: Vec3, reach: f32) -> Option<Touch> {
+    let options =
+        ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(reach) };
+    let hit = query::cast_shapes(
+        &Pose::IDENTITY,
+        Vec3::ZERO,
+        solid,
+        &Pose::IDENTITY,
+        way,
+        &for_parry(shape),
+        options,
+    );
+    let hit = hit.ok()??;
+    Some(Touch {
+        distance: hit.time_of_impact,
+        point: hit.witness1,
+        normal: hit.normal1.normalize_or(-way),
+        is_behind: false,
+    })
 }
 
 pub fn nearest(solid: &dyn Shape, shape: Capsule, reach: f32) -> Option<Touch> {
-    let near = Aabb::from_points(shape.ends).loosened(shape.radius + reach.max(0.0));
+    let near = Aabb::from_points(shape.ends).loosened(shape.radius + reach);
     exactly(solid, shape, near, |face| Some(shape.gap_to(face)).filter(|gap| gap.distance < reach))
         .unwrap_or_else(|| {
             let contact =

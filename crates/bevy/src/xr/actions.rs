@@ -9,101 +9,30 @@ use bevy::{
 use bevy_mod_openxr::{
     action_set_syncing::OxrSyncActionSet,
     helper_traits::{ToIsometry3d, ToVec2},
-    resources::{OxrFrameState, OxrInstance},
+    resources::OxrFrameState,
     session::OxrSession,
     spaces::OxrSpaceLocationFlags,
 };
 use bevy_mod_xr::{
     hands::{HandBone, LeftHand},
     session::XrTrackingRoot,
+    spaces::XrPrimaryReferenceSpace,
 };
-use openxr::{Action, ActionSet, Binding, Path, Posef, Space, SpaceLocationFlags, Vector2f};
+use openxr::SpaceLocationFlags;
 use setpiece::{
     capture::{JOINTS, joint},
     world::Placement,
 };
 
-use crate::tracking::{Hands, Haptic};
+use super::bindings::Actions;
+use crate::tracking::{Hands, Haptic, Pulse};
 
-/// Each controller's profile, and its trigger, its stick, the click that its stick needs, and its left and right button.
-const PROFILES: [[&str; 6]; 5] = [
-    ["htc/vive_controller", "trigger/value", "trackpad", "trackpad/click", "menu/click", "menu/click"],
-    ["valve/index_controller", "trigger/value", "thumbstick", "", "a/click", "a/click"],
-    ["oculus/touch_controller", "trigger/value", "thumbstick", "", "x/click", "a/click"],
-    ["microsoft/motion_controller", "trigger/value", "thumbstick", "", "menu/click", "menu/click"],
-    ["khr/simple_controller", "select/click", "", "menu/click", "", "menu/click"],
-];
 /// How far a trigger is pulled to press it, and to keep it pressed.
 const TRIGGER: [f32; 2] = [0.6, 0.4];
 /// Metres between thumb and finger that make a pinch, and that keep one.
 const PINCH: [f32; 2] = [0.02, 0.04];
 /// The gamepad's buttons that the left and the right controller's stand for.
 const BUTTONS: [GamepadButton; 2] = [GamepadButton::Start, GamepadButton::West];
-
-#[derive(Resource)]
-pub struct Actions {
-    set: ActionSet,
-    sides: [Path; 2],
-    stage: Space,
-    aims: [Space; 2],
-    trigger: Action<f32>,
-    stick: Action<Vector2f>,
-    click: Action<bool>,
-    button: Action<bool>,
-    haptic: Action<openxr::Haptic>,
-    /// How each stick is pushed.
-    pub pushes: [Vec2; 2],
-}
-
-pub fn bind(instance: Res<OxrInstance>, session: Res<OxrSession>, mut commands: Commands) -> Result {
-    let path = |text: &str| instance.string_to_path(text);
-    let (set, sides) = (
-        instance.create_action_set("setpiece", "Hands", 0)?,
-        [path("/user/hand/left")?, path("/user/hand/right")?],
-    );
-    let aim = set.create_action::<Posef>("aim", "Point", &sides)?;
-    let space = |hand: usize| aim.create_space(&session, sides[hand], Posef::IDENTITY);
-    let actions = Actions {
-        stage: openxr::Session::create_reference_space(
-            &session,
-            openxr::ReferenceSpaceType::STAGE,
-            Posef::IDENTITY,
-        )?,
-        aims: [space(0)?, space(1)?],
-        trigger: set.create_action("trigger", "Grab, or cast", &sides)?,
-        stick: set.create_action("stick", "Teleport and turn", &sides)?,
-        click: set.create_action("click", "Press the pad", &sides)?,
-        button: set.create_action("button", "Use, or pause", &sides)?,
-        haptic: set.create_action("haptic", "Vibration", &sides)?,
-        pushes: default(),
-        set,
-        sides,
-    };
-    for [profile, trigger, stick, click, left, right] in PROFILES {
-        let mut bindings = Vec::new();
-        for (side, button) in [("left", left), ("right", right)] {
-            let input = |part: &str| {
-                (!part.is_empty()).then(|| path(&format!("/user/hand/{side}/input/{part}"))).transpose()
-            };
-            bindings.push(Binding::new(&actions.haptic, path(&format!("/user/hand/{side}/output/haptic"))?));
-            bindings.extend(input("aim/pose")?.map(|own| Binding::new(&aim, own)));
-            bindings.extend(input(trigger)?.map(|own| Binding::new(&actions.trigger, own)));
-            bindings.extend(input(stick)?.map(|own| Binding::new(&actions.stick, own)));
-            bindings.extend(
-                input(click)?.filter(|_| click != button).map(|own| Binding::new(&actions.click, own)),
-            );
-            bindings.extend(input(button)?.map(|own| Binding::new(&actions.button, own)));
-        }
-        let suggested = instance.suggest_interaction_profile_bindings(
-            path(&format!("/interaction_profiles/{profile}"))?,
-            &bindings,
-        );
-        suggested.map_err(|error| format!("{profile}: {error}"))?;
-    }
-    session.attach_action_sets(&[&actions.set])?;
-    commands.insert_resource(actions);
-    Ok(())
-}
 
 pub fn sync(actions: Res<Actions>, mut sets: MessageWriter<OxrSyncActionSet>) {
     sets.write(OxrSyncActionSet(actions.set.clone()));
@@ -115,7 +44,7 @@ pub fn read(
         Single<&Transform, With<XrTrackingRoot>>,
         Query<(&HandBone, &Transform, &OxrSpaceLocationFlags, Has<LeftHand>)>,
     ),
-    mut hands: ResMut<Hands>,
+    (space, mut hands): (Res<XrPrimaryReferenceSpace>, ResMut<Hands>),
 ) {
     let in_world = |at: Vec3, turn: Quat| Placement {
         position: root.transform_point(at),
@@ -133,9 +62,11 @@ pub fn read(
             seen[*bone as usize] = Some(in_world(place.translation, place.rotation));
         }
         let fingers = seen.iter().all(Option::is_some).then(|| seen.map(Option::unwrap_or_default));
-        let tracked = SpaceLocationFlags::POSITION_TRACKED | SpaceLocationFlags::ORIENTATION_VALID;
-        let aim = actions.aims[index]
-            .locate(&actions.stage, frame.predicted_display_time)
+        let tracked = SpaceLocationFlags::POSITION_VALID
+            | SpaceLocationFlags::POSITION_TRACKED
+            | SpaceLocationFlags::ORIENTATION_VALID;
+        let aim = session
+            .locate_space(&actions.aims[index], &space, frame.predicted_display_time)
             .ok()
             .filter(|own| own.location_flags.contains(tracked));
         let aim =
@@ -167,8 +98,8 @@ pub fn read(
         let click =
             actions.click.state(&session, side).ok().filter(|own| own.is_active).map(|own| own.current_state);
         actions.pushes[index] = match click {
-            Some(is_down) => stick.unwrap_or(Vec2::Y).normalize_or(Vec2::Y) * f32::from(is_down),
-            None => stick.unwrap_or_default(),
+            Some(is_down) => Some(stick.unwrap_or(Vec2::Y).normalize_or(Vec2::Y) * f32::from(is_down)),
+            None => stick,
         };
     }
 }
@@ -199,18 +130,21 @@ pub fn press(
 
 pub fn shake(mut haptics: MessageReader<Haptic>, (actions, session): (Res<Actions>, Res<OxrSession>)) {
     // A new pulse would cut the last one short, so of those in a frame the strongest is played.
-    let mut strongest = [None::<super::super::tracking::Pulse>; 2];
+    let mut strongest = [None::<Pulse>; 2];
     for &Haptic(hand, pulse) in haptics.read() {
-        let own = &mut strongest[hand.min(1)];
+        let own = &mut strongest[hand];
         *own = own.filter(|own| own.strength > pulse.strength).or(Some(pulse));
     }
     for (side, pulse) in
         actions.sides.into_iter().zip(strongest).filter_map(|(side, pulse)| Some((side, pulse?)))
     {
-        let length = openxr::Duration::from_nanos((pulse.seconds * 1.0e9) as i64);
+        let length = match (pulse.seconds * 1.0e9) as i64 {
+            nanos @ 1.. => openxr::Duration::from_nanos(nanos),
+            _ => openxr::Duration::MIN_HAPTIC,
+        };
         let buzz = openxr::HapticVibration::new()
-            .amplitude(pulse.strength)
-            .frequency(pulse.frequency)
+            .amplitude(if pulse.strength > 0.0 { pulse.strength.min(1.0) } else { 0.0 })
+            .frequency(pulse.frequency.max(openxr::FREQUENCY_UNSPECIFIED))
             .duration(length);
         _ = actions
             .haptic

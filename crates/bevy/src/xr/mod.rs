@@ -2,6 +2,7 @@
 //! its character and the [`Hands`](crate::tracking::Hands). Nothing else in a game needs to know.
 
 mod actions;
+mod bindings;
 mod body;
 mod props;
 
@@ -11,7 +12,10 @@ use bevy_mod_openxr::{
     action_set_syncing::OxrActionSetSyncSet, openxr_session_running, render::locate_views,
 };
 pub use bevy_mod_xr;
-use bevy_mod_xr::session::{XrPreDestroySession, XrSessionCreated};
+use bevy_mod_xr::{
+    session::{XrPostSessionBegin, XrPreDestroySession, XrPreSessionEnd, XrSessionCreated},
+    spaces::XrPrimaryReferenceSpace,
+};
 pub use setpiece::teleport::{Refusal, TeleportConfig};
 
 use crate::{
@@ -36,13 +40,24 @@ pub enum XrError {
     NoHeadset,
 }
 
-/// Adds a headset to `DefaultPlugins`, or says what is missing.
-pub fn plugins(defaults: impl PluginGroup) -> Result<PluginGroupBuilder, XrError> {
+/// On Windows, bevy_mod_openxr links the loader into the program.
+#[cfg(windows)]
+fn loader() -> Result<openxr::Entry, XrError> {
+    Ok(openxr::Entry::linked())
+}
+
+#[cfg(not(windows))]
+#[expect(unsafe_code, reason = "the loader is a shared library")]
+fn loader() -> Result<openxr::Entry, XrError> {
     // SAFETY: the library that the system has under OpenXR's name is taken to be a loader, as bevy_mod_openxr takes it.
-    #[expect(unsafe_code, reason = "the loader is a shared library")]
-    let loader = unsafe { openxr::Entry::load() }.map_err(|_| XrError::NoLoader)?;
+    unsafe { openxr::Entry::load() }.map_err(|_| XrError::NoLoader)
+}
+
+/// Adds a headset to `DefaultPlugins`, or says what is missing. It replaces their `WindowPlugin`, so set yours on
+/// what it gives.
+pub fn plugins(defaults: impl PluginGroup) -> Result<PluginGroupBuilder, XrError> {
     let about = openxr::ApplicationInfo { application_name: "Setpiece", ..default() };
-    let runtime = loader.create_instance(&about, &default(), &[]).map_err(|_| XrError::NoRuntime)?;
+    let runtime = loader()?.create_instance(&about, &default(), &[]).map_err(|_| XrError::NoRuntime)?;
     runtime.system(openxr::FormFactor::HEAD_MOUNTED_DISPLAY).map_err(|_| XrError::NoHeadset)?;
     // A frame that is drawn while the next is simulated would show the hands a frame late.
     Ok(bevy_mod_openxr::add_xr_plugins(defaults.build().disable::<PipelinedRenderingPlugin>())
@@ -74,7 +89,7 @@ struct HeadsetPlugin;
 impl Plugin for HeadsetPlugin {
     fn build(&self, app: &mut App) {
         crate::add_once(app, TrackingPlugin);
-        let is_live = || openxr_session_running.and_then(resource_exists::<actions::Actions>);
+        let is_live = || openxr_session_running.and_then(resource_exists::<bindings::Actions>);
         let following = (body::follow, props::hang_panel)
             .chain()
             .after(locate_views)
@@ -82,19 +97,20 @@ impl Plugin for HeadsetPlugin {
             .before(ViewerSystems::Direct);
         app.insert_resource(FlatHands { enabled: false, ..default() })
             .init_resource::<Locomotion>()
-            .init_resource::<body::Footing>()
+            .init_resource::<body::Traveller>()
             .add_message::<XrEvent>()
             .add_systems(Startup, props::spawn)
             .add_systems(First, props::keep_ui)
+            .add_systems(XrSessionCreated, bindings::bind)
             .add_systems(
-                XrSessionCreated,
-                actions::bind.pipe(|In(made): In<Result>| {
-                    _ = made.inspect_err(|error| error!("the controllers cannot be read: {error}"))
-                }),
+                XrPostSessionBegin,
+                body::guess_floor.run_if(not(resource_exists::<XrPrimaryReferenceSpace>)),
             )
             .add_systems(XrPreDestroySession, |mut commands: Commands| {
-                commands.remove_resource::<actions::Actions>()
+                commands.remove_resource::<bindings::Actions>()
             })
+            .add_systems(XrPreDestroySession, body::let_go)
+            .add_systems(XrPreSessionEnd, body::let_go)
             .add_systems(PreUpdate, actions::sync.before(OxrActionSetSyncSet).run_if(is_live()))
             .add_systems(RunFixedMainLoop, actions::read.in_set(TrackingSystems::Read).run_if(is_live()))
             .add_systems(

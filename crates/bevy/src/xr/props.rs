@@ -5,7 +5,7 @@ use bevy::{
 };
 use setpiece::capture::{JOINTS, placement};
 
-use super::body::Footing;
+use super::body::Traveller;
 use crate::{
     meshes::Opacity,
     tracking::Hands,
@@ -88,7 +88,7 @@ pub fn spawn(
 
 pub fn pose(
     mut props: Query<(&Prop, &mut Transform, &mut Visibility)>,
-    (hands, footing, sightline): (Res<Hands>, Res<Footing>, Res<Sightline>),
+    (hands, traveller, sightline): (Res<Hands>, Res<Traveller>, Res<Sightline>),
 ) {
     for (prop, mut transform, mut visibility) in &mut props {
         let place = match *prop {
@@ -100,9 +100,9 @@ pub fn pose(
                 .as_ref()
                 .map(|own| Transform::from_translation(placement(&own[joint]).position)),
             Prop::Bead(index) => {
-                footing.arc.and_then(|arc| arc.points.get(index).copied()).map(Transform::from_translation)
+                traveller.arc.and_then(|arc| arc.points.get(index).copied()).map(Transform::from_translation)
             }
-            Prop::Landing(is_good) => footing
+            Prop::Landing(is_good) => traveller
                 .arc
                 .filter(|arc| arc.landing.is_ok() == is_good)
                 .and_then(|arc| arc.points.last().copied())

@@ -3,6 +3,7 @@ use bevy_setpiece::{
     avian3d::prelude::*,
     character::*,
     gaze::*,
+    input::{Binding, Device},
     interaction::*,
     meshes::Opacity,
     theme::Controls,
@@ -68,6 +69,18 @@ fn curtain_blocks_gaze_and_glass_does_not() {
 }
 
 #[test]
+fn a_mesh_with_no_indices_hides_what_is_behind_it() {
+    let (mut app, _) = room();
+    let curtain = Mesh::from(Cuboid::new(3.0, 3.0, 0.01)).with_duplicated_vertices();
+    let curtain = Mesh3d(app.world_mut().add_asset(curtain));
+    let curtain = app.world_mut().spawn((curtain, Transform::from_xyz(0.0, 1.6, -2.0))).id();
+    let target = slab(&mut app, [0.3; 3], [0.0, 1.6, -4.0]).insert(GazeTarget::default()).id();
+    assert_eq!(run::<GazeEvent>(&mut app, 10), []);
+    app.world_mut().despawn(curtain);
+    assert_eq!(run::<GazeEvent>(&mut app, 10), [GazeEvent::Began(target)]);
+}
+
+#[test]
 fn the_prompt_follows_the_binding_and_the_device_and_goes_with_its_thing() {
     let (mut app, _) = room();
     let lever = slab(&mut app, [0.2; 3], [0.0, 1.6, -1.5]).insert(Interactable::new("Pull")).id();
@@ -121,6 +134,32 @@ fn a_thing_is_inspected_without_leaving_its_place_or_moving_the_player() {
 }
 
 #[test]
+fn a_prompt_is_stacked_in_the_frame_that_it_appears_in() {
+    let (mut app, _) = room();
+    slab(&mut app, [0.2; 3], [0.0, 1.6, -1.5]).insert(Interactable::new("Pull"));
+    let is_shown = (0..5).any(|_| {
+        app.update();
+        !words(&mut app).is_empty()
+    });
+    assert!(is_shown);
+    let world = app.world_mut();
+    let texts = Vec::from_iter(world.query_filtered::<Entity, With<Text>>().iter(world));
+    assert!(texts.iter().all(|text| world.resource::<bevy::ui::UiStack>().uinodes.contains(text)));
+}
+
+#[test]
+fn a_chapter_s_door_keeps_a_prompt_of_the_game_s_own() {
+    use bevy_setpiece::{sequence::*, sound::SoundPlugin};
+    let mut app = crate::app(60, (SoundPlugin { records: true, ..default() }, SequencePlugin));
+    app.insert_resource(Sequence::new(["attic"]));
+    let door = app.world_mut().spawn((ChapterDoor::new("attic"), Interactable::new("Ouvrir"))).id();
+    app.world_mut().write_message(Interacted(door));
+    assert_eq!(run::<SequenceEvent>(&mut app, 3), [SequenceEvent::Opened(door)]);
+    let own = app.world().get::<Interactable>(door).unwrap();
+    assert_eq!((&*own.prompt, own.enabled), ("Ouvrir", false));
+}
+
+#[test]
 fn a_doorway_fires_once_or_every_time_however_fast_it_is_crossed() {
     let (mut app, [player, _]) = room();
     let [once, always] = [true, false].map(|once| {
@@ -139,4 +178,16 @@ fn a_doorway_fires_once_or_every_time_however_fast_it_is_crossed() {
     let through = [TriggerEvent::Entered(always, player), TriggerEvent::Left(always, player)];
     assert_eq!(cross(-10.0), [TriggerEvent::Entered(once, player), through[0], through[1]]);
     assert_eq!(cross(0.0), through);
+}
+
+#[test]
+fn a_label_is_what_is_printed_on_the_key_or_the_button() {
+    use KeyCode::*;
+    let label = |key, device| Binding::new(key, GamepadButton::DPadLeft).label(device);
+    let keys = [KeyE, Digit1, ArrowLeft, ArrowRight, ShiftLeft, ControlRight, BracketLeft, Space];
+    assert_eq!(
+        keys.map(|key| label(key, Device::Keyboard)),
+        ["E", "1", "Left", "Right", "Shift", "Right Ctrl", "[", "Space"]
+    );
+    assert_eq!(label(KeyE, Device::Gamepad), "D-pad Left");
 }

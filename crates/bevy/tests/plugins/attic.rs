@@ -21,7 +21,7 @@ use bevy_setpiece::{
     interaction::Focus,
     meshes::MeshWorld,
     save::Snapshot,
-    seek::{Phase, SeekState},
+    seek::{HideAndSeek, Phase, SeekState},
     sequence::{Sequence, SequenceEvent},
     setpiece::curves::{turn_between, yaw_of},
     sound::{Sound, SoundPlugin, SoundState},
@@ -39,7 +39,7 @@ pub struct Player {
     reloads: bool,
 }
 
-fn attic(seed: u64) -> App {
+pub fn attic(seed: u64) -> App {
     let mut app = crate::app(30, (SoundPlugin { records: true, ..default() }, story::Story { seed }));
     app.world_mut().resource_mut::<Time<Virtual>>().pause();
     app
@@ -205,7 +205,9 @@ impl Player {
         // Another seed, so that nothing can be right by being made again.
         let mut app = attic(self.seed + 100);
         serde_json::from_str::<Snapshot>(&saved).unwrap().restore(app.world_mut()).unwrap();
-        let old = std::mem::replace(&mut self.app, Self::of(app).app);
+        let mut old = std::mem::replace(&mut self.app, Self::of(app).app);
+        let world = old.world_mut();
+        world.query::<&mut HideAndSeek>().single_mut(world).unwrap().shows_state = true;
         crate::despawning::demolish(old, saved.len() as u64);
         self.app.world_mut().resource_mut::<Time<Virtual>>().set_relative_speed(0.5);
         self.idle(2);
@@ -281,7 +283,7 @@ impl Player {
 
 #[test]
 fn the_attic_plays_from_its_door_to_the_finished_horse_on_several_seeds() {
-    (1..=2).for_each(|seed| Player::new(seed, false).play());
+    (1..=3).for_each(|seed| Player::new(seed, false).play());
 }
 
 #[test]

@@ -49,6 +49,16 @@ fn the_scene_is_baked_in_the_background_and_the_fog_follows_the_explorer() {
 }
 
 #[test]
+fn a_transition_s_vignette_is_not_taken_for_the_level() {
+    let mut app = crate::app(60, (AutomapPlugin, bevy_setpiece::transition::TransitionPlugin));
+    app.world_mut().spawn((Explorer::default(), Transform::from_xyz(-20.0, 1.6, 0.0)));
+    assert_eq!(crate::run::<AutomapEvent>(&mut app, 10), []);
+    slab(&mut app, 0.0, default());
+    assert_eq!(outcome(&mut app), AutomapEvent::Ready);
+    assert!((active(&app).map().area() - 600.0).abs() < 12.0);
+}
+
+#[test]
 fn a_mesh_that_has_gone_to_the_gpu_is_named_and_not_a_panic() {
     let (mut app, _) = explore(default(), Vec3::Y);
     let mesh = slab(&mut app, 0.0, RenderAssetUsages::RENDER_WORLD).get::<Mesh3d>().unwrap().0.clone();

@@ -131,6 +131,21 @@ fn a_lift_that_is_moved_by_its_transform_carries_and_turns_the_player_and_then_c
 }
 
 #[test]
+fn a_lift_whose_collider_is_a_child_carries_the_player_on_its_deck() {
+    let mut app = yard(64);
+    let deck = (Collider::cuboid(4.0, 0.2, 4.0), Transform::from_xyz(0.0, 0.1, 0.0));
+    let lift = app.world_mut().spawn((RigidBody::Kinematic, Transform::default(), children![deck])).id();
+    let player = spawn(&mut app, Vec3::Y * 0.2);
+    for speed in [6.4, 0.0, -6.4] {
+        app.world_mut().entity_mut(lift).insert(LinearVelocity(Vec3::Y * speed));
+        assert_eq!(run::<CharacterEvent>(&mut app, 16), []);
+        let feet = app.world().get::<CharacterState>(player).unwrap().feet();
+        let over = feet.y - app.world().get::<Position>(lift).unwrap().y;
+        assert!((over - 0.2).abs() < 0.01, "{over} m at {speed} m/s");
+    }
+}
+
+#[test]
 fn a_suspended_player_is_moved_and_turned_and_does_not_snap_back() {
     let mut app = yard(144);
     let player = app.world_mut().spawn(PlayerControls::default()).id();

@@ -136,8 +136,7 @@ fn a_wrong_bone_is_named_with_those_that_the_file_has() {
         let mut app = empty();
         let rig = CrawlerRig::new(CrawlerRig::creature(app.world().resource()).gltf, [leg]);
         app.world_mut().spawn(rig);
-        let failure =
-            wait(&mut app, |world| world.resource_mut::<Messages<CrawlerRigFailed>>().drain().next());
+        let failure = wait(&mut app, |world| world.resource_mut::<Messages<RigFailed>>().drain().next());
         assert!(
             failure.reason.contains("creature.glb") && failure.reason.contains(words),
             "{}",

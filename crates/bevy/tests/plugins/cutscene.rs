@@ -204,10 +204,49 @@ fn a_file_that_is_saved_again_takes_effect_as_it_plays_however_it_is_saved() {
 }
 
 #[test]
+fn a_model_that_is_loaded_again_takes_up_its_pose() {
+    let hand = |world: &mut World| {
+        let mut nodes = world.query::<(Entity, &Name, &GlobalTransform)>();
+        let found = nodes.iter(world).find(|(_, name, _)| name.as_str() == "hand.L");
+        found.map(|(bone, _, place)| (bone, place.translation()))
+    };
+    let mut stage = Stage::new(FILE);
+    let (_, rest) = hand(stage.app.world_mut()).unwrap();
+    run::<CutsceneEvent>(&mut stage.app, 91);
+    stage.state().is_paused = true;
+    let (old, posed) = hand(stage.app.world_mut()).unwrap();
+    assert!(posed.distance(rest) > 0.05);
+    let path = stage.folder.path().join("mannequin.glb");
+    wait(&mut stage.app, |world| {
+        let (bone, place) = hand(world)?;
+        // Bevy ignores a change that comes within three frames of the last.
+        if bone == old && world.resource::<bevy::diagnostic::FrameCount>().0.is_multiple_of(30) {
+            world.resource::<AssetServer>().reload(path.clone());
+        }
+        (bone != old && place.distance(posed) < 1e-3).then_some(())
+    });
+}
+
+#[test]
+fn a_track_reaches_the_light_under_a_node_of_the_same_name_and_a_bone_under_a_clip() {
+    let track = "[[track]]\ntarget = 'hand.L'\nkeys = [{ at = 0, position = [0, 3, 0] }]";
+    let mut stage = Stage::new(&format!("{FILE}\n{track}"));
+    let world = stage.app.world_mut();
+    let node = world.query_filtered::<Entity, With<PointLight>>().single(world).unwrap();
+    world.entity_mut(node).remove::<PointLight>();
+    let light = world.spawn((Name::new("lamp"), PointLight::default(), ChildOf(node))).id();
+    run::<CutsceneEvent>(&mut stage.app, 91);
+    let [_, hand, .., lumens] = stage.tableau();
+    assert!(hand.distance(vec3(10.0, 3.0, 0.0)) < 0.01 && (lumens.x - 150.0).abs() < 0.1, "{hand} {lumens}");
+    assert_eq!(stage.app.world().get::<Transform>(light), Some(&Transform::IDENTITY));
+}
+
+#[test]
 fn a_bad_file_is_named_with_its_line_and_holds_nobody() {
     for (file, words) in [
         (FILE.replace("seconds = 3", "seconds = three"), ["a.cutscene.toml", "line 3"]),
         (FILE.replace("\"lamp\"", "\"lump\""), ["a.cutscene.toml", "named `lump`"]),
+        (FILE.replacen("mannequin.glb", "none.glb", 1), ["a.cutscene.toml", "none.glb"]),
     ] {
         let mut stage = Stage::new(&file);
         let events = run::<CutsceneEvent>(&mut stage.app, 260);

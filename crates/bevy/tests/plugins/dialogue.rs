@@ -14,6 +14,15 @@ use crate::{
 
 const PORTER: &str = include_str!("../../assets/porter.yarn");
 
+/// Stands 2 m in front of the player.
+pub fn speaker(app: &mut App, name: &'static str, source: &str) -> Entity {
+    let script = app.world_mut().add_asset(Script::new("talk.yarn", source, |_| Handle::default()).unwrap());
+    let voice = Sound::new([app.world().load_asset("sounds/blip0.ogg")]);
+    slab(app, [0.5, 3.6, 0.5], [0.0, 0.0, -2.0])
+        .insert((Name::new(name), Speaker { voice, ..Speaker::new(script, "Start") }))
+        .id()
+}
+
 struct Talk {
     app: App,
     player: Entity,
@@ -31,13 +40,7 @@ impl Talk {
                 DialoguePlugin,
             ),
         );
-        let script =
-            app.world_mut().add_asset(Script::new("talk.yarn", source, |_| Handle::default()).unwrap());
-        let ([player, _], voice) =
-            (player(&mut app), Sound::new([app.world().load_asset("sounds/blip0.ogg")]));
-        let speaker = slab(&mut app, [0.5, 3.6, 0.5], [0.0, 0.0, -2.0])
-            .insert((Name::new("Porter"), Speaker { voice, ..Speaker::new(script, "Start") }))
-            .id();
+        let ([player, _], speaker) = (player(&mut app), speaker(&mut app, "Porter", source));
         run::<DialogueEvent>(&mut app, 5);
         Self { app, player, speaker }
     }
@@ -168,6 +171,56 @@ fn the_player_can_walk_away_and_come_back_and_a_snapshot_keeps_the_very_letter()
 }
 
 #[test]
+fn a_speaker_can_be_talked_to_after_a_snapshot_from_before_the_first_word_is_restored() {
+    let mut talk = Talk::new("title: Start\n---\nHello.\n===");
+    let before = Snapshot::take(talk.app.world_mut()).unwrap();
+    for _ in 0..2 {
+        assert_eq!(tap::<DialogueEvent>(&mut talk.app, KeyCode::KeyE), [DialogueEvent::Began(talk.speaker)]);
+        before.restore(talk.app.world_mut()).unwrap();
+        run::<DialogueEvent>(&mut talk.app, 5);
+    }
+}
+
+#[test]
+fn a_name_ends_at_the_first_colon_of_the_plain_text_unless_markup_gives_it() {
+    let lines = [
+        ("[b]Mae[/b]: Oh, [wave]hello[/wave]!", ("Mae", "Oh, hello!")),
+        ("Mae: Half past: 3:30.", ("Mae", "Half past: 3:30.")),
+        ("[character name=\"Zoë\"]Zoë:[/character] Hi.", ("Zoë", "Hi.")),
+        ("[character name=\"\"/]It is 3:30.", ("", "It is 3:30.")),
+    ];
+    let body = lines.map(|(source, _)| source).join("\n");
+    let mut talk = Talk::new(&format!("title: Start\n---\n{body}\n-> Player: The lake!\n==="));
+    for (_, line) in lines {
+        talk.press(KeyCode::KeyE);
+        assert_eq!(talk.own().line(), line);
+    }
+    assert_eq!(talk.choices(), [("The lake!", false)]);
+}
+
+#[test]
+fn a_line_tagged_as_the_last_is_shown_whether_or_not_choices_follow() {
+    let body = "One. #lastline\n<<wait 0.5>>\nTwo. #lastline\nThree. #lastline\n<<nod>>\n-> Yes";
+    let mut talk = Talk::new(&format!("title: Start\n---\n{body}\n==="));
+    for (words, choices) in [("One.", 0), ("Two.", 0), ("Three.", 1)] {
+        talk.press(KeyCode::KeyE);
+        assert_eq!((talk.own().line().1, talk.choices().len()), (words, choices));
+    }
+}
+
+#[test]
+fn to_stop_counts_as_one_visit_as_the_end_of_the_node_does() {
+    for ending in ["", "<<stop>>\nUnsaid.\n", "<<stop >>\nUnsaid.\n"] {
+        let body = "<<set $n to visited_count(\"Start\")>>\nSeen {$n}.";
+        let mut talk = Talk::new(&format!("title: Start\n---\n{body}\n{ending}==="));
+        for words in ["Seen 0.", "", "Seen 1."] {
+            talk.press(KeyCode::KeyE);
+            assert_eq!(talk.own().line().1, words, "{ending}");
+        }
+    }
+}
+
+#[test]
 fn an_error_names_the_file_and_the_line() {
     let script = |body: &str| format!("title: Start\n---\nHello.\n{body}\n===\n");
     for (body, words) in [
@@ -178,11 +231,18 @@ fn an_error_names_the_file_and_the_line() {
         let error = Script::new("talk.yarn", &script(body), |_| Handle::default()).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
     }
+    let untitled = Script::new("talk.yarn", &script("===\n\ntitle:\n---\nWho?"), |_| Handle::default());
+    let error = untitled.unwrap_err().to_string();
+    assert!(error.contains("talk.yarn:6:"), "{error}");
     let ring = "<<jump Ring>>\n===\ntitle: Ring\n---\n<<jump Ring>>";
     for (body, words) in [
         (ring, "talk.yarn:3: after this line, the script jumps round"),
         ("Bad [/b] markup.", "talk.yarn:4:"),
         ("{number(\"many\")}", "talk.yarn:3:"),
+        (
+            "<<if is_raining()>>\nWet.\n<<endif>>",
+            "talk.yarn:3: after this line, there is no function `is_raining`",
+        ),
         ("-> Shut <<if false>>", "talk.yarn:4:"),
     ] {
         let mut talk = Talk::new(&script(body));

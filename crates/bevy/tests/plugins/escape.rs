@@ -51,6 +51,17 @@ fn a_socket_says_that_a_thing_is_too_big_and_takes_it_once_it_has_shrunk() {
 }
 
 #[test]
+fn a_socket_turns_its_thing_all_the_way_to_its_own_rotation() {
+    let mut app = room();
+    let (thing, turn) = (cube(&mut app, [0.0, 0.25, 0.0]), Quat::from_rotation_y(0.5));
+    let place = Transform::from_xyz(0.1, 0.3, 0.0).with_rotation(turn);
+    let socket = app.world_mut().spawn((Socket { takes: vec![thing], ..default() }, place)).id();
+    assert_eq!(run::<PartEvent>(&mut app, 128), [PartEvent::Filled(socket, thing)]);
+    let rotation = app.world().get::<Rotation>(thing).unwrap().0;
+    assert!(rotation.abs_diff_eq(turn, 2e-3), "{rotation}");
+}
+
+#[test]
 fn a_closing_wall_pushes_a_character_and_arrives_as_the_time_runs_out() {
     let mut app = room();
     let timer = app.world_mut().spawn(ClosingRoom { seconds: 2.0 }).id();

@@ -134,6 +134,21 @@ fn a_slap_is_reported_once_with_the_momentum_that_it_gave() {
 }
 
 #[test]
+fn it_lets_go_of_a_load_that_is_made_kinematic() {
+    let (mut table, load) = Table::holding(0.3);
+    table.app.world_mut().entity_mut(load).insert(RigidBody::Kinematic);
+    assert!(run(&mut table.app, 2).contains(&HandEvent::Released(table.hand, load)));
+}
+
+#[test]
+fn a_config_that_goes_out_of_range_is_not_used() {
+    let mut table = Table::new(Vec3::Y);
+    table.app.world_mut().get_mut::<PhysicsHand>(table.hand).unwrap().config.strength = -200.0;
+    run::<HandEvent>(&mut table.app, 32);
+    assert_at(&table.app, table.hand, [0.0, 1.0, 0.0], 0.01);
+}
+
+#[test]
 fn a_wall_stops_it() {
     let mut table = Table::new(Vec3::Y);
     block(&mut table.app, [0.5, 0.0, -3.0], [3.0, 3.0, 3.0]);

@@ -19,12 +19,14 @@ mod properties;
 mod rig;
 mod saving;
 mod scaling;
+mod snapshots;
 mod sound;
 mod vault;
 
 use std::time::Duration;
 
 use bevy::{
+    ecs::schedule::SingleThreadedExecutor,
     input::{
         ButtonState,
         keyboard::{Key, KeyboardInput},
@@ -49,6 +51,10 @@ fn app<M>(frames_a_second: u64, plugins: impl bevy::app::Plugins<M>) -> App {
         // With no renderer, Bevy leaves out what it needs to despawn a mesh.
         .add_plugins(bevy::render::sync_world::SyncWorldPlugin)
         .add_plugins(plugins);
+    // Tests run side by side, and in a world this small, handing systems to threads costs more than they do.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
     app.finish();
     app.cleanup();
     app

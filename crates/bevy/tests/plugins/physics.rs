@@ -4,6 +4,7 @@ use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use bevy_setpiece::{
     avian3d::prelude::*, hand::HandPlugin, surface_of, vault::VaultPlugin, world::PhysicsWorld,
 };
+use setpiece::world::{Capsule, Purpose, World as _};
 
 use crate::conformance;
 
@@ -58,4 +59,22 @@ fn avian_conforms_to_the_world_trait_with_boxes_and_with_triangles() {
         };
         app.world_mut().run_system_once(check).unwrap();
     }
+}
+
+#[test]
+fn a_ray_from_inside_a_ball_is_faced_by_its_normal_and_a_wild_query_meets_nothing() {
+    let mut app = yard(64);
+    app.world_mut().spawn((RigidBody::Static, Collider::sphere(1.0), Transform::from_xyz(0.0, 5.0, 0.0)));
+    (0..3).for_each(|_| app.update());
+    let check = |world: PhysicsWorld| {
+        let (world, all) = (world.seen_by(Entity::PLACEHOLDER), Purpose::Moving.into());
+        let hit = world.cast(Capsule::ball(vec3(0.5, 5.0, 0.0), 0.0), Vec3::NEG_X, 9.0, all).unwrap();
+        assert_eq!((hit.distance, hit.normal), (0.0, Vec3::X));
+        let floor = world.cast(Capsule::ball(Vec3::Y, 0.0), Vec3::NEG_Y, f32::INFINITY, all).unwrap();
+        assert!((floor.distance - 1.0).abs() < 1e-3);
+        for shape in [Capsule::ball(Vec3::NAN, 0.1), Capsule::ball(Vec3::ZERO, -1.0)] {
+            assert_eq!([world.cast(shape, Vec3::X, 1.0, all), world.nearest(shape, 0.0, all)], [None; 2]);
+        }
+    };
+    app.world_mut().run_system_once(check).unwrap();
 }

@@ -60,11 +60,12 @@ fn a_field_of_a_field_is_set_and_its_neighbours_keep_their_defaults() {
 #[test]
 fn a_wrong_property_is_left_out_and_named_with_its_file_node_and_cause() {
     for (key, value, cause) in [
-        ("Plat", "", "no component has that name"),
-        ("Plate", "neds: 3", "neds"),
-        ("Plate", "needle: \"nedle\"", "no node is named `nedle`"),
-        ("Plate", "needs: \"heavy\"", "float"),
-        ("Solid", "Ball", "Ball"),
+        ("Plat", json!(""), "no component has that name"),
+        ("Plate", json!("neds: 3"), "neds"),
+        ("Plate", json!("needle: \"nedle\""), "no node is named `nedle`"),
+        ("Plate", json!("needs: \"heavy\""), "float"),
+        ("Plate", json!({ "needs": 3 }), "must be a string"),
+        ("Solid", json!("Ball"), "Ball"),
     ] {
         let (_, faults) = furnish(json!({ key: value }));
         assert!(
@@ -85,4 +86,24 @@ fn a_hull_keeps_a_box_whole_and_a_fine_ball_to_few_corners() {
         assert!(collider.shape().as_convex_polyhedron().unwrap().points().len() <= 98);
         assert!((share..1.001).contains(&(collider.mass(1.0) / volume)), "{}", collider.mass(1.0));
     }
+}
+
+#[test]
+fn a_solid_takes_strips_and_lists_together_and_leaves_out_what_has_gone_to_the_gpu() {
+    use bevy::{asset::RenderAssetUsages, mesh::PrimitiveTopology};
+    let mut app = crate::app(60, (PhysicsPlugins::default(), PropertiesPlugin));
+    let corners = Vec::from_iter((0..5_u8).map(|i| [f32::from(i), 2.0, f32::from(i % 2)]));
+    let strip = Mesh::new(PrimitiveTopology::TriangleStrip, default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners);
+    let mut gone = Mesh::from(Cuboid::default());
+    gone.asset_usage = RenderAssetUsages::RENDER_WORLD;
+    gone.take_gpu_data().unwrap();
+    let world = app.world_mut();
+    let parts = [Mesh::from(Cuboid::default()), strip, gone].map(|mesh| {
+        let mesh = Mesh3d(world.add_asset::<Mesh>(mesh));
+        world.spawn(mesh).id()
+    });
+    let solid = world.spawn(Transform::IDENTITY).add_children(&parts).insert(Solid::Mesh).id();
+    // A strip has a triangle for each corner after its second.
+    assert_eq!(world.get::<Collider>(solid).unwrap().shape().as_trimesh().unwrap().indices().len(), 12 + 3);
 }

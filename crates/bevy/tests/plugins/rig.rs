@@ -1,7 +1,8 @@
 use bevy::prelude::*;
 use bevy_setpiece::{
+    Side,
     rig::{Rig, RigFailed, Rigged, VaultClip},
-    vault::{InVault, Side, VaultEvent, Vaulter},
+    vault::{InVault, VaultEvent, Vaulter},
 };
 
 use crate::{
@@ -53,6 +54,17 @@ fn the_planted_hand_slides_less_than_a_centimetre_on_any_obstacle() {
     block(&mut app, [-0.05, 0.0, -0.9], [5.0, 1.0, -0.7]);
     let vaulter = dress(&mut app, Rig::mannequin).unwrap();
     assert_planted(&mut app, vaulter, 0.0, "hand.R");
+}
+
+#[test]
+fn a_vaulter_that_is_replaced_gets_its_rigs_clips_again() {
+    let mut app = yard(64);
+    let vaulter = dress(&mut app, Rig::mannequin).unwrap();
+    run::<VaultEvent>(&mut app, 3);
+    app.world_mut().entity_mut(vaulter).insert(Vaulter::default());
+    run::<VaultEvent>(&mut app, 3);
+    let entity = app.world().entity(vaulter);
+    assert!(entity.get::<Vaulter>().unwrap().style.clips == entity.get::<Rigged>().unwrap().clips());
 }
 
 #[test]

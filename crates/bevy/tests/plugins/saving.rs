@@ -35,6 +35,14 @@ fn a_save_outlasts_a_kill_at_each_step_and_a_damaged_one_is_put_aside() {
     );
 }
 
+#[test]
+fn a_state_that_could_not_be_restored_is_refused_when_it_is_taken() {
+    use bevy_setpiece::save::{Keep, SaveError, Snapshot};
+    let mut app = bevy::app::App::new();
+    app.keep_global::<f32>("speed", |_| f32::NAN, |_, _| {});
+    assert!(matches!(Snapshot::take(app.world_mut()), Err(SaveError::Damaged(kind, ..)) if kind == "speed"));
+}
+
 const CATALOGUE: &str = include_str!("fixtures/achievements-1.toml");
 
 #[test]

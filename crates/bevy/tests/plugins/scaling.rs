@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_setpiece::{
+    Side,
     avian3d::prelude::*,
     character::{Character, CharacterPlugin},
     parts::PartsPlugin,
@@ -75,7 +76,7 @@ fn a_block_grows_from_where_it_rests_lifts_its_load_and_weighs_its_size_cubed() 
     assert!(
         (app.world().get::<ComputedMass>(lower).unwrap().value() / (5.0 * size.powi(3)) - 1.0).abs() < 0.06
     );
-    assert!((0..2).all(|hand| shaken.iter().any(|own| own.0 == hand)));
+    assert!(Side::BOTH.into_iter().all(|hand| shaken.iter().any(|own| own.0 == hand)));
 }
 
 #[test]
@@ -117,7 +118,7 @@ fn a_trigger_at_a_thing_grabs_it_and_a_throw_keeps_the_speed_of_the_hand() {
     hold(&mut app, 1, at, false);
     run::<GrabEvent>(&mut app, 8);
     hold(&mut app, 1, at, true);
-    assert_eq!(run::<GrabEvent>(&mut app, 4), [GrabEvent::Grabbed(1, thing)]);
+    assert_eq!(run::<GrabEvent>(&mut app, 4), [GrabEvent::Grabbed(Side::Right, thing)]);
     let velocity = vec3(3.0, 2.0, 0.0);
     for _ in 0..48 {
         at += velocity / 64.0;
@@ -126,6 +127,6 @@ fn a_trigger_at_a_thing_grabs_it_and_a_throw_keeps_the_speed_of_the_hand() {
     }
     assert!(place_of(&app, thing).distance(at) < 0.45);
     hold(&mut app, 1, at, false);
-    assert_eq!(run::<GrabEvent>(&mut app, 1), [GrabEvent::Released(1, thing)]);
+    assert_eq!(run::<GrabEvent>(&mut app, 1), [GrabEvent::Released(Side::Right, thing)]);
     assert!(app.world().get::<LinearVelocity>(thing).unwrap().distance(velocity) < 0.4);
 }

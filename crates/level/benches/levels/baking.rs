@@ -30,8 +30,18 @@ pub fn run() {
     }
     println!("\nBaking, on {} threads", rayon::current_num_threads());
     println!(
-        "{:<32}{:>8}{:>8}{:>10}{:>6}{:>11}{:>9}{:>12}{:>12}{:>9}",
-        "", "ms", "1 core", "Recast ms", "MB", "Recast MB", "covers", "on surface", "vertices/m²", "slivers"
+        "{:<32}{:>8}{:>8}{:>13}{:>10}{:>6}{:>11}{:>9}{:>12}{:>12}{:>9}",
+        "",
+        "ms",
+        "1 core",
+        "floor alone",
+        "Recast ms",
+        "MB",
+        "Recast MB",
+        "covers",
+        "on surface",
+        "vertices/m²",
+        "slivers"
     );
     levels.iter().for_each(|(path, starts)| row(path, starts));
 }
@@ -44,16 +54,21 @@ fn row(path: &Path, starts: &[Vec3]) {
     let solid: Vec<[Vec3; 3]> = level.triangles.iter().map(|triangle| triangle.corners).collect();
     let has_peer = Bounds::around(solid.as_flattened().iter().copied()).size().max_element() < WIDEST;
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    // What Recast does too: no doors, lifts, liquids, jumps or drops.
+    let (mut bare, mut walking) = (Level::new(solid.iter().copied()), WalkOptions::default());
+    bare.walker = Walker { jump: 0.0, drop: 0.0, ..level.walker };
+    walking.starts = vec![map.start];
     // They take turns, so that a machine whose speed drifts is as slow for each.
-    let (mut milliseconds, mut one_core, mut runs) = (f32::MAX, f32::MAX, Vec::new());
+    let ([mut milliseconds, mut one_core, mut floor_alone], mut runs) = ([f32::MAX; 3], Vec::new());
     for _ in 0..ROUNDS {
         milliseconds = milliseconds.min(timed(|| level.bake(&options)));
         one_core = one_core.min(one_thread.install(|| timed(|| level.bake(&options))));
+        floor_alone = floor_alone.min(timed(|| bare.bake(&walking)));
         runs.extend(has_peer.then(|| recast(&solid, &level.walker, map.start)));
     }
     let slivers =
         measure::triangles(&map).into_iter().filter(|&corners| measure::sharpest(corners) < 1.0).count();
-    options.walker = Some(Walker { jump: 0.0, drop: 0.0, ..level.walker });
+    options.walker = Some(bare.walker);
     let on_foot = level.bake(&options).unwrap().map;
     let mut fixed = on_foot.clone();
     fixed.floors.retain(|floor| floor.surface != setpiece::automap::Surface::Lift);
@@ -74,7 +89,7 @@ fn row(path: &Path, starts: &[Vec3]) {
         }
     }
     println!(
-        "{:<32}{milliseconds:>8.0}{one_core:>8.0}{peer:>10}{peak:>6.0}{peer_peak:>11}{covers:>9}{:>11.1}%{:>12.2}{slivers:>9}",
+        "{:<32}{milliseconds:>8.0}{one_core:>8.0}{floor_alone:>13.0}{peer:>10}{peak:>6.0}{peer_peak:>11}{covers:>9}{:>11.1}%{:>12.2}{slivers:>9}",
         path.file_name().unwrap().display(),
         100.0 * on_surface,
         measure::density(&map),

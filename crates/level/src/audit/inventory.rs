@@ -79,7 +79,7 @@ impl Inventory {
                 0.0
             }
             Meeting::Monster(monster) => {
-                let unpaid = self.shoot(rules, *monster.health.get_ref());
+                let unpaid = self.shoot(rules, monster);
                 self.add(rules, &monster.drops);
                 unpaid
             }
@@ -94,9 +94,13 @@ impl Inventory {
     }
 
     /// The player uses the weapon that takes the smallest share of what they have for it.
-    fn shoot(&mut self, rules: &Rules, mut health: f32) -> f32 {
+    fn shoot(&mut self, rules: &Rules, monster: &Monster) -> f32 {
+        let mut health = *monster.health.get_ref();
         let cost = |weapon: &Weapon| weapon.cost.map_or(1, u32::from);
-        let harm = |weapon: &Weapon| weapon.damage.get_ref() * rules.accuracy;
+        let harm = |weapon: &Weapon| {
+            let taken = monster.takes.get(&weapon.ammo).map_or(1.0, |share| *share.get_ref());
+            weapon.damage.get_ref() * rules.accuracy * taken
+        };
         while health > 1e-3 {
             let shots = |weapon: &Weapon| (health / harm(weapon) - 1e-4).ceil().max(1.0) as u32;
             let held = |weapon: &Weapon| self.ammo[weapon.ammo.get_ref()];
@@ -105,7 +109,7 @@ impl Inventory {
                 .weapons
                 .iter()
                 .map(|name| &rules.weapons[name])
-                .filter(|weapon| held(weapon) >= cost(weapon));
+                .filter(|weapon| held(weapon) >= cost(weapon) && harm(weapon) > 0.0);
             let Some(weapon) = loaded.min_by(|a, b| share(a).total_cmp(&share(b))) else { return health };
             let fired = shots(weapon).min(held(weapon) / cost(weapon));
             health -= fired as f32 * harm(weapon);

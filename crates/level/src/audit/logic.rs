@@ -14,10 +14,11 @@ fn describe(thing: &Thing) -> String {
     }
 }
 
-pub fn findings(graph: &WalkGraph, exits: &[usize], completable: bool) -> Vec<Finding> {
-    let (things, state) = (&graph.level.things, &graph.reach.state);
+/// `attainable` says of each thing whether a player can set it off, and `exits` are the exits among those.
+pub fn findings(graph: &WalkGraph, attainable: &[bool], exits: &[usize], completable: bool) -> Vec<Finding> {
+    let things = &graph.level.things;
     let mut findings = Vec::new();
-    for (index, thing) in things.iter().enumerate().filter(|&(index, _)| !state.done[index]) {
+    for (index, thing) in things.iter().enumerate().filter(|&(index, _)| !attainable[index]) {
         let has_key =
             |key: &&String| things.iter().any(|other| other.kind == Kind::Key && other.name == **key);
         let is_first_leaf = || !things[..index].iter().any(|other| other.is_twin_of(thing));

@@ -1,6 +1,7 @@
 //! Follows the route that a player must take through a level, and says where its ammo or logic fails.
 
 mod inventory;
+mod keys;
 mod logic;
 mod planner;
 mod report;
@@ -11,7 +12,11 @@ mod trail;
 
 use std::{collections::BTreeMap, path::Path};
 
-use self::{inventory::Inventory, supply::Run};
+use self::{
+    inventory::Inventory,
+    keys::{Ration, Spendings},
+    supply::Run,
+};
 pub use self::{
     report::report_html,
     result::{AmmoTotals, Audit, Finding, FindingKind, Pickups, Route, Step, Stretch},
@@ -37,9 +42,15 @@ impl<'a> Campaign<'a> {
     /// Audits the next level, which was read from `file`. Of its exits, the route takes the one that is
     /// named after the file of the level to follow, or else the nearest outside secrets.
     pub fn audit(&mut self, graph: &WalkGraph, file: impl AsRef<Path>, next: Option<&Path>) -> Audit {
-        let (rules, level, done) = (self.rules, graph.level, &graph.reach.state.done);
+        let (rules, level, mut warnings) = (self.rules, graph.level, graph.warnings.clone());
+        let spendings = Spendings::new(graph).unwrap_or_else(|| {
+            warnings.push("there are too many ways to spend the keys, so they are taken to be kept".into());
+            Spendings::none(graph)
+        });
+        warnings.extend(unknown_classes(level, rules));
+        let done = spendings.attainable();
         let all = |kinds: &'static [Kind]| {
-            (0..done.len()).filter(move |&index| kinds.contains(&level.things[index].kind))
+            (0..level.things.len()).filter(move |&index| kinds.contains(&level.things[index].kind))
         };
         let leads_on = |exit: usize| {
             next.and_then(Path::file_stem).is_some_and(|next| *next == *level.things[exit].name)
@@ -52,7 +63,11 @@ impl<'a> Campaign<'a> {
             all(&[Kind::Pickup, Kind::Key]).filter(|&index| !graph.is_secret(index)).collect();
         let run = |wanted: Vec<usize>, carried: Option<Inventory>| {
             let mut search = Search::new(graph);
-            let trail = planner::tour(graph, &mut search, wanted, &exits);
+            let mut trail = planner::tour(graph, &mut search, &wanted, &exits, &Ration::default());
+            if !spendings.allow(&trail) {
+                trail =
+                    planner::tour(graph, &mut search, &wanted, &exits, &spendings.ration(&wanted, &exits));
+            }
             Run::new(graph, &mut search, rules, trail, Inventory::on_entering(rules, carried))
         };
         let ([hasty, careful], must_see) =
@@ -62,7 +77,8 @@ impl<'a> Campaign<'a> {
         self.carried = [&direct, &thorough].map(|run| Some(run.last().clone()));
 
         let completable = direct.trail.ends_at_an_exit(graph);
-        let mut findings = logic::findings(graph, &every_exit, completable);
+        let mut findings = logic::findings(graph, &done, &every_exit, completable);
+        findings.extend(spendings.soft_locks(graph));
         findings.iter_mut().for_each(|finding| finding.at_m = direct.trail.nearest(finding.position).at);
         let mut starved = direct.starvation();
         if thorough.starvation().is_empty() {
@@ -88,7 +104,7 @@ impl<'a> Campaign<'a> {
             },
             ammo: rules.ammo.keys().map(|name| (name.clone(), totals(level, rules, &direct, name))).collect(),
             findings,
-            warnings: graph.warnings.iter().cloned().chain(unknown_classes(level, rules)).collect(),
+            warnings,
             map,
         }
     }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::trail::Trail;
+use super::{keys::Ration, trail::Trail};
 use crate::{
     Kind, Trip, WalkGraph,
     field::NodeId,
@@ -17,6 +17,7 @@ pub struct Planner<'a, 'b> {
     search: &'b mut Search<'a>,
     /// Any one of these ends the level.
     exits: &'b [usize],
+    ration: &'b Ration,
     state: State,
     at: NodeId,
     trail: Trail,
@@ -26,12 +27,13 @@ pub struct Planner<'a, 'b> {
 pub fn tour<'a>(
     graph: &'a WalkGraph<'a>,
     search: &mut Search<'a>,
-    mut wanted: Vec<usize>,
+    wanted: &[usize],
     exits: &[usize],
+    ration: &Ration,
 ) -> Trail {
     let (state, at) = (graph.wiring.fresh(), graph.starts[0]);
-    let mut planner = Planner { graph, search, exits, state, at, trail: Trail::new(graph, at) };
-    let mut needed = Vec::new();
+    let mut planner = Planner { graph, search, exits, ration, state, at, trail: Trail::new(graph, at) };
+    let (mut wanted, mut needed) = (wanted.to_vec(), Vec::new());
     loop {
         // Stunts are made only while there is no other way on.
         planner.state.daring = false;
@@ -73,7 +75,7 @@ impl Planner<'_, '_> {
     }
 
     fn explore(&self, from: Option<ZoneId>, state: &State, allowed: impl Fn(usize) -> bool) -> Reach {
-        self.graph.explore(self.graph.only(from), state.clone(), allowed)
+        self.ration.explore(self.graph, self.graph.only(from), state.clone(), allowed)
     }
 
     fn exits_in(&self, reach: &Reach) -> bool {
@@ -114,7 +116,7 @@ impl Planner<'_, '_> {
     /// A pickup that opens nothing, in a place with a way back, changes no plan. So the planner goes straight on from
     /// one, and a level with ten times as many takes only ten times as long.
     fn go(&mut self, things: &[usize], is_good: impl Fn(&Reach) -> bool) -> bool {
-        let graph = self.graph;
+        let (graph, ration) = (self.graph, self.ration);
         let mut here = graph.only(self.zone());
         graph.spread(&mut here, &self.state, |_, _| true);
         let home = graph.leading_to(Vec::from_iter(self.zone()), &here, &self.state);
@@ -135,7 +137,7 @@ impl Planner<'_, '_> {
                 let judge = |thing: usize| {
                     let mut state = state.clone();
                     graph.wiring.set_off(&mut state, thing);
-                    is_good(&graph.explore(graph.only(zone), state, |_| true))
+                    is_good(&ration.explore(graph, graph.only(zone), state, |_| true))
                 };
                 let mut things =
                     goals.get(&id).into_iter().flatten().copied().filter(|&thing| !state.done[thing]);
@@ -160,10 +162,9 @@ impl Planner<'_, '_> {
     /// For each node, those of some things that can be set off from it now: on foot, or else in a leap.
     fn goals(&self, things: &[usize], here: &[bool]) -> FxHashMap<NodeId, Vec<usize>> {
         let (graph, state, mut goals) = (self.graph, &self.state, FxHashMap::<_, Vec<_>>::default());
-        for &thing in things
-            .iter()
-            .filter(|&&thing| graph.wiring.is_ready(state, thing) && graph.gets_at(here, state, thing))
-        {
+        let shut = self.ration.shut(graph, state);
+        let is_due = |thing: usize| graph.wiring.is_ready(state, thing) && !shut.contains(&thing);
+        for &thing in things.iter().filter(|&&thing| is_due(thing) && graph.gets_at(here, state, thing)) {
             let open = graph.spots[thing].iter().filter(|spot| graph.is_open(state, spot.gate));
             let on_foot = open
                 .clone()

@@ -70,6 +70,17 @@ pub struct Step {
     pub at_m: f32,
 }
 
+impl Step {
+    /// A word or two for it, such as `silver key` or `button`.
+    pub fn label(&self) -> String {
+        if matches!(self.kind, "key" | "door") {
+            format!("{} {}", self.name, self.kind)
+        } else {
+            self.kind.into()
+        }
+    }
+}
+
 /// A part of a route.
 #[derive(Debug, Clone, Copy, Serialize)]
 #[non_exhaustive]

@@ -95,6 +95,9 @@ pub(super) struct Monster {
     pub health: Spanned<f32>,
     #[serde(default)]
     pub drops: Amounts,
+    /// The share of a shot's damage that it takes, by type of ammo. All of it, for a type that is not named.
+    #[serde(default)]
+    pub takes: BTreeMap<Name, Spanned<f32>>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -195,6 +198,9 @@ impl Rules {
         file.monsters
             .values()
             .try_for_each(|monster| within("health", &monster.health, 0.0, 1.0e9).map(drop))?;
+        for share in file.monsters.values().flat_map(|monster| monster.takes.values()) {
+            within("takes", share, 0.0, 1000.0)?;
+        }
         self.start = file.start.unwrap_or(self.start);
         self.ammo.extend(file.ammo);
         self.weapons.extend(file.weapons);
@@ -231,6 +237,7 @@ impl Rules {
         let ammo = amounts
             .chain([&self.start.ammo])
             .flat_map(Amounts::keys)
+            .chain(self.monsters.values().flat_map(|monster| monster.takes.keys()))
             .chain(self.weapons.values().map(|weapon| &weapon.ammo));
         let weapons = self.pickups.values().flat_map(|pickup| &pickup.weapon).chain(&self.start.weapons);
         stray(ammo, &self.ammo, "ammo").or_else(|| stray(weapons, &self.weapons, "weapons"))

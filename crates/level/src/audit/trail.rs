@@ -14,6 +14,8 @@ use crate::{
 const DETOUR: f32 = 1.083;
 /// Points this much farther from something than the nearest are as good, in metres.
 const AS_NEAR: f32 = 1.0;
+/// A point this much higher or lower than the nearest is on another storey, and is not.
+const STOREY: f32 = 2.0;
 /// The treads that are passed over at once, when their box is far from what is looked for.
 const BOXED: usize = 128;
 
@@ -107,7 +109,7 @@ impl Trail {
         }
     }
 
-    /// The nearest tread to a point. Of several passes that are as near, the first.
+    /// The nearest tread to a point. Of several passes on its storey that are as near, the first.
     pub fn nearest(&self, point: Vec3) -> Tread {
         let distance = |tread: &Tread| tread.position.distance_squared(point);
         let boxed = |treads: &[Tread]| Bounds::around(treads.iter().map(|tread| tread.position));
@@ -118,11 +120,14 @@ impl Trail {
             near.flat_map(|(index, _)| index * BOXED..self.treads.len().min((index + 1) * BOXED))
         };
         let at_most = self.treads.iter().step_by(BOXED).map(distance).fold(f32::MAX, f32::min);
-        let least = within(at_most).map(|index| distance(&self.treads[index])).fold(at_most, f32::min);
-        let limit = (least.sqrt() + AS_NEAR).powi(2);
-        let first = within(limit).find(|&index| distance(&self.treads[index]) <= limit).unwrap_or(0);
-        let pass = self.treads[first..].iter().take_while(|tread| distance(tread) <= limit);
-        *pass.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(&self.treads[0])
+        let by_distance = |a: &Tread, b: &Tread| distance(a).total_cmp(&distance(b));
+        let best =
+            within(at_most).map(|index| self.treads[index]).min_by(by_distance).unwrap_or(self.treads[0]);
+        let limit = (distance(&best).sqrt() + AS_NEAR).powi(2);
+        let is_as_near =
+            |tread: &Tread| distance(tread) <= limit && (tread.position.y - best.position.y).abs() < STOREY;
+        let first = within(limit).find(|&index| is_as_near(&self.treads[index])).unwrap_or(0);
+        self.treads[first..].iter().copied().take_while(is_as_near).min_by(by_distance).unwrap_or(best)
     }
 
     pub fn position_at(&self, metres: f32) -> Vec3 {

@@ -1,9 +1,11 @@
 //! The walk graph to an automap.
 
 mod choose;
+mod corners;
 mod markers;
 mod navmesh;
 mod patches;
+mod rectangles;
 mod steps;
 mod storeys;
 

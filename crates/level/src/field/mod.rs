@@ -25,7 +25,7 @@ use self::{
     grid::floor,
     packed::{Form, NO_LAYER, Packed},
     raster::{Face, span},
-    solids::Solid,
+    solids::Solids,
     tile::{TILE, Tile},
 };
 pub use self::{
@@ -55,7 +55,7 @@ pub struct Field {
     corners: Vec<IVec2>,
     tiles: FxHashMap<IVec2, usize>,
     /// For each tile.
-    solids: Vec<Vec<Solid>>,
+    solids: Vec<Solids>,
     /// The first node of each column of each tile.
     columns: Vec<NodeId>,
     nodes: Vec<Packed>,
@@ -110,14 +110,14 @@ impl Field {
     }
 
     fn append(&mut self, tile: Tile) {
-        let [nodes, columns, forms] =
-            [self.nodes.len(), self.columns.len(), self.forms.len()].map(|count| count as u32);
-        let moved =
-            |node: &Packed| Packed { column: node.column + columns, form: node.form + forms, ..*node };
-        self.nodes.extend(tile.nodes.iter().map(moved));
+        let ([nodes, forms], index) =
+            ([self.nodes.len(), self.forms.len()].map(|count| count as u32), self.solids.len());
+        self.nodes.extend(tile.nodes);
+        self.nodes[nodes as usize..].iter_mut().for_each(|node| node.form += forms);
         self.columns.extend(tile.columns.iter().map(|first| first + nodes));
         self.rims.extend(tile.rims.iter().map(|rim| Rim { node: rim.node + nodes, ..*rim }));
         self.forms.extend(tile.forms);
+        self.forms[forms as usize..].iter_mut().for_each(|form| form.tile = index as u16);
         self.solids.push(tile.solids);
     }
 
@@ -139,14 +139,20 @@ impl Field {
         0..self.nodes.len() as NodeId
     }
 
+    /// The nodes of each tile.
+    pub fn by_tile(&self) -> impl IndexedParallelIterator<Item = Range<NodeId>> {
+        (0..self.corners.len())
+            .into_par_iter()
+            .map(|tile| self.columns[tile * COLUMNS]..self.columns[(tile + 1) * COLUMNS])
+    }
+
     /// Always inlined, so that only the fields that are used are fetched.
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> Node {
         let packed = &self.nodes[id as usize];
-        let column = packed.column as usize;
-        let within = IVec2::new((column % TILE as usize) as i32, (column % COLUMNS / TILE as usize) as i32);
-        let corner = self.corners.get(column / COLUMNS).copied().unwrap_or_default();
-        self.forms[packed.form as usize].node(corner + within, packed)
+        let (form, column) = (&self.forms[packed.form as usize], i32::from(packed.column));
+        let corner = self.corners.get(usize::from(form.tile)).copied().unwrap_or_default();
+        form.node(corner + IVec2::new(column % TILE, column / TILE), packed)
     }
 
     #[inline]
@@ -166,24 +172,34 @@ impl Field {
         self.tile_at(cell).map_or(0..0, |tile| self.column_in(tile, cell))
     }
 
+    /// The same, each with what it is.
+    #[inline(always)]
+    pub fn nodes_at(&self, cell: IVec2) -> impl Iterator<Item = (NodeId, Node)> + Clone {
+        let ids = self.column(cell);
+        let nodes = &self.nodes[ids.start as usize..ids.end as usize];
+        ids.zip(nodes).map(move |(id, packed)| (id, self.forms[packed.form as usize].node(cell, packed)))
+    }
+
     /// The heights of the fixed floor that is at or under a height, and of the ceiling over that floor.
     #[inline]
     pub fn gap(&self, cell: IVec2, height: f32) -> (f32, f32) {
         let Range { start, end } = self.column(cell);
-        let mut gap = (f32::NEG_INFINITY, f32::INFINITY);
-        for (layer, node) in self.nodes[start as usize..end as usize].iter().enumerate() {
-            if node.y <= height {
-                gap = (node.y, node.ceiling);
-            } else if layer == 0 {
-                gap.1 = node.y - self.forms[node.form as usize].depth();
-            }
-            // The highest fixed node is under the sky, and movers' follow it.
-            if node.y > height || node.ceiling == f32::INFINITY {
+        let nodes = &self.nodes[start as usize..end as usize];
+        let lowest = nodes.first().map(|node| (node, &self.forms[node.form as usize]));
+        let Some((mut floor, form)) = lowest.filter(|(_, form)| form.pose == FIXED) else {
+            return (f32::NEG_INFINITY, f32::INFINITY);
+        };
+        if floor.y > height {
+            return (f32::NEG_INFINITY, floor.y - form.depth());
+        }
+        // The highest fixed node is under the sky, and movers' follow it.
+        for node in &nodes[1..] {
+            if node.y > height || floor.is_under_sky() {
                 break;
             }
+            floor = node;
         }
-        let moves = start < end && self.forms[self.nodes[start as usize].form as usize].pose != FIXED;
-        if moves { (f32::NEG_INFINITY, f32::INFINITY) } else { gap }
+        (floor.y, floor.ceiling())
     }
 
     /// The nodes of the columns under a box, in order.
@@ -204,11 +220,15 @@ impl Field {
     #[inline(always)]
     pub fn link(&self, id: NodeId, side: usize) -> Option<NodeId> {
         let Packed { column, form, .. } = self.nodes[id as usize];
-        let layer = Some(self.forms[form as usize].links[side]).filter(|&layer| layer != NO_LAYER)?;
-        let along = ([column, column / TILE as u32][side % 2] % TILE as u32) as i32;
+        let form = &self.forms[form as usize];
+        let layer = Some(form.links[side]).filter(|&layer| layer != NO_LAYER)?;
+        let along = [i32::from(column), i32::from(column) / TILE][side % 2] % TILE;
         let first = match along == if side < 2 { TILE - 1 } else { 0 } {
             true => self.column_beside(id, side),
-            false => self.columns[column.wrapping_add_signed([1, TILE, -1, -TILE][side]) as usize],
+            false => {
+                let beside = i32::from(column) + [1, TILE, -1, -TILE][side];
+                self.columns[usize::from(form.tile) * COLUMNS + beside as usize]
+            }
         };
         Some(first + NodeId::from(layer))
     }

@@ -74,7 +74,7 @@ impl Node {
 
     /// Where the walker stands, in cells.
     pub fn stance(&self) -> Vec2 {
-        self.middle() + Vec2::from(self.nudge.map(f32::from)) / 100.0
+        self.middle() + Vec2::from(self.nudge.map(f32::from)) * 0.01
     }
 
     pub fn height_at(&self, point: Vec2) -> f32 {

@@ -12,18 +12,39 @@ pub type Layer = u16;
 pub const NO_LAYER: Layer = Layer::MAX;
 /// The parts of a metre that a [`Form`]'s depth is rounded up to. One is a unit of Quake's.
 const PARTS: f32 = 32.0;
+/// Those that headroom is rounded to, which is finer than [`SLACK`](super::SLACK). More than 500 m counts as that.
+const FINE_PARTS: f32 = 128.0;
+const SKY: u16 = u16::MAX;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Packed {
     pub y: f32,
-    pub ceiling: f32,
-    pub column: u32,
     pub form: u32,
+    /// Among those of its tile.
+    pub column: u16,
+    headroom: u16,
+}
+
+impl Packed {
+    pub fn new(node: &Node, column: u16, form: u32) -> Self {
+        let headroom = (((node.ceiling - node.y) * FINE_PARTS + 0.5) as u16).min(SKY - 1);
+        Self { y: node.y, form, column, headroom: if node.ceiling == f32::INFINITY { SKY } else { headroom } }
+    }
+
+    pub fn is_under_sky(&self) -> bool {
+        self.headroom == SKY
+    }
+
+    #[inline(always)]
+    pub fn ceiling(&self) -> f32 {
+        if self.is_under_sky() { f32::INFINITY } else { self.y + f32::from(self.headroom) / FINE_PARTS }
+    }
 }
 
 /// What a node has in common with others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Form {
+    pub tile: u16,
     slope: [u32; 2],
     /// The node that is one step away, in the column on each side.
     pub links: [Layer; 4],
@@ -41,7 +62,7 @@ impl Form {
     pub fn new(node: &Node, links: [Layer; 4], depth: f32) -> Self {
         let Node { slope, pose, nudge, footing, liquid, enclosed, pinched, .. } = *node;
         let (slope, depth) = (slope.to_array().map(f32::to_bits), (depth * PARTS + 0.99) as u16);
-        Self { slope, links, depth, pose, nudge, footing, liquid, enclosed, pinched }
+        Self { tile: 0, slope, links, depth, pose, nudge, footing, liquid, enclosed, pinched }
     }
 
     pub fn depth(&self) -> f32 {
@@ -49,7 +70,8 @@ impl Form {
     }
 
     #[inline(always)]
-    pub fn node(&self, cell: IVec2, &Packed { y, ceiling, .. }: &Packed) -> Node {
+    pub fn node(&self, cell: IVec2, packed: &Packed) -> Node {
+        let (y, ceiling) = (packed.y, packed.ceiling());
         let Self { slope: [x, z], pose, nudge, footing, liquid, enclosed, pinched, .. } = *self;
         let slope = Vec2::new(f32::from_bits(x), f32::from_bits(z));
         Node { cell, y, ceiling, slope, pose, nudge, footing, liquid, enclosed, pinched }

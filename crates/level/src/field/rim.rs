@@ -1,6 +1,6 @@
 //! The exact edges of the floor. The grid finds which edge is where, and the triangles say how it runs.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Node, NodeId, SIDES, SLACK, raster::Polygon, room::Wall, tile::Draft};
 
@@ -44,40 +44,48 @@ pub struct Rim {
 impl Draft<'_> {
     /// The rims in the order of their nodes, and the wall at each rim that has one.
     pub fn rims(&self) -> (Vec<Rim>, Vec<Wall>) {
-        let (mut rims, mut walls) = (Vec::new(), Vec::new());
-        let rows = (1..self.side - 1)
-            .map(|z| [1, self.side - 1].map(|x| self.column(self.corner + IVec2::new(x, z)).start));
-        for id in rows.flat_map(|[first, end]| first..end).filter(|&id| self.nodes[id].is_floor()) {
-            let node = &self.nodes[id];
-            for (side, next) in self.links[id].map(|next| next as usize).into_iter().enumerate() {
-                let (kind, segment) = if self.nodes.get(next).is_some_and(Node::is_floor) {
-                    if !self.steps_down(node, next, side) {
-                        continue;
+        let (mut rims, mut walls, side) = (Vec::new(), Vec::new(), self.side as usize);
+        let mut is_even = false;
+        for column in (1..side - 1).flat_map(|z| z * side + 1..z * side + side - 1) {
+            if is_even && self.is_plain(column) {
+                continue;
+            }
+            is_even = true;
+            for id in self.ids(column).filter(|&id| self.nodes[id].is_floor()) {
+                for side in 0..4 {
+                    let next = self.next(id, side).filter(|&next| self.nodes[next].is_floor());
+                    if next.is_none_or(|next| self.is_lower(next, id)) {
+                        is_even = false;
+                        rims.extend(self.rim(id, side, next, &mut walls));
                     }
-                    (RimKind::Step, self.ledge(node, side))
-                } else if let Some(wall) = self.wall(node, side) {
-                    walls.push(wall);
-                    (RimKind::Wall, Some(wall.segment))
-                } else {
-                    (RimKind::Ledge, self.ledge(node, side))
-                };
-                rims.extend(segment.map(|segment| Rim {
-                    node: id as NodeId,
-                    side: side as u8,
-                    kind,
-                    segment,
-                }));
+                }
             }
         }
         (rims, walls)
     }
 
-    /// Whether the floor drops from one node to the next and stays down, as it does not at a groove.
-    fn steps_down(&self, node: &Node, next: usize, side: usize) -> bool {
-        let is_lower = |other: &Node| node.y - other.y >= LEAST_STEP;
-        is_lower(&self.nodes[next])
-            && node.rise_to(&self.nodes[next], SIDES[side].as_vec2()) <= -LEAST_STEP
-            && self.nodes.get(self.links[next][side] as usize).is_none_or(is_lower)
+    /// The rim on a side where the floor ends, or goes on to a `lower` node.
+    fn rim(&self, id: usize, side: usize, lower: Option<usize>, walls: &mut Vec<Wall>) -> Option<Rim> {
+        let node = &self.nodes[id];
+        let (kind, segment) = if let Some(lower) = lower {
+            (self.steps_down(id, lower, side).then_some(RimKind::Step)?, self.ledge(node, side)?)
+        } else if let Some(wall) = self.wall(node, side) {
+            walls.push(wall);
+            (RimKind::Wall, wall.segment)
+        } else {
+            (RimKind::Ledge, self.ledge(node, side)?)
+        };
+        Some(Rim { node: id as NodeId, side: side as u8, kind, segment })
+    }
+
+    fn is_lower(&self, id: usize, than: usize) -> bool {
+        self.nodes[than].y - self.nodes[id].y >= LEAST_STEP
+    }
+
+    /// Whether the floor drops from a node to a lower one and stays down, as it does not on a slope or at a groove.
+    fn steps_down(&self, id: usize, lower: usize, side: usize) -> bool {
+        self.nodes[id].rise_to(&self.nodes[lower], SIDES[side].as_vec2()) <= -LEAST_STEP
+            && self.next(lower, side).is_none_or(|beyond| self.is_lower(beyond, id))
     }
 
     fn wall(&self, node: &Node, side: usize) -> Option<Wall> {

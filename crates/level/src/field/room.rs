@@ -59,7 +59,7 @@ impl Draft<'_> {
         for (id, range) in beside_walls {
             let node = self.nodes[id];
             for side in 0..2 {
-                let Some(next) = self.nodes.get(self.links[id][side] as usize) else { continue };
+                let Some(next) = self.next(id, side).map(|next| &self.nodes[next]) else { continue };
                 if next.footing == Footing::Free
                     && !passes(node.stance(), next.stance(), &near[range.clone()], radius)
                 {

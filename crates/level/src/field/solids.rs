@@ -1,12 +1,19 @@
 //! The room that movers take up at each of their poses.
 
 use glam::IVec2;
+use rayon::prelude::*;
+use smallvec::SmallVec;
 
-use super::{FIXED, Field, Pose, SLACK, raster::Fragment, square, tile::Draft};
+use super::{
+    FIXED, Field, NodeId, Pose, SLACK,
+    raster::Fragment,
+    square,
+    tile::{Draft, TILE, margin, wall_reach},
+};
 
 /// The heights that a mover takes up at one pose, in some columns of a row.
 #[derive(Debug, Clone, Copy)]
-pub struct Solid {
+struct Solid {
     first: IVec2,
     last_x: i32,
     pose: Pose,
@@ -14,18 +21,46 @@ pub struct Solid {
     high: f32,
 }
 
+/// Those of a tile and its margin.
+#[derive(Default)]
+pub struct Solids {
+    /// Row by row.
+    all: Vec<Solid>,
+    /// For each row of the tile, a bit for each column from which a body could touch one. Empty with no movers.
+    near: Vec<u64>,
+}
+
+impl Solids {
+    fn is_near(&self, cell: IVec2) -> bool {
+        let within = cell & (TILE - 1);
+        self.near.get(within.y as usize).is_some_and(|row| row >> within.x & 1 != 0)
+    }
+}
+
 impl Draft<'_> {
     /// The poses of the movers in a column, in order.
-    pub fn poses(&self, cell: IVec2) -> Vec<Pose> {
+    pub fn poses(&self, cell: IVec2) -> SmallVec<[Pose; 8]> {
         let all = self.raster.column(self.index(cell)).iter().map(|part| self.faces[part.face as usize].pose);
-        let mut poses: Vec<Pose> = all.filter(|&pose| pose != FIXED).collect();
+        let mut poses: SmallVec<_> = all.filter(|&pose| pose != FIXED).collect();
         poses.sort_unstable();
         poses.dedup();
         poses
     }
 
-    /// Those of the tile and its margin, row by row.
-    pub fn solids(&self) -> Vec<Solid> {
+    pub fn solids(&self) -> Solids {
+        let (all, reach, inner) =
+            (self.runs_of_solids(), wall_reach(self.walker), self.corner + margin(self.walker));
+        let mut near = vec![0; TILE as usize];
+        for solid in &all {
+            let from = (solid.first - reach - inner).max(IVec2::ZERO);
+            let to = (solid.first.with_x(solid.last_x) + reach - inner).min(IVec2::splat(TILE - 1));
+            let columns = (from.x..=to.x).fold(0, |bits, x| bits | 1 << x);
+            (from.y..=to.y).for_each(|z| near[z as usize] |= columns);
+        }
+        Solids { all, near }
+    }
+
+    fn runs_of_solids(&self) -> Vec<Solid> {
         let (mut solids, mut of_column, mut growing) =
             (Vec::<Solid>::new(), Vec::<Solid>::new(), Vec::<Solid>::new());
         for cell in square(self.corner, self.side) {
@@ -61,9 +96,19 @@ impl Draft<'_> {
 }
 
 impl Field {
+    /// The nodes that are on movers or beside them, at any height, in order.
+    pub fn by_movers(&self) -> impl ParallelIterator<Item = NodeId> {
+        let tiles = self.solids.par_iter().enumerate().filter(|(_, solids)| !solids.all.is_empty());
+        tiles.flat_map_iter(move |(tile, solids)| {
+            let cells = square(self.corners[tile], TILE).filter(move |&cell| solids.is_near(cell));
+            cells.flat_map(move |cell| self.column_in(tile, cell))
+        })
+    }
+
     /// The poses at which movers are in the way of a body, between two heights. One may come more than once.
     pub fn poses_in(&self, cell: IVec2, low: f32, high: f32) -> impl Iterator<Item = Pose> {
-        let solids = self.tile_at(cell).map_or(&[][..], |tile| &self.solids[tile]);
+        let near = self.tile_at(cell).map(|tile| &self.solids[tile]).filter(|solids| solids.is_near(cell));
+        let solids = near.map_or(&[][..], |solids| &solids.all);
         let (from, to) = (cell + self.girth + 1 - self.width, cell + self.girth);
         let rows = solids[solids.partition_point(|solid| solid.first.y < from.y)..].iter();
         rows.take_while(move |solid| solid.first.y <= to.y)

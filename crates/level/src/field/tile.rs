@@ -6,10 +6,10 @@ use glam::IVec2;
 use rustc_hash::FxHashMap;
 
 use super::{
-    FIXED, Footing, Liquid, NONE, Node, NodeId, Pose, Rim, SIDES, SLACK,
+    FIXED, Footing, Liquid, Node, NodeId, Pose, Rim, SIDES, SLACK,
     packed::{Form, Layer, NO_LAYER, Packed},
     raster::{Face, Fragment, Raster},
-    solids::Solid,
+    solids::Solids,
     square,
 };
 use crate::Walker;
@@ -25,7 +25,7 @@ pub struct Tile {
     /// The first node of each.
     pub columns: Vec<NodeId>,
     pub rims: Vec<Rim>,
-    pub solids: Vec<Solid>,
+    pub solids: Solids,
 }
 
 /// A tile and its margin, while it is worked on.
@@ -36,9 +36,12 @@ pub struct Draft<'a> {
     pub corner: IVec2,
     pub side: i32,
     pub nodes: Vec<Node>,
-    /// For each node, the one of the same pose that is one step away on each side.
-    pub links: Vec<[NodeId; 4]>,
+    /// For each node, the layer of the one of the same pose that is one step away on each side.
+    links: Vec<[Layer; 4]>,
+    /// The first node of each column.
     first: Vec<u32>,
+    /// Whether each column's nodes began as copies of those of the column before. Most did, and need no new work.
+    repeats: Vec<bool>,
 }
 
 /// How many cells away a wall can bear on where the walker stands.
@@ -55,14 +58,17 @@ pub fn build(tile: IVec2, faces: &[Face], chosen: &[u32], walker: &Walker, kept:
     let margin = margin(walker);
     let (corner, side) = (tile * TILE - margin, TILE + 2 * margin);
     let raster = Raster::new(faces, chosen, corner, side);
-    let (nodes, links) = (Vec::with_capacity(2 * (side * side) as usize), Vec::new());
-    let mut draft = Draft { faces, walker, raster, corner, side, nodes, links, first: vec![0] };
+    let columns = (side * side) as usize;
+    let (nodes, links, repeats) = (Vec::with_capacity(2 * columns), Vec::new(), vec![false; columns]);
+    let mut draft =
+        Draft { faces, walker, raster, corner, side, nodes, links, first: vec![0; columns + 1], repeats };
     let has_movers = chosen.iter().any(|&face| !faces[face as usize].is_fixed());
     for (index, cell) in square(corner, side).enumerate() {
         let start = draft.nodes.len();
         if cell.cmplt(kept[0]).any() || cell.cmpgt(kept[1]).any() {
             // Cropped away.
         } else if cell.x > kept[0].x && draft.raster.repeats(index) {
+            draft.repeats[index] = true;
             for id in draft.first[index - 1] as usize..start {
                 draft.nodes.push(Node { cell, ..draft.nodes[id] });
             }
@@ -73,12 +79,12 @@ pub fn build(tile: IVec2, faces: &[Face], chosen: &[u32], walker: &Walker, kept:
             }
             draft.nodes.truncate(start + usize::from(NO_LAYER));
         }
-        draft.first.push(draft.nodes.len() as u32);
+        draft.first[index + 1] = draft.nodes.len() as u32;
     }
     draft.link();
     let (rims, walls) = draft.rims();
     draft.make_room(&walls);
-    Tile { solids: if has_movers { draft.solids() } else { Vec::new() }, ..draft.finish(tile, &rims) }
+    Tile { solids: if has_movers { draft.solids() } else { Solids::default() }, ..draft.finish(&rims) }
 }
 
 /// Faces too close above each other for the walker to fit between.
@@ -93,9 +99,25 @@ impl Draft<'_> {
         (y * self.side + x) as usize
     }
 
+    /// The nodes of a column, by its index.
+    pub fn ids(&self, column: usize) -> Range<usize> {
+        self.first[column] as usize..self.first[column + 1] as usize
+    }
+
     pub fn column(&self, cell: IVec2) -> Range<usize> {
-        let index = self.index(cell);
-        self.first[index] as usize..self.first[index + 1] as usize
+        self.ids(self.index(cell))
+    }
+
+    /// The node that is one step away on a side.
+    pub fn next(&self, id: usize, side: usize) -> Option<usize> {
+        let layer = Some(self.links[id][side]).filter(|&layer| layer != NO_LAYER)?;
+        Some(self.first[self.index(self.nodes[id].cell + SIDES[side])] as usize + usize::from(layer))
+    }
+
+    /// Whether a column and the four beside it all repeat, so that its links are those of the column before.
+    pub fn is_plain(&self, column: usize) -> bool {
+        let side = self.side as usize;
+        [column, column + 1, column - 1, column + side, column - side].iter().all(|&own| self.repeats[own])
     }
 
     /// The fragments of a column that are there when a mover is at `pose`.
@@ -107,20 +129,26 @@ impl Draft<'_> {
 
     /// Links each node to whichever of the next columns' nodes it joins, and that one back.
     fn link(&mut self) {
-        let (side, mut links) = (self.side as usize, vec![[NONE; 4]; self.nodes.len()]);
-        let ids = |column: usize| self.first[column] as usize..self.first[column + 1] as usize;
+        let (side, mut links) = (self.side as usize, vec![[NO_LAYER; 4]; self.nodes.len()]);
         for column in (0..side - 1).flat_map(|z| z * side..z * side + side - 1) {
-            for (way, beside) in [ids(column + 1), ids(column + side)].into_iter().enumerate() {
-                for id in ids(column) {
+            for (way, beside) in [column + 1, column + side].into_iter().enumerate() {
+                let (own, theirs) = (self.ids(column), self.ids(beside));
+                if self.repeats[column] && self.repeats[beside] {
+                    own.clone().for_each(|id| links[id][way] = links[id - own.len()][way]);
+                    theirs.clone().for_each(|id| links[id][way + 2] = links[id - theirs.len()][way + 2]);
+                    continue;
+                }
+                for id in own.clone() {
                     let (node, across) = (&self.nodes[id], SIDES[way].as_vec2());
                     let joins = |&next: &usize| {
                         let other = &self.nodes[next];
-                        links[next][way + 2] == NONE
+                        links[next][way + 2] == NO_LAYER
                             && other.pose == node.pose
                             && node.joins(other, across, self.walker)
                     };
-                    if let Some(next) = beside.clone().find(joins) {
-                        (links[id][way], links[next][way + 2]) = (next as NodeId, id as NodeId);
+                    if let Some(next) = theirs.clone().find(joins) {
+                        links[id][way] = (next - theirs.start) as Layer;
+                        links[next][way + 2] = (id - own.start) as Layer;
                     }
                 }
             }
@@ -177,48 +205,50 @@ impl Draft<'_> {
     }
 
     /// Cuts the margin away, and packs the rest.
-    fn finish(&self, tile: IVec2, rims: &[Rim]) -> Tile {
-        let rows = (0..TILE).map(|z| [0, TILE].map(|x| self.column(tile * TILE + IVec2::new(x, z)).start));
-        let mut done = Tile::default();
-        done.nodes.reserve_exact(rows.clone().map(|[first, end]| end - first).sum());
+    fn finish(&self, rims: &[Rim]) -> Tile {
+        let inner = self.corner + margin(self.walker);
+        let rows = (0..TILE).map(|z| self.index(inner + IVec2::Y * z)).map(|row| row..row + TILE as usize);
+        let ids = |row: &Range<usize>| self.first[row.start]..self.first[row.end];
+        let (mut done, mut known) = (Tile::default(), FxHashMap::default());
+        done.nodes.reserve_exact(rows.clone().map(|row| ids(&row).len()).sum());
         done.columns.reserve_exact((TILE * TILE) as usize);
-        let (mut known, side) = (FxHashMap::default(), self.side as usize);
-        for (z, [first, end]) in rows.enumerate() {
-            let moved = |id: usize| (id - first + done.nodes.len()) as NodeId;
-            let [from, to] = [first, end].map(|id| rims.partition_point(|rim| (rim.node as usize) < id));
-            done.rims.extend(rims[from..to].iter().map(|rim| Rim { node: moved(rim.node as usize), ..*rim }));
-            let row = self.index(tile * TILE + IVec2::new(0, z as i32));
-            for index in row..row + TILE as usize {
-                let (column, ids) =
-                    (done.columns.len() as u32, self.first[index] as usize..self.first[index + 1] as usize);
-                let beside =
-                    [index + 1, index + side, index - 1, index - side].map(|other| self.first[other]);
-                done.columns.push(done.nodes.len() as NodeId);
-                for id in ids.clone() {
-                    let (node, links) = (&self.nodes[id], self.links[id]);
-                    let layer = |way: usize| {
-                        if links[way] == NONE { NO_LAYER } else { (links[way] - beside[way]) as Layer }
-                    };
-                    let base = if id == ids.start { self.fragments(node.cell, FIXED).next() } else { None };
-                    let form = Form::new(
-                        node,
-                        std::array::from_fn(layer),
-                        base.map_or(0.0, |base| node.y - base.0.low),
-                    );
-                    // Most often it is that of the same layer in the column before.
-                    let likely =
-                        done.nodes.len().checked_sub(ids.len()).map(|before| done.nodes[before].form);
-                    let form =
-                        likely.filter(|&likely| done.forms[likely as usize] == form).unwrap_or_else(|| {
-                            *known.entry(form).or_insert_with(|| {
-                                done.forms.push(form);
-                                done.forms.len() as u32 - 1
-                            })
-                        });
-                    done.nodes.push(Packed { y: node.y, ceiling: node.ceiling, column, form });
-                }
+        for row in rows {
+            let Range { start, end } = ids(&row);
+            let moved = |rim: &Rim| Rim { node: rim.node - start + done.nodes.len() as NodeId, ..*rim };
+            let [from, to] = [start, end].map(|id| rims.partition_point(|rim| rim.node < id));
+            done.rims.extend(rims[from..to].iter().map(moved));
+            for column in row.clone() {
+                self.pack(column, column > row.start && self.is_plain(column), &mut done, &mut known);
             }
         }
         done
+    }
+
+    /// Adds a column to a tile, whose forms are `known` by their places.
+    fn pack(&self, column: usize, is_plain: bool, done: &mut Tile, known: &mut FxHashMap<Form, u32>) {
+        let (ids, place) = (self.ids(column), done.columns.len() as u16);
+        done.columns.push(done.nodes.len() as NodeId);
+        for id in ids.clone() {
+            let (node, room) = (&self.nodes[id], |node: &Node| (node.footing, node.nudge, node.pinched));
+            let before = done.nodes.len().checked_sub(ids.len()).map(|before| done.nodes[before]);
+            if let Some(mut same) =
+                before.filter(|_| is_plain && room(node) == room(&self.nodes[id - ids.len()]))
+            {
+                same.column = place;
+                done.nodes.push(same);
+                continue;
+            }
+            let base = if id == ids.start { self.fragments(node.cell, FIXED).next() } else { None };
+            let form = Form::new(node, self.links[id], base.map_or(0.0, |(base, _)| node.y - base.low));
+            // Even so, it is most often that of the same layer in the column before.
+            let likely =
+                before.map(|before| before.form).filter(|&likely| done.forms[likely as usize] == form);
+            let add = || {
+                done.forms.push(form);
+                done.forms.len() as u32 - 1
+            };
+            let form = likely.unwrap_or_else(|| *known.entry(form).or_insert_with(add));
+            done.nodes.push(Packed::new(node, place, form));
+        }
     }
 }

@@ -3,25 +3,35 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3Swizzles;
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Face, Sheet, Vertex, VertexId};
+use super::{Face, FaceId, Sheet, Vertex, VertexId};
+use crate::field::cell_of;
 
 /// The side of a block, in metres. It does not follow the number of threads, so neither does the result.
 const SIDE: f32 = 20.0;
 
+impl Vertex {
+    /// A copy for another sheet.
+    fn alone(&self) -> Self {
+        let Self { at, target, doubt, pinned, waits, .. } = *self;
+        Self { at, target, doubt, pinned, waits, ..Self::default() }
+    }
+}
+
 impl Sheet {
-    /// Works on each block, whose vertices are frozen where other blocks share them. Returns the
-    /// vertices that were frozen, and their neighbours.
-    pub(super) fn in_blocks(&mut self, work: impl Fn(&mut Self) + Sync) -> Vec<VertexId> {
-        let mut blocks = BTreeMap::<[i32; 2], Vec<Face>>::new();
-        for face in std::mem::take(&mut self.faces) {
-            let block = (self.vertices[face.corners[0]].at.xz() / SIDE).as_ivec2();
-            blocks.entry(block.to_array()).or_default().push(face);
+    /// Works on each block, whose vertices are frozen where other blocks share them. Those and their neighbours still
+    /// wait afterwards. The borders are moved by `shift` of a block, so that a second pass can take them on.
+    pub(super) fn in_blocks(&mut self, shift: f32, work: impl Fn(&mut Self) + Sync) {
+        let mut blocks = BTreeMap::<[i32; 2], Vec<FaceId>>::new();
+        for (id, face) in self.faces.iter_enumerated() {
+            let corners = face.corners.map(|corner| &self.vertices[corner]);
+            let at = corners.iter().find(|corner| corner.waits).unwrap_or(&corners[0]).at;
+            blocks.entry(cell_of(at.xz() / SIDE + shift).to_array()).or_default().push(id);
         }
-        let worked = |faces: Vec<Face>| {
+        let worked = |faces: Vec<FaceId>| {
             let (mut block, origins) = self.copy(&faces);
             work(&mut block);
             block.faces.retain(|face| face.alive);
@@ -30,36 +40,36 @@ impl Sheet {
             let vertices: IndexVec<VertexId, _> = block.vertices.iter().zip(origins).map(state).collect();
             (block.faces, vertices)
         };
-        let done: Vec<_> = blocks.into_values().collect::<Vec<_>>().into_par_iter().map(worked).collect();
-        for vertex in &mut self.vertices {
-            vertex.faces.clear();
-            vertex.ties.clear();
-        }
-        let mut seams = Vec::new();
+        let done: Vec<_> =
+            Vec::from_iter(blocks.into_values()).into_par_iter().with_max_len(1).map(worked).collect();
+        let mut whole = Self::default();
+        let mut copies: IndexVec<VertexId, Option<VertexId>> = index_vec![None; self.vertices.len()];
         for (faces, vertices) in done {
-            vertices.iter().for_each(|&(origin, at, _)| self.vertices[origin].at = at);
             for Face { corners, label, error, .. } in faces {
-                let origins = corners.map(|corner| vertices[corner].0);
-                self.add_face(origins, label, error);
-                seams
-                    .extend(origins.into_iter().filter(|_| corners.iter().any(|&corner| vertices[corner].2)));
+                let corners = corners.map(|corner| vertices[corner]);
+                let is_at_a_border = corners.iter().any(|&(.., frozen)| frozen);
+                let corners = corners.map(|(origin, at, _)| {
+                    let old: &Vertex = &self.vertices[origin];
+                    let add = || whole.vertices.push(Vertex { at, waits: false, ..old.alone() });
+                    let copy = *copies[origin].get_or_insert_with(add);
+                    whole.vertices[copy].waits |= old.waits && is_at_a_border;
+                    copy
+                });
+                whole.add_face(corners, label, error);
             }
         }
+        *self = whole;
         self.tie();
-        seams.sort_unstable();
-        seams.dedup();
-        seams
     }
 
     /// A sheet of some faces, and where each of its vertices came from.
-    fn copy(&self, faces: &[Face]) -> (Self, Vec<VertexId>) {
+    fn copy(&self, faces: &[FaceId]) -> (Self, Vec<VertexId>) {
         let (mut block, mut origins, mut copies) = (Self::default(), Vec::new(), FxHashMap::default());
-        for face in faces {
+        for face in faces.iter().map(|&face| self.faces[face]) {
             let corners = face.corners.map(|origin| {
                 *copies.entry(origin).or_insert_with(|| {
-                    let Vertex { at, target, pinned, .. } = self.vertices[origin];
                     origins.push(origin);
-                    block.vertices.push(Vertex { at, target, pinned, ..Vertex::default() })
+                    block.vertices.push(self.vertices[origin].alone())
                 })
             });
             block.add_face(corners, face.label, face.error);

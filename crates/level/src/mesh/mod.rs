@@ -33,6 +33,14 @@ pub struct Vertex {
     pinned: bool,
     /// Some of its faces are in another block, so it is left alone.
     frozen: bool,
+    /// It has yet to be tried for removal.
+    waits: bool,
+}
+
+impl Vertex {
+    pub fn new(at: Vec3) -> Self {
+        Self { at, target: at, ..Self::default() }
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -59,7 +67,7 @@ pub fn turn([a, b, c]: [Vec3; 3]) -> f32 {
 
 impl Sheet {
     pub fn add_vertex(&mut self, at: Vec3) -> VertexId {
-        self.vertices.push(Vertex { at, target: at, ..Vertex::default() })
+        self.vertices.push(Vertex::new(at))
     }
 
     pub fn add_face(&mut self, corners: [VertexId; 3], label: Label, error: f32) {

@@ -2,8 +2,9 @@
 
 use glam::{Vec2, Vec3Swizzles};
 use index_vec::{IndexVec, index_vec};
+use rayon::prelude::*;
 
-use super::{Sheet, VertexId};
+use super::{Face, Sheet, VertexId};
 use crate::field::Segment;
 
 /// A hole narrower than this every way is closed, in metres.
@@ -12,15 +13,19 @@ const LEAST_HOLE: f32 = 0.25;
 impl Sheet {
     /// Ties together the ends of each edge that has no face, or another label, on its other side.
     pub(super) fn tie(&mut self) {
-        for index in self.faces.indices() {
-            let face = self.faces[index];
-            for [a, b] in [[0, 1], [1, 2], [2, 0]].map(|ends| ends.map(|i| face.corners[i])) {
-                let joined =
-                    self.beside(b, a).is_some_and(|(other, _)| self.faces[other].label == face.label);
-                if !joined && !self.is_tied(a, b) {
-                    self.vertices[a].ties.push(b);
-                    self.vertices[b].ties.push(a);
-                }
+        let open_sides = |face: &Face| {
+            let (label, sides) =
+                (face.label, [[0, 1], [1, 2], [2, 0]].map(|ends| ends.map(|i| face.corners[i])));
+            sides.map(|[a, b]| {
+                self.beside(b, a).is_none_or(|(other, _)| self.faces[other].label != label).then_some([a, b])
+            })
+        };
+        let open: Vec<_> =
+            self.faces.raw.par_iter().flat_map_iter(|face| open_sides(face).into_iter().flatten()).collect();
+        for [a, b] in open {
+            if !self.is_tied(a, b) {
+                self.vertices[a].ties.push(b);
+                self.vertices[b].ties.push(a);
             }
         }
     }

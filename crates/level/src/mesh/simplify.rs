@@ -28,12 +28,11 @@ pub fn simplify(sheet: &mut Sheet, error: impl Fn(Vec3) -> f32 + Sync) {
     while let Some((aside, height)) = tolerances.next() {
         let gauge = Gauge { error: &error, tolerance: height };
         sheet.pin(aside);
-        let everything = |sheet: &Sheet| sheet.vertices.indices().collect();
-        let waiting = match (aside, height) == TOLERANCES[0] {
-            true => sheet.in_blocks(|block| block.thin(everything(block), &gauge)),
-            false => everything(sheet),
-        };
-        sheet.thin(waiting, &gauge);
+        sheet.vertices.iter_mut().for_each(|vertex| vertex.waits = true);
+        if (aside, height) == TOLERANCES[0] {
+            [0.0, 0.5].into_iter().for_each(|shift| sheet.in_blocks(shift, |block| block.thin(&gauge)));
+        }
+        sheet.thin(&gauge);
         sheet.settle(&gauge);
         if sheet.vertex_count() as f32 <= area * DENSITY[0] || tolerances.peek().is_none() {
             return sheet.mend_slivers((area * DENSITY[1]) as usize, &gauge);
@@ -42,9 +41,11 @@ pub fn simplify(sheet: &mut Sheet, error: impl Fn(Vec3) -> f32 + Sync) {
 }
 
 impl Sheet {
-    /// Removes every vertex that can go, and moves the rest to their targets. Neighbours wait for the
+    /// Removes every waiting vertex that can go, and moves the rest to their targets. Neighbours wait for the
     /// next round, so that no vertex gathers a great fan of triangles.
-    fn thin(&mut self, mut waiting: Vec<VertexId>, gauge: &Gauge) {
+    fn thin(&mut self, gauge: &Gauge) {
+        let mut waiting =
+            Vec::from_iter(self.vertices.indices().filter(|&vertex| self.vertices[vertex].waits));
         let mut touched_in: IndexVec<VertexId, u32> = index_vec![0; self.vertices.len()];
         let (mut ring, mut edges) = (Vec::new(), Vec::new());
         for round in 1.. {

@@ -47,14 +47,13 @@ fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw>
     }
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let mut level = match extension.as_str() {
-        "glb" | "gltf" => gltf::read(bytes, path, options.scale.unwrap_or(1.0))?,
+        "glb" | "gltf" => gltf::read(bytes, path, options.scale.unwrap_or(1.0), options.skill)?,
         "obj" => obj::read(&file::text(bytes), options.scale.unwrap_or(1.0))?,
-        "map" => quake::read(&file::text(bytes), options.scale.unwrap_or(1.0 / 32.0))?,
+        "map" => quake::read(&file::text(bytes), options.scale.unwrap_or(1.0 / 32.0), options.skill)?,
         _ => return Err(Flaw::new("is not a level: the name must end in .glb, .gltf, .obj or .map")),
     };
     limits::TRIANGLES.check(level.triangles.len()).map_err(Flaw::new)?;
     level.skill = options.skill;
-    level.things.retain(|thing| thing.skills.contains(&options.skill));
     if level.triangles.is_empty() {
         level.triangles.clone_from(&level.navmesh);
     }

@@ -2,15 +2,21 @@
 
 use std::{borrow::Cow, path::Path};
 
-use glam::{Affine3A, Mat4, Quat, Vec3};
+use glam::{Affine3A, Quat};
 use serde_json::{Value, json};
-use setpiece::capture::{Bone, Retarget, Take};
+use setpiece::{
+    Side,
+    capture::{Bone, Retarget, Take},
+};
 
 use crate::{
     FileError,
     error::Flaw,
     file,
-    read::gltf::document::{Document, item},
+    read::gltf::{
+        document::{Document, item},
+        glb,
+    },
 };
 
 /// A rig with a take on it.
@@ -45,14 +51,7 @@ fn skeleton(document: &Document) -> Result<(Vec<Bone>, Vec<usize>), Flaw> {
             return Err(Flaw::new("it has two parents, or is its own ancestor").at(format!("node {index}")));
         }
         let node = item(&root.nodes, index, "node")?;
-        let (scale, rotation) = (
-            node.scale.map_or(Vec3::ONE, Vec3::from),
-            node.rotation.map_or(Quat::IDENTITY, Quat::from_array),
-        );
-        let local = node.matrix.map_or(
-            Affine3A::from_scale_rotation_translation(scale, rotation.normalize(), node.translation.into()),
-            |matrix| Affine3A::from_mat4(Mat4::from_cols_array(&matrix)),
-        );
+        let local = node.local();
         let place = parent.map_or(local, |parent| bones[parent].place * local);
         queue.extend(node.children.iter().map(|&child| (child, Some(bones.len()))));
         bones.push(Bone { name: node.name.clone(), parent, place });
@@ -69,11 +68,23 @@ struct Writer {
 
 impl Writer {
     fn push(&mut self, list: &str, item: Value) -> usize {
-        let mut items = self.json[list].as_array().cloned().unwrap_or_default();
+        let mut items = if let Value::Array(items) = self.json[list].take() { items } else { Vec::new() };
         items.push(item);
         let index = items.len() - 1;
         self.json[list] = items.into();
         index
+    }
+
+    /// glTF lets no animation move a node that has a matrix, so this gives it the matrix's parts.
+    fn take_apart(&mut self, node: usize, local: Affine3A) {
+        if let Some(Value::Object(fields)) = self.json["nodes"].get_mut(node)
+            && fields.remove("matrix").is_some()
+        {
+            let (scale, rotation, translation) = local.to_scale_rotation_translation();
+            fields.insert("scale".into(), json!(scale));
+            fields.insert("rotation".into(), json!(rotation.normalize()));
+            fields.insert("translation".into(), json!(translation));
+        }
     }
 
     fn accessor(&mut self, numbers: &[f32], width: usize) -> usize {
@@ -107,21 +118,20 @@ impl Writer {
 fn add(take: &Take, bytes: &[u8], path: &Path, name: &str) -> Result<Animated, Flaw> {
     let document = Document::parse(bytes, path)?;
     let (bones, nodes) = skeleton(&document)?;
-    let is_whole =
-        bytes.starts_with(b"glTF") && document.root.buffers.iter().all(|buffer| buffer.uri.is_none());
-    let glb = is_whole.then(|| gltf::Glb::from_slice(bytes).ok()).flatten();
-    let glb =
-        glb.ok_or_else(|| Flaw::new("a rig must be one whole file: export it as glTF Binary (.glb)"))?;
-    let json: Value =
-        serde_json::from_str(file::text(&glb.json).trim_end_matches('\0')).map_err(Flaw::new)?;
+    if !bytes.starts_with(b"glTF") || document.root.buffers.iter().any(|buffer| buffer.uri.is_some()) {
+        return Err(Flaw::new("a rig must be one whole file: export it as glTF Binary (.glb)"));
+    }
+    let (json, bin) = glb::split(bytes)?;
+    let json =
+        Value::Object(serde_json::from_str(file::text(json).trim_end_matches('\0')).map_err(Flaw::new)?);
     let skinned = json["skins"].as_array().into_iter().flatten().filter_map(|skin| skin["joints"].as_array());
     let joints = Vec::from_iter(skinned.flatten().filter_map(Value::as_u64));
     let mut out =
-        Writer { json, bin: glb.bin.unwrap_or_default().into(), channels: Vec::new(), samplers: Vec::new() };
+        Writer { json, bin: bin.unwrap_or_default().to_vec(), channels: Vec::new(), samplers: Vec::new() };
     let (mut moved, mut warnings, start) =
         (Vec::new(), Vec::new(), take.frames.first().map_or(0.0, |frame| frame.t));
     // The right hand is first, and so has a rig whose names give no side.
-    for hand in [1, 0] {
+    for hand in [Side::Right, Side::Left] {
         let (times, poses): (Vec<f32>, Vec<_>) =
             take.frames.iter().filter_map(|frame| Some((frame.t - start, frame.hand(hand)?))).unzip();
         let own = match Retarget::new(&bones, hand) {
@@ -160,6 +170,9 @@ fn add(take: &Take, bytes: &[u8], path: &Path, name: &str) -> Result<Animated, F
     if moved.is_empty() {
         return Err(Flaw::new(warnings.first().map_or("the take has no hands", String::as_str)));
     }
+    for &bone in &moved {
+        out.take_apart(nodes[bone], document.root.nodes[nodes[bone]].local());
+    }
     out.json["animations"].as_array_mut().into_iter().for_each(|old| old.retain(|own| own["name"] != name));
     out.push("animations", json!({ "name": name, "channels": out.channels, "samplers": out.samplers }));
     let first = json!({ "byteLength": out.bin.len() });
@@ -167,11 +180,6 @@ fn add(take: &Take, bytes: &[u8], path: &Path, name: &str) -> Result<Animated, F
         Some(buffer) => *buffer = first,
         None => out.json["buffers"] = json!([first]),
     }
-    let glb = gltf::Glb {
-        header: glb.header,
-        json: out.json.to_string().into_bytes().into(),
-        bin: Some(out.bin.into()),
-    };
     let bones = moved.into_iter().map(|bone| bones[bone].name.clone()).collect();
-    Ok(Animated { glb: glb.to_vec().map_err(Flaw::new)?, bones, warnings })
+    Ok(Animated { glb: glb::join(&out.json, out.bin), bones, warnings })
 }

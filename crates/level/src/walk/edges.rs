@@ -94,14 +94,12 @@ impl Edges<'_> {
                 |spot: &Spot| Some(Edge { needs: Some(index), ..Edge::new(spot.node, to?, Way::Teleport) });
             self.found.extend(self.spots[index].iter().filter_map(teleport));
         }
-        if !self.poses.all.is_empty() {
-            let decks = self.field.ids().into_par_iter().filter(|&id| self.field.node(id).pose != FIXED);
-            let boardings = decks.fold(Vec::new, |mut found, deck| {
-                self.board(deck, &mut found);
-                found
-            });
-            self.found.extend(boardings.collect::<Vec<_>>().into_iter().flatten());
-        }
+        let decks = self.field.by_movers().filter(|&id| self.field.node(id).pose != FIXED);
+        let boardings = decks.fold(Vec::new, |mut found, deck| {
+            self.board(deck, &mut found);
+            found
+        });
+        self.found.extend(boardings.collect::<Vec<_>>().into_iter().flatten());
         self.add_leaps(self.throws(), Way::Throw, &arrivals, zones);
         let walker = &self.field.walker;
         let catches =
@@ -112,11 +110,13 @@ impl Edges<'_> {
         // The ways out of water and up onto movers are leaps down, reversed, so those places are tried too.
         let reach = Vec3::new(walker.radius + 1.0, walker.jump.max(walker.step), walker.radius + 1.0);
         let pools: Vec<Bounds> = self.pools.bounds().map(|pool| pool.grown(reach)).collect();
-        let by_a_pool =
-            |&id: &NodeId| pools.iter().any(|pool| pool.overlaps(&Bounds::around([self.field.feet(id)])));
+        let by_a_pool = |&id: &NodeId| {
+            let feet = Bounds::around([self.field.feet(id)]);
+            pools.iter().any(|pool| pool.overlaps(&feet))
+        };
         let is_way_up =
             |zone: &Zone| zone.terms.pose != FIXED || (!pools.is_empty() && zone.shore.iter().any(by_a_pool));
-        stack.extend((0..seen.len()).filter(|&zone| is_way_up(&zones.all[zone])));
+        stack.par_extend(zones.all.par_iter().positions(is_way_up));
         while !stack.is_empty() {
             zones.join(&self.found[std::mem::replace(&mut joined, self.found.len())..]);
             let mut shore = Vec::new();

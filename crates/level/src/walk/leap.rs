@@ -59,7 +59,7 @@ pub fn all(field: &Field, shore: &[NodeId], deepest: f32) -> Vec<Leap> {
         }
         leaps
     };
-    shore.par_chunks(256).flat_map_iter(|nodes| nodes.iter().fold(Vec::new(), from)).collect()
+    shore.par_chunks(64).flat_map_iter(|nodes| nodes.iter().fold(Vec::new(), from)).collect()
 }
 
 /// Adds the landings of one flight, and says whether it got past the first wall.
@@ -73,7 +73,7 @@ pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -
     let mut flight = Flight { field, from, poses: Vec::new(), floor: None, decks: Vec::new(), leaps };
     let (mut low, mut high, mut fallen) = (start.y, start.y + rise.max(walker.step) + SLACK, 0.0);
     let mut left_floor = launch.thrown;
-    let mut body = Body { field, cell: start.cell, floors: [start.y; 65], moves: 0 };
+    let mut body = Body { field, cell: start.cell, floors: [start.y; 65], oldest: 0 };
     // The walker may stand nearer to a wall than the body's square reaches.
     body.cell = cell_of(start.middle() - stride * girth as f32);
     for behind in (0..girth).rev() {
@@ -98,32 +98,31 @@ pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -
                 flight.poses.push(pose);
             }
         }
-        let below =
-            field.column(cell).filter(|&id| field.node(id).y <= high && field.node(id).ceiling > high);
-        let floor = below.clone().find(|&id| field.node(id).pose == FIXED);
-        let level = |id: NodeId| (field.node(id).y - start.y).abs() <= walker.step;
-        let on_foot =
-            |id: NodeId| level(id) && field.node(id).is_floor() && field.node(id).liquid != Liquid::Lava;
-        if !left_floor
-            && let Some(id) = below.clone().find(|&id| field.node(id).pose == start.pose && on_foot(id))
-        {
+        let below = field.nodes_at(cell).filter(|(_, node)| node.y <= high && node.ceiling > high);
+        let on_foot = |(_, node): &(NodeId, Node)| {
+            let is_level = (node.y - start.y).abs() <= walker.step;
+            node.pose == start.pose && is_level && node.is_floor() && node.liquid != Liquid::Lava
+        };
+        if !left_floor && let Some((_, node)) = below.clone().find(on_foot) {
             // So far this is walking, which knows better whether the body fits.
-            if field.node(id).footing == Footing::Free {
+            if node.footing == Footing::Free {
                 return false;
             }
             continue;
         }
         left_floor = true;
-        let allowed = |id: &NodeId| !steps_off || field.node(*id).y < start.y - walker.step;
-        below
-            .filter(|&id| field.node(id).pose != FIXED)
-            .filter(allowed)
-            .for_each(|deck| flight.board(deck, high));
-        // A floor well under the highest one that the body is over is at the bottom of a slot.
-        let floor = floor.filter(allowed).filter(|&id| field.node(id).y >= low - walker.step - walker.radius);
+        let mut floor = None;
+        for (id, node) in below.filter(|(_, node)| !steps_off || node.y < start.y - walker.step) {
+            if node.pose != FIXED {
+                flight.board(id, high);
+            // A floor well under the highest one that the body is over is at the bottom of a slot.
+            } else if node.y >= low - walker.step - walker.radius {
+                floor = Some((id, node));
+            }
+        }
         if flight.land(floor, high)
             && !launch.thrown
-            && floor.is_some_and(|id| field.node(id).y >= start.y - walker.step)
+            && floor.is_some_and(|(_, node)| node.y >= start.y - walker.step)
         {
             break;
         }
@@ -137,7 +136,7 @@ struct Body<'a> {
     cell: IVec2,
     /// The highest floor that each of the last moves came over, for the widest body that is allowed.
     floors: [f32; 65],
-    moves: usize,
+    oldest: usize,
 }
 
 impl Body<'_> {
@@ -165,8 +164,8 @@ impl Body<'_> {
             }
         }
         let floors = &mut self.floors[..field.width as usize];
-        floors[self.moves % floors.len()] = floor;
-        (self.cell, self.moves) = (cell, self.moves + 1);
+        floors[self.oldest] = floor;
+        (self.cell, self.oldest) = (cell, if self.oldest + 1 < floors.len() { self.oldest + 1 } else { 0 });
         (floor.max(low) <= high).then(|| (floors.iter().copied().fold(floor, f32::max), high))
     }
 }
@@ -192,13 +191,13 @@ impl Flight<'_> {
     }
 
     /// Lands on a floor, unless it is the one that was under the last column. True when it is safe.
-    fn land(&mut self, floor: Option<NodeId>, high: f32) -> bool {
+    fn land(&mut self, floor: Option<(NodeId, Node)>, high: f32) -> bool {
         let (field, last) = (self.field, self.floor.take());
-        let Some(id) = floor else { return false };
-        let node = field.node(id);
-        let mut in_the_way =
-            field.poses_in(node.cell, node.y + field.walker.step, high + field.walker.height);
-        if node.footing == Footing::Cramped || in_the_way.any(|pose| pose == field.node(self.from).pose) {
+        let Some((id, node)) = floor else { return false };
+        let (left, top) = (field.node(self.from).pose, high + field.walker.height);
+        let is_in_the_way =
+            || field.poses_in(node.cell, node.y + field.walker.step, top).any(|pose| pose == left);
+        if node.footing == Footing::Cramped || (left != FIXED && is_in_the_way()) {
             self.floor = last;
             return false;
         }

@@ -42,7 +42,10 @@ impl<'a> Pools<'a> {
     /// Marks the floor that lies under them.
     pub fn soak(&self, field: &mut Field) {
         let inside = |&(hull, liquid): &(&Hull, Liquid)| {
-            let holds = |&id: &NodeId| hull.contains(field.feet(id) + Vec3::Y * ANKLE);
+            let heights = hull.bounds.min.y - 1.0..hull.bounds.max.y + 1.0;
+            let holds = |&id: &NodeId| {
+                heights.contains(&field.node(id).y) && hull.contains(field.feet(id) + Vec3::Y * ANKLE)
+            };
             (Vec::from_iter(field.under(&hull.bounds).filter(holds)), liquid)
         };
         let wet: Vec<_> = self.0.par_iter().map(inside).collect();

@@ -13,6 +13,7 @@ mod wiring;
 mod zones;
 
 use glam::Vec3;
+use rayon::prelude::*;
 use setpiece::ConfigError;
 
 pub use self::{crop::Crop, edges::Way};
@@ -136,7 +137,7 @@ impl<'a> WalkGraph<'a> {
             found,
         };
         let edges = edges.find(&mut zones, &starts);
-        zones.spots = spots.iter().map(|spots| zones.gather(spots)).collect();
+        zones.spots = spots.par_iter().map(|spots| zones.gather(spots)).collect();
         let wiring = Wiring::new(things);
         let reach = Reach { zones: Vec::new(), state: wiring.fresh(), deeds: Vec::new() };
         let secrets = Vec::new();

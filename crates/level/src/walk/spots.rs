@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec3};
 use parry3d::{
-    bounding_volume::Aabb,
+    bounding_volume::{Aabb, BoundingVolume},
     query::{Ray, RayCast},
     shape::TriMesh,
 };
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Bounds, Kind, Level, Thing, Trip,
-    field::{Field, Liquid, NodeId, Pose},
+    field::{Field, Liquid, Node, NodeId, Pose},
 };
 
 /// How far the player shoots, in metres.
@@ -90,8 +90,12 @@ fn touching(field: &Field, pools: &Pools, thing: &Thing) -> Vec<Spot> {
         let top = (surface.max(feet.y + walker.jump) + walker.height).min(node.ceiling - 0.01);
         thing.volume.touches(&Bounds::body(feet, radius, top - feet.y))
     };
-    let near = field.under(&thing.volume.bounds().grown(Vec3::splat(radius + field.grid.cell)));
-    near.filter(|&id| field.node(id).is_safe())
+    let bounds = thing.volume.bounds().grown(Vec3::splat(radius + field.grid.cell));
+    let is_level =
+        |node: Node| node.is_safe() && node.y <= bounds.max.y + 1.0 && node.ceiling >= bounds.min.y;
+    field
+        .under(&bounds)
+        .filter(|&id| is_level(field.node(id)))
         .filter(touches)
         .map(|node| Spot { node, gate: OPEN, in_air: false })
         .collect()
@@ -141,8 +145,11 @@ impl<'a> Sight<'a> {
             if self.mesh.intersects_local_ray(&ray, entry) {
                 return None;
             }
+            let around = Aabb::new(eye.min(centre), eye.max(centre));
             let hides = |&(_, (mover, bounds)): &(usize, &(&Thing, Aabb))| {
-                mover.position != thing.position && bounds.intersects_local_ray(&ray, entry)
+                bounds.intersects(&around)
+                    && mover.position != thing.position
+                    && bounds.intersects_local_ray(&ray, entry)
             };
             Some((id, self.movers.iter().enumerate().filter(hides).map(|(pose, _)| pose as Pose).collect()))
         };

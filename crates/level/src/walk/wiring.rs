@@ -1,10 +1,13 @@
 //! What the player has set off so far, and all that follows from it.
 //!
-//! Progress is never lost here: a door that has opened can be open again, and a key is not used up.
-//! So a level that is called broken is broken for the most careful player too.
+//! Progress is never lost here: a door that has opened can be open again. Keys that are used up are
+//! left to the audit. So a level that is called broken is broken for the most careful player too.
 
 use super::spots::ambush;
 use crate::{Kind, Thing, Trip};
+
+/// How often one thing is taken to be set off, at most. It ends a ring of relays.
+const MOST_REPEATS: u32 = 100;
 
 /// How the things of a level set each other off.
 pub struct Wiring<'a> {
@@ -91,23 +94,29 @@ impl<'a> Wiring<'a> {
         state.signals[index] > 0 || self.ambush[index].is_some_and(|teleporter| self.works(state, teleporter))
     }
 
+    /// What can be set off again, the player sets off as often as any counter wants.
     pub fn set_off(&self, state: &mut State, first: usize) {
-        let mut queue = vec![first];
-        while let Some(index) = queue.pop() {
-            if std::mem::replace(&mut state.done[index], true) {
-                continue;
-            }
+        let mut queue = vec![(first, MOST_REPEATS)];
+        while let Some((index, times)) = queue.pop() {
             let thing = &self.things[index];
+            let times = match (std::mem::replace(&mut state.done[index], true), thing.wait) {
+                (_, Some(_)) => times,
+                (false, None) => 1,
+                (true, None) => continue,
+            };
             state.gone[index] |= thing.kind == Kind::Wall && thing.trip == Trip::Shot;
             self.removes[index].iter().for_each(|&removed| state.gone[removed] = true);
             for &target in self.fires[index].iter().filter(|_| thing.kind != Kind::Teleporter) {
-                state.signals[target] += 1;
-                if self.things[target].obeys_signals() && state.signals[target] >= self.things[target].count {
-                    queue.push(target);
-                }
+                let needs = self.things[target].count.max(1);
+                let repeats = |signals: u32| signals.saturating_sub(needs - 1).min(MOST_REPEATS);
+                let before = state.signals[target];
+                state.signals[target] = before.saturating_add(times);
+                let more = repeats(state.signals[target]) - repeats(before);
+                queue.extend((more > 0 && self.things[target].obeys_signals()).then_some((target, more)));
             }
             let roused = self.hunters.iter().filter(|&&monster| self.is_roused(state, monster));
-            queue.extend(self.twins[index].iter().chain(roused).filter(|&&other| !state.done[other]));
+            let others = self.twins[index].iter().chain(roused).filter(|&&other| !state.done[other]);
+            queue.extend(others.map(|&other| (other, 1)));
         }
     }
 }

@@ -3,7 +3,8 @@
 //! A level has hundreds of thousands of nodes and a few thousand zones, so questions of what can be
 //! reached, with what, are asked of zones.
 
-use glam::Vec3;
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::{
     Bounds, Kind, Thing,
-    field::{Field, Liquid, NONE, Node, NodeId, Pose, RimKind},
+    field::{Field, Liquid, NONE, NodeId, Pose, RimKind},
 };
 
 pub type ZoneId = usize;
@@ -127,11 +128,9 @@ impl Zones {
     }
 
     pub fn gather(&self, spots: &[Spot]) -> Vec<(ZoneId, Gate)> {
-        let mut zones: Vec<_> =
-            spots.iter().filter_map(|spot| Some((self.of(spot.node)?, spot.gate))).collect();
-        zones.sort_unstable();
-        zones.dedup();
-        zones
+        let mut zones = BTreeSet::new();
+        zones.extend(spots.iter().filter_map(|spot| Some((self.of(spot.node)?, spot.gate))));
+        zones.into_iter().collect()
     }
 }
 
@@ -149,10 +148,15 @@ impl Sweep {
     /// Gives each node from `first` on a parent: an earlier node of its patch, or else itself. Sides 2 and 3 lead to
     /// earlier nodes, so one sweep finds the patches and merges them as they meet.
     fn new(field: &Field, first: NodeId, parent: &mut [NodeId], terms: impl Fn(NodeId) -> Terms) -> Self {
-        let mut sweep = Self::default();
-        for id in (first..first + parent.len() as NodeId).filter(|&id| field.node(id).is_safe()) {
-            let (mut own, back) = (id, [field.walk(id, 2), field.walk(id, 3)]);
-            for next in back.into_iter().flatten() {
+        let (mut sweep, ids) = (Self::default(), first..first + parent.len() as NodeId);
+        // How many of each node's sides are known to lead on.
+        let mut ways = vec![0_u8; parent.len()];
+        for id in ids.clone().filter(|&id| field.node(id).is_safe()) {
+            let mut own = id;
+            for next in [field.walk(id, 2), field.walk(id, 3)].into_iter().flatten() {
+                for end in [id, next].into_iter().filter(|&end| end >= first) {
+                    ways[(end - first) as usize] += 1;
+                }
                 if terms(next) != terms(id) {
                     sweep.borders.extend([Edge::new(id, next, Way::Step), Edge::new(next, id, Way::Step)]);
                 } else if next < first {
@@ -164,10 +168,10 @@ impl Sweep {
                 }
             }
             parent[(id - first) as usize] = own;
-            if back.contains(&None) || field.walk(id, 0).is_none() || field.walk(id, 1).is_none() {
-                sweep.shore.push(id);
-            }
         }
+        let is_shore =
+            |id: NodeId| field.node(id).is_safe() && (0..4).any(|side| field.walk(id, side).is_none());
+        sweep.shore = ids.filter(|&id| ways[(id - first) as usize] < 4 && is_shore(id)).collect();
         sweep
     }
 }
@@ -190,24 +194,15 @@ fn special_terms(
     gates: &mut Gates,
     spots: &[Vec<Spot>],
 ) -> FxHashMap<NodeId, (Gate, Option<usize>)> {
-    let (walker, reach) = (&field.walker, Vec3::splat(field.width as f32 * field.grid.cell));
-    let boxes = poses.all.iter().map(|placing| things[placing.thing].bounds().moved(placing.offset));
-    let boxes = boxes.map(|bounds| bounds.grown(reach));
-    let mut near = Vec::new();
-    for bounds in boxes {
-        let is_level =
-            |node: Node| node.is_safe() && node.y < bounds.max.y && node.y + walker.height > bounds.min.y;
-        near.extend(field.under(&bounds).filter(|&id| is_level(field.node(id))));
-    }
-    near.par_sort_unstable();
-    near.dedup();
+    let walker = &field.walker;
     let in_the_way = |id: NodeId| {
         let node = field.node(id);
         let all = field.poses_in(node.cell, node.y + walker.step, node.y + walker.height);
         let others = Vec::from_iter(all.filter(|&pose| poses.mover(pose) != poses.mover(node.pose)));
         (!others.is_empty()).then_some((id, others))
     };
-    let gated: Vec<_> = near.into_par_iter().filter_map(in_the_way).collect();
+    let gated: Vec<_> =
+        field.by_movers().filter(|&id| field.node(id).is_safe()).filter_map(in_the_way).collect();
     let mut special: FxHashMap<_, _> =
         gated.into_iter().map(|(id, poses)| (id, (gates.add(poses), None))).collect();
     for (index, thing) in things.iter().enumerate() {

@@ -32,6 +32,22 @@ fn ammo_after_the_fight_is_starvation() {
 }
 
 #[test]
+fn a_monster_is_not_met_through_the_floor_when_the_route_comes_nearer_on_its_own_storey() {
+    // The route passes 3 m over the fiends, takes a box, drops, and comes back to within 2.3 m of them for the key.
+    let storeys = Corridor::floorless(60.0).solid(0.0, 60.0, -8.0, -3.0).solid(0.0, 40.0, -0.5, 0.0);
+    let locked = storeys.solid(50.0, 50.5, 0.0, 12.0).across(
+        "func_door",
+        [50.0, 50.5, -3.0, 0.0],
+        "angle=-1,spawnflags=8",
+    );
+    let things = [("item_key2", 14.0), ("monster_demon1", 12.7), ("monster_demon1", 12.7)];
+    let below = things.into_iter().fold(locked, |map, (class, x)| map.point(class, [x, -2.25, 0.0], ""));
+    let audit = below.put("item_shells", 30.0).audit();
+    assert!(audit.findings.iter().all(|own| own.kind != Starved), "{:#?}", audit.findings);
+    assert_eq!(audit.ammo["shells"].left, 25 + 20 - 36);
+}
+
+#[test]
 fn a_dry_spell_runs_from_one_supply_to_the_next() {
     let audit = put_all(Corridor::new(200.0), "item_shells", &[30.0, 160.0]).audit();
     assert_findings(&audit, &[(DrySpell, "shells", 30.0)]);
@@ -100,4 +116,24 @@ fn a_campaign_carries_the_inventory_over() {
     assert_findings(&carried, &[]);
     assert_eq!(carried.ammo["shells"].left, 25 + 20 - 36);
     assert_findings(&audit_level(&second, ""), &[(Starved, "monster_demon1", 50.0)]);
+}
+
+#[test]
+fn the_flags_of_an_item_weapon_say_what_it_holds() {
+    let put =
+        |map: Corridor, flags: u8| map.point("item_weapon", [9.0, 0.0, 0.0], &format!("spawnflags={flags}"));
+    let audit = [1, 2 + 8, 4, 4 + 8].into_iter().fold(Corridor::new(20.0), put).audit();
+    assert_eq!(["shells", "rockets", "nails"].map(|name| audit.ammo[name].amount), [20, 10, 20 + 40]);
+}
+
+#[test]
+fn only_a_blast_kills_a_zombie_and_a_shambler_takes_half_of_one() {
+    let zombie = Corridor::new(30.0).put("monster_zombie", 20.0);
+    assert_findings(&zombie.audit(), &[(Starved, "monster_zombie", 20.0)]);
+    let armed = zombie.put("weapon_rocketlauncher", 9.0).audit();
+    assert_eq!((armed.ammo["rockets"].left, armed.ammo["shells"].left), (4, 25));
+    // A rocket does 110 × 0.7 × 0.5, so 600 health takes 16.
+    let level = Corridor::new(30.0).put("monster_shambler", 20.0).level();
+    let rules = "[start]\nweapons = ['rocket_launcher']\nammo = { rockets = 20 }";
+    assert_eq!(audit_level(&level, rules).ammo["rockets"].left, 4);
 }

@@ -194,6 +194,16 @@ fn a_suspended_character_resumes_from_where_it_was_put() {
 }
 
 #[test]
+fn a_throw_or_a_facing_that_is_not_a_number_is_ignored() {
+    let world = on_the_ground(&[]);
+    let mut player = standing(Vec3::ZERO, &world);
+    player.resume(Vec3::NAN);
+    player.launch(Vec3::INFINITY);
+    hold(&mut player, CharacterInput { face: Some(f32::NAN), ..going(0.0, 0.0) }, 0.5, &world);
+    assert!(player.feet().length() < 0.01 && player.facing() == 0.0, "{player:?}");
+}
+
+#[test]
 fn the_third_person_camera_stays_out_of_walls_and_backs_out_gently() {
     let config = CameraConfig { shoulder: 0.0, ..CameraConfig::THIRD_PERSON };
     let (world, mut camera) = (on_the_ground(&[block([-1.0, 0.0, 1.0], [1.0, 3.0, 1.1])]), Camera::default());

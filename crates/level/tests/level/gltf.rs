@@ -20,14 +20,16 @@ fn buffer(bytes: &[u8]) -> Value {
     json!({ "byteLength": bytes.len(), "uri": uri })
 }
 
-/// Adds an accessor of three floats an element, in a buffer of its own, and returns its index.
 fn add_points(file: &mut Value, points: &[Vec3]) -> usize {
-    let (index, bytes) =
-        (file["accessors"].as_array().unwrap().len(), floats(points.iter().flat_map(Vec3::to_array)));
-    let accessor =
-        json!({ "bufferView": index, "componentType": 5126, "type": "VEC3", "count": points.len() });
+    add_accessor(file, (5126, "VEC3", points.len()), &floats(points.iter().flat_map(Vec3::to_array)))
+}
+
+/// Adds an accessor, in a buffer of its own, and returns its index.
+fn add_accessor(file: &mut Value, (kind, shape, count): (u32, &str, usize), bytes: &[u8]) -> usize {
+    let index = file["accessors"].as_array().unwrap().len();
+    let accessor = json!({ "bufferView": index, "componentType": kind, "type": shape, "count": count });
     let view = json!({ "buffer": index, "byteLength": bytes.len() });
-    for (list, entry) in [("buffers", buffer(&bytes)), ("bufferViews", view), ("accessors", accessor)] {
+    for (list, entry) in [("buffers", buffer(bytes)), ("bufferViews", view), ("accessors", accessor)] {
         file[list].as_array_mut().unwrap().push(entry);
     }
     index
@@ -96,6 +98,24 @@ fn morph_targets_are_applied_by_the_node_s_weights_or_else_the_mesh_s() {
 }
 
 #[test]
+fn a_skinned_mesh_follows_its_joints_and_not_its_node() {
+    let mut file = cubes(json!([
+        { "mesh": 0, "skin": 0, "translation": [100, 0, 0] },
+        { "translation": [0, 4, 0], "children": [2] },
+        { "translation": [8, 0, 0] },
+    ]));
+    let doubling = floats(glam::Mat4::from_scale(Vec3::splat(2.0)).to_cols_array()).repeat(2);
+    let binds = add_accessor(&mut file, (5126, "MAT4", 2), &doubling);
+    file["skins"] = json!([{ "joints": [1, 2], "inverseBindMatrices": binds }]);
+    assert_eq!(bounds(&read(&file).unwrap())[0], Vec3::X * 100.0);
+    let joints = add_accessor(&mut file, (5121, "VEC4", 36), &[0_u8, 1, 0, 0].repeat(36));
+    let weights = add_accessor(&mut file, (5126, "VEC4", 36), &floats([0.75, 0.25, 0.0, 0.0]).repeat(36));
+    file["meshes"][0]["primitives"][0]["attributes"] =
+        json!({ "POSITION": 0, "JOINTS_0": joints, "WEIGHTS_0": weights });
+    assert_eq!(bounds(&read(&file).unwrap()), [vec3(2.0, 4.0, 0.0), vec3(4.0, 6.0, 2.0)]);
+}
+
+#[test]
 fn an_integer_may_be_written_with_a_point_and_may_not_have_a_fraction() {
     let mut file = cubes(json!([{ "mesh": 0.0 }]));
     file["accessors"][0]["count"] = json!(3.6e1);
@@ -113,6 +133,8 @@ fn gpu_instances_are_all_placed() {
         json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": places } } });
     assert_eq!(read(&file).unwrap().triangles.len(), 30 * 12);
     assert_near(area_from(&file, [2.0, 0.0, 2.0]), 30.0, 2.0);
+    file["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"] = json!({ "_ID": places });
+    assert_eq!(read(&file).unwrap().triangles.len(), 12);
 }
 
 #[test]
@@ -130,9 +152,28 @@ fn compressed_geometry_is_read_or_named() {
         json!([{ "bufferView": 0, "componentType": 5123, "normalized": true, "type": "VEC3", "count": 36 }]);
     assert_eq!(bounds(&read(&file).unwrap()), [Vec3::ZERO, vec3(8.0, 1.0, 5.0)]);
 
+    assert!(read(&file).unwrap().warnings.is_empty());
+    file["extensionsRequired"] = json!(["ACME_mesh_squeezing"]);
+    assert_says(read(&file).unwrap().warnings.concat(), &["ACME_mesh_squeezing"]);
+
     let mut draco = cubes(json!([{ "mesh": 0 }]));
     draco["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
     assert_says(read(&draco).unwrap_err(), &["level.gltf", "KHR_draco_mesh_compression", "Export again"]);
+}
+
+#[test]
+fn a_buffer_may_be_escaped_text_and_a_glb_may_have_an_unknown_chunk() {
+    let mut file = cubes(json!([{ "mesh": 0 }]));
+    let bytes = floats(block([0.0; 3], [2.0; 3]).as_flattened().iter().flat_map(Vec3::to_array));
+    let escaped = percent_encoding::percent_encode(&bytes, percent_encoding::NON_ALPHANUMERIC);
+    file["buffers"][0]["uri"] = json!(format!("data:application/gltf-buffer,{escaped}"));
+    let mut text = file.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let [version, whole, length] =
+        [2, 12 + 8 + text.len() as u32 + 8, text.len() as u32].map(u32::to_le_bytes);
+    let parts: [&[u8]; 7] = [b"glTF", &version, &whole, &length, b"JSON", &text, b"\0\0\0\0ACME"];
+    let level = Level::from_bytes(&parts.concat(), "level.glb", ReadOptions::default()).unwrap();
+    assert_eq!(bounds(&level), [Vec3::ZERO, Vec3::splat(2.0)]);
 }
 
 #[test]
@@ -153,7 +194,9 @@ fn a_damaged_file_is_refused_with_its_place_and_cause() {
         ("/accessors/0/count", json!(4_000_000_000_u32), "accessor 0"),
         ("/nodes/0/mesh", json!(7), "mesh 7"),
         ("/nodes/0/children", json!([1]), "node 1"),
+        ("/asset", json!({ "version": "2.1", "minVersion": "2.1" }), "asset.minVersion"),
         ("/buffers/0/uri", json!("lost%20file.bin"), "lost file.bin"),
+        ("/buffers/0/uri", json!("parts\\lost.bin"), "parts/lost.bin"),
         ("/buffers/0/uri", json!("https://example.invalid/a.bin"), "only local files"),
         ("/nodes/0/translation", json!([1e30, 0, 0]), "node 0 \"slab\""),
     ];
@@ -193,6 +236,15 @@ fn node_extras_say_what_a_quake_map_says() {
     let audit = audit_level(&level, "");
     let steps: Vec<_> = audit.route.steps.iter().map(|step| step.kind).collect();
     assert_eq!((steps, audit.ammo["shells"].amount), (vec!["key", "door", "exit"], 20));
+}
+
+#[test]
+fn a_part_of_an_assembly_is_scenery_and_a_button_of_another_skill_is_not_there() {
+    let marked = |extras| cube("box", [2.0, 0.0, 0.0], [1.0; 3], extras);
+    let part = marked(json!({ "setpiece": "part" }));
+    let button = marked(json!({ "setpiece": "button", "skills": "hard" }));
+    let level = read(&cubes(json!([{ "mesh": 0 }, part, button]))).unwrap();
+    assert_eq!((level.triangles.len(), level.scenery.len(), level.things.len()), (12, 12, 0));
 }
 
 #[test]

@@ -80,9 +80,23 @@ fn a_drop_that_strands_the_player_without_the_key_is_a_soft_lock() {
 }
 
 #[test]
-fn one_key_for_two_doors_is_warned_of_since_quake_uses_it_up() {
-    let doors =
-        |map: Corridor| map.put("item_key1", 10.0).door(20.0, SILVER).door(40.0, SILVER).level().warnings;
-    assert_says(doors(Corridor::new(60.0)).concat(), &["2 doors", "silver key", "keys for 1"]);
-    assert!(doors(Corridor::new(60.0).put("item_key1", 30.0)).is_empty());
+fn a_door_uses_its_key_up() {
+    let map = Corridor::new(60.0).put("item_key1", 10.0).door(20.0, SILVER).door(40.0, SILVER);
+    let short = map.audit();
+    assert!(!short.completable);
+    let lock = short.findings.iter().find(|finding| finding.kind == SoftLock).unwrap();
+    assert_near(lock.position.x, 40.25, 0.01);
+    assert_says(&lock.message, &["silver key", "none is left"]);
+
+    let enough = map.put("item_key1", 30.0).audit();
+    assert_findings(&enough, &[]);
+    let steps: Vec<_> = enough.route.steps.iter().map(|step| step.kind).collect();
+    assert_eq!(steps, ["key", "door", "key", "door", "exit"]);
+}
+
+#[test]
+fn a_door_that_takes_the_key_to_the_way_out_is_a_soft_lock() {
+    let audit = Corridor::new(30.0).door(0.5, SILVER).put("item_key1", 10.0).door(20.0, SILVER).audit();
+    assert!(audit.completable);
+    assert_findings(&audit, &[(SoftLock, "silver", 0.75)]);
 }

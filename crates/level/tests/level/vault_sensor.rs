@@ -4,8 +4,9 @@ use std::cell::Cell;
 
 use glam::{Affine3A, Quat, Vec3, vec3};
 use setpiece::{
+    Side,
     sketch::{Shape, Sketch, Tone},
-    vault::{Refusal, Side, Vault, VaultConfig, sense},
+    vault::{Refusal, Vault, VaultConfig, sense},
     world::{Capsule, Filter, Hit, Placement, SurfaceId, World},
 };
 use setpiece_level::{Collision, Level, Walker};

@@ -167,6 +167,19 @@ fn a_counter_waits_for_all_its_kills() {
 }
 
 #[test]
+fn a_relay_passes_every_kill_on_and_a_button_that_comes_back_fills_a_counter() {
+    let counted = Corridor::new(30.0).door(20.0, "targetname=gate,wait=-1");
+    let counted = counted.point("trigger_counter", [5.0, 5.0, 0.0], "targetname=sum,count=2,target=gate");
+    let relayed = counted.clone().point("trigger_relay", [6.0, 5.0, 0.0], "targetname=dead,target=sum");
+    let one = relayed.point("monster_dog", [9.0, 0.75, 0.0], "target=dead");
+    assert!(!one.audit().completable);
+    assert!(one.clone().point("monster_dog", [14.0, 0.75, 0.0], "target=dead").audit().completable);
+    assert!(one.point("trigger_relay", [7.0, 5.0, 0.0], "targetname=dead,target=dead").audit().completable);
+    assert!(counted.clone().button(9.0, 1.0, "target=sum").audit().completable);
+    assert!(!counted.button(9.0, 1.0, "target=sum,wait=-1").audit().completable);
+}
+
+#[test]
 fn killtarget_takes_a_wall_away() {
     let walled = Corridor::new(30.0).across("func_wall", [20.0, 21.0, 0.0, 12.0], "targetname=bars");
     assert!(!walled.audit().completable);

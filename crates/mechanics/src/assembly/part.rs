@@ -126,7 +126,7 @@ impl Part {
     }
 
     /// Its width and depth as it lies.
-    pub fn footprint(&self) -> glam::Vec2 {
+    pub(super) fn footprint(&self) -> glam::Vec2 {
         glam::Vec2::new(self.half_size.x, self.half_size.z) * 2.0
     }
 }

@@ -24,6 +24,27 @@ pub struct Zone {
     pub half_size: Vec2,
 }
 
+impl Zone {
+    /// One to each side of a model that sweeps some radius: three times the room that the parts need, and wide
+    /// enough for the longest.
+    pub fn beside(parts: &[Part], radius: f32) -> [Self; 2] {
+        let area: f32 = parts.iter().map(|part| part.footprint().element_product()).sum();
+        let longest = parts.iter().map(Part::footprint).fold(Vec2::ZERO, Vec2::max);
+        let half_size = longest.yx().max(Vec2::splat((1.5 * area).sqrt())) * 0.55;
+        [-1.0, 1.0].map(|side: f32| {
+            let position = Vec3::X * side * (radius * 1.05 + half_size.x);
+            Self { placement: Placement { position, rotation: Quat::IDENTITY }, half_size }
+        })
+    }
+
+    /// Its four corners.
+    pub fn corners(&self) -> [Vec3; 4] {
+        let Placement { position, rotation } = self.placement;
+        let Vec2 { x, y } = self.half_size;
+        [[-x, -y], [-x, y], [x, -y], [x, y]].map(|[x, z]| position + rotation * Vec3::new(x, 0.0, z))
+    }
+}
+
 /// Where parts lie.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]

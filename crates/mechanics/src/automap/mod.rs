@@ -18,4 +18,4 @@ pub use map::{Automap, Floor, Storey, Surface};
 pub use markers::{Marker, MarkerKind, Markers, Progress, UnknownMarker};
 pub use palette::Palette;
 pub use save::{NewerSave, Save};
-pub use view::{Eye, Mode, View, ViewConfig, ViewInput};
+pub use view::{Mode, View, ViewConfig, ViewInput};

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{EulerRot, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::ConfigError;
+use crate::{ConfigError, world::Placement};
 
 /// How much of the automap the player gets.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,15 +83,6 @@ pub struct ViewInput {
     pub toggle_first_person: bool,
 }
 
-/// A place and a direction to look from. It looks along its own -Z.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Eye {
-    /// Where it is.
-    pub position: Vec3,
-    /// How it is turned.
-    pub rotation: Quat,
-}
-
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 struct Orbit {
     offset: Vec3,
@@ -113,8 +104,14 @@ pub struct View {
 }
 
 impl View {
-    /// Moves the view, and returns where the map's camera goes.
-    pub fn step(&mut self, config: &ViewConfig, input: &ViewInput, player: Eye, seconds: f32) -> Eye {
+    /// Moves the view, and returns where the map's camera goes. It and the player's eyes look along their own -Z.
+    pub fn step(
+        &mut self,
+        config: &ViewConfig,
+        input: &ViewInput,
+        player: Placement,
+        seconds: f32,
+    ) -> Placement {
         let is_sound =
             (input.tumble + input.pan + input.zoom + input.rise).is_finite() && player.rotation.is_finite();
         if !is_sound {
@@ -133,7 +130,7 @@ impl View {
             *glance += input.tumble;
             glance.y = glance.y.clamp(tilt - FRAC_PI_2, tilt + FRAC_PI_2);
             let rotation = Quat::from_euler(EulerRot::YXZ, facing - glance.x, tilt - glance.y, 0.0);
-            return Eye { rotation, ..player };
+            return Placement { rotation, ..player };
         }
         self.steer(config, input, facing);
         let share = if config.lag > 0.0 { crate::curves::damping(1.0 / config.lag, seconds) } else { 1.0 };
@@ -144,7 +141,7 @@ impl View {
         now.zoom += (goal.zoom - now.zoom) * share;
         let rotation = Quat::from_euler(EulerRot::YXZ, facing + now.yaw, -config.pitch - now.pitch, 0.0);
         let back = rotation * Vec3::Z * config.distance * now.zoom.exp2();
-        Eye { position: player.position + now.offset + back, rotation }
+        Placement { position: player.position + now.offset + back, rotation }
     }
 
     /// How far the point looked at is from the player.

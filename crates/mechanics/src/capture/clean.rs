@@ -4,7 +4,7 @@ use glam::{DMat3, DVec3, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use super::{Frame, JOINTS, Joints, ROOTS, Take, WRIST, joint, placement};
-use crate::ConfigError;
+use crate::{ConfigError, Side};
 
 /// The most frames to each side that one is smoothed with.
 const WIDEST: usize = 128;
@@ -36,7 +36,7 @@ impl CleanConfig {
 impl Take {
     /// The same frames with jitter filtered, short gaps bridged, and each bone at its median length.
     pub fn cleaned(&self, config: &CleanConfig) -> Self {
-        let [left, right] = [0, 1].map(|hand| clean(&self.frames, hand, config));
+        let [left, right] = Side::BOTH.map(|hand| clean(&self.frames, hand, config));
         let frames = self.frames.iter().zip(left).zip(right).map(|((frame, left), right)| Frame {
             t: frame.t,
             left,
@@ -57,7 +57,7 @@ fn sum<'a>(terms: impl IntoIterator<Item = (f32, &'a Joints)>) -> Joints {
     sum
 }
 
-fn clean(frames: &[Frame], hand: usize, config: &CleanConfig) -> Vec<Option<Box<Joints>>> {
+fn clean(frames: &[Frame], hand: Side, config: &CleanConfig) -> Vec<Option<Box<Joints>>> {
     let mut known = Vec::from_iter(frames.iter().filter_map(|frame| Some((frame.t, *frame.hand(hand)?))));
     // A quaternion and its negative are one rotation, and only neighbours of one sign can be averaged.
     for index in 1..known.len() {

@@ -10,7 +10,7 @@ pub use self::{
     clean::CleanConfig,
     retarget::{Bone, Retarget, RetargetError},
 };
-use crate::world::Placement;
+use crate::{Side, world::Placement};
 
 const VERSION: u32 = 1;
 /// How many joints a hand has. In OpenXR's order they are the palm, the wrist, four of the thumb, and five of each
@@ -50,9 +50,9 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// 0 is the left hand, and 1 the right.
-    pub fn hand(&self, hand: usize) -> Option<&Joints> {
-        if hand == 0 { self.left.as_deref() } else { self.right.as_deref() }
+    /// One of the hands, if it is tracked.
+    pub fn hand(&self, side: Side) -> Option<&Joints> {
+        [&self.left, &self.right][side].as_deref()
     }
 }
 
@@ -93,7 +93,7 @@ impl Take {
             let is_sound = |own: &[f32; 7]| {
                 own.iter().all(|value| value.abs() <= 1.0e6) && Quat::from_slice(&own[3..]).length() > 0.5
             };
-            for (hand, side) in ["left", "right"].into_iter().enumerate() {
+            for (hand, side) in Side::BOTH.into_iter().zip(["left", "right"]) {
                 if let Some(joint) =
                     frame.hand(hand).and_then(|joints| joints.iter().position(|own| !is_sound(own)))
                 {

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use super::{Joints, ROOTS, WRIST, placement};
+use crate::Side;
 
 const DIGITS: [&[&str]; 5] = [&["thumb"], &["index"], &["middle"], &["ring"], &["little", "pinky"]];
 
@@ -56,8 +57,8 @@ fn frame(along: Vec3, across: Vec3) -> Quat {
 }
 
 impl Retarget {
-    /// Finds a hand's bones by name: 0 is the left hand, and 1 the right. It needs two fingers besides the thumb.
-    pub fn new(bones: &[Bone], hand: usize) -> Result<Self, RetargetError> {
+    /// Finds a hand's bones by name. It needs two fingers besides the thumb.
+    pub fn new(bones: &[Bone], hand: Side) -> Result<Self, RetargetError> {
         let (sides, names) =
             ([["left", "l"], ["right", "r"]], Vec::from_iter(bones.iter().map(|bone| words(&bone.name))));
         let has = |bone: usize, wanted: &[&str]| names[bone].iter().any(|word| wanted.contains(&&**word));
@@ -65,7 +66,8 @@ impl Retarget {
             std::iter::successors(Some(bone), |&own| bones[own].parent.filter(|&parent| parent < own))
         };
         let is_other = |bone: usize| {
-            line(bone).find_map(|own| (0..2).find(|&side| has(own, &sides[side]))) == Some(1 - hand)
+            line(bone).find_map(|own| Side::BOTH.into_iter().find(|&side| has(own, &sides[side])))
+                == Some(hand.other())
         };
         let chains = [0, 1, 2, 3, 4].map(|digit| {
             let is_phalanx = |bone| {
@@ -93,8 +95,7 @@ impl Retarget {
         };
         let at = |bone: usize| Vec3::from(bones[bone].place.translation);
         let rest = |bone: usize| bones[bone].place.to_scale_rotation_translation().1;
-        let (sign, ahead) =
-            (if hand == 0 { -1.0 } else { 1.0 }, at(knuckles[(knuckles.len() - 1) / 2]) - at(wrist));
+        let (sign, ahead) = (hand.sign(), at(knuckles[(knuckles.len() - 1) / 2]) - at(wrist));
         let palm = frame(ahead, (at(last) - at(first)) * sign);
         let mut fingers = Vec::new();
         for (digit, chain) in chains.iter().enumerate() {

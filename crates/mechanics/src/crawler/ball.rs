@@ -77,6 +77,16 @@ impl<'a> Ball<'a> {
         true
     }
 
+    /// Whether it can crawl straight from one place to another: nothing is in the way, and it has a grip throughout.
+    pub fn leads(&self, from: Vec3, to: Vec3) -> bool {
+        self.passes(from, to) && self.is_held(from, to)
+    }
+
+    /// Whether what is nearest to its centre leaves it no room to ride at its height.
+    pub fn is_tight(&self, nearest: &Hit) -> bool {
+        nearest.distance < self.height - 4.0 * self.skin()
+    }
+
     /// Backs away from surfaces until it rides at its height, or is midway between two. Gives its place and
     /// what is nearest there, unless it does not fit or has nothing in reach.
     pub fn settle(&self, mut centre: Vec3) -> Option<(Vec3, Hit)> {

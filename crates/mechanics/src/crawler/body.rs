@@ -206,7 +206,7 @@ impl Body {
         let all = || self.felt.iter().chain([&self.other]).flatten();
         // On an open floor or wall, which is most of the time, there is nothing to weigh.
         let is_flat = all().all(|felt| felt.normal.dot(grip.normal) > 0.999);
-        for felt in all().take(if is_flat { 0 } else { usize::MAX }) {
+        for felt in all().take_while(|_| !is_flat) {
             let distance = felt.distance(self.position, ball.radius);
             up += felt.normal * weight(felt.normal, distance);
             if felt.normal.dot(grip.normal) < 0.5 && ball.height - distance > deepest {

@@ -109,8 +109,7 @@ impl Crumbs {
             let spot = ball.settle(end).map(|(position, hit)| Spot { position, hit });
             if let Some(spot) = spot.filter(|spot| spot.hit.normal.dot(hit.normal) < 0.9 || !is_flat)
                 && let Some(cover) = self.need(index, spot, ball)
-                && ball.passes(origin, spot.position)
-                && ball.is_held(origin, spot.position)
+                && ball.leads(origin, spot.position)
             {
                 self.lay_chain(index, &[spot], cover, ball);
             }
@@ -176,8 +175,7 @@ impl Crumbs {
             );
         }
         let end = ball.advance(at, -from.normal * (height(at) + self.spacing() / 2.0));
-        let is_tight =
-            || ball.settle(end).is_some_and(|(_, hit)| hit.distance < ball.height - 4.0 * ball.skin());
+        let is_tight = || ball.settle(end).is_some_and(|(_, hit)| ball.is_tight(&hit));
         (rims > 0 && height(end) < 0.0 && is_tight()).then_some([start, at, end])
     }
 
@@ -189,7 +187,7 @@ impl Crumbs {
         };
         let (mut chain, mut at, mut rest) = (Vec::new(), self.at(from), points);
         while !rest.is_empty() {
-            let leads = rest.iter().rposition(|&to| ball.passes(at, to) && ball.is_held(at, to));
+            let leads = rest.iter().rposition(|&to| ball.leads(at, to));
             let Some((i, next)) = leads.and_then(|i| Some((i, spot(&rest[i])?))) else { return };
             (at, rest) = (next.position, &rest[i + 1..]);
             chain.push(next);
@@ -202,11 +200,10 @@ impl Crumbs {
         let lift = |centre: &Vec3| ball.settle(*centre).map(|(position, hit)| Spot { position, hit });
         let Some(end) = trail.last().and_then(lift) else { return };
         let Some(cover) = self.need(from, end, ball) else { return };
-        let leads = |a: Vec3, b: Vec3| ball.passes(a, b) && ball.is_held(a, b);
         let (mut chain, mut at, mut rest) = (Vec::new(), self.at(from), &trail[..trail.len() - 1]);
-        while !leads(at, end.position) {
-            let spots = rest.iter().enumerate().rev().filter_map(|(i, centre)| Some((i, lift(centre)?)));
-            let Some((i, spot)) = spots.into_iter().find(|(_, spot)| leads(at, spot.position)) else {
+        while !ball.leads(at, end.position) {
+            let mut spots = rest.iter().enumerate().rev().filter_map(|(i, centre)| Some((i, lift(centre)?)));
+            let Some((i, spot)) = spots.find(|(_, spot)| ball.leads(at, spot.position)) else {
                 return;
             };
             (at, rest) = (spot.position, &rest[i + 1..]);
@@ -233,8 +230,7 @@ impl Crumbs {
 
     /// The nearest crumb that stands for a spot.
     fn cover(&self, spot: Spot, ball: Ball) -> Option<u32> {
-        let is_tight = spot.hit.distance < ball.height - 4.0 * ball.skin();
-        let range = self.spacing() * if is_tight { 0.45 } else { 0.8 };
+        let range = self.spacing() * if ball.is_tight(&spot.hit) { 0.45 } else { 0.8 };
         let mut passed = -1.0;
         loop {
             let near = self
@@ -257,9 +253,7 @@ impl Crumbs {
 
     fn lay_chain(&mut self, mut from: u32, chain: &[Spot], cover: Option<u32>, ball: Ball) {
         for (i, &spot) in chain.iter().enumerate() {
-            let leads = |to: &u32| {
-                ball.passes(self.at(from), self.at(*to)) && ball.is_held(self.at(from), self.at(*to))
-            };
+            let leads = |to: &u32| ball.leads(self.at(from), self.at(*to));
             if let Some(cover) = cover.filter(|_| i + 1 == chain.len()).filter(leads) {
                 return self.link(from, cover);
             }
@@ -272,8 +266,7 @@ impl Crumbs {
 
     /// Adds a crumb, linked to all that it leads to.
     fn join(&mut self, Spot { position, hit }: Spot, ball: Ball) -> u32 {
-        let leads =
-            |other: &u32| ball.passes(position, self.at(*other)) && ball.is_held(position, self.at(*other));
+        let leads = |other: &u32| ball.leads(position, self.at(*other));
         let others: Vec<u32> = self.within(position, self.span()).filter(leads).collect();
         let index = self.add(position, hit.normal, ball);
         others.into_iter().for_each(|other| self.link(index, other));

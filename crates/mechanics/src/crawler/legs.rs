@@ -215,9 +215,10 @@ impl<'a> Gait<'a> {
             }
         }
         let Some((to, normal)) = self.find_hold(leg, self.swing).or_else(|| self.find_hold(leg, 0.0)) else {
-            return if must {
-                feet[index].plant(None)
-            };
+            if must {
+                feet[index].plant(None);
+            }
+            return;
         };
         (feet[index].phase, feet[index].normal) =
             (Phase::Stepping { from: foot.position, to, progress: 0.0 }, normal);

@@ -184,8 +184,7 @@ impl Pilot {
                     && ![centre, body.position.midpoint(centre)]
                         .into_iter()
                         .any(|point| self.known.dreads(point))
-                    && ball.passes(body.position, centre)
-                    && ball.is_held(body.position, centre);
+                    && ball.leads(body.position, centre);
                 if is_straight {
                     return self.settle_on(Found::Way, mind, scene);
                 }

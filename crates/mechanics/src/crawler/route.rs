@@ -49,7 +49,10 @@ impl Route {
     }
 
     pub fn sketch(&self, mut from: Vec3, crumbs: &Crumbs, sketch: &mut Sketch) {
-        for to in self.points(crumbs).take(if sketch.is_on() { usize::MAX } else { 0 }) {
+        if !sketch.is_on() {
+            return;
+        }
+        for to in self.points(crumbs) {
             sketch.add_in(Tone::Chosen, Shape::Line([std::mem::replace(&mut from, to), to]));
         }
     }

@@ -37,7 +37,7 @@ impl Goal {
     /// close to the point with nothing between, for the ball may not fit there.
     pub fn last_leg(&self, from: Vec3, ball: Ball) -> (Vec3, bool) {
         let is_near = from.distance(self.centre) < 16.0 * ball.reach;
-        if is_near && ball.passes(from, self.centre) && ball.is_held(from, self.centre) {
+        if is_near && ball.leads(from, self.centre) {
             return (self.centre, true);
         }
         let point = self.point + Vec3::Y * ball.radius / 2.0;

@@ -87,7 +87,7 @@ pub struct SoundCue {
     /// What it is in words.
     #[serde(default)]
     pub caption: String,
-    /// The factor on its samples.
+    /// The factor on its samples, 0 to 16.
     #[serde(default = "one")]
     pub volume: f32,
 }
@@ -156,6 +156,9 @@ impl Timeline {
             .find(|clip| ![clip.speed, clip.blend].iter().all(|value| (0.0..=1.0e3).contains(value)))
         {
             return fail(format!("the clip `{}` needs a `speed` and a `blend` from 0 to 1000", clip.name));
+        }
+        if let Some(sound) = self.sounds.iter().find(|sound| !(0.0..=16.0).contains(&sound.volume)) {
+            return fail(format!("the sound `{}` needs a `volume` from 0 to 16", sound.file));
         }
         for (number, shot) in (1..).zip(&self.shots) {
             let first = Key::between(&shot.keys, 0.0);

@@ -11,8 +11,9 @@ pub use self::{
     room::{Contact, make_room},
 };
 use crate::{
+    Side,
     curves::damping,
-    tracking::{HandInput, Pulse},
+    tracking::{Pulse, TrackedInput},
     world::{Capsule, Purpose, SurfaceId, World},
 };
 
@@ -23,7 +24,7 @@ const REARM: f32 = 1.03;
 #[derive(Clone, Copy)]
 pub struct SpellInput<'a> {
     /// Left and right.
-    pub hands: [HandInput; 2],
+    pub hands: [TrackedInput; 2],
     /// The size of a thing that can be scaled, and its bounds. None for anything else.
     pub sizes: &'a dyn Fn(SurfaceId) -> Option<(f32, SizeConfig)>,
 }
@@ -60,8 +61,8 @@ pub enum Event {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Laser {
-    /// 0 for the left hand, and 1 for the right.
-    pub hand: usize,
+    /// Whose it is.
+    pub hand: Side,
     /// Where it ends.
     pub end: Vec3,
     /// The thing that it is on, if that can be scaled.
@@ -135,7 +136,7 @@ impl Spell {
         let before = [self.laser().and_then(|laser| laser.on), self.scaled()];
         let [left, right] = input.hands.map(|hand| hand.tracked().filter(|_| hand.is_down));
         let spread = left.zip(right).map(|(left, right)| left.position.distance(right.position));
-        let aim = |hand: usize| {
+        let aim = |hand: Side| {
             let pose = [left, right][hand]?;
             let way = pose.rotation.normalize() * Vec3::NEG_Z;
             let hit =
@@ -148,7 +149,7 @@ impl Spell {
             Stage::Scaling(laser, _) if holds(laser) => self.stage,
             _ => self.laser().and_then(|laser| aim(laser.hand)).map_or(Stage::Idle, Stage::Aiming),
         };
-        let mut pressed = [0, 1].map(|hand| {
+        let mut pressed = Side::BOTH.map(|hand| {
             let (own, was_down) = (input.hands[hand], self.was_down[hand]);
             (own.is_down && !was_down && !own.touches).then(|| aim(hand)).flatten()
         });

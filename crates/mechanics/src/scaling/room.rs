@@ -19,9 +19,13 @@ pub struct Contact {
     pub depth: f32,
 }
 
-/// Finds how far each body must move for none to overlap. False if they cannot, within `most` metres each.
+/// Finds how far each body must move for none to overlap. False if they cannot, within `most` metres each,
+/// or if a contact names a body that `moves` has no place for.
 pub fn make_room(contacts: &[Contact], most: f32, moves: &mut [Vec3]) -> bool {
     moves.fill(Vec3::ZERO);
+    if contacts.iter().any(|contact| contact.body.max(contact.other.unwrap_or(0)) >= moves.len()) {
+        return false;
+    }
     let is_settled = (0..ROUNDS).any(|_| {
         let mut worst = 0.0_f32;
         for &Contact { body, other, normal, depth } in contacts {

@@ -1,7 +1,6 @@
 //! Gives a few voices to the most audible of many sources.
 
 use super::Order;
-use crate::world::SurfaceId;
 
 /// How much louder a source must be to take a voice from another.
 const LOYALTY: f32 = 1.25;
@@ -25,11 +24,6 @@ impl Pool {
     /// What each voice should play.
     pub fn orders(&self) -> &[Option<Order>] {
         &self.orders
-    }
-
-    /// Whether a source has a voice.
-    pub fn is_voiced(&self, source: SurfaceId) -> bool {
-        self.orders.iter().flatten().any(|order| order.play.0 == source)
     }
 
     /// Takes the orders of all the sources that can be heard. A source keeps the voice that it has.

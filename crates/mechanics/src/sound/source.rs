@@ -158,26 +158,19 @@ impl Source {
                     return None;
                 }
                 self.distance = None;
-                let Some([soonest, latest]) = config.repeat else {
-                    self.phase = Phase::Finished;
-                    return Some(Event::Finished);
-                };
-                (soonest + (latest - soonest) * self.dice.roll()).max(1e-6)
+                let Some([soonest, latest]) = config.repeat else { return Some(self.finish()) };
+                self.dice.between(soonest, latest).max(1e-6)
             }
         };
-        self.phase = Phase::Waiting(left);
-        if lengths.is_empty() {
-            self.phase = Phase::Finished;
-            return Some(Event::Finished);
+        let is_past_every_clip = !config.loops && lengths.iter().all(|length| -left > *length);
+        if lengths.is_empty() || is_past_every_clip {
+            return Some(self.finish());
         } else if left > 0.0 {
+            self.phase = Phase::Waiting(left);
             return None;
         }
-        if lengths.iter().all(|length| -left > *length) && !config.loops {
-            self.phase = Phase::Finished;
-            return Some(Event::Finished);
-        }
         let last = self.clip.filter(|&last| last < lengths.len() && lengths.len() > 1);
-        let pick = (self.dice.roll() * (lengths.len() - usize::from(last.is_some())) as f32) as usize;
+        let pick = self.dice.pick(lengths.len() - usize::from(last.is_some()));
         let clip = pick + usize::from(last.is_some_and(|last| pick >= last));
         let spread = [
             1.0 - config.volume_spread * self.dice.roll(),
@@ -186,6 +179,11 @@ impl Source {
         (self.phase, self.clip, self.plays) =
             (Phase::Playing(-left, spread), Some(clip), self.plays.wrapping_add(1));
         Some(Event::Began(clip))
+    }
+
+    fn finish(&mut self) -> Event {
+        self.phase = Phase::Finished;
+        Event::Finished
     }
 
     fn hear(

@@ -6,8 +6,8 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Side, Vault};
-use crate::{ConfigError, curves::ramp};
+use super::Vault;
+use crate::{ConfigError, Side, curves::ramp};
 
 /// What a vault needs to know of its animation. Places are metres forward and up from where the root begins.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -56,8 +56,8 @@ impl Clip {
     pub fn check(&self) -> Result<(), ConfigError> {
         ConfigError::check("seconds", self.seconds, 0.05..=60.0)?;
         ConfigError::check("root", self.root.len() as f32, 2.0..=f32::INFINITY)?;
-        let mut places = self.root.iter().chain([&self.hand]);
-        places.try_for_each(|place| ConfigError::check("root", place.length(), 0.0..=100.0))?;
+        self.root.iter().try_for_each(|place| ConfigError::check("root", place.length(), 0.0..=100.0))?;
+        ConfigError::check("hand", self.hand.length(), 0.0..=100.0)?;
         ConfigError::check("contact", self.contact[0], 0.01..=self.seconds - 0.01)?;
         ConfigError::check("contact", self.contact[1], self.contact[0]..=self.seconds - 0.01)
     }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{ConfigError, world::SurfaceId};
+use crate::{ConfigError, Side, world::SurfaceId};
 
 /// What may be vaulted, and by whom.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -78,30 +78,6 @@ impl VaultConfig {
     }
 }
 
-/// Left or right.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
-#[serde(rename_all = "kebab-case")]
-pub enum Side {
-    /// Left.
-    #[default]
-    Left,
-    /// Right.
-    Right,
-}
-
-impl Side {
-    /// -1 for left, and 1 for right.
-    pub fn sign(self) -> f32 {
-        if self == Self::Left { -1.0 } else { 1.0 }
-    }
-
-    /// The other one.
-    pub fn other(self) -> Self {
-        if self == Self::Left { Self::Right } else { Self::Left }
-    }
-}
-
 /// A way over an obstacle.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -159,16 +135,16 @@ pub enum Refusal {
 impl Refusal {
     /// Its name in JSON and in pictures.
     pub fn name(self) -> &'static str {
-        [
-            "no-obstacle",
-            "bad-angle",
-            "too-high",
-            "too-low",
-            "too-thick",
-            "no-handhold",
-            "no-landing",
-            "no-room",
-            "path-blocked",
-        ][self as usize]
+        match self {
+            Self::NoObstacle => "no-obstacle",
+            Self::BadAngle => "bad-angle",
+            Self::TooHigh => "too-high",
+            Self::TooLow => "too-low",
+            Self::TooThick => "too-thick",
+            Self::NoHandhold => "no-handhold",
+            Self::NoLanding => "no-landing",
+            Self::NoRoom => "no-room",
+            Self::PathBlocked => "path-blocked",
+        }
     }
 }

@@ -3,10 +3,11 @@
 use glam::Vec3;
 
 use super::{
-    Refusal, Side, Vault,
+    Refusal, Vault,
     sensor::{GROUND, PROBE, SLACK, Sensor},
 };
 use crate::{
+    Side,
     sketch::Shape,
     world::{Capsule, Hit, Purpose},
 };

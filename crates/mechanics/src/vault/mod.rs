@@ -10,6 +10,6 @@ mod motion;
 mod sensor;
 
 pub use clip::Clip;
-pub use config::{Refusal, Side, Vault, VaultConfig};
+pub use config::{Refusal, Vault, VaultConfig};
 pub use motion::{Approach, Finish, MotionConfig, Pose, Style, Vaulting};
 pub use sensor::sense;

@@ -3,9 +3,9 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Clip, Refusal, Side, Vault, VaultConfig, sense, sensor::SLACK};
+use super::{Clip, Refusal, Vault, VaultConfig, sense, sensor::SLACK};
 use crate::{
-    ConfigError,
+    ConfigError, Side,
     character::BROW,
     curves::{heading, ramp, turn_between, yaw_of},
     sketch::Sketch,

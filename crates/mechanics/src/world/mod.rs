@@ -110,6 +110,12 @@ impl Placement {
         later.position + later.rotation * self.rotation.inverse() * (point - self.position)
     }
 
+    /// Another placement, as seen from this one's own frame.
+    pub fn local(&self, other: Self) -> Self {
+        let into = self.rotation.inverse();
+        Self { position: into * (other.position - self.position), rotation: into * other.rotation }
+    }
+
     /// How far the surface has turned about Y by `later`, in radians.
     pub fn turn(&self, later: &Self) -> f32 {
         crate::curves::yaw_of(later.rotation * self.rotation.inverse() * Vec3::NEG_Z)
@@ -119,7 +125,8 @@ impl Placement {
 /// The solid world. Both sides of a triangle block.
 pub trait World {
     /// The first surface that a shape meets when it is moved `reach` metres along a unit direction.
-    /// One that it already touches is met only by moving farther in.
+    /// One that it already touches is met only by moving farther in. Where a world has solids, and not just
+    /// their faces, a ray from inside one meets it at once.
     fn cast(&self, shape: Capsule, direction: Vec3, reach: f32, filter: Filter) -> Option<Hit>;
 
     /// The nearest surface within `reach` of a shape, or the one that is deepest in it.

@@ -1,5 +1,5 @@
 use glam::{Affine3A, Quat, Vec3, vec3};
-use setpiece::capture::*;
+use setpiece::{Side, capture::*};
 
 use crate::mime::{error, seen, truth};
 
@@ -14,11 +14,11 @@ fn cleaning_halves_the_noise_bridges_gaps_and_holds_bone_lengths() {
         "{clean_mm} {clean_degrees}"
     );
     assert!(error(&clean, 1.0, is_lost)[0] < 6.0);
-    for joints in clean.frames.iter().map(|frame| frame.hand(1).unwrap()) {
+    for joints in clean.frames.iter().map(|frame| frame.hand(Side::Right).unwrap()) {
         let length = |joints: &Joints| Vec3::from_slice(&joints[7]).distance(Vec3::from_slice(&joints[8]));
         assert!(
             (length(joints) - 0.04).abs() < 5e-4
-                && (length(joints) - length(clean.frames[0].hand(1).unwrap())).abs() < 1e-5
+                && (length(joints) - length(clean.frames[0].hand(Side::Right).unwrap())).abs() < 1e-5
         );
     }
     let short = raw.cleaned(&CleanConfig { gap: 0.1, smoothing: 0.0 });
@@ -67,7 +67,7 @@ fn a_rig_with_any_names_axes_and_size_points_its_fingers_as_the_take_does() {
                 });
             }
         }
-        let (own, joints) = (Retarget::new(&bones, 1).unwrap(), truth(0.4, 1.0));
+        let (own, joints) = (Retarget::new(&bones, Side::Right).unwrap(), truth(0.4, 1.0));
         let mut posed = vec![own.place(&joints)];
         for (index, bone) in bones.iter().enumerate().skip(1) {
             let (_, rest, at) =
@@ -87,6 +87,6 @@ fn a_rig_with_any_names_axes_and_size_points_its_fingers_as_the_take_does() {
         // The knuckles run from the index to the little finger along the wrist's +X.
         let across = Vec3::from(posed[17].translation - posed[5].translation) / 3.0;
         assert!(across.distance(placement(&joints[1]).rotation * Vec3::X) < 1e-3);
-        assert_eq!(Retarget::new(&bones, 0).is_ok(), seed == 3);
+        assert_eq!(Retarget::new(&bones, Side::Left).is_ok(), seed == 3);
     }
 }

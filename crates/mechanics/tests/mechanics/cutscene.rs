@@ -96,6 +96,7 @@ fn a_fault_in_a_timeline_is_named_with_its_place() {
             json!({ "track": [{ "target": "cat", "keys": [{ "at": 0 }, { "at": 1, "scale": 0 }] }] }),
             "key 2 of the track of `cat` needs a `scale`",
         ),
+        (json!({ "sound": [{ "at": 0, "file": "a.ogg", "volume": 80 }] }), "`a.ogg` needs a `volume`"),
         (json!({ "shot": [{ "keys": [] }] }), "shot 1 needs a key with a `position`"),
         (
             json!({ "shot": [{ "follow": "cat", "keys": [{ "at": 0, "position": [0, 0, 0] }] }] }),

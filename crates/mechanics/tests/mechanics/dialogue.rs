@@ -67,3 +67,17 @@ fn one_press_does_one_thing() {
     page.pick_next(true);
     assert_eq!(page.press(&config), Press::Chose(0));
 }
+
+#[test]
+fn a_page_goes_on_from_a_saved_one_only_if_its_line_and_choices_are_the_same() {
+    let mut saved = Page::new("Which?".into(), 3);
+    saved.press(&TypewriterConfig::default());
+    saved.pick(2);
+    for (text, choices, expected) in
+        [("Which?", 3, ("Which?", Some(2))), ("Which?", 2, ("", None)), ("What?", 3, ("", None))]
+    {
+        let mut page = Page::new(text.into(), choices);
+        page.resume(saved.clone());
+        assert_eq!((page.parts().0, page.picked()), expected);
+    }
+}

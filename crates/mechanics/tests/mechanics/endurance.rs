@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use glam::{Quat, Vec3, Vec3Swizzles, vec3};
 use setpiece::{
     assembly::{Assembly, AssemblyInput, Pick},
-    automap::{self, Eye, Fog, ViewInput},
+    automap::{self, Fog, ViewInput},
     character::{Camera, CameraConfig, Character, CharacterInput, Look},
     crawler::{Crawler, CrawlerConfig, CrawlerInput, Crumbs, Prey},
     dialogue::Page,
@@ -18,7 +18,7 @@ use setpiece::{
     seek::Seek,
     sketch::Sketch,
     sound::{SoundConfig, Source, SourceInput},
-    tracking::{self, Carry},
+    tracking::{Carry, TrackedInput},
     transition::Transition,
     vault::{Approach, Style, Vaulting},
     world::{Capsule, Placement, SurfaceId},
@@ -129,8 +129,13 @@ fn senses(world: &Walls) -> Vec<(&'static str, Step<'_>)> {
             rise: point.z * 0.01,
             ..Default::default()
         };
-        map.step(&Default::default(), &input, Eye { position: point, rotation: Quat::IDENTITY }, seconds)
-            .position
+        map.step(
+            &Default::default(),
+            &input,
+            Placement { position: point, rotation: Quat::IDENTITY },
+            seconds,
+        )
+        .position
     };
     let gaze = move |seconds, point| {
         gaze.step(&Default::default(), &looking(point), Some(&target), seconds, world);
@@ -197,15 +202,16 @@ fn puzzles(world: &Walls) -> Vec<(&'static str, Step<'_>)> {
         toy.step(&Default::default(), &input, seconds, world);
         Vec3::splat(toy.angle())
     };
-    let spell =
-        move |seconds, point: Vec3| {
-            let hands = [(Vec3::Y, true), (point, point.z > -1.5)].map(|(point, is_down)| {
-                tracking::HandInput { pose: Some(at(point)), is_down, touches: false }
-            });
-            let input = SpellInput { hands, sizes: &move |_| Some((size, SizeConfig::default())) };
-            size = spell.step(&Default::default(), &input, seconds, world).resize.map_or(size, |own| own.1);
-            Vec3::splat(size)
-        };
+    let spell = move |seconds, point: Vec3| {
+        let hands = [(Vec3::Y, true), (point, point.z > -1.5)].map(|(point, is_down)| TrackedInput {
+            pose: Some(at(point)),
+            is_down,
+            touches: false,
+        });
+        let input = SpellInput { hands, sizes: &move |_| Some((size, SizeConfig::default())) };
+        size = spell.step(&Default::default(), &input, seconds, world).resize.map_or(size, |own| own.1);
+        Vec3::splat(size)
+    };
     let carry = move |seconds, point: Vec3| {
         carry
             .step(&Default::default(), at(point * 0.3), at(Vec3::ZERO), seconds)

@@ -8,7 +8,7 @@ use setpiece::{
     character::CharacterConfig,
     parts::{Misfit, fit, load_on},
     rewind::{Clock, History, Moment, RewindConfig},
-    teleport::{Arc, Move, Refusal, Stick, TeleportConfig},
+    teleport::{Arc, Footing, FootingInput, Move, Refusal, Stick, TeleportConfig},
     transition::{Transition, TransitionConfig},
     world::{Placement, SurfaceId},
 };
@@ -90,8 +90,37 @@ fn a_teleport_lands_where_a_throw_would_and_says_why_not() {
     let mut stick = Stick::default();
     let pushes = [[1.0, 0.0], [0.6, 0.0], [1.0, 0.0], [0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [0.0, 0.0]];
     let moves =
-        pushes.into_iter().filter_map(|push| stick.step(&TeleportConfig::default(), Vec2::from(push)));
+        pushes.into_iter().filter_map(|push| stick.step(&TeleportConfig::default(), Some(Vec2::from(push))));
     assert_eq!(Vec::from_iter(moves), [Move::Turn(-FRAC_PI_6), Move::Teleport]);
+    let interrupted = [Some(Vec2::Y), None, Some(Vec2::ZERO)];
+    assert_eq!(interrupted.map(|push| stick.step(&TeleportConfig::default(), push)), [None; 3]);
+}
+
+#[test]
+fn the_feet_follow_a_headset_up_to_a_wall_and_stay_put_when_its_space_is_recentred() {
+    let (world, mut footing) = (Walls(block([1.0, 0.0, -9.0], [2.0, 3.0, 9.0])), Footing::default());
+    let mut feet = Vec3::ZERO;
+    // The X of the feet and of the head in the world, and the yaw of the look.
+    let mut wear = |x: f32, yaw: f32| {
+        let head = Placement { position: vec3(x, 1.6, 0.0), ..Default::default() };
+        let input = FootingInput { head, feet, yaw, is_grounded: true };
+        let stand = footing.step(&CharacterConfig::default(), &input, &world);
+        feet += stand.stride;
+        vec3(feet.x, (stand.space.position + stand.space.rotation * head.position).x, stand.look.yaw)
+    };
+    let frames = [
+        ("at rest", 0.0, 0.0, [0.0, 0.0, 0.0]),
+        ("a lean", 0.1, 0.0, [0.0, 0.1, 0.0]),
+        ("a step", 0.4, 0.0, [0.4, 0.4, 0.0]),
+        ("recentred", -2.0, 0.0, [0.4, 0.4, 0.0]),
+        ("up to the wall", -1.6, 0.0, [0.7, 0.8, 0.0]),
+        ("into the wall", -1.2, 0.0, [0.7, 0.85, 0.0]),
+        ("a snap turn", -1.2, 0.5, [0.7, 0.85, 0.5]),
+    ];
+    for (name, x, yaw, wanted) in frames {
+        let found = wear(x, yaw);
+        assert!(found.distance(wanted.into()) < 0.005, "{name}: {found}");
+    }
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod mime;
 mod saves;
 mod scaling;
 mod seek;
+mod sequence;
 mod sound;
 mod view;
 mod walls;

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3, vec3};
 use setpiece::{
+    Side,
     capture::{Frame, JOINTS, Joints, Take, joint, placement},
     world::Placement,
 };
@@ -62,7 +63,7 @@ pub fn error(take: &Take, hertz: f32, counts: impl Fn(f32) -> bool) -> [f32; 2] 
         .frames
         .iter()
         .filter(|frame| counts(frame.t))
-        .filter_map(|frame| Some((frame.hand(1)?, truth(frame.t, hertz))));
+        .filter_map(|frame| Some((frame.hand(Side::Right)?, truth(frame.t, hertz))));
     let errors = Vec::from_iter(frames.flat_map(|(own, truth)| own.iter().zip(truth)).map(|(own, truth)| {
         let [own, truth] = [placement(own), placement(&truth)];
         [

@@ -1,7 +1,7 @@
 use glam::{Quat, Vec3, vec3};
 use setpiece::{
     scaling::*,
-    tracking::HandInput,
+    tracking::TrackedInput,
     world::{Placement, SurfaceId},
 };
 
@@ -12,7 +12,7 @@ const STEP: f32 = 1.0 / 64.0;
 #[derive(Clone)]
 struct Mage {
     spell: Spell,
-    hands: [HandInput; 2],
+    hands: [TrackedInput; 2],
     size: f32,
     /// The size past which there is no room.
     room: f32,
@@ -26,7 +26,7 @@ impl Mage {
     fn new() -> Self {
         Self {
             spell: Spell::default(),
-            hands: [0.0, 0.3].map(|x| HandInput { pose: pose(x, true), ..Default::default() }),
+            hands: [0.0, 0.3].map(|x| TrackedInput { pose: pose(x, true), ..Default::default() }),
             size: 1.0,
             room: 99.0,
         }
@@ -60,8 +60,8 @@ impl Mage {
 /// The rules as they are written down: the hand whose laser is on, and whether it scales.
 fn rules(
     (laser, scales): (Option<usize>, bool),
-    before: [HandInput; 2],
-    now: [HandInput; 2],
+    before: [TrackedInput; 2],
+    now: [TrackedInput; 2],
 ) -> (Option<usize>, bool) {
     let holds = |hand: usize| now[hand].is_down && now[hand].pose.is_some();
     let points = |hand: usize| now[hand].pose.is_some_and(|pose| pose.rotation == Quat::IDENTITY);
@@ -96,7 +96,10 @@ fn every_order_of_presses_releases_touches_and_losses_follows_the_rules() {
                     _ => open[1] -= 1,
                 }
             }
-            assert_eq!((next.spell.laser().map(|laser| laser.hand), next.spell.scaled().is_some()), expected);
+            assert_eq!(
+                (next.spell.laser().map(|laser| laser.hand as usize), next.spell.scaled().is_some()),
+                expected
+            );
             assert_eq!(
                 open,
                 [expected.1 || expected.0.is_some_and(|hand| points[hand]), expected.1].map(i32::from)
@@ -171,6 +174,7 @@ fn what_grows_leaves_a_wall_and_lifts_its_rider_until_that_meets_the_ceiling() {
             contact(1, None, Vec3::NEG_Y, -headroom),
         ];
         let mut moves = [Vec3::ZERO; 2];
+        assert!(!make_room(&contacts, 0.1, &mut moves[..1]));
         assert_eq!(make_room(&contacts, 0.1, &mut moves), has_room);
         assert!(
             !has_room

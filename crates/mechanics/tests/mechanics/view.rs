@@ -1,12 +1,15 @@
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec2, Vec3, vec3};
-use setpiece::automap::{Eye, View, ViewConfig, ViewInput};
+use setpiece::{
+    automap::{View, ViewConfig, ViewInput},
+    world::Placement,
+};
 
-const PLAYER: Eye = Eye { position: vec3(3.0, 1.6, -7.0), rotation: Quat::IDENTITY };
+const PLAYER: Placement = Placement { position: vec3(3.0, 1.6, -7.0), rotation: Quat::IDENTITY };
 
 /// Where the camera is a while after one input, at some frame rate.
-fn after(view: &mut View, input: ViewInput, seconds: f32, frames: u32) -> Eye {
+fn after(view: &mut View, input: ViewInput, seconds: f32, frames: u32) -> Placement {
     let (config, mut input) = (ViewConfig::default(), Some(input));
     let frame = |_| view.step(&config, &input.take().unwrap_or_default(), PLAYER, seconds / frames as f32);
     (0..frames).map(frame).reduce(|_, last| last).unwrap()

@@ -97,9 +97,8 @@ pub fn draw(
             has_arrows.then(|| row.with_child(arrow(-1, "‹")));
             if !item.value.is_empty() {
                 row.with_child((
-                    theme.words(item.value, 1.05, ink),
-                    Node { width: px(210), ..default() },
-                    TextLayout::justify(Justify::Center),
+                    Node { width: px(210), justify_content: JustifyContent::Center, ..default() },
+                    children![(theme.words(item.value, 1.05, ink), TextLayout::no_wrap())],
                 ));
             }
             has_arrows.then(|| row.with_child(arrow(1, "›")));

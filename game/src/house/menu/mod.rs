@@ -26,7 +26,7 @@ use super::{
 pub struct Menu {
     /// The open pages, the innermost last, each with its picked row.
     pages: Vec<(Page, usize)>,
-    /// The action that the next key is for.
+    /// The action that the next key or button is for.
     binding: Option<Action>,
 }
 
@@ -55,6 +55,7 @@ impl Menu {
 #[derive(Clone, Copy)]
 enum Press {
     Key(KeyCode),
+    Button(GamepadButton),
     Back,
     Move(isize),
     Point(usize),
@@ -78,7 +79,7 @@ pub fn show_title(world: &mut World) {
 fn listen(
     (devices, keys, mut focus): (Devices, Res<ButtonInput<KeyCode>>, MessageReader<WindowFocused>),
     (menu, headset, mut had_focus): (Res<Menu>, Res<Headset>, Local<bool>),
-    rows: Query<(&Row, &Interaction)>,
+    (rows, pads): (Query<(&Row, &Interaction)>, Query<&Gamepad>),
 ) -> Vec<Press> {
     use {GamepadButton::*, KeyCode as Key};
     // A new window says that it has no focus, which is not the player leaving it.
@@ -86,12 +87,8 @@ fn listen(
     let is_left = focus.read().last().is_some_and(is_lost) && !headset.0 && !menu.is_open();
     let tapped = |key, button| devices.tapped(Binding::new(key, button));
     if menu.binding.is_some() {
-        return Vec::from_iter(
-            keys.get_just_pressed()
-                .map(|&key| Press::Key(key))
-                .next()
-                .or(tapped(Key::Escape, East).then_some(Press::Key(Key::Escape))),
-        );
+        let buttons = pads.iter().flat_map(Gamepad::get_just_pressed).map(|&button| Press::Button(button));
+        return keys.get_just_pressed().map(|&key| Press::Key(key)).chain(buttons).take(1).collect();
     }
     // A headset's controllers have only two buttons, so there the one that pauses also moves down.
     let moves = headset.0 && menu.is_open() && !keys.just_pressed(Key::Escape);
@@ -153,7 +150,14 @@ fn act(press: Press, world: &mut World) {
         (Press::Point(row), _) => pick(row),
         (Press::Key(key), _) => {
             let action = world.resource_mut::<Menu>().binding.take().filter(|_| key != KeyCode::Escape);
-            action.into_iter().for_each(|action| world.resource_mut::<Settings>().bind(action, key));
+            action.into_iter().for_each(|action| world.resource_mut::<Settings>().bind_key(action, key));
+        }
+        (Press::Button(button), _) => {
+            let action =
+                world.resource_mut::<Menu>().binding.take().filter(|_| button != GamepadButton::Start);
+            action
+                .into_iter()
+                .for_each(|action| world.resource_mut::<Settings>().bind_button(action, button));
         }
         (Press::Back, _) if matches!(page, Page::Title | Page::Ending) => {}
         (Press::Back, _) | (Press::Choose(_), Act::Back) => _ = world.resource_mut::<Menu>().pages.pop(),

@@ -29,7 +29,7 @@ pub enum Page {
     Overwrite,
     Pause,
     Settings,
-    Keys,
+    Controls,
     Achievements,
     Credits,
     Ending,
@@ -100,22 +100,25 @@ fn settings(world: &World) -> Vec<Item> {
                 [Quality::Low, Quality::Medium, Quality::High][(now as i32 + way).rem_euclid(3) as usize]
             });
         }),
-        item("Keys", Act::Open(Page::Keys)),
+        item("Controls", Act::Open(Page::Controls)),
     ]
 }
 
-fn keys(world: &World) -> Vec<Item> {
-    let row = |(action, label, _)| {
-        let key = Binding::new(world.resource::<Settings>().key(action), GamepadButton::South)
-            .label(Device::Keyboard);
-        let value = if world.resource::<Menu>().binding == Some(action) { "Press a key".into() } else { key };
+fn controls(world: &World) -> Vec<Item> {
+    let own = world.resource::<Settings>();
+    let row = |(action, label, _, _)| {
+        let binding = Binding::new(own.key(action), own.button(action).unwrap_or(GamepadButton::South));
+        let [key, button] = [Device::Keyboard, Device::Gamepad].map(|device| binding.label(device));
+        let value = match (world.resource::<Menu>().binding == Some(action), own.button(action).is_some()) {
+            (true, true) => "Key or button?".into(),
+            (true, false) => "Which key?".into(),
+            (false, true) => format!("{key} · pad {button}"),
+            (false, false) => key,
+        };
         Item { value, ..item(label, Act::Bind(action)) }
     };
-    Action::ALL
-        .into_iter()
-        .map(row)
-        .chain([item("Put them all back", Act::Change(|own, _| own.keys.clear()))])
-        .collect()
+    let reset = Act::Change(|own, _| (own.keys, own.buttons) = default());
+    Action::ALL.into_iter().map(row).chain([item("Put them all back", reset)]).collect()
 }
 
 impl Page {
@@ -154,7 +157,7 @@ impl Page {
                 )
             }
             Self::Settings => ("Settings", vec![], settings(world).into_iter().chain([back()]).collect()),
-            Self::Keys => ("Keys", vec![], keys(world).into_iter().chain([back()]).collect()),
+            Self::Controls => ("Controls", vec![], controls(world).into_iter().chain([back()]).collect()),
             Self::Achievements => {
                 let all = world.resource::<Achievements>().iter();
                 let lines = all.map(|(own, is_won, _)| {

@@ -1,4 +1,4 @@
-//! The artifact: a parcel in a study, and four rooms that close in. The story's step is the room's number.
+//! The artifact: a parcel in a study, and five rooms that close in. The story's step is the room's number.
 
 use bevy::prelude::*;
 use bevy_setpiece::{
@@ -6,7 +6,7 @@ use bevy_setpiece::{
     character::CharacterEvent,
     gaze::GazeTarget,
     interaction::{InspectEvent, Interacted, TriggerEvent},
-    parts::{ClosingRoom, ClosingState, Misfit, PartEvent, PlateState},
+    parts::{ClosingRoom, ClosingState, Gate, Misfit, PartEvent, Plate, PlateState},
     rewind::{RewindClock, RewindEvent},
     scaling::{Limit, SpellEvent},
     sound::{Sound, SoundConfig},
@@ -22,9 +22,16 @@ use crate::house::{
     travel::{Arrived, Finish, Nodes, OfRoom, Travel, is_in},
 };
 
-const LAST: usize = 4;
+/// The rooms, by what is done in each.
+const FIT: usize = 1;
+const WEIGH: usize = 2;
+const CLIMB: usize = 3;
+const SWAP: usize = 4;
+pub const LAST: usize = 5;
 /// Seconds into the last room at which its clock starts, and at which its tower is knocked over.
 const MISHAP: [f32; 2] = [1.4, 1.9];
+/// Metres from a ghost at which a block is being offered to it.
+const OFFERED: f32 = 0.55;
 
 /// The sound of the walls.
 #[derive(Component)]
@@ -125,16 +132,23 @@ fn judge(
         MessageReader<TriggerEvent>,
         MessageReader<CharacterEvent>,
     ),
-    (mut rewinds, mut clock): (MessageReader<RewindEvent>, Single<&mut RewindClock>),
+    (mut rewinds, mut clock, mut gate): (
+        MessageReader<RewindEvent>,
+        Single<&mut RewindClock>,
+        Single<&mut Gate>,
+    ),
     (mut guide, mut travel, story): (ResMut<Guide>, ResMut<Travel>, Res<Story>),
     mut commands: Commands,
 ) {
     let mut is_lost = bodies.read().any(|event| matches!(event, CharacterEvent::Crushed(..)));
     let is_rewound = rewinds.read().any(|event| matches!(event, RewindEvent::ReachedStart(_)));
     let mut is_solved = is_rewound
-        || triggers.read().any(|event| matches!(event, TriggerEvent::Entered(..)) && story.step == 3);
+        || triggers.read().any(|event| matches!(event, TriggerEvent::Entered(..)) && story.step == CLIMB);
     for event in parts.read() {
         match event {
+            PartEvent::Pressed(_) | PartEvent::Released(_) if story.step == SWAP => {
+                gate.is_open = matches!(event, PartEvent::Pressed(_))
+            }
             PartEvent::Filled(..) | PartEvent::Pressed(_) => is_solved = true,
             PartEvent::Refused(_, _, why) => {
                 guide.tell(if *why == Misfit::TooBig { "Too big" } else { "Too small" })
@@ -186,7 +200,12 @@ fn coach(
         MessageReader<RewindEvent>,
     ),
     (mut guide, mut story): (ResMut<Guide>, ResMut<Story>),
-) {
+    (nodes, places): (Res<Nodes>, Query<&GlobalTransform>),
+) -> Result {
+    let [spare, ghost] = places.get_many([nodes["spare"], nodes[format!("socket {SWAP}")]])?;
+    if story.step == SWAP && spare.translation().distance(ghost.translation()) < OFFERED {
+        guide.tell("It wants the blue one");
+    }
     for event in spells.read() {
         match event {
             SpellEvent::Ended(_) => _ = story.learnt.insert(Lesson::Scale),
@@ -204,10 +223,11 @@ fn coach(
     story.learnt.extend(
         rewinds.read().filter(|event| matches!(event, RewindEvent::ReachedStart(_))).map(|_| Lesson::Twist),
     );
+    Ok(())
 }
 
 fn show_goal(
-    (timers, plate): (Query<(&ClosingRoom, &ClosingState)>, Single<&PlateState>),
+    (timers, plates): (Query<(&ClosingRoom, &ClosingState)>, Query<(&Plate, &PlateState)>),
     (mut guide, story, nodes): (ResMut<Guide>, Res<Story>, Res<Nodes>),
     grinding: Single<&mut Sound, With<Grinding>>,
 ) {
@@ -223,10 +243,15 @@ fn show_goal(
             "Look into the eye, under the glass"
         });
     };
+    let load = || {
+        let plate = plates.get(nodes[format!("plate {}", story.step)]);
+        plate.map(|(plate, state)| format!("{:.0} of {} kg", state.load(), plate.needs)).unwrap_or_default()
+    };
     let (goal, lessons): (String, &[Lesson]) = match story.step {
-        1 => ("Fit the block into its ghost, on the plinth".into(), &[Lesson::Scale, Lesson::Carry]),
-        2 => (format!("Weigh the plate down: {:.0} of 300 kg", plate.load()), &[]),
-        3 => ("Get on to the ledge. What grows, lifts".into(), &[]),
+        FIT => ("Fit the block into its ghost, on the plinth".into(), &[Lesson::Scale, Lesson::Carry]),
+        WEIGH => (format!("Weigh the plate down: {}", load()), &[]),
+        CLIMB => ("Get on to the ledge. What grows, lifts".into(), &[]),
+        SWAP => (format!("Fit the blue block into its ghost\nThe plate holds the gate: {}", load()), &[]),
         _ => ("The ember must not fall. Turn the clock back".into(), &[Lesson::Twist]),
     };
     guide.aim(format!("{goal}\nThe walls meet in {}:{:02}", left / 60, left % 60));

@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use bevy_setpiece::sound::{Sound, SoundConfig};
 
 pub use self::{
-    cellars::{FLARE, SavedMap, level as cellars_level},
+    cellars::{FLARE, SavedMap, level as cellars_level, next_key},
     sorting::Claw,
 };
 use super::{
@@ -46,6 +46,16 @@ pub fn plugin(app: &mut App) {
         ))
         .add_observer(greet)
         .add_systems(Update, mix);
+}
+
+/// The last of a room's checkpoints.
+pub fn last_step(room: Room) -> usize {
+    match room {
+        Room::Hall | Room::Attic => 0,
+        Room::Yard => yard::SORTING,
+        Room::Artifact => artifact::LAST,
+        Room::Cellars => cellars::KEYS.len() - 1,
+    }
 }
 
 /// A line of the potter's.

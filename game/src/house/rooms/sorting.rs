@@ -67,7 +67,7 @@ pub fn plugin(app: &mut App) {
         .keep::<Windfall, _>(
             "windfall",
             |own| own.get::<Transform>().copied(),
-            |mut own, place| _ = own.insert(place),
+            |mut own, place| _ = own.get_mut::<Transform>().map(|mut own| *own = place.with_scale(own.scale)),
         )
         .add_systems(Update, steps.run_if(is_in(Room::Yard)).in_set(Telling));
 }

@@ -19,7 +19,7 @@ use crate::house::{
 /// The story's steps here.
 const RUNNING: usize = 1;
 const ASKING: usize = 2;
-const SORTING: usize = 3;
+pub const SORTING: usize = 3;
 /// Seconds for the lane that are an achievement.
 const QUICK: f32 = 6.0;
 

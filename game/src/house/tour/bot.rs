@@ -63,7 +63,7 @@ pub struct Bot {
 
 impl Bot {
     pub fn new(mut app: App, folder: &Path, flags: &Flags) -> Result<Self, String> {
-        let image = RenderTarget::from(canvas(&mut app));
+        let image = RenderTarget::from(canvas(&mut app, flags.width));
         let world = app.world_mut();
         world
             .query_filtered::<&mut RenderTarget, With<Viewer>>()

@@ -7,14 +7,14 @@ use bevy_setpiece::{
 };
 use serde_json::json;
 use setpiece_level::{
-    WalkGraph,
+    Kind, WalkGraph, WalkOptions, Walker,
     audit::{Campaign, Rules},
 };
 
-use super::{Done, bot::Bot};
+use super::{Done, FRAME, bot::Bot};
 use crate::house::{
     menu::{Menu, Page},
-    rooms::{FLARE, cellars_level},
+    rooms::{FLARE, cellars_level, next_key},
     settings::Action,
     story::Story,
     travel::Travel,
@@ -22,16 +22,15 @@ use crate::house::{
 
 /// How often it may be caught before the tour fails.
 const LIVES: u32 = 25;
+/// Seconds within which the crawler should find a player who stands still.
+const WAIT: f32 = 120.0;
 
 impl Bot {
     pub fn cellars(&mut self) -> Done {
-        let level = cellars_level();
-        let graph = WalkGraph::new(&level, &default()).map_err(|error| error.to_string())?;
-        let route = Campaign::new(&Rules::default()).audit(&graph, "", None).route.points;
-        let (mut next, mut notes, mut catches, mut has_met_it) =
-            (self.rejoin(&route), self.get::<Story>().step, 0, false);
+        let mut route = self.route()?;
+        let (mut notes, mut catches, mut has_met_it) = (self.get::<Story>().step, 0, false);
         self.picture("cellars")?;
-        while let Some(&point) = route.get(next) {
+        while let Some(point) = route.next() {
             let storey = self.get::<Story>().step;
             if storey == notes && self.head().distance(self.place(&format!("start {storey}"))) < 3.6 {
                 self.hold(Action::Run, false);
@@ -46,6 +45,12 @@ impl Bot {
                 }
                 notes += 1;
             }
+            let is_ready = next_key(0, self.get()).is_none() && self.get::<Inventory>().count(FLARE) > 0;
+            if storey == 0 && is_ready && !has_met_it {
+                self.face_the_crawler(&mut has_met_it)?;
+                route = self.route()?;
+                continue;
+            }
             self.hold(Action::Run, true);
             let mut is_caught = false;
             self.until(&format!("the way to {point}"), |own| {
@@ -57,13 +62,12 @@ impl Bot {
                 }
                 Ok(is_caught || own.head_for(point.with_y(own.head().y), 0.35))
             })?;
-            next += 1;
             if is_caught {
                 (catches < LIVES).then(|| catches += 1).ok_or("it is caught every time")?;
                 self.note(json!({ "event": "caught", "on_the_way_to": point }))?;
                 self.hold(Action::Forward, false);
                 self.idle(0.3)?;
-                next = self.rejoin(&route);
+                route = self.route()?;
             }
         }
         self.hold(Action::Run, false);
@@ -75,21 +79,41 @@ impl Bot {
         self.picture("ending")
     }
 
-    /// Where on the route to go on from: the first point of it that is in sight, on this floor.
-    fn rejoin(&mut self, route: &[Vec3]) -> usize {
-        let feet = self.head() - Vec3::Y * 1.65;
-        (0..route.len())
-            .find(|&index| (route[index].y - feet.y).abs() < 1.0 && self.sees(route[index] + Vec3::Y))
-            .unwrap_or(0)
+    /// The way to the kiln from here, with the keys that it has. It goes round what a player might vault.
+    fn route(&self) -> Result<std::vec::IntoIter<Vec3>, String> {
+        let (mut level, mut options, inventory) =
+            (cellars_level(), WalkOptions::default(), self.get::<Inventory>());
+        level.things.retain(|thing| match thing.kind {
+            Kind::Key => inventory.count(&thing.name) == 0,
+            _ => thing.key.as_ref().is_none_or(|key| inventory.count(key) == 0),
+        });
+        (options.walker, options.starts) =
+            (Some(Walker { jump: 0.0, ..level.walker }), vec![self.head() - Vec3::Y]);
+        let graph = WalkGraph::new(&level, &options).map_err(|error| error.to_string())?;
+        Ok(Campaign::new(&Rules::default()).audit(&graph, "", None).route.points.into_iter())
     }
 
-    /// A key or a flare that is a step or two off the route.
+    /// The next key or a flare, if it is a step or two off the route.
     fn prize(&mut self) -> Option<Vec3> {
+        let wanted = [Some(FLARE), next_key(self.get::<Story>().step, self.get())];
         let (head, world) = (self.head(), self.app.world_mut());
         let mut pickups = world.query::<(&Pickup, &GlobalTransform)>();
-        let near = pickups.iter(world).filter(|(own, _)| own.count > 0).map(|(_, place)| place.translation());
+        let left = pickups.iter(world).filter(|(own, _)| own.count > 0 && wanted.contains(&Some(&own.item)));
+        let near = left.map(|(_, place)| place.translation());
         let near = Vec::from_iter(near.filter(|at| at.distance(head) < 2.3));
         near.into_iter().find(|&at| self.sees(at.with_y(head.y)))
+    }
+
+    /// It runs so directly that it might never be found, so it waits to be.
+    fn face_the_crawler(&mut self, has_met_it: &mut bool) -> Done {
+        self.hold(Action::Forward, false);
+        let mut frames = 0..(WAIT / FRAME) as u32;
+        while !*has_met_it {
+            frames.next().ok_or("the crawler never came")?;
+            self.fend_off(has_met_it)?;
+            self.idle(0.0)?;
+        }
+        Ok(())
     }
 
     /// Lights a flare when the crawler is upon it, and takes a strip of pictures the first time.

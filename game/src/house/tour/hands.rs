@@ -6,13 +6,15 @@ use bevy_setpiece::{
     tracking::{FlatHands, Grasp, Hands},
     viewer::Sightline,
 };
-use setpiece::curves::yaw_of;
+use setpiece::curves::{turn_between, yaw_of};
 
 use super::{Done, FRAME, bot::Bot, monado::Monado};
 use crate::house::settings::Action;
 
 /// Where each hand rests, from the head as it would be if level.
 const REST: [Vec3; 2] = [vec3(-0.1, -0.25, -0.35), vec3(0.3, -0.25, -0.35)];
+/// Frames in which it turns to carry a load somewhere.
+const TURNING: u32 = 30;
 
 #[derive(Clone, Copy)]
 pub struct Hand {
@@ -116,17 +118,26 @@ impl Bot {
         })
     }
 
-    pub fn carry(&mut self, name: &str, to: Vec3) -> Done {
+    /// Carries a thing by way of some points, and lets go of it at the last.
+    pub fn carry(&mut self, name: &str, way: &[Vec3]) -> Done {
         self.take_hold(name, self.place(name))?;
-        for _ in 0..20 {
-            let (height, far) = (to.y - self.head().y, self.head() + (to - self.head()).normalize());
-            self.pose(|hands, _| {
-                hands[1].pose.translation = hands[1].pose.translation.lerp(vec3a(0.0, height, -1.0), 0.15)
-            });
-            self.look_at(self.place(name).lerp(far, 0.4));
-            self.idle(0.0)?;
+        let mut facing = (self.place(name) - self.head()).normalize();
+        for (index, &to) in way.iter().enumerate() {
+            // It turns slowly enough for the load to keep up.
+            for _ in 0..TURNING {
+                let (height, wanted) = (to.y - self.head().y, (to - self.head()).normalize());
+                self.pose(|hands, _| {
+                    hands[1].pose.translation = hands[1].pose.translation.lerp(vec3a(0.0, height, -1.0), 0.15)
+                });
+                let turn = turn_between(yaw_of(facing), yaw_of(wanted)).clamp(-0.12, 0.12);
+                facing =
+                    (Quat::from_rotation_y(turn) * facing).with_y(facing.y.lerp(wanted.y, 0.2)).normalize();
+                self.look_at(self.head() + facing);
+                self.idle(0.0)?;
+            }
+            let reach = if self.pair.is_some() { 1.1 } else { 0.9 };
+            self.approach(to, if index + 1 < way.len() { 1.2 } else { reach })?;
         }
-        self.approach(to, if self.pair.is_some() { 1.1 } else { 0.9 })?;
         self.idle(0.4)?;
         self.let_go()
     }

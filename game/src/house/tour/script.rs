@@ -11,10 +11,12 @@ use bevy_setpiece::{
     sound::{Sound, SoundState},
     viewer::Sightline,
 };
+use serde_json::json;
 
 use super::{Done, bot::Bot};
 use crate::house::{
     assets::Library,
+    guide::Guide,
     menu::{Menu, Page},
     replay::Input,
     rooms::Claw,
@@ -171,7 +173,7 @@ impl Bot {
     fn attic(&mut self) -> Done {
         self.walk_to(0.0, 1.6)?;
         self.picture("attic")?;
-        for keepsake in ["bird", "music box", "drawing"] {
+        for keepsake in ["bird", "music box", "handprint", "drawing"] {
             self.walk_to(0.0, -1.0)?;
             let spot = self.listen()?;
             self.use_thing(&spot)?;
@@ -282,11 +284,11 @@ impl Bot {
         self.try_the_headset()?;
 
         self.scale("block 1", 1.0, Some("shrinking"))?;
-        self.carry("block 1", self.place("socket"))?;
+        self.carry("block 1", &[self.place("socket 1")])?;
         self.walk_to(20.0, -1.0)?;
         self.go_on(1)?;
 
-        self.carry("block 2", self.place("plate") + Vec3::Y * 0.6)?;
+        self.carry("block 2", &[self.place("plate 2") + Vec3::Y * 0.6])?;
         self.walk_to(40.0, 0.6)?;
         self.scale("block 2", 4.15, Some("weighing"))?;
         self.idle(1.0)?;
@@ -301,10 +303,35 @@ impl Bot {
         self.idle(0.5)?;
         self.go_on(3)?;
 
+        self.swap()?;
+        self.go_on(4)?;
+
         self.idle(2.5)?;
         self.picture("fallen")?;
         self.rewind("clock")?;
         self.picture("rewound")?;
-        self.go_on(4)
+        self.go_on(5)
+    }
+
+    /// Holds the gate with the blue block, fetches the spare, and has that hold it instead.
+    fn swap(&mut self) -> Done {
+        let (plate, lane) = (self.place("plate 4") + Vec3::Y * 0.6, |z: f32| vec3(80.7, 0.9, z));
+        self.carry("block 4", &[plate])?;
+        self.walk_to(80.7, 2.0)?;
+        self.scale("block 4", 3.5, None)?;
+        self.face(lane(-1.0) - Vec3::X)?;
+        self.picture("swapping")?;
+        if self.pair.is_none() {
+            self.carry("spare", &[lane(-3.6), self.place("socket 4")])?;
+            self.note(json!({ "event": "notice", "text": self.get::<Guide>().notice() }))?;
+        }
+        self.carry("spare", &[lane(3.3)])?;
+        self.scale("block 4", 1.0, None)?;
+        self.carry("block 4", &[lane(0.0)])?;
+        self.carry("spare", &[plate])?;
+        self.walk_to(80.7, 2.0)?;
+        self.scale("spare", 3.5, None)?;
+        self.carry("block 4", &[lane(-3.6), self.place("socket 4")])?;
+        self.walk_to(80.3, -2.0)
     }
 }

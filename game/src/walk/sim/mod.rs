@@ -258,6 +258,17 @@ impl Sim {
             .map(|(_, index)| index)
     }
 
+    /// Whether a thing is unlocked, or the player has its key. It may take that from them.
+    fn unlock(&mut self, index: usize) -> bool {
+        let thing = &self.level.things[index];
+        let Some(key) = thing.key.as_ref().filter(|_| !self.live[index].is_done) else { return true };
+        let Some(place) = self.keys.iter().position(|own| own == key) else { return false };
+        if thing.uses_key_up {
+            self.keys.remove(place);
+        }
+        true
+    }
+
     fn touch(&mut self) {
         let (level, body) = (self.level.clone(), self.bounds());
         for (index, thing) in level.things.iter().enumerate() {
@@ -268,10 +279,11 @@ impl Sim {
             {
                 continue;
             }
+            if !self.unlock(index) {
+                self.events.push(Event::Locked(index));
+                continue;
+            }
             match thing.kind {
-                _ if thing.key.as_ref().is_some_and(|key| !self.keys.contains(key)) => {
-                    self.events.push(Event::Locked(index))
-                }
                 Kind::Teleporter
                     if self.live[index].works(thing)
                         && let Some(there) = self.destination(index) =>

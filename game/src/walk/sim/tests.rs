@@ -53,13 +53,23 @@ fn play_to_the_exit(level: Level) -> (Sim, u32) {
     (sim, lifts)
 }
 
+/// Their names, sorted.
+fn keys_taken(sim: &Sim) -> String {
+    let things = sim.level.things.iter().zip(&sim.live);
+    let taken = things.filter(|(thing, live)| thing.kind == Kind::Key && live.is_done);
+    let mut names = Vec::from_iter(taken.map(|(thing, _)| thing.name.as_str()));
+    names.sort_unstable();
+    names.join(" ")
+}
+
 #[test]
 fn the_audited_route_of_the_keep_can_be_played_to_its_exit() {
     let (sim, lifts) = play_to_the_exit(
         setpiece_level::Level::read(concat!(env!("CARGO_MANIFEST_DIR"), "/levels/keep.map")).unwrap(),
     );
     assert_eq!(lifts, 0);
-    assert_eq!(sim.keys, ["silver"]);
+    assert_eq!(keys_taken(&sim), "silver");
+    assert!(sim.keys.is_empty(), "the silver door uses its key up");
     assert!((sim.body.feet().y - 8.0).abs() < 0.01);
 }
 
@@ -108,11 +118,11 @@ fn lava_puts_the_player_back_on_the_floor() {
 #[test]
 fn real_quake_maps_can_be_played_to_their_exits() {
     let Some(folder) = std::env::var_os("SETPIECE_LEVELS") else { return };
-    for (map, keys) in [(1, "gold"), (4, "gold"), (5, "silver gold"), (7, "")] {
+    for (map, keys) in [(1, "gold"), (4, "gold"), (5, "gold silver"), (7, "")] {
         let (sim, lifts) = play_to_the_exit(
             Level::read(std::path::Path::new(&folder).join(format!("librequake/lq_e0m{map}.map"))).unwrap(),
         );
-        assert_eq!(sim.keys.join(" "), keys);
+        assert_eq!(keys_taken(&sim), keys);
         // The pilot is poor at catching lifts, which a person is not.
         assert!(lifts <= 4, "map {map}: {lifts}");
     }

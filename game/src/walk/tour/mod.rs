@@ -99,11 +99,11 @@ fn script(frames: u32) -> VecDeque<Act> {
     acts.concat().into()
 }
 
-pub fn begin(app: &mut App, folder: PathBuf) -> Result<(), String> {
+pub fn begin(app: &mut App, folder: PathBuf, width: u32) -> Result<(), String> {
     let stage = app.world().resource::<Stage>();
     let plan = plan::choose(stage)
         .ok_or_else(|| format!("{}: the tour finds no way to walk", stage.source.name()))?;
-    let (log, image) = (open_log(&folder)?, canvas(app));
+    let (log, image) = (open_log(&folder)?, canvas(app, width));
     let acts = script(plan.frames);
     let mut tour =
         Tour { folder, log, pilot: plan.pilot, acts, image, frame: 0, pictures: [0; 2], has_failed: false };

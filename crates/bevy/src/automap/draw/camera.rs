@@ -9,7 +9,10 @@ use bevy::{
     prelude::*,
     render::render_resource::{TextureDimension, TextureFormat, TextureUsages},
 };
-use setpiece::automap::{Eye, Mode, View};
+use setpiece::{
+    automap::{Mode, View},
+    world::Placement,
+};
 
 use super::{LAYER, colour};
 use crate::automap::{ActiveMap, AutomapDisplay, Explorer, controls::Steering};
@@ -90,11 +93,14 @@ pub fn aim(
     let yaw = Quat::from_rotation_y(rotation.to_euler(EulerRot::YXZ).0);
     (sight.feet, sight.facing) = (position.with_y(floor), yaw * Vec3::NEG_Z);
     let eye = if display.open {
-        sight.view.step(&explorer.view, &steering.0, Eye { position, rotation }, time.delta_secs())
+        sight.view.step(&explorer.view, &steering.0, Placement { position, rotation }, time.delta_secs())
     } else {
         sight.view = View::default();
         let height = display.minimap_metres.max(1.0) / 2.0 / (FIELDS[0] / 2.0).tan();
-        Eye { position: sight.feet + Vec3::Y * height, rotation: yaw * Quat::from_rotation_x(-FRAC_PI_2) }
+        Placement {
+            position: sight.feet + Vec3::Y * height,
+            rotation: yaw * Quat::from_rotation_x(-FRAC_PI_2),
+        }
     };
     sight.is_first_person = sight.view.is_first_person();
     sight.field = FIELDS[usize::from(sight.is_first_person)];

@@ -47,6 +47,8 @@ pub fn update(
             let size = Vec3::splat((f32::from(shell) / f32::from(SHELLS)).powf(1.5));
             (Mesh3d(ball.clone()), MeshMaterial3d(haze.clone()), Transform::from_scale(size), NotShadowCaster)
         });
+        #[cfg(feature = "meshes")]
+        let light = (light, crate::meshes::Opacity::Air);
         commands.spawn((
             Glow(note.id.clone()),
             light,

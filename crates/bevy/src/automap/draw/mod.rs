@@ -35,6 +35,7 @@ pub fn plugin(app: &mut App) {
             systems
                 .chain()
                 .before(UiSystems::Prepare)
+                .before(UiSystems::Stack)
                 .before(CameraUpdateSystems)
                 .before(TransformSystems::Propagate),
         );

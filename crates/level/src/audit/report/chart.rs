@@ -78,11 +78,7 @@ pub fn draw(level: usize, audit: &Audit, route: &Route, findings: &[Finding]) ->
     // Names go on two lines, and one that finds room on neither is left to its tooltip.
     let mut free_from = [0.0_f32; 2];
     for step in route.steps.iter().filter(|step| step.kind != "pickup") {
-        let words = if matches!(step.kind, "key" | "door") {
-            format!("{} {}", step.name, step.kind)
-        } else {
-            step.kind.into()
-        };
+        let words = step.label();
         let (x, half) = (x(step.at_m), words.chars().count() as f32 * 3.6 + 4.0);
         svg += &format!(
             r#"<path class="step" d="M{x:.1} 32V{bottom}"><title>{} {}</title></path>"#,

@@ -3,21 +3,22 @@
 //! Buffers are loaded when first needed, so one that holds only images may be missing.
 
 use std::{
-    borrow::Cow,
     cell::{Cell, OnceCell},
     path::Path,
 };
 
 use base64::Engine;
 use glam::Vec3;
+use percent_encoding::percent_decode_str;
 
-use super::{meshopt, schema};
+use super::{glb, meshopt, schema};
 use crate::{error::Flaw, file, limits};
 
 pub struct Document<'a> {
     pub root: schema::Root,
     path: &'a Path,
-    embedded: Option<Cow<'a, [u8]>>,
+    /// The buffer that a `.glb` holds.
+    embedded: Option<&'a [u8]>,
     buffers: Vec<OnceCell<Vec<u8>>>,
     /// The items that have been decoded, and the bytes that have been loaded or unpacked.
     readings: Cell<usize>,
@@ -33,22 +34,17 @@ pub fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Fla
 
 impl<'a> Document<'a> {
     pub fn parse(bytes: &'a [u8], path: &'a Path) -> Result<Self, Flaw> {
-        let (json, embedded) = match bytes {
-            [b'g', b'l', b'T', b'F', _, _, _, _, 0..12, 0, 0, 0, ..] => {
-                return Err(Flaw::new("its length is shorter than the header itself").at("GLB header"));
-            }
-            [b'g', b'l', b'T', b'F', ..] => {
-                let glb = gltf::Glb::from_slice(bytes);
-                let glb = glb.map_err(|error| Flaw::new(format!("is cut short or damaged: {error}")))?;
-                (glb.json, glb.bin)
-            }
-            _ => (bytes.into(), None),
-        };
+        let (json, embedded) = if bytes.starts_with(b"glTF") { glb::split(bytes)? } else { (bytes, None) };
         limits::VALUES.check(json.iter().filter(|byte| b",[{".contains(byte)).count()).map_err(Flaw::new)?;
-        let root: schema::Root = serde_json::from_str(file::text(&json).trim_end_matches('\0'))
+        let root: schema::Root = serde_json::from_str(file::text(json).trim_end_matches('\0'))
             .map_err(|error| Flaw::new(format!("is not glTF: {error}")))?;
         if !root.asset.version.starts_with("2.") {
             return Err(Flaw::new(format!("`{}` is not glTF 2.0", root.asset.version)).at("asset.version"));
+        }
+        if let Some(least) = root.asset.min_version.as_deref().filter(|&least| least != "2.0") {
+            return Err(
+                Flaw::new(format!("it needs glTF {least}, and only 2.0 is read")).at("asset.minVersion")
+            );
         }
         if root.extensions_required.iter().any(|name| name == "KHR_draco_mesh_compression") {
             return Err(Flaw::new(
@@ -104,11 +100,18 @@ impl<'a> Document<'a> {
     }
 
     fn items<const N: usize>(&self, accessor: &schema::Accessor) -> Result<Vec<[f64; N]>, Flaw> {
-        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
+        let shape = match N {
+            1 => "SCALAR",
+            3 => "VEC3",
+            4 => "VEC4",
+            _ => "MAT4",
+        };
         if accessor.shape != shape {
             return Err(Flaw::new(format!("it is {}, where {shape} is needed", accessor.shape)));
         }
         let count = accessor.count.max(accessor.sparse.as_ref().map_or(0, |sparse| sparse.count));
+        // A matrix counts as its four columns.
+        let count = count.saturating_mul(N.div_ceil(4));
         limits::ITEMS
             .check(count)
             .and_then(|()| limits::READINGS.spend(&self.readings, count + 16))
@@ -184,7 +187,8 @@ impl<'a> Document<'a> {
     fn bytes(&self, buffer: usize, offset: usize, length: usize) -> Result<&[u8], Flaw> {
         let all = match &item(&self.root.buffers, buffer, "buffer")?.uri {
             Some(uri) => once(&self.buffers[buffer], || self.load(uri))?,
-            None => self.embedded.as_deref().unwrap_or_default(),
+            None if buffer == 0 => self.embedded.unwrap_or_default(),
+            None => return Err(Flaw::new(format!("buffer {buffer} has no `uri`"))),
         };
         let end = offset.saturating_add(length);
         all.get(offset..end).ok_or_else(|| {
@@ -193,16 +197,20 @@ impl<'a> Document<'a> {
     }
 
     fn load(&self, uri: &str) -> Result<Vec<u8>, Flaw> {
-        if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
+        let uri = uri.trim();
+        if let Some((kind, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
+            if !kind.ends_with(";base64") {
+                return Ok(percent_decode_str(data).collect());
+            }
             let bytes = base64::prelude::BASE64_STANDARD.decode(data);
             return bytes.map_err(|error| Flaw::new(format!("its base64 is damaged: {error}")));
         }
-        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+        let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
         // On Windows, a path that begins with two slashes is another machine's.
-        if name.contains("://") || name.replace('\\', "/").starts_with("//") {
+        if name.contains("://") || name.starts_with("//") {
             return Err(Flaw::new(format!("its buffer is at {name}, and only local files are read")));
         }
-        let path = self.path.parent().unwrap_or(self.path).join(name.as_ref());
+        let path = self.path.parent().unwrap_or(self.path).join(name);
         if !path.is_file() {
             return Err(Flaw::new(format!("its buffer, the file {}, is missing", path.display())));
         }

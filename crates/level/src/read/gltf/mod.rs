@@ -1,19 +1,30 @@
 //! glTF and GLB: walks the default scene, and places every mesh and thing in the world.
 
 pub mod document;
+pub mod glb;
 mod meshopt;
 pub mod schema;
+mod skin;
 
 use std::path::Path;
 
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use glam::{Affine3A, Quat, Vec3};
 
 use self::document::{Document, item};
 use super::{in_range, stand_in_colour};
-use crate::{Level, SceneNode, Shear, Triangle, error::Flaw, limits};
+use crate::{Level, SceneNode, Shear, Skill, Triangle, error::Flaw, limits};
 
 /// Axes this far from square, in radians, are a shear that shows.
 const SHEAR: f32 = 0.01;
+/// Parts of the names of the extensions that are read, and of those that change no geometry.
+const KNOWN: [&str; 6] = [
+    "_meshopt_compression",
+    "_mesh_quantization",
+    "_mesh_gpu_instancing",
+    "_texture_",
+    "_materials_",
+    "_lights_",
+];
 
 /// What a node takes from its ancestors.
 #[derive(Clone, Copy)]
@@ -26,7 +37,7 @@ struct Inherited {
     stretched: Option<usize>,
 }
 
-pub fn read(bytes: &[u8], path: &Path, scale: f32) -> Result<Level, Flaw> {
+pub fn read(bytes: &[u8], path: &Path, scale: f32, skill: Skill) -> Result<Level, Flaw> {
     let document = Document::parse(bytes, path)?;
     let root = &document.root;
     let tops = if root.scenes.is_empty() {
@@ -40,22 +51,30 @@ pub fn read(bytes: &[u8], path: &Path, scale: f32) -> Result<Level, Flaw> {
     let mut pending: Vec<_> = tops.into_iter().rev().map(|index| (index, world)).collect();
     let mut scene = Scene {
         document: &document,
-        level: Level::default(),
+        level: Level { skill, ..Level::default() },
         nodes: Vec::new(),
         placed: 0,
-        world: transform,
+        places: vec![transform; root.nodes.len()],
     };
-    let mut visited = vec![false; root.nodes.len()];
+    let place = |index: usize| format!("node {index} {:?}", root.nodes[index].name);
+    let (mut visited, mut order) = (vec![false; root.nodes.len()], Vec::new());
     while let Some((index, from)) = pending.pop() {
         let node = item(&root.nodes, index, "node")?;
-        let place = || format!("node {index} {:?}", node.name);
         if std::mem::replace(&mut visited[index], true) {
-            return Err(Flaw::new("it has two parents, or is its own ancestor").at(place()));
+            return Err(Flaw::new("it has two parents, or is its own ancestor").at(place(index)));
         }
-        let passed = scene.visit(index, from).map_err(|flaw| flaw.at(place()))?;
+        let passed = scene.visit(index, from).map_err(|flaw| flaw.at(place(index)))?;
+        order.push((index, passed));
         pending.extend(node.children.iter().rev().map(|&child| (child, passed)));
     }
+    // A skin's joints may come after its mesh.
+    for (index, passed) in order {
+        scene.place_mesh(&root.nodes[index], passed).map_err(|flaw| flaw.at(place(index)))?;
+    }
     let Scene { mut level, nodes, .. } = scene;
+    for name in root.extensions_required.iter().filter(|name| !KNOWN.iter().any(|part| name.contains(part))) {
+        level.warnings.push(format!("it requires {name}, which is not read, so its geometry may be wrong"));
+    }
     limits::THINGS.check(nodes.iter().filter(|node| node.is_marked()).count()).map_err(Flaw::new)?;
     level
         .add_things(&nodes, scale)
@@ -68,21 +87,14 @@ struct Scene<'a> {
     level: Level,
     nodes: Vec<SceneNode>,
     placed: usize,
-    /// From the file's units to metres.
-    world: Affine3A,
+    /// Where each of the file's nodes is.
+    places: Vec<Affine3A>,
 }
 
 impl Scene<'_> {
     fn visit(&mut self, index: usize, from: Inherited) -> Result<Inherited, Flaw> {
         let node = &self.document.root.nodes[index];
-        let local = match node.matrix {
-            Some(matrix) => Affine3A::from_mat4(Mat4::from_cols_array(&matrix)),
-            None => Affine3A::from_scale_rotation_translation(
-                node.scale.map_or(Vec3::ONE, Vec3::from),
-                rotation(node.rotation.unwrap_or_default()),
-                node.translation.into(),
-            ),
-        };
+        let local = node.local();
         let transform = from.transform * local;
         let position = in_range(transform.translation.into()).map_err(Flaw::new)?;
         let angle = shear(&transform);
@@ -105,14 +117,7 @@ impl Scene<'_> {
             },
         };
         self.nodes.push(entry);
-        if let Some(mesh) = node.mesh {
-            // A skinned mesh is stored in its bind pose, already in the world.
-            let base = if node.skin.is_some() { self.world } else { transform };
-            let triangles = self.mesh(mesh, node.weights.as_deref())?;
-            for instance in self.instances(node)? {
-                self.place(&triangles, base * instance, passed)?;
-            }
-        }
+        self.places[index] = transform;
         Ok(passed)
     }
 
@@ -121,27 +126,42 @@ impl Scene<'_> {
         if name.is_empty() { format!("node {index}") } else { name.clone() }
     }
 
-    /// Its morph targets are applied, by the node's weights or else its own.
-    fn mesh(&self, index: usize, weights: Option<&[f32]>) -> Result<Vec<Triangle>, Flaw> {
-        let root = &self.document.root;
-        let (mesh, mut all) = (item(&root.meshes, index, "mesh")?, Vec::new());
+    /// Its morph targets are applied by the node's weights, or else by its own.
+    fn place_mesh(&mut self, node: &schema::Node, to: Inherited) -> Result<(), Flaw> {
+        let (document, Some(mesh)) = (self.document, node.mesh) else { return Ok(()) };
+        let (mesh, instances) = (item(&document.root.meshes, mesh, "mesh")?, self.instances(node)?);
+        let skin = node.skin.map(|index| item(&document.root.skins, index, "skin")).transpose()?;
+        let weights = node.weights.as_ref().unwrap_or(&mesh.weights);
         for primitive in &mesh.primitives {
-            let (mut positions, triangles) = self.document.triangles(primitive)?;
-            for (target, &weight) in primitive.targets.iter().zip(weights.unwrap_or(&mesh.weights)) {
-                let Some(&moves) = target.get("POSITION").filter(|_| weight != 0.0) else { continue };
-                positions
-                    .iter_mut()
-                    .zip(self.document.points(moves)?)
-                    .for_each(|(at, by)| *at += by * weight);
+            let (mut positions, mut indices) = document.triangles(primitive)?;
+            if indices.is_empty() {
+                continue;
             }
-            limits::TRIANGLES.check(all.len() + triangles.len()).map_err(Flaw::new)?;
-            let material = primitive.material.and_then(|index| root.materials.get(index));
+            for (target, &weight) in primitive.targets.iter().zip(weights) {
+                let Some(&moves) = target.get("POSITION").filter(|_| weight != 0.0) else { continue };
+                positions.iter_mut().zip(document.points(moves)?).for_each(|(at, by)| *at += by * weight);
+            }
+            let mut base = to.transform;
+            if let Some(skin) = skin
+                && let Some(posed) = skin::pose(document, skin, primitive, &self.places, &positions)?
+            {
+                // The node no longer places it, and still says which way it is wound.
+                if base.matrix3.determinant() < 0.0 {
+                    indices.iter_mut().for_each(|corners| corners.swap(1, 2));
+                }
+                (positions, base) = (posed, Affine3A::IDENTITY);
+            }
+            limits::TRIANGLES.check(indices.len()).map_err(Flaw::new)?;
+            let material = primitive.material.and_then(|index| document.root.materials.get(index));
             let two_sided = material.is_some_and(|material| material.double_sided);
             let colour = Some(material.map_or(stand_in_colour(""), colour));
-            let corners = triangles.iter().map(|triangle| triangle.map(|i| positions[i as usize]));
-            all.extend(corners.map(|corners| Triangle { corners, two_sided, colour }));
+            let corners = indices.iter().map(|triangle| triangle.map(|i| positions[i as usize]));
+            let triangles = Vec::from_iter(corners.map(|corners| Triangle { corners, two_sided, colour }));
+            for &instance in &instances {
+                self.place(&triangles, base * instance, to)?;
+            }
         }
-        Ok(all)
+        Ok(())
     }
 
     fn instances(&self, node: &schema::Node) -> Result<Vec<Affine3A>, Flaw> {
@@ -153,11 +173,12 @@ impl Scene<'_> {
         let instance = |i: usize| {
             Affine3A::from_scale_rotation_translation(
                 scales.get(i).copied().unwrap_or(Vec3::ONE),
-                turns.get(i).map_or(Quat::IDENTITY, |turn| rotation(turn.map(|x| x as f32))),
+                turns.get(i).map_or(Quat::IDENTITY, |turn| schema::rotation(turn.map(|x| x as f32))),
                 places.get(i).copied().unwrap_or_default(),
             )
         };
-        let count = places.len().max(scales.len()).max(turns.len());
+        // With none of the three attributes, every instance is where the node is.
+        let count = places.len().max(scales.len()).max(turns.len()).max(1);
         limits::INSTANCES.check(count).map_err(Flaw::new)?;
         Ok((0..count).map(instance).collect())
     }
@@ -181,10 +202,6 @@ impl Scene<'_> {
         }
         Ok(())
     }
-}
-
-fn rotation(numbers: [f32; 4]) -> Quat {
-    Quat::from_vec4(Vec4::from(numbers).normalize_or(Vec4::W))
 }
 
 fn axes(transform: &Affine3A) -> [Vec3; 3] {

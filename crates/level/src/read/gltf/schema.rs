@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use serde::{
     Deserialize, Deserializer,
     de::{DeserializeOwned, Error},
@@ -22,6 +23,8 @@ pub struct Root {
     pub nodes: Vec<Node>,
     #[serde(deserialize_with = "whole")]
     pub meshes: Vec<Mesh>,
+    #[serde(deserialize_with = "whole")]
+    pub skins: Vec<Skin>,
     pub materials: Vec<Material>,
     #[serde(deserialize_with = "whole")]
     pub accessors: Vec<Accessor>,
@@ -31,9 +34,10 @@ pub struct Root {
 }
 
 #[derive(Deserialize, Default)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Asset {
     pub version: String,
+    pub min_version: Option<String>,
     pub extras: Value,
 }
 
@@ -57,6 +61,32 @@ pub struct Node {
     pub scale: Option<[f32; 3]>,
     pub extras: Value,
     pub extensions: NodeExtensions,
+}
+
+impl Node {
+    /// Where it is in its parent.
+    pub fn local(&self) -> Affine3A {
+        match self.matrix {
+            Some(matrix) => Affine3A::from_mat4(Mat4::from_cols_array(&matrix)),
+            None => Affine3A::from_scale_rotation_translation(
+                self.scale.map_or(Vec3::ONE, Vec3::from),
+                rotation(self.rotation.unwrap_or_default()),
+                self.translation.into(),
+            ),
+        }
+    }
+}
+
+/// Exporters round a quaternion, and some leave it as zeros.
+pub fn rotation(numbers: [f32; 4]) -> Quat {
+    Quat::from_vec4(Vec4::from(numbers).normalize_or(Vec4::W))
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Skin {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Deserialize, Default)]

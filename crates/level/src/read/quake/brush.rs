@@ -13,7 +13,9 @@ const WORLD: f64 = 1.0e6;
 pub enum Contents {
     Solid,
     Liquid(Kind),
-    /// A hint to the compiler, or a trigger's shape.
+    /// The shape of a trigger, by the texture that mappers give one.
+    Trigger,
+    /// A hint to the compiler.
     Nothing,
 }
 
@@ -28,12 +30,12 @@ pub fn to_world(point: Vec3) -> Vec3 {
     Vec3::new(point.x, point.z, -point.y)
 }
 
-/// None when the planes enclose nothing, or leave a side open.
-pub fn shape(brush: &Brush, scale: f32) -> Option<Shape> {
+/// None when the planes enclose nothing, or leave a side open. The offset is in map units and axes.
+pub fn shape(brush: &Brush, offset: DVec3, scale: f32) -> Option<Shape> {
     let mut planes: Vec<(DVec3, f64, String)> = Vec::new();
     for Face { points: [a, b, c], texture } in &brush.faces {
         let Some(normal) = (c - a).cross(b - a).try_normalize() else { continue };
-        let distance = normal.dot(*a);
+        let distance = normal.dot(*a + offset);
         if !planes.iter().any(|(n, d, _)| n.dot(normal) > 1.0 - 1e-9 && (d - distance).abs() < 1e-3) {
             planes.push((normal, distance, texture.rsplit('/').next().unwrap_or_default().to_lowercase()));
         }
@@ -89,8 +91,10 @@ fn contents<'a>(mut textures: impl Iterator<Item = &'a str> + Clone) -> Contents
     }
     let for_compiler =
         |texture: &str| texture.starts_with("hint") || matches!(texture, "origin" | "areaportal");
-    if textures.clone().any(for_compiler) || textures.all(|texture| texture == "trigger") {
+    if textures.clone().any(for_compiler) {
         Contents::Nothing
+    } else if textures.all(|texture| texture == "trigger") {
+        Contents::Trigger
     } else {
         Contents::Solid
     }

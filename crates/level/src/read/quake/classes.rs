@@ -33,14 +33,18 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
     let class = entity.class;
     let brushes = !entity.shapes.is_empty();
     let thing = match class {
-        "func_illusionary" | "func_detail_illusionary" => {
+        "func_illusionary" | "func_illusionary_visblocker" | "func_detail_illusionary" => {
             level.scenery.extend(entity.solid());
             return Ok(true);
         }
-        "worldspawn" | "func_group" => return Ok(fix(entity, level)),
-        _ if class.starts_with("func_detail") => return Ok(fix(entity, level)),
+        _ if entity.is_world() => {
+            fix(entity, level);
+            return Ok(true);
+        }
         "info_player_start" => point(entity, Kind::Start, 24.0)?,
         "info_teleport_destination" | "misc_teleporter_dest" => point(entity, Kind::Destination, 0.0)?,
+        // A teleporter sends the player to whatever has the name.
+        "info_notnull" if entity.text("targetname").is_some() => point(entity, Kind::Destination, 24.0)?,
         "info_note" | "info_objective" => {
             let (kind, name) =
                 if class == "info_note" { (Kind::Note, "note") } else { (Kind::Objective, "objective") };
@@ -65,6 +69,11 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
             count: entity.number("count").map_or(2, |count| (count as u32).max(1)),
             ..point(entity, Kind::Trigger, 0.0)?
         },
+        "misc_external_map" => {
+            let line = entity.source.line;
+            level.warnings.push(format!("line {line}: a prefab in another file is not read"));
+            return Ok(true);
+        }
         _ if DECOR.iter().any(|start| class.starts_with(start)) => return Ok(true),
         "trigger_once" | "trigger_onlyregistered" if brushes => trigger(entity, Kind::Trigger, None),
         "trigger_multiple" if brushes => trigger(entity, Kind::Trigger, Some(0.2)),
@@ -72,6 +81,13 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
         "trigger_teleport" if brushes => region(entity, Kind::Teleporter),
         "trigger_changelevel" if brushes => {
             Thing { name: entity.text("map").unwrap_or_else(|| "exit".into()), ..region(entity, Kind::Exit) }
+        }
+        "trigger_push" if entity.angles()? == Vec3::ZERO => {
+            let line = entity.source.line;
+            level
+                .warnings
+                .push(format!("line {line}: a trigger_push with no angle is left out; 360 is along X"));
+            return Ok(true);
         }
         "trigger_push" if brushes => {
             let speed = entity.number("speed").unwrap_or(1000.0) * 10.0;
@@ -83,11 +99,11 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
             region(entity, Kind::Lava)
         }
         "trigger_hurt" => return Ok(true),
-        _ if class.starts_with("trigger_") || entity.solid().next().is_none() => return Ok(false),
+        _ if class.starts_with("trigger_") || !brushes => return Ok(false),
         "func_button" => {
             let thing =
                 Thing { wait: wait(entity, Some(1.0)), trip: trip(entity), ..body(entity, Kind::Button) };
-            level.triangles.extend(thing.skills.first().into_iter().flat_map(|_| entity.solid()));
+            level.triangles.extend(&thing.triangles);
             thing
         }
         "func_wall" | "func_bossgate" => Thing { trip: Trip::Signal, ..body(entity, Kind::Wall) },
@@ -96,24 +112,26 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
         "func_door_secret" => movers::secret_door(entity)?,
         "func_plat" => movers::plat(entity),
         "func_train" => movers::train(entity, all)?,
-        _ => return Ok(!fix(entity, level)),
+        _ => {
+            fix(entity, level);
+            return Ok(false);
+        }
     };
     level.things.push(thing);
     Ok(true)
 }
 
 /// Makes an entity's brushes part of the world.
-fn fix(entity: &Entity, level: &mut Level) -> bool {
+fn fix(entity: &Entity, level: &mut Level) {
     level.triangles.extend(entity.solid());
     level.things.extend(entity.liquids());
-    true
 }
 
 fn wired(entity: &Entity, thing: Thing) -> Thing {
     let names =
         |key: &str| ["", "2", "3", "4"].iter().filter_map(|n| entity.text(&format!("{key}{n}"))).collect();
     Thing {
-        skills: Skill::ALL.into_iter().filter(|&skill| !entity.flag(256 << skill as u32)).collect(),
+        skills: Skill::ALL.into_iter().filter(|&skill| entity.appears_on(skill)).collect(),
         listens: entity.text("targetname"),
         targets: names("target"),
         kills: names("killtarget"),
@@ -134,20 +152,34 @@ fn point(entity: &Entity, kind: Kind, lift: f32) -> Result<Thing, String> {
 }
 
 fn pickup(entity: &Entity) -> Result<Thing, String> {
-    let boxed =
-        matches!(entity.class, "item_shells" | "item_spikes" | "item_rockets" | "item_cells" | "item_health");
+    let ammo = ammo_box(entity);
+    let boxed = ammo.is_some() || entity.class == "item_health";
     let floats = entity.class.starts_with("item_artifact") || entity.class == "item_sigil";
     let mut thing = point(entity, Kind::Pickup, if floats { 24.0 } else { 0.0 })?;
     if boxed {
         // A box's origin is its corner.
         thing.position += Vec3::new(16.0, 0.0, -16.0) * entity.scale;
     }
-    if boxed && entity.flag(1) && entity.class != "item_health" {
-        thing.class += "_big";
+    if let Some((class, is_big)) = ammo {
+        thing.class = if is_big { format!("{class}_big") } else { class.into() };
     }
     // The game widens an item's box by 15 units, to make it easier to pick up.
     thing.volume = Bounds::body(thing.position, 31.0 * entity.scale, 56.0 * entity.scale).into();
     Ok(thing)
+}
+
+/// The class that the rules know a box of ammo by, and whether it is a large one.
+fn ammo_box<'a>(entity: &Entity<'a>) -> Option<(&'a str, bool)> {
+    match entity.class {
+        "item_shells" | "item_spikes" | "item_rockets" | "item_cells" => Some((entity.class, entity.flag(1))),
+        // An older box, whose flags say what it holds.
+        "item_weapon" => {
+            let classes = [(2, "item_rockets"), (4, "item_weapon_spikes"), (1, "item_shells")];
+            let (_, class) = classes.into_iter().find(|&(bit, _)| entity.flag(bit))?;
+            Some((class, entity.flag(8)))
+        }
+        _ => None,
+    }
 }
 
 fn region(entity: &Entity, kind: Kind) -> Thing {
@@ -159,7 +191,7 @@ fn region(entity: &Entity, kind: Kind) -> Thing {
 
 /// A brush entity that is seen and solid.
 pub fn body(entity: &Entity, kind: Kind) -> Thing {
-    let mut thing = Thing { triangles: entity.solid().copied().collect(), ..region(entity, kind) };
+    let mut thing = Thing { triangles: entity.triangles().copied().collect(), ..region(entity, kind) };
     thing.name = entity.text("targetname").unwrap_or(thing.name);
     thing.volume = thing.bounds().grown(Vec3::splat(2.0 * entity.scale)).into();
     thing

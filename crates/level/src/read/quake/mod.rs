@@ -9,23 +9,20 @@ mod syntax;
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use rustc_hash::FxHashSet;
 
 use self::brush::{Contents, Shape, to_world};
-use crate::{Level, Thing, Volume, Walker, error::Flaw, limits};
+use crate::{Level, Skill, Thing, Triangle, Volume, Walker, error::Flaw, limits};
 
-pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
-    let parsed = syntax::parse(text)?;
+pub fn read(text: &str, scale: f32, skill: Skill) -> Result<Level, Flaw> {
+    let mut parsed = syntax::parse(text)?;
+    drop_omitted_layers(&mut parsed);
     let mut level = Level { walker: Walker::QUAKE, ..Level::default() };
-    let omitted: Vec<&str> =
-        (parsed.iter().filter(|entity| entity.get("_tb_layer_omit_from_export") == Some("1")))
-            .filter_map(|layer| layer.get("_tb_id"))
-            .collect();
-    let in_omitted_layer = |entity: &syntax::Entity| {
-        ["_tb_id", "_tb_layer"].iter().any(|key| entity.get(key).is_some_and(|id| omitted.contains(&id)))
-    };
-    let entities: Vec<Entity> = (parsed.iter().filter(|entity| !in_omitted_layer(entity)))
+    let mut entities: Vec<Entity> = parsed
+        .iter()
         .map(|source| Entity::new(source, scale, &mut level.warnings))
         .collect::<Result<_, _>>()?;
+    entities.retain(|entity| entity.is_world() || entity.appears_on(skill));
     let mut unknown = BTreeMap::<&str, Vec<usize>>::new();
     for entity in &entities {
         match classes::add(entity, &entities, &mut level) {
@@ -47,17 +44,28 @@ pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
         level.warnings.push(format!("curved patches (patchDef2) are not read: {patches} left out"));
     }
     limits::THINGS.check(level.things.len()).map_err(Flaw::new)?;
-    let locked = movers::link_doors(&mut level.things, scale);
-    level.warnings.extend(movers::short_keys(&level.things, &locked));
+    movers::link_doors(&mut level.things, scale);
     settle::drop_items(&mut level, scale);
     Ok(level)
 }
 
-impl<'a> syntax::Entity<'a> {
-    fn get(&self, key: &str) -> Option<&'a str> {
-        let pair = self.keys.iter().rev().find(|pair| pair.0.trim_end() == key);
-        pair.map(|pair| pair.1.trim()).filter(|value| !value.is_empty())
-    }
+/// TrenchBroom writes a layer or a group before what it holds, and each entity names only its nearest one.
+/// The default layer is `worldspawn`, which has no id.
+fn drop_omitted_layers(entities: &mut Vec<syntax::Entity>) {
+    let mut omitted = FxHashSet::default();
+    entities.retain(|entity| {
+        let id = entity.get("_tb_id");
+        if entity.get("_tb_layer_omit_from_export") == Some("1") {
+            omitted.insert(id);
+        }
+        let is_layer = entity.get("_tb_type") == Some("_tb_layer");
+        let within = if is_layer { id } else { entity.get("_tb_group").or(entity.get("_tb_layer")) };
+        let is_omitted = omitted.contains(&within);
+        if is_omitted && id.is_some() {
+            omitted.insert(id);
+        }
+        !is_omitted
+    });
 }
 
 /// An entity with its brushes built.
@@ -75,22 +83,29 @@ impl<'a> Entity<'a> {
         let class = source
             .get("classname")
             .ok_or_else(|| Flaw::on_line(source.line, "the entity has no classname"))?;
-        let mut shapes = Vec::new();
-        for brush in &source.brushes {
-            match brush::shape(brush, scale) {
-                Some(shape) => {
-                    let [min, max] = [shape.hull.bounds.min, shape.hull.bounds.max].map(super::in_range);
-                    min.and(max).map_err(|cause| Flaw::on_line(brush.line, cause))?;
-                    shapes.push(shape);
-                }
-                None => {
-                    warnings.push(format!("line {}: the brush is not closed, and is left out", brush.line))
-                }
-            }
-        }
-        let mut entity = Self { source, class, shapes, flags: 0, scale };
+        let mut entity = Self { source, class, shapes: Vec::new(), flags: 0, scale };
         entity.flags = entity.number("spawnflags").unwrap_or(0.0) as u32;
+        let offset = entity.brush_offset().map_err(|cause| Flaw::on_line(source.line, cause))?;
+        for brush in &source.brushes {
+            let Some(shape) = brush::shape(brush, offset.as_dvec3(), scale) else {
+                warnings.push(format!("line {}: the brush is not closed, and is left out", brush.line));
+                continue;
+            };
+            let [min, max] = [shape.hull.bounds.min, shape.hull.bounds.max].map(super::in_range);
+            min.and(max).map_err(|cause| Flaw::on_line(brush.line, cause))?;
+            entity.shapes.extend((shape.contents != Contents::Nothing).then_some(shape));
+        }
         Ok(entity)
+    }
+
+    /// The game moves an entity's brushes by its `origin`. With an origin brush, the compiler sets that
+    /// key so that they stay where they are drawn.
+    fn brush_offset(&self) -> Result<Vec3, String> {
+        let mut faces = self.source.brushes.iter().flat_map(|brush| &brush.faces);
+        let has_pivot = faces.any(|face| face.texture.to_lowercase().ends_with("origin"));
+        let is_model =
+            !self.is_world() && ["func_", "trigger_"].iter().any(|start| self.class.starts_with(start));
+        Ok(if is_model && !has_pivot { self.triple("origin")?.unwrap_or_default() } else { Vec3::ZERO })
     }
 
     fn text(&self, key: &str) -> Option<String> {
@@ -136,11 +151,26 @@ impl<'a> Entity<'a> {
         self.flags & bit != 0
     }
 
+    fn appears_on(&self, skill: Skill) -> bool {
+        !self.flag(256 << skill as u32)
+    }
+
+    /// Whether a compiler makes its brushes part of the world, so that the game never sees it.
+    fn is_world(&self) -> bool {
+        matches!(self.class, "worldspawn" | "func_group") || self.class.starts_with("func_detail")
+    }
+
     fn volume(&self) -> Volume {
         Volume { hulls: self.shapes.iter().map(|shape| shape.hull.clone()).collect() }
     }
 
-    fn solid(&self) -> impl Iterator<Item = &crate::Triangle> {
+    /// On a door, a wall or the like, every brush is solid: only the world holds liquid.
+    fn triangles(&self) -> impl Iterator<Item = &Triangle> {
+        self.shapes.iter().flat_map(|shape| &shape.triangles)
+    }
+
+    /// What is solid as part of the world.
+    fn solid(&self) -> impl Iterator<Item = &Triangle> {
         self.shapes
             .iter()
             .filter(|shape| shape.contents == Contents::Solid)

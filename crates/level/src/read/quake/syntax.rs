@@ -12,6 +12,14 @@ pub struct Entity<'a> {
     pub patches: usize,
 }
 
+impl<'a> Entity<'a> {
+    /// The last value of a key, unless it is blank.
+    pub fn get(&self, key: &str) -> Option<&'a str> {
+        let pair = self.keys.iter().rev().find(|pair| pair.0.trim_end() == key);
+        pair.map(|pair| pair.1.trim()).filter(|value| !value.is_empty())
+    }
+}
+
 pub struct Brush<'a> {
     pub line: usize,
     pub faces: Vec<Face<'a>>,

@@ -26,7 +26,8 @@ use crate::house::{
     travel::{Arrived, Nodes, OfRoom, is_in},
 };
 
-const KEYS: [&str; 3] = ["ochre", "slate", "bone"];
+/// Those of each storey, in the order that they can be got at. Its last opens the way down.
+pub const KEYS: [&[&str]; 3] = [&["ochre"], &["moss", "slate"], &["terracotta", "bone"]];
 /// Metres from one floor to the next.
 const STOREY: f32 = 3.6;
 /// Seconds from lighting the kiln to the last page.
@@ -53,6 +54,11 @@ pub fn level() -> Level {
         .expect("the cellars are built in")
 }
 
+/// The key that the player needs next on a storey.
+pub fn next_key(storey: usize, inventory: &Inventory) -> Option<&'static str> {
+    KEYS.get(storey)?.iter().copied().find(|key| inventory.count(key) == 0)
+}
+
 pub fn plugin(app: &mut App) {
     std::thread::spawn(|| LazyLock::force(&MAP));
     let steps = (descend, keep_map, report, spin, light_kiln, burn);
@@ -72,7 +78,7 @@ fn arrive(
     if story.room != Room::Cellars {
         return Ok(());
     }
-    for key in KEYS.iter().take(story.step) {
+    for key in KEYS.iter().take(story.step).copied().flatten() {
         keys.get_mut(nodes[format!("{key} key")])?.count = 0;
         inventory.insert((*key).into(), 1);
     }
@@ -90,11 +96,12 @@ fn descend(
     (mut story, mut guide, inventory): (ResMut<Story>, ResMut<Guide>, Res<Inventory>),
 ) {
     story.step = story.step.max(((0.3 - body.feet().y) / STOREY) as usize).min(KEYS.len() - 1);
-    let key = KEYS[story.step];
-    let goal = match (inventory.count(key), story.step + 1 == KEYS.len()) {
-        (0, _) => format!("Find the {key} key"),
-        (_, false) => format!("Go down, through the {key} gate"),
-        (_, true) => format!("Light the kiln, beyond the {key} gate"),
+    let (first, last) = (KEYS[story.step][0], KEYS[story.step][KEYS[story.step].len() - 1]);
+    let goal = match next_key(story.step, &inventory) {
+        Some(key) if key == first => format!("Find the {key} key"),
+        Some(key) => format!("Find the {key} key, behind the {first} gate"),
+        None if story.step + 1 < KEYS.len() => format!("Go down, through the {last} gate"),
+        None => format!("Light the kiln, beyond the {last} gate"),
     };
     guide.aim(format!("{goal}\nFlares: {}", inventory.count(FLARE)));
     guide.teach(Lesson::Map);

@@ -1,6 +1,6 @@
 //! The cost of the fog, beside the plain method: every point of the floor tested against both radii.
 
-#[path = "../tests/mechanics/floors.rs"]
+#[path = "../../tests/mechanics/floors.rs"]
 mod floors;
 
 use std::{hint::black_box, time::Instant};
@@ -15,11 +15,7 @@ fn walking(frame: u32) -> Vec3 {
     vec3(0.8, 0.0, 0.6) * (frame as f32 / 12.0 - 40.0) + Vec3::Y * 1.6
 }
 
-fn main() {
-    let names = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
-    if !(names.is_empty() || names.iter().any(|name| name == "fog")) {
-        return;
-    }
+pub fn run() {
     println!("\nFog, for each frame of a walk over new floor");
     println!("{:<44}{:>10}{:>14}{:>16}", "", "mean µs", "per update µs", "bytes uploaded");
     row("plain method, 200,000 points", plain);

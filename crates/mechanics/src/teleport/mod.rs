@@ -1,8 +1,11 @@
-//! Getting about in a headset: a teleport's arc, and the snap turn.
+//! Getting about in a headset: a teleport's arc, the snap turn, and walking in the real room.
 
-use glam::Vec3;
+mod footing;
+
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+pub use self::footing::{Footing, FootingInput, Stand};
 use crate::{
     ConfigError,
     character::CharacterConfig,
@@ -123,7 +126,7 @@ pub enum Stick {
     Resting,
     /// The arc shows.
     Aiming,
-    /// It has turned, and has not come back yet.
+    /// It has turned, or was lost, and has not come back to the middle yet.
     Spent,
 }
 
@@ -138,8 +141,13 @@ pub enum Move {
 }
 
 impl Stick {
-    /// `push` is rightward and forward, -1 to 1.
-    pub fn step(&mut self, config: &TeleportConfig, push: glam::Vec2) -> Option<Move> {
+    /// `push` is rightward and forward, -1 to 1. It is none while the stick cannot be read, as under the system's
+    /// menu, and that ends an aim with no teleport.
+    pub fn step(&mut self, config: &TeleportConfig, push: Option<Vec2>) -> Option<Move> {
+        let Some(push) = push else {
+            *self = Self::Spent;
+            return None;
+        };
         let asked;
         (*self, asked) = match *self {
             Self::Resting if push.y > STICK[0] => (Self::Aiming, None),
