@@ -46,6 +46,8 @@ fn every_dialect_of_map_gives_the_same_level() {
         plain.replace(" 0 0 0 1 1", " [ 1 0 0 0 ] [ 0 -1 0 1.5e-05 ] 0 1 1"),
         plain.replace(" 0 0 0 1 1", " [ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 1 0 0 0"),
         plain.replace(" 640 ", " 6.4e+02 ").replace("wall", "{grate"),
+        plain.replace(" 0 0 0 1 1", "\u{a0}0 0\u{3000}0 1 1\u{85}").replace(" 640 ", "\u{a0}640\u{a0}"),
+        plain.replace("\"worldspawn\"", "\"worldspawn\"\n\"wad\" \"c:\\\\quake\\\\\" // a remark"),
         format!("\u{feff}// Game: Quake\n{}", plain.replace("{\n", "{ // a remark\n")).replace('\n', "\r\n"),
     ];
     let shape = |text: &str| -> Vec<_> {
@@ -60,8 +62,12 @@ fn textures_and_classes_say_which_brushes_are_solid() {
         let map = Corridor::new(20.0).entity(class, "", &brush([8.0, 0.0, -1.0], [9.0, 1.0, 1.0], texture));
         area_facing(&map.level(), Vec3::Y) > area_facing(&Corridor::new(20.0).level(), Vec3::Y) + 1.0
     };
-    for (class, texture) in [("func_group", "clip"), ("func_detail", "sky4"), ("func_detail_wall", "+0slip")]
-    {
+    for (class, texture) in [
+        ("func_group", "clip"),
+        ("func_detail", "sky4"),
+        ("func_detail_wall", "+0slip"),
+        ("func_group", "hinterwall"),
+    ] {
         assert!(is_solid(class, texture), "{class} {texture}");
     }
     for (class, texture) in [
@@ -140,7 +146,7 @@ fn a_brush_entity_is_solid_under_any_texture_and_is_moved_by_its_origin() {
     };
     let cube = |texture: &str| brush([8.0, 0.0, 0.0], [9.0, 1.0, 1.0], texture);
     assert_eq!(least_corner("", &cube("*water1")), vec3(8.0, 0.0, 0.0));
-    assert_eq!(least_corner("origin=64 0 32", &cube("stone")), vec3(10.0, 1.0, 0.0));
+    assert_eq!(least_corner("origin=64 0 32", &cube("wall_origin")), vec3(10.0, 1.0, 0.0));
     let pivoted = [cube("stone"), cube("ORIGIN")].concat();
     assert_eq!(least_corner("origin=64 0 32", &pivoted), vec3(8.0, 0.0, 0.0));
 }

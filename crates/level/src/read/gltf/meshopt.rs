@@ -17,6 +17,10 @@ pub fn decode(view: &Meshopt, packed: &[u8]) -> Result<Vec<u8>, String> {
     };
     let filter: Option<unsafe extern "C" fn(_, _, _)> = match (view.filter.as_str(), stride) {
         ("" | "NONE", _) => None,
+        (filter, _) if view.mode != "ATTRIBUTES" => {
+            return Err(format!("indices cannot have the filter `{filter}`"));
+        }
+        ("COLOR", 4 | 8) => Some(ffi::meshopt_decodeFilterColor),
         ("OCTAHEDRAL", 4 | 8) => Some(ffi::meshopt_decodeFilterOct),
         ("QUATERNION", 8) => Some(ffi::meshopt_decodeFilterQuat),
         ("EXPONENTIAL", _) if stride % 4 == 0 => Some(ffi::meshopt_decodeFilterExp),

@@ -33,11 +33,11 @@ pub fn to_world(point: Vec3) -> Vec3 {
 /// None when the planes enclose nothing, or leave a side open. The offset is in map units and axes.
 pub fn shape(brush: &Brush, offset: DVec3, scale: f32) -> Option<Shape> {
     let mut planes: Vec<(DVec3, f64, String)> = Vec::new();
-    for Face { points: [a, b, c], texture } in &brush.faces {
+    for face @ Face { points: [a, b, c], .. } in &brush.faces {
         let Some(normal) = (c - a).cross(b - a).try_normalize() else { continue };
         let distance = normal.dot(*a + offset);
         if !planes.iter().any(|(n, d, _)| n.dot(normal) > 1.0 - 1e-9 && (d - distance).abs() < 1e-3) {
-            planes.push((normal, distance, texture.rsplit('/').next().unwrap_or_default().to_lowercase()));
+            planes.push((normal, distance, face.texture_name()));
         }
     }
     let contents = contents(planes.iter().map(|plane| plane.2.as_str()));
@@ -89,8 +89,7 @@ fn contents<'a>(mut textures: impl Iterator<Item = &'a str> + Clone) -> Contents
             _ => Kind::Water,
         });
     }
-    let for_compiler =
-        |texture: &str| texture.starts_with("hint") || matches!(texture, "origin" | "areaportal");
+    let for_compiler = |texture: &str| matches!(texture, "hint" | "hintskip" | "origin" | "areaportal");
     if textures.clone().any(for_compiler) {
         Contents::Nothing
     } else if textures.all(|texture| texture == "trigger") {

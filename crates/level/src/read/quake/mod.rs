@@ -102,7 +102,7 @@ impl<'a> Entity<'a> {
     /// key so that they stay where they are drawn.
     fn brush_offset(&self) -> Result<Vec3, String> {
         let mut faces = self.source.brushes.iter().flat_map(|brush| &brush.faces);
-        let has_pivot = faces.any(|face| face.texture.to_lowercase().ends_with("origin"));
+        let has_pivot = faces.any(|face| face.texture_name() == "origin");
         let is_model =
             !self.is_world() && ["func_", "trigger_"].iter().any(|start| self.class.starts_with(start));
         Ok(if is_model && !has_pivot { self.triple("origin")?.unwrap_or_default() } else { Vec3::ZERO })

@@ -31,6 +31,13 @@ pub struct Face<'a> {
     pub texture: &'a str,
 }
 
+impl Face<'_> {
+    /// Its texture, in lower case and without a folder.
+    pub fn texture_name(&self) -> String {
+        self.texture.rsplit('/').next().unwrap_or_default().to_lowercase()
+    }
+}
+
 pub fn parse(text: &str) -> Result<Vec<Entity<'_>>, Flaw> {
     let mut tokens = Tokens { rest: text, line: 1 };
     let mut entities = Vec::new();
@@ -40,6 +47,11 @@ pub fn parse(text: &str) -> Result<Vec<Entity<'_>>, Flaw> {
         limits::ENTITIES.check(entities.len()).map_err(|cause| Flaw::on_line(tokens.line, cause))?;
     }
     Ok(entities)
+}
+
+/// What parts words. Whatever ends a word must also be skipped, or reading would stand still.
+fn is_space(c: char) -> bool {
+    c <= ' ' || c.is_whitespace()
 }
 
 struct Tokens<'a> {
@@ -88,7 +100,7 @@ impl<'a> Tokens<'a> {
             limits::FACES.check(brush.faces.len()).map_err(|cause| Flaw::on_line(brush.line, cause))?;
             // What follows aligns the texture, and differs from dialect to dialect.
             while !self.at_end() && !self.rest.starts_with(['(', '}', '{', '"']) {
-                self.take(self.rest.find(|c: char| c.is_whitespace() || c == '}').unwrap_or(self.rest.len()));
+                self.take(self.rest.find(|c| is_space(c) || c == '}').unwrap_or(self.rest.len()));
             }
         }
         Ok(brush)
@@ -103,7 +115,7 @@ impl<'a> Tokens<'a> {
 
     fn number(&mut self) -> Result<f64, Flaw> {
         self.at_end();
-        let length = self.rest.find(|c: char| c.is_whitespace() || c == ')').unwrap_or(self.rest.len());
+        let length = self.rest.find(|c| is_space(c) || c == ')').unwrap_or(self.rest.len());
         let number = self.rest[..length].parse().ok().filter(|number: &f64| number.abs() < 1.0e9);
         let number = number.ok_or_else(|| self.unexpected("a number"))?;
         self.take(length);
@@ -115,14 +127,15 @@ impl<'a> Tokens<'a> {
         self.expect('"', "to open a value")?;
         let line = self.rest.lines().next().unwrap_or_default().trim_end();
         let mut quotes = self.rest.match_indices('"').map(|(at, _)| at);
-        let end = quotes.find(|&at| !self.rest[..at].ends_with('\\') || at + 1 == line.len());
+        let is_escaped = |at: usize| (at - self.rest[..at].trim_end_matches('\\').len()) % 2 == 1;
+        let end = quotes.find(|&at| !is_escaped(at) || at + 1 == line.len());
         let text = self.take(end.ok_or_else(|| Flaw::on_line(self.line, "this string is never closed"))?);
         self.take(1);
         Ok(text)
     }
 
     fn word(&mut self) -> &'a str {
-        self.take(self.rest.find(char::is_whitespace).unwrap_or(self.rest.len()))
+        self.take(self.rest.find(is_space).unwrap_or(self.rest.len()))
     }
 
     fn expect(&mut self, mark: char, purpose: &str) -> Result<(), Flaw> {
@@ -150,7 +163,7 @@ impl<'a> Tokens<'a> {
     /// Skips spaces and comments.
     fn at_end(&mut self) -> bool {
         loop {
-            self.take(self.rest.len() - self.rest.trim_start_matches(|c: char| c <= ' ').len());
+            self.take(self.rest.len() - self.rest.trim_start_matches(is_space).len());
             if !self.rest.starts_with("//") && !self.rest.starts_with(';') {
                 return self.rest.is_empty();
             }
