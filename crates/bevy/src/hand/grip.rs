@@ -39,17 +39,18 @@ type Solid = (Without<Role>, Without<Sensor>);
 
 pub fn grip(
     mut hands: Query<Holder>,
-    (colliders, bodies): (Query<(&Collider, &ColliderOf, &Position, &Rotation), Solid>, Query<&RigidBody>),
+    colliders: Query<(&Collider, &ColliderOf, &Position, &Rotation), Solid>,
+    bodies: Query<(&RigidBody, &Rotation), Without<RigidBodyDisabled>>,
     (space, time): (SpatialQuery, Res<Time>),
     mut events: MessageWriter<HandEvent>,
     mut commands: Commands,
 ) {
+    let loose_turn = |body| bodies.get(body).ok().filter(|own| own.0.is_dynamic()).map(|own| own.1.0);
     for (palm, hand, target, driver, position, rotation, mut grip) in &mut hands {
         let is_closed = target.grip > 0.5;
         grip.closed_for = if is_closed { grip.closed_for + time.delta_secs() } else { 0.0 };
         if let Some([body, joint]) = grip.held {
-            if !is_closed || driver.drive.slip.is_some() || !bodies.get(body).is_ok_and(RigidBody::is_dynamic)
-            {
+            if !is_closed || driver.drive.slip.is_some() || loose_turn(body).is_none() {
                 (grip.held, grip.closed_for) = (None, grip.closed_for.max(CLOSING) * f32::from(is_closed));
                 commands.entity(joint).try_despawn();
                 events.write(
@@ -66,13 +67,15 @@ pub fn grip(
             );
             let near =
                 space.shape_intersections(&Collider::sphere(CUP.1 * hand.size), cup, Quat::IDENTITY, &filter);
-            let loose = colliders.iter_many(near).filter(|(_, of, ..)| {
-                bodies.get(of.body).is_ok_and(RigidBody::is_dynamic) && Some(of.body) != hand.owner
+            let others = colliders.iter_many(near).filter(|(_, of, ..)| Some(of.body) != hand.owner);
+            let loose = others.filter_map(|(collider, of, at, turn)| {
+                Some((collider.distance_to_point(*at, *turn, cup, true), of.body, loose_turn(of.body)?))
             });
-            let distances = loose
-                .map(|(collider, of, at, turn)| (collider.distance_to_point(*at, *turn, cup, true), of.body));
-            if let Some((_, body)) = distances.min_by(|a, b| a.0.total_cmp(&b.0)) {
-                let joint = FixedJoint::new(palm, body).with_anchor(position.0).with_basis(rotation.0);
+            if let Some((_, body, turn)) = loose.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                // Avian 0.7 makes a basis local in the wrong order, so `with_basis` would twist the load.
+                let joint = FixedJoint::new(palm, body)
+                    .with_anchor(position.0)
+                    .with_local_basis2(turn.inverse() * rotation.0);
                 // With `JointCollisionDisabled` on bodies that touch, Avian 0.7 corrupts their island and panics.
                 grip.held = Some([body, commands.spawn((PartOf(palm), joint)).id()]);
                 events.write(HandEvent::Grabbed(palm, body));

@@ -134,10 +134,33 @@ fn a_slap_is_reported_once_with_the_momentum_that_it_gave() {
 }
 
 #[test]
-fn it_lets_go_of_a_load_that_is_made_kinematic() {
-    let (mut table, load) = Table::holding(0.3);
-    table.app.world_mut().entity_mut(load).insert(RigidBody::Kinematic);
-    assert!(run(&mut table.app, 2).contains(&HandEvent::Released(table.hand, load)));
+fn it_lets_go_of_a_load_that_is_made_kinematic_or_disabled() {
+    let changes: [fn(&mut EntityWorldMut); 2] =
+        [|load| _ = load.insert(RigidBody::Kinematic), |load| _ = load.insert(RigidBodyDisabled)];
+    for change in changes {
+        let (mut table, load) = Table::holding(0.3);
+        change(&mut table.app.world_mut().entity_mut(load));
+        assert!(run(&mut table.app, 2).contains(&HandEvent::Released(table.hand, load)));
+    }
+}
+
+#[test]
+fn a_turned_hand_does_not_twist_a_turned_load() {
+    let [palm, lying] =
+        [Vec3::Y, Vec3::X].map(|axis| Quat::from_axis_angle(axis, std::f32::consts::FRAC_PI_2));
+    let mut table = Table::new(Vec3::Y * 0.085);
+    table.target().pose = Some(Isometry3d::new(Vec3::Y * 0.085, palm));
+    run::<HandEvent>(&mut table.app, 64);
+    let cube =
+        (Collider::cuboid(0.06, 0.06, 0.06), Transform::from_xyz(-0.03, 0.03, 0.0).with_rotation(lying));
+    let load = table.app.world_mut().spawn((RigidBody::Dynamic, ColliderDensity(1000.0), cube)).id();
+    run::<HandEvent>(&mut table.app, 8);
+    table.target().grip = 1.0;
+    assert!(run(&mut table.app, 8).contains(&HandEvent::Grabbed(table.hand, load)));
+    table.target().pose = Some(Isometry3d::new(Vec3::Y * 0.3, palm));
+    run::<HandEvent>(&mut table.app, 64);
+    let held = table.app.world().get::<Transform>(load).unwrap();
+    assert!(held.translation.y > 0.2 && held.rotation.angle_between(lying) < 0.1, "{held:?}");
 }
 
 #[test]
