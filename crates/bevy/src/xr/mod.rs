@@ -5,6 +5,7 @@ mod actions;
 mod bindings;
 mod body;
 mod props;
+mod session;
 
 use bevy::{app::PluginGroupBuilder, prelude::*, render::pipelined_rendering::PipelinedRenderingPlugin};
 pub use bevy_mod_openxr;
@@ -72,7 +73,7 @@ pub struct Locomotion {
     pub config: TeleportConfig,
 }
 
-/// How the player moved.
+/// What the player did.
 #[derive(Message, Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum XrEvent {
@@ -82,6 +83,8 @@ pub enum XrEvent {
     Refused(Refusal),
     /// They turned by these radians.
     Turned(f32),
+    /// They took the headset off, or opened the runtime's own menu. A game should pause.
+    LostFocus,
 }
 
 struct HeadsetPlugin;
@@ -89,6 +92,7 @@ struct HeadsetPlugin;
 impl Plugin for HeadsetPlugin {
     fn build(&self, app: &mut App) {
         crate::add_once(app, TrackingPlugin);
+        session::plugin(app);
         let is_live = || openxr_session_running.and_then(resource_exists::<bindings::Actions>);
         let following = (body::follow, props::hang_panel)
             .chain()

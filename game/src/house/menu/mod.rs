@@ -12,6 +12,7 @@ use bevy::{
 use bevy_setpiece::{
     automap::AutomapDisplay,
     input::{Binding, Devices},
+    xr::XrEvent,
 };
 
 pub use self::pages::Page;
@@ -68,6 +69,7 @@ pub fn plugin(app: &mut App) {
     let has_changed = resource_changed::<Menu>.or_eager(resource_changed::<Settings>);
     app.init_resource::<Menu>()
         .init_resource::<Found>()
+        .add_message::<XrEvent>()
         .add_systems(PreUpdate, listen.pipe(obey).after(UiSystems::Focus))
         .add_systems(Update, (draw::draw.run_if(has_changed), draw::fit));
 }
@@ -79,12 +81,17 @@ pub fn show_title(world: &mut World) {
 fn listen(
     (devices, keys, mut focus): (Devices, Res<ButtonInput<KeyCode>>, MessageReader<WindowFocused>),
     (menu, headset, mut had_focus): (Res<Menu>, Res<Headset>, Local<bool>),
-    (rows, pads): (Query<(&Row, &Interaction)>, Query<&Gamepad>),
+    (rows, pads, mut worn): (Query<(&Row, &Interaction)>, Query<&Gamepad>, MessageReader<XrEvent>),
 ) -> Vec<Press> {
     use {GamepadButton::*, KeyCode as Key};
     // A new window says that it has no focus, which is not the player leaving it.
     let is_lost = |own: &WindowFocused| std::mem::replace(&mut *had_focus, own.focused) && !own.focused;
-    let is_left = focus.read().last().is_some_and(is_lost) && !headset.0 && !menu.is_open();
+    let is_away = if headset.0 {
+        worn.read().any(|own| *own == XrEvent::LostFocus)
+    } else {
+        focus.read().last().is_some_and(is_lost)
+    };
+    let is_left = is_away && !menu.is_open();
     let tapped = |key, button| devices.tapped(Binding::new(key, button));
     if menu.binding.is_some() {
         let buttons = pads.iter().flat_map(Gamepad::get_just_pressed).map(|&button| Press::Button(button));
