@@ -3,9 +3,11 @@
 //! This does the work of Recast's first stages, with one difference that keeps it from using them:
 //! a column remembers its triangles, so walls keep their exact place whatever the cell size.
 
+mod face;
 mod grid;
 mod node;
 mod packed;
+mod polygon;
 mod raster;
 mod rim;
 mod room;
@@ -24,14 +26,15 @@ use rustc_hash::FxHashMap;
 use self::{
     grid::floor,
     packed::{Form, NO_LAYER, Packed},
-    raster::{Face, span},
+    face::Face,
+    polygon::span,
     solids::Solids,
     tile::{TILE, Tile},
 };
 pub use self::{
     grid::{Grid, cell_of, square},
     node::{FIXED, Footing, Liquid, NONE, Node, NodeId, Pose, SIDES, SLACK},
-    raster::Polygon,
+    polygon::Polygon,
     rim::{Rim, RimKind, Segment},
 };
 use crate::{BakeError, Bounds, Triangle, Walker};
@@ -71,9 +74,7 @@ impl Field {
         crop: Option<Bounds>,
     ) -> Result<Self, BakeError> {
         let grid = Grid { anchor: anchor.xz(), cell: walker.cell };
-        let upright = walker.slope.cos();
-        let faces: Vec<Face> =
-            triangles.filter_map(|(face, pose)| Face::new(&face, pose, &grid, upright)).collect();
+        let faces = Face::all(triangles, &grid, walker.slope.cos());
         let limit = IVec2::splat(1 << 29);
         let kept = crop.map_or([-limit, limit], |crop| {
             [crop.min, crop.max].map(|p| grid.cell_at(p).clamp(-limit, limit))
@@ -97,7 +98,9 @@ impl Field {
         };
         // Each tile is added as soon as those before it are, so that few are ever held twice.
         let shared = Mutex::new((&mut field, FxHashMap::default()));
-        bins.into_iter().enumerate().par_bridge().for_each(|(index, (at, chosen))| {
+        bins.into_iter().enumerate().par_bridge().for_each(|(index, (at, mut chosen))| {
+            // This leaves little to sort in each column.
+            chosen.sort_by_cached_key(|&face| floor(faces[face as usize].span(1).0 * 64.0));
             let tile = tile::build(at, &faces, &chosen, &walker, kept);
             let (field, waiting) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
             waiting.insert(index, tile);
@@ -276,12 +279,12 @@ fn bin(faces: &[Face], margin: i32, kept: [IVec2; 2]) -> Option<Vec<(IVec2, Vec<
         low.div_euclid(TILE)..=high.div_euclid(TILE)
     };
     for (index, face) in faces.iter().enumerate() {
-        let rows = tiles(span(&face.corners, 2), 1);
+        let rows = tiles(face.span(2), 1);
         for z in rows.clone() {
             let [near, far] = [z * TILE - margin, (z + 1) * TILE + margin].map(|edge| edge as f32);
             let across = match rows.start() == rows.end() {
-                true => span(&face.corners, 0),
-                false => span(Polygon::slab(face.corners, 2, near, far).points(), 0),
+                true => face.span(0),
+                false => span(Polygon::slab(face.outline(), 2, near, far).points(), 0),
             };
             for x in tiles(across, 0) {
                 bins.entry(IVec2::new(x, z)).or_default().push(index as u32);

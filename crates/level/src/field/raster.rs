@@ -1,130 +1,12 @@
-//! Triangles to columns. Here x and z are counted in cells, and y in metres.
+//! Faces to columns.
 
-use std::ops::RangeInclusive;
+use glam::{IVec2, Vec3};
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-
-use super::{FIXED, Grid, Pose, grid::floor};
-use crate::Triangle;
-
-/// A triangle on the grid.
-#[derive(Debug, Clone, Copy)]
-pub struct Face {
-    pub corners: [Vec3; 3],
-    /// Its rise over one cell, along x and along z.
-    pub slope: Vec2,
-    /// Whether it is level enough to stand on, from one side or the other.
-    pub gentle: bool,
-    /// Positive when its one side faces up, negative when down, and zero when it has two.
-    pub facing: f32,
-    pub pose: Pose,
-}
-
-impl Face {
-    /// None for a triangle with no area. `upright` is the cosine of the steepest floor.
-    pub fn new(triangle: &Triangle, pose: Pose, grid: &Grid, upright: f32) -> Option<Self> {
-        let normal = Some(triangle.normal()).filter(|normal| *normal != Vec3::ZERO)?;
-        let rise = -normal.xz() / normal.y.abs().max(0.01).copysign(normal.y);
-        Some(Self {
-            corners: triangle.corners.map(|corner| grid.local(corner)),
-            // Adding zero turns a negative zero into the other, so that level faces have the same bits.
-            slope: rise * grid.cell + 0.0,
-            gentle: normal.y.abs() >= upright - 1e-4,
-            facing: if triangle.two_sided { 0.0 } else { normal.y },
-            pose,
-        })
-    }
-
-    pub fn is_floor(&self) -> bool {
-        self.gentle && self.facing >= 0.0
-    }
-
-    pub fn is_fixed(&self) -> bool {
-        self.pose == FIXED
-    }
-
-    /// The height of its plane.
-    pub fn height_at(&self, point: Vec2) -> f32 {
-        self.corners[0].y + self.slope.dot(point - self.corners[0].xz())
-    }
-
-    /// Its part in each of some rows, as a convex outline in which a point may repeat.
-    fn strips(&self, rows: RangeInclusive<i32>) -> impl Iterator<Item = (i32, [Vec3; 5])> {
-        let mut corners = self.corners;
-        corners.sort_unstable_by(|a, b| a.z.total_cmp(&b.z));
-        let [a, b, c] = corners;
-        let [long, near, far] = [c - a, b - a, c - b].map(|edge| edge / edge.z);
-        let section = move |z: f32| match z {
-            _ if z < b.z => [a + long * (z - a.z), a + near * (z - a.z)],
-            _ => [a + long * (z - a.z), b + far * (z - b.z)],
-        };
-        (floor(a.z).max(*rows.start())..=floor(c.z).min(*rows.end())).map(move |row| {
-            let (from, to) = (row as f32, row as f32 + 1.0);
-            let first = if from <= a.z {
-                [a; 2]
-            } else if from < c.z {
-                section(from)
-            } else {
-                [c; 2]
-            };
-            let last = if to >= c.z {
-                [c; 2]
-            } else if to > a.z {
-                section(to)
-            } else {
-                [a; 2]
-            };
-            (
-                row,
-                [first[0], first[1], if (from..=to).contains(&b.z) { b } else { first[1] }, last[1], last[0]],
-            )
-        })
-    }
-}
-
-/// The least and greatest coordinate along an axis.
-pub fn span(points: &[Vec3], axis: usize) -> (f32, f32) {
-    let all = points.iter().map(|point| point[axis]);
-    all.fold((f32::MAX, f32::MIN), widened)
-}
-
-/// `f32::min` and `max` spend instructions on NaN, which levels are free of.
-fn widened((low, high): (f32, f32), value: f32) -> (f32, f32) {
-    (if value < low { value } else { low }, if value > high { value } else { high })
-}
-
-/// A triangle cut by two parallel planes.
-pub struct Polygon {
-    points: [Vec3; 9],
-    count: usize,
-}
-
-impl Polygon {
-    /// The part of a triangle between `low` and `high` on an axis.
-    pub fn slab(corners: [Vec3; 3], axis: usize, low: f32, high: f32) -> Self {
-        let mut part = Self { points: [Vec3::ZERO; 9], count: 0 };
-        let mut push = |point| {
-            part.points[part.count] = point;
-            part.count += 1;
-        };
-        for (a, b) in [(corners[0], corners[1]), (corners[1], corners[2]), (corners[2], corners[0])] {
-            let (from, to) = (a[axis], b[axis]);
-            if (low..=high).contains(&from) {
-                push(a);
-            }
-            for plane in if from < to { [low, high] } else { [high, low] } {
-                if from.min(to) < plane && plane < from.max(to) {
-                    push(a + (b - a) * ((plane - from) / (to - from)));
-                }
-            }
-        }
-        part
-    }
-
-    pub fn points(&self) -> &[Vec3] {
-        &self.points[..self.count]
-    }
-}
+use super::{
+    face::Face,
+    grid::floor,
+    polygon::{EMPTY, Polygon, Span, sides, span, widened},
+};
 
 /// The heights that one face takes up in one column.
 #[derive(Debug, Clone, Copy, Default)]
@@ -152,43 +34,39 @@ type Run = ([u32; 2], Fragment);
 impl Raster {
     pub fn new(faces: &[Face], chosen: &[u32], corner: IVec2, side: i32) -> Self {
         let mut runs: Vec<Run> = Vec::new();
-        let mut ranges = vec![(f32::MAX, f32::MIN); side as usize];
-        let cells = |from: f32, to: f32| (floor(from).max(corner.x), floor(to).min(corner.x + side - 1));
+        let [mut rows, mut columns] = [corner.y, corner.x].map(|first| Line::new(first, side));
         for &index in chosen {
             let face = &faces[index as usize];
-            for (row, strip) in face.strips(corner.y..=corner.y + side - 1) {
-                let ((left, right), (low, high)) = (span(&strip, 0), span(&strip, 1));
-                let (first, last) = cells(left, right);
-                let column = |x: i32| ((row - corner.y) * side + x - corner.x) as u32;
-                if first > last {
-                    continue;
-                }
-                if (low == high && face.slope.x == 0.0)
-                    || (left >= first as f32 && right < first as f32 + 1.0)
-                {
-                    runs.push(([first, last].map(column), Fragment { low, high, face: index }));
-                    continue;
-                }
-                // The strip is convex, so its heights in a column are bounded by those of its edges.
-                for (a, b) in (0..5).map(|i| (strip[i], strip[(i + 1) % 5])).filter(|(a, b)| a != b) {
-                    let (a, b) = if a.x <= b.x { (a, b) } else { (b, a) };
-                    let (first, last) = cells(a.x, b.x);
-                    let rise = (b.y - a.y) / (b.x - a.x).max(1e-9);
-                    let at = |x: f32| if x >= b.x { b.y } else { a.y + rise * (x - a.x) };
-                    let mut left = if first as f32 <= a.x { a.y } else { at(first as f32) };
-                    for x in first..last + 1 {
-                        let (right, range) = (at(x as f32 + 1.0), &mut ranges[(x - corner.x) as usize]);
-                        (*range, left) = (widened(widened(*range, left), right), right);
-                    }
-                }
-                let is_even = !face.gentle || face.slope.x == 0.0;
-                for x in first..last + 1 {
-                    let (low, high) =
-                        std::mem::replace(&mut ranges[(x - corner.x) as usize], (f32::MAX, f32::MIN));
-                    match runs.last_mut().filter(|_| is_even && x > first) {
+            let ((near, far), (low, high)) = (face.span(2), face.span(1));
+            let (first_row, last_row) = rows.cells((near, far));
+            let is_narrow = near >= first_row as f32 && far < first_row as f32 + 1.0;
+            if face.is_even && !is_narrow {
+                rows.cover(face.outline(), 2, 0);
+            }
+            for row in first_row..last_row + 1 {
+                let mut add = |(first, last): (i32, i32), (low, high): Span, may_go_on: bool| {
+                    let ends = [first, last].map(|x| ((row - corner.y) * side + x - corner.x) as u32);
+                    match runs.last_mut().filter(|_| may_go_on) {
                         Some((columns, same)) if (same.low, same.high) == (low, high) => columns[1] += 1,
-                        _ => runs.push(([column(x); 2], Fragment { low, high, face: index })),
+                        _ if first <= last => runs.push((ends, Fragment { low, high, face: index })),
+                        _ => {}
                     }
+                };
+                if face.is_even {
+                    let across = if is_narrow { face.span(0) } else { rows.take(row) };
+                    add(columns.cells(across), (low, high), false);
+                    continue;
+                }
+                let part = (!is_narrow).then(|| Polygon::slab(face.outline(), 2, row as f32, row as f32 + 1.0));
+                let strip = part.as_ref().map_or(face.outline(), Polygon::points);
+                let (left, right) = span(strip, 0);
+                let (first, last) = columns.cells((left, right));
+                if left >= first as f32 && right < first as f32 + 1.0 {
+                    add((first, last), span(strip, 1), false);
+                } else if first <= last {
+                    columns.cover(strip, 0, 1);
+                    let may_repeat = !face.is_gentle || face.slope.x == 0.0;
+                    (first..last + 1).for_each(|x| add((x, x), columns.take(x), may_repeat && x > first));
                 }
             }
         }
@@ -207,7 +85,7 @@ impl Raster {
         let mut first = vec![0_u32; count + 1];
         runs.iter().for_each(|run| first[covered(run.0)].iter_mut().for_each(|count| *count += 1));
         let mut fragments = vec![Fragment::default(); add_up(&mut first) as usize];
-        for &(columns, fragment) in runs {
+        for &(columns, fragment) in runs.iter().rev() {
             for place in &mut first[covered(columns)] {
                 *place -= 1;
                 fragments[*place as usize] = fragment;
@@ -227,6 +105,43 @@ impl Raster {
     /// Whether a column is the same as the one before it in its row.
     pub fn repeats(&self, column: usize) -> bool {
         column > 0 && self.stretches[column] == self.stretches[column - 1]
+    }
+}
+
+/// The cells along one side of a square, and what an outline spans in each.
+struct Line {
+    first: i32,
+    spans: Vec<Span>,
+}
+
+impl Line {
+    fn new(first: i32, length: i32) -> Self {
+        Self { first, spans: vec![EMPTY; length as usize] }
+    }
+
+    /// The first and last of its cells between two coordinates.
+    fn cells(&self, (from, to): Span) -> (i32, i32) {
+        (floor(from).max(self.first), floor(to).min(self.first + self.spans.len() as i32 - 1))
+    }
+
+    /// Finds what an outline spans `across` each cell. It is convex, so that is bounded by its sides.
+    #[inline(always)]
+    fn cover(&mut self, outline: &[Vec3], along: usize, across: usize) {
+        for (a, b) in sides(outline).filter(|(a, b)| a[along] != b[along]) {
+            let (a, b) = if a[along] < b[along] { (a, b) } else { (b, a) };
+            let (first, last) = self.cells((a[along], b[along]));
+            let rise = (b[across] - a[across]) / (b[along] - a[along]).max(1e-9);
+            let at = |x: f32| if x >= b[along] { b[across] } else { a[across] + rise * (x - a[along]) };
+            let mut before = if first as f32 <= a[along] { a[across] } else { at(first as f32) };
+            for cell in first..last + 1 {
+                let (after, span) = (at(cell as f32 + 1.0), &mut self.spans[(cell - self.first) as usize]);
+                (*span, before) = (widened(widened(*span, before), after), after);
+            }
+        }
+    }
+
+    fn take(&mut self, cell: i32) -> Span {
+        std::mem::replace(&mut self.spans[(cell - self.first) as usize], EMPTY)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Node, NodeId, SIDES, SLACK, raster::Polygon, room::Wall, tile::Draft};
+use super::{Node, NodeId, SIDES, SLACK, polygon::{Polygon, sides}, room::Wall, tile::Draft};
 
 /// A smaller difference in height is not drawn as a step, in metres.
 const LEAST_STEP: f32 = 0.08;
@@ -95,7 +95,7 @@ impl Draft<'_> {
         for (fragment, face) in self.fragments(node.cell + SIDES[side], node.pose) {
             if fragment.high > knee && fragment.low < head {
                 (low, high) = (low.min(fragment.low), high.max(fragment.high));
-                nearest.offer(Polygon::slab(face.corners, 1, knee, head).points());
+                nearest.offer(Polygon::slab(face.outline(), 1, knee, head).points());
             }
         }
         // Past these, it is in the way of every floor within a step. So more walls are the same as each other.
@@ -109,8 +109,8 @@ impl Draft<'_> {
         let mut nearest = Nearest::to(node.middle() + SIDES[side].as_vec2());
         let band = node.slope.abs().element_sum() + LEAST_STEP / 2.0;
         for (fragment, face) in self.fragments(node.cell, node.pose) {
-            if face.is_floor() && face.pose == node.pose && (fragment.high - node.y).abs() <= band {
-                nearest.offer(&face.corners);
+            if face.is_floor && face.pose == node.pose && (fragment.high - node.y).abs() <= band {
+                nearest.offer(face.outline());
             }
         }
         nearest.best.filter(|(distance, _)| *distance < 2.0).map(|(_, segment)| segment)
@@ -129,7 +129,7 @@ impl Nearest {
     }
 
     fn offer(&mut self, outline: &[Vec3]) {
-        for (a, b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+        for (a, b) in sides(outline) {
             let segment = Segment(a.xz(), b.xz());
             let offset = segment.nearest(self.point) - self.point;
             if self.best.is_some_and(|(best, _)| offset.length_squared() * 0.95 > best * best) {

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::{
     FIXED, Footing, Liquid, Node, NodeId, Pose, Rim, SIDES, SLACK,
     packed::{Form, Layer, NO_LAYER, Packed},
-    raster::{Face, Fragment, Raster},
+    face::Face,
+    raster::{Fragment, Raster},
     solids::Solids,
     square,
 };
@@ -163,7 +164,7 @@ impl Draft<'_> {
             if let Some(under) =
                 pile.take_if(|pile| fragment.low - pile.top.high >= self.walker.height - SLACK)
             {
-                let enclosed = face.facing > 0.1;
+                let enclosed = face.is_lid;
                 nodes.extend(
                     self.node(cell, pose, &under, fragment.low).map(|node| Node { enclosed, ..node }),
                 );
@@ -174,7 +175,7 @@ impl Draft<'_> {
             }
             // Of two that meet, as a bevel meets its floor, the flatter wins.
             let rank = |part: Fragment| part.high - (part.high - part.low) * 0.01;
-            if face.is_floor() && pile.floor.is_none_or(|floor| rank(fragment) > rank(floor)) {
+            if face.is_floor && pile.floor.is_none_or(|floor| rank(fragment) > rank(floor)) {
                 pile.floor = Some(fragment);
             }
         }
@@ -188,7 +189,7 @@ impl Draft<'_> {
         let face = &self.faces[fragment.face as usize];
         let (footing, y) = match floor {
             Some(_) => (Footing::Free, face.height_at(cell.as_vec2() + 0.5).min(fragment.high + 0.05)),
-            None => (if face.gentle { Footing::Backface } else { Footing::Steep }, fragment.high),
+            None => (if face.is_gentle { Footing::Backface } else { Footing::Steep }, fragment.high),
         };
         (face.pose == pose).then_some(Node {
             cell,

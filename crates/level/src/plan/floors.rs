@@ -94,7 +94,7 @@ fn main_height(panel: &Panel, map: &Automap) -> Option<f32> {
 }
 
 fn fill(panel: &Panel, floor: &Floor, (low, high): (f32, f32), colour: &str) -> String {
-    let parts = floor.corners().map(|corners| Polygon::slab(corners, 1, low, high));
+    let parts = floor.corners().map(|corners| Polygon::slab(&corners, 1, low, high));
     let data: String = parts
         .map(|part| panel.path(part.points().iter().copied()))
         .filter(|path| !path.is_empty())
