@@ -106,7 +106,9 @@ impl Page {
     /// Types on, and says whether the speaker's voice blips.
     pub fn step(&mut self, config: &TypewriterConfig, seconds: f32) -> bool {
         let (seconds, mut blips) = (crate::curves::elapsed(seconds), false);
-        (self.wait, self.until_blip) = (self.wait - seconds, (self.until_blip - seconds).max(0.0));
+        let longest = config.speed.recip() + config.stop.max(config.comma);
+        (self.wait, self.until_blip) =
+            (self.wait.min(longest) - seconds, (self.until_blip - seconds).max(0.0));
         while let Some(grapheme) = self.parts().1.graphemes(true).next().filter(|_| self.wait <= 0.0) {
             blips |= grapheme.starts_with(char::is_alphanumeric) && self.until_blip == 0.0;
             self.shown += grapheme.len();

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ConfigError,
+    saved::sane,
     world::{Capsule, Purpose, SurfaceId, World},
 };
 
@@ -15,6 +16,7 @@ const RIM: f32 = 0.88;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct View {
     /// Where it is.
+    #[serde(deserialize_with = "sane")]
     pub eye: Vec3,
     /// It looks along -Z.
     pub rotation: Quat,

@@ -23,6 +23,7 @@ pub mod interaction;
 pub mod parts;
 mod random;
 pub mod rewind;
+mod saved;
 pub mod scaling;
 pub mod seek;
 pub mod sequence;

@@ -178,7 +178,7 @@ impl Seek {
     ) -> &[Event] {
         let seconds = seconds.max(0.0);
         self.events.drain(..self.told);
-        self.spots.resize(spots.len(), Spot::default());
+        self.mend(config, spots.len(), rounds);
         for (index, spot) in self.spots.iter_mut().enumerate() {
             if let Cover::Empty(left) = spot.cover {
                 spot.cover = if left > seconds { Cover::Empty(left - seconds) } else { Cover::Shut };
@@ -195,7 +195,6 @@ impl Seek {
             }
             Phase::Counting(left) if left > seconds => Phase::Counting(left - seconds),
             Phase::Counting(_) => self.hide(),
-            Phase::Hiding { spot, .. } if spot >= spots.len() => Phase::Counting(0.0),
             Phase::Hiding { spot, mut until_lure, lost, nearest } => {
                 let distance = player.distance(spots[spot]);
                 // Getting nearer eases the help off; it does not end it.
@@ -217,6 +216,28 @@ impl Seek {
         };
         self.told = self.events.len();
         &self.events
+    }
+
+    /// Keeps it playable with any spots, rounds and pace, for a saved game may have had others.
+    fn mend(&mut self, config: &SeekConfig, spots: usize, rounds: usize) {
+        self.spots.resize(spots, Spot::default());
+        for (index, spot) in self.spots.iter_mut().enumerate() {
+            spot.cover = match spot.cover {
+                _ if self.finds.contains(&index) => Cover::Used,
+                Cover::Empty(left) => Cover::Empty(left.min(config.slide + config.linger)),
+                Cover::Shut | Cover::Used => Cover::Shut,
+            };
+        }
+        let has_keepsake = self.finds.len() <= rounds && self.finds.last().is_some_and(|&spot| spot < spots);
+        match &mut self.phase {
+            Phase::Counting(left) => *left = left.min(config.greeting.max(config.rest)),
+            Phase::Hiding { spot, until_lure, .. } if *spot < spots && !self.finds.contains(spot) => {
+                *until_lure = until_lure.min(config.lure[1]);
+            }
+            Phase::Found(_) if has_keepsake => {}
+            Phase::Hiding { .. } | Phase::Found(_) => self.phase = Phase::Counting(0.0),
+            Phase::Waiting | Phase::Over => {}
+        }
     }
 
     /// Never in a spot that the player can see into.

@@ -7,6 +7,7 @@ use super::Part;
 use crate::{
     curves::{bezier, ramp},
     directions::direction,
+    saved::sane,
     world::{Capsule, Placement, Purpose, SurfaceId, World},
 };
 
@@ -17,7 +18,9 @@ const WAYS: usize = 40;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Flight {
     /// Of the part's centre.
+    #[serde(deserialize_with = "sane")]
     curve: [Vec3; 4],
+    #[serde(deserialize_with = "sane")]
     turns: [Quat; 2],
 }
 

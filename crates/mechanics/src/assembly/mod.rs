@@ -20,6 +20,7 @@ pub use self::{
 use crate::{
     ConfigError,
     curves::{ramp, turn_between, yaw_of},
+    saved::sane,
     world::{Placement, SurfaceId, World},
 };
 
@@ -122,7 +123,7 @@ pub enum Event {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum Place {
-    Loose(Placement),
+    Loose(#[serde(deserialize_with = "sane")] Placement),
     In(usize),
 }
 
@@ -134,6 +135,7 @@ enum Phase {
     Turning {
         part: usize,
         slot: usize,
+        #[serde(deserialize_with = "sane")]
         angles: [f32; 2],
         seconds: f32,
     },
@@ -257,7 +259,8 @@ impl Assembly {
                     .for_each(|pick| self.click(config, input.parts, pick));
             }
             Phase::Turning { part, slot, angles, seconds } if self.turntable.angle != angles[1] => {
-                let (seconds, share) = (seconds + gone, ramp(0.0, config.turn_time, seconds + gone));
+                let seconds = seconds.max(0.0) + gone;
+                let share = ramp(0.0, config.turn_time, seconds);
                 self.turntable.angle =
                     if share < 1.0 { angles[0] + (angles[1] - angles[0]) * share } else { angles[1] };
                 self.phase = Phase::Turning { part, slot, angles, seconds };
@@ -273,7 +276,7 @@ impl Assembly {
                     (seconds < config.sound_delay && seconds + gone >= config.sound_delay)
                         .then_some(Event::Sound(part)),
                 );
-                self.phase = Phase::Flying { part, slot, flight, seconds: seconds + gone };
+                self.phase = Phase::Flying { part, slot, flight, seconds: seconds.max(0.0) + gone };
                 if seconds + gone >= config.flight_time {
                     (self.phase, self.places[part]) = (Phase::Idle, Place::In(slot));
                     self.events.push(Event::Placed(part, slot));

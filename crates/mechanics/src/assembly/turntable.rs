@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{AssemblyConfig, AssemblyInput};
-use crate::curves::damping;
+use crate::{curves::damping, saved::sane};
 
 /// Radians a second.
 const FASTEST: f32 = 20.0;
@@ -11,6 +11,7 @@ const FASTEST: f32 = 20.0;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Turntable {
     pub angle: f32,
+    #[serde(deserialize_with = "sane")]
     spin: f32,
     #[serde(skip)]
     press: Press,

@@ -46,7 +46,7 @@ impl Body<'_> {
     pub fn free(&self, direction: Vec3, reach: f32, filter: Filter) -> (f32, Option<Hit>) {
         let hit = self.world.cast(self.capsule(), direction, reach + SKIN / GRAZE, filter);
         let free = hit.map_or(reach, |hit| hit.distance - SKIN / (-direction.dot(hit.normal)).max(GRAZE));
-        (free.clamp(0.0, reach), hit.filter(|_| free < reach))
+        (free.min(reach).max(0.0), hit.filter(|_| free < reach))
     }
 
     /// Moves as far as it can, along whatever is in the way. A slope that is too steep never lifts it.

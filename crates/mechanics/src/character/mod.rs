@@ -14,7 +14,10 @@ pub use self::{
     camera::{Camera, CameraConfig, Look},
     config::CharacterConfig,
 };
-use crate::world::{Hit, Placement, SurfaceId};
+use crate::{
+    saved::sane,
+    world::{Hit, Placement, SurfaceId},
+};
 
 /// How far under the top of the head the eyes are, as a share of the radius.
 pub(crate) const BROW: f32 = 0.55;
@@ -82,6 +85,7 @@ pub struct Outcome {
 /// The state of a character.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Character {
+    #[serde(deserialize_with = "sane")]
     feet: Vec3,
     facing: f32,
     /// On the ground it is measured from the floor, and off it from `drift`.
@@ -134,7 +138,12 @@ impl Character {
 
     /// Its height now, which is less while it crouches.
     pub fn height(&self, config: &CharacterConfig) -> f32 {
-        config.height - self.ducked
+        config.height - self.ducked(config)
+    }
+
+    /// A saved state may have been ducked by any amount.
+    fn ducked(&self, config: &CharacterConfig) -> f32 {
+        self.ducked.min(config.height - config.crouch_height).max(0.0)
     }
 
     /// Where its eyes are.

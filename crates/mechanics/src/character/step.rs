@@ -95,6 +95,7 @@ impl Character {
     }
 
     fn duck(&mut self, body: &mut Body, crouches: bool, seconds: f32) {
+        self.ducked = self.ducked(body.config);
         if crouches {
             self.ducked = (self.ducked + DUCK * seconds).min(body.config.height - body.config.crouch_height);
         } else if self.ducked > 0.0 {

@@ -184,7 +184,7 @@ impl Body {
         let radius = ball.radius / 2.0;
         while self.traces_owed >= 1.0 {
             self.traces_owed -= 1.0;
-            self.next_trace = (self.next_trace + STAGGER) % DIRECTIONS;
+            self.next_trace = self.next_trace.wrapping_add(STAGGER) % DIRECTIONS;
             let travel = direction(self.next_trace, DIRECTIONS) * (ball.reach - radius);
             let hit = ball.cast_of(radius, self.position, travel);
             self.felt[self.next_trace] = hit.map(|hit| Felt { point: hit.point, normal: hit.normal });

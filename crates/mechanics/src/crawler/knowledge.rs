@@ -46,7 +46,7 @@ impl Knowledge {
     }
 
     pub fn eat(&mut self, crumb: u32) {
-        self.meals += u64::from(!self.has_eaten(crumb));
+        self.meals = self.meals.saturating_add(u64::from(!self.has_eaten(crumb)));
         self.eaten[crumb as usize / 64] |= 1 << (crumb % 64);
     }
 

@@ -102,7 +102,9 @@ impl<'a> Gait<'a> {
     /// Moves the feet, and counts those that came down.
     pub fn step(&self, feet: &mut Vec<Foot>, seconds: f32, sketch: &mut Sketch) -> u32 {
         let legs = &self.config.legs;
-        if feet.len() != legs.len() {
+        if feet.len() != legs.len()
+            || feet.iter().flat_map(|foot| foot.neighbours).any(|leg| leg >= legs.len())
+        {
             *feet = (0..legs.len()).map(|index| self.new_foot(index)).collect();
         }
         let mut footfalls = 0;

@@ -56,8 +56,8 @@ impl Playhead {
         timeline: &'a Timeline,
         seconds: f32,
     ) -> impl Iterator<Item = &'a Cue> + use<'a> {
-        self.seconds =
-            (self.seconds + if self.is_paused { 0.0 } else { seconds.max(0.0) }).min(timeline.seconds);
+        self.seconds = (self.seconds.max(0.0) + if self.is_paused { 0.0 } else { seconds.max(0.0) })
+            .min(timeline.seconds);
         let (fired, now) = (self.fired, self.seconds);
         self.fired = Some(fired.map_or(now, |fired| fired.max(now)));
         timeline.events.iter().filter(move |cue| Some(cue.at) > fired && cue.at <= now)

@@ -1,6 +1,6 @@
 //! What a cutscene's file holds, and the camera that it gives.
 
-use glam::Vec3;
+use glam::{Quat, Vec3, Vec4};
 use serde::Deserialize;
 
 use super::{Key, Track};
@@ -192,7 +192,11 @@ impl Timeline {
     }
 
     /// The camera at a moment. `from` is what the first shot blends from.
-    pub fn camera(&self, stage: Placement, from: View, at: f32) -> View {
+    pub fn camera(&self, stage: Placement, mut from: View, at: f32) -> View {
+        // A view may come from a save, or from a camera that is sheared.
+        if !from.rotation.is_normalized() {
+            from.rotation = Quat::from_vec4(Vec4::from(from.rotation).normalize_or(Vec4::W));
+        }
         let begun = self
             .shots
             .iter()

@@ -10,6 +10,7 @@ use crate::{
     ConfigError,
     curves::{damping, ramp},
     gaze::View,
+    saved::sane,
     world::{Capsule, Placement, Purpose, SurfaceId, World},
 };
 
@@ -79,7 +80,9 @@ pub struct Inspection {
     progress: f32,
     is_returning: bool,
     /// How the player has turned it, and how much of that shows so far.
+    #[serde(deserialize_with = "sane")]
     wanted: Quat,
+    #[serde(deserialize_with = "sane")]
     shown: Quat,
 }
 
