@@ -42,6 +42,10 @@ impl Level {
 impl WalkGraph<'_> {
     /// Makes the map.
     pub fn bake(&self) -> Baked {
+        rayon::scope(|_| self.baked())
+    }
+
+    fn baked(&self) -> Baked {
         let (choice, ids) = (self.choose(), self.level.marker_ids());
         let dropped_cells = || self.field.ids().filter(|&id| self.is_dropped(&choice.labels, id)).count();
         let (sheet, (steps, dropped_cells)) = rayon::join(
@@ -91,9 +95,12 @@ impl WalkGraph<'_> {
         let secret_at = |id: NodeId| self.secrets[self.zones.of(id)?];
         let distance = |id: &NodeId| field.feet(*id).distance(marker.position);
         let nodes: Vec<NodeId> = match thing.kind {
-            Kind::Lift | Kind::Train => {
-                self.edges.iter().filter(|edge| edge.needs == Some(index)).map(|edge| edge.from).collect()
-            }
+            Kind::Lift | Kind::Train => self
+                .edges
+                .iter()
+                .filter(|edge| edge.needs == Some(index as u32))
+                .map(|edge| edge.from)
+                .collect(),
             _ => self.spots[index].iter().map(|spot| spot.node).collect(),
         };
         let nearest = nodes

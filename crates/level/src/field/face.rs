@@ -40,7 +40,8 @@ impl Face {
             if normal == Vec3::ZERO {
                 continue;
             }
-            let next = triangles.peek().filter(|next| (next.1, next.0.two_sided) == (pose, triangle.two_sided));
+            let next =
+                triangles.peek().filter(|next| (next.1, next.0.two_sided) == (pose, triangle.two_sided));
             let whole = next.and_then(|next| joined(triangle.corners, next.0.corners, normal));
             triangles.next_if(|_| whole.is_some());
             let [a, b, c] = triangle.corners;

@@ -4,6 +4,7 @@
 //! a column remembers its triangles, so walls keep their exact place whatever the cell size.
 
 mod face;
+mod finish;
 mod grid;
 mod node;
 mod packed;
@@ -24,9 +25,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::{
+    face::Face,
     grid::floor,
     packed::{Form, NO_LAYER, Packed},
-    face::Face,
     polygon::span,
     solids::Solids,
     tile::{TILE, Tile},

@@ -44,7 +44,13 @@ impl Polygon {
                 part.points[part.count] = point;
                 part.count += 1;
             };
-            push(if from < low { at(low) } else if from > high { at(high) } else { a });
+            push(if from < low {
+                at(low)
+            } else if from > high {
+                at(high)
+            } else {
+                a
+            });
             if to > high && from < high {
                 push(at(high));
             } else if to < low && from > low {

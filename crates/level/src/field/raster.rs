@@ -1,5 +1,7 @@
 //! Faces to columns.
 
+use std::ops::Range;
+
 use glam::{IVec2, Vec3};
 
 use super::{
@@ -57,7 +59,8 @@ impl Raster {
                     add(columns.cells(across), (low, high), false);
                     continue;
                 }
-                let part = (!is_narrow).then(|| Polygon::slab(face.outline(), 2, row as f32, row as f32 + 1.0));
+                let part =
+                    (!is_narrow).then(|| Polygon::slab(face.outline(), 2, row as f32, row as f32 + 1.0));
                 let strip = part.as_ref().map_or(face.outline(), Polygon::points);
                 let (left, right) = span(strip, 0);
                 let (first, last) = columns.cells((left, right));
@@ -100,6 +103,12 @@ impl Raster {
     pub fn column(&self, column: usize) -> &[Fragment] {
         let stretch = self.stretches[column] as usize;
         &self.fragments[self.first[stretch] as usize..self.first[stretch + 1] as usize]
+    }
+
+    /// How many of some columns are the same as their first.
+    pub fn stretch(&self, columns: Range<usize>) -> usize {
+        let all = &self.stretches[columns];
+        all.iter().position(|&stretch| stretch != all[0]).unwrap_or(all.len())
     }
 
     /// Whether a column is the same as the one before it in its row.

@@ -2,7 +2,12 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Node, NodeId, SIDES, SLACK, polygon::{Polygon, sides}, room::Wall, tile::Draft};
+use super::{
+    Node, NodeId, SIDES, SLACK,
+    polygon::{Polygon, sides},
+    room::Wall,
+    tile::Draft,
+};
 
 /// A smaller difference in height is not drawn as a step, in metres.
 const LEAST_STEP: f32 = 0.08;
@@ -45,19 +50,20 @@ impl Draft<'_> {
     /// The rims in the order of their nodes, and the wall at each rim that has one.
     pub fn rims(&self) -> (Vec<Rim>, Vec<Wall>) {
         let (mut rims, mut walls, side) = (Vec::new(), Vec::new(), self.side as usize);
-        let mut is_even = false;
-        for column in (1..side - 1).flat_map(|z| z * side + 1..z * side + side - 1) {
-            if is_even && self.is_plain(column) {
-                continue;
-            }
-            is_even = true;
-            for id in self.ids(column).filter(|&id| self.nodes[id].is_floor()) {
-                for side in 0..4 {
-                    let next = self.next(id, side).filter(|&next| self.nodes[next].is_floor());
-                    if next.is_none_or(|next| self.is_lower(next, id)) {
-                        is_even = false;
-                        rims.extend(self.rim(id, side, next, &mut walls));
+        for run in (1..side - 1).flat_map(|z| self.runs(z * side + 1..z * side + side - 1)) {
+            for column in run {
+                let mut is_even = true;
+                for id in self.ids(column).filter(|&id| self.nodes[id].is_floor()) {
+                    for side in 0..4 {
+                        let next = self.next(id, side).filter(|&next| self.nodes[next].is_floor());
+                        if next.is_none_or(|next| self.is_lower(next, id)) {
+                            is_even = false;
+                            rims.extend(self.rim(id, side, next, &mut walls));
+                        }
                     }
+                }
+                if is_even {
+                    break;
                 }
             }
         }

@@ -3,15 +3,13 @@
 use std::ops::Range;
 
 use glam::IVec2;
-use rustc_hash::FxHashMap;
 
 use super::{
     FIXED, Footing, Liquid, Node, NodeId, Pose, Rim, SIDES, SLACK,
-    packed::{Form, Layer, NO_LAYER, Packed},
     face::Face,
+    packed::{Form, Layer, NO_LAYER, Packed},
     raster::{Fragment, Raster},
     solids::Solids,
-    square,
 };
 use crate::Walker;
 
@@ -38,11 +36,13 @@ pub struct Draft<'a> {
     pub side: i32,
     pub nodes: Vec<Node>,
     /// For each node, the layer of the one of the same pose that is one step away on each side.
-    links: Vec<[Layer; 4]>,
+    pub links: Vec<[Layer; 4]>,
     /// The first node of each column.
-    first: Vec<u32>,
+    pub first: Vec<u32>,
     /// Whether each column's nodes began as copies of those of the column before. Most did, and need no new work.
     repeats: Vec<bool>,
+    /// Whether it and the four beside it all repeat, so that its links are those of the column before.
+    plain: Vec<bool>,
 }
 
 /// How many cells away a wall can bear on where the walker stands.
@@ -61,31 +61,34 @@ pub fn build(tile: IVec2, faces: &[Face], chosen: &[u32], walker: &Walker, kept:
     let raster = Raster::new(faces, chosen, corner, side);
     let columns = (side * side) as usize;
     let (nodes, links, repeats) = (Vec::with_capacity(2 * columns), Vec::new(), vec![false; columns]);
-    let mut draft =
-        Draft { faces, walker, raster, corner, side, nodes, links, first: vec![0; columns + 1], repeats };
+    let (first, plain) = (Vec::with_capacity(columns + 1), vec![false; columns]);
+    let mut draft = Draft { faces, walker, raster, corner, side, nodes, links, first, repeats, plain };
     let has_movers = chosen.iter().any(|&face| !faces[face as usize].is_fixed());
-    for (index, cell) in square(corner, side).enumerate() {
-        let start = draft.nodes.len();
-        if cell.cmplt(kept[0]).any() || cell.cmpgt(kept[1]).any() {
-            // Cropped away.
-        } else if cell.x > kept[0].x && draft.raster.repeats(index) {
-            draft.repeats[index] = true;
-            for id in draft.first[index - 1] as usize..start {
-                draft.nodes.push(Node { cell, ..draft.nodes[id] });
-            }
-        } else {
-            draft.add_nodes(cell, FIXED);
-            if has_movers {
-                draft.poses(cell).into_iter().for_each(|pose| draft.add_nodes(cell, pose));
-            }
-            draft.nodes.truncate(start + usize::from(NO_LAYER));
+    for (row, z) in (corner.y..corner.y + side).enumerate() {
+        let column = |x: i32| row * side as usize + (x - corner.x) as usize;
+        let (mut x, end) = (corner.x, (corner.x + side).min(kept[1].x.saturating_add(1)));
+        draft.first.resize(column(x.max(kept[0].x).min(x + side)) + 1, draft.nodes.len() as u32);
+        x = x.max(kept[0].x);
+        while x < end && (kept[0].y..=kept[1].y).contains(&z) {
+            let length = draft.raster.stretch(column(x)..column(end));
+            draft.add_stretch(IVec2::new(x, z), length, has_movers);
+            x += length as i32;
         }
-        draft.first[index + 1] = draft.nodes.len() as u32;
+        draft.first.resize(column(corner.x + side) + 1, draft.nodes.len() as u32);
     }
+    draft.find_plain();
     draft.link();
     let (rims, walls) = draft.rims();
     draft.make_room(&walls);
     Tile { solids: if has_movers { draft.solids() } else { Solids::default() }, ..draft.finish(&rims) }
+}
+
+/// Cuts a range of columns before each that does not go on from the last.
+fn runs(goes_on: &[bool], Range { mut start, end }: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    goes_on[start..end].chunk_by(|_, next| *next).map(move |run| {
+        start += run.len();
+        start - run.len()..start
+    })
 }
 
 /// Faces too close above each other for the walker to fit between.
@@ -115,10 +118,9 @@ impl Draft<'_> {
         Some(self.first[self.index(self.nodes[id].cell + SIDES[side])] as usize + usize::from(layer))
     }
 
-    /// Whether a column and the four beside it all repeat, so that its links are those of the column before.
-    pub fn is_plain(&self, column: usize) -> bool {
-        let side = self.side as usize;
-        [column, column + 1, column - 1, column + side, column - side].iter().all(|&own| self.repeats[own])
+    /// Cuts a row of columns into runs, in which all but the first are plain.
+    pub fn runs(&self, row: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        runs(&self.plain, row)
     }
 
     /// The fragments of a column that are there when a mover is at `pose`.
@@ -128,19 +130,46 @@ impl Draft<'_> {
             .filter(move |(_, face)| face.is_fixed() || face.pose == pose)
     }
 
+    /// Adds some columns that are the same, from a cell on.
+    fn add_stretch(&mut self, cell: IVec2, length: usize, has_movers: bool) {
+        let (start, column) = (self.nodes.len(), self.index(cell));
+        self.add_nodes(cell, FIXED);
+        if has_movers {
+            self.poses(cell).into_iter().for_each(|pose| self.add_nodes(cell, pose));
+        }
+        self.nodes.truncate(start + usize::from(NO_LAYER));
+        let layers = self.nodes.len() - start;
+        self.nodes.reserve((length - 1) * layers);
+        for id in start..start + (length - 1) * layers {
+            let before = self.nodes[id];
+            self.nodes.push(Node { cell: before.cell + IVec2::X, ..before });
+        }
+        self.first.extend((1..length + 1).map(|count| (start + count * layers) as u32));
+        self.repeats[column + 1..column + length].fill(true);
+    }
+
+    fn find_plain(&mut self) {
+        let (side, repeats) = (self.side as usize, &self.repeats);
+        self.plain[side..].copy_from_slice(&repeats[side..]);
+        for beside in [0, side - 1, side + 1, 2 * side] {
+            self.plain[side..]
+                .iter_mut()
+                .zip(&repeats[beside..])
+                .for_each(|(plain, repeats)| *plain &= repeats);
+        }
+    }
+
     /// Links each node to whichever of the next columns' nodes it joins, and that one back.
     fn link(&mut self) {
         let (side, mut links) = (self.side as usize, vec![[NO_LAYER; 4]; self.nodes.len()]);
-        for column in (0..side - 1).flat_map(|z| z * side..z * side + side - 1) {
-            for (way, beside) in [column + 1, column + side].into_iter().enumerate() {
-                let (own, theirs) = (self.ids(column), self.ids(beside));
-                if self.repeats[column] && self.repeats[beside] {
-                    own.clone().for_each(|id| links[id][way] = links[id - own.len()][way]);
-                    theirs.clone().for_each(|id| links[id][way + 2] = links[id - theirs.len()][way + 2]);
-                    continue;
-                }
+        for (way, step) in [1, side].into_iter().enumerate() {
+            let both_repeat =
+                Vec::from_iter(self.repeats.iter().zip(&self.repeats[step..]).map(|(a, b)| a & b));
+            let across = SIDES[way].as_vec2();
+            for run in (0..side - 1).flat_map(|z| runs(&both_repeat, z * side..z * side + side - 1)) {
+                let (own, theirs) = (self.ids(run.start), self.ids(run.start + step));
                 for id in own.clone() {
-                    let (node, across) = (&self.nodes[id], SIDES[way].as_vec2());
+                    let node = &self.nodes[id];
                     let joins = |&next: &usize| {
                         let other = &self.nodes[next];
                         links[next][way + 2] == NO_LAYER
@@ -148,8 +177,11 @@ impl Draft<'_> {
                             && node.joins(other, across, self.walker)
                     };
                     if let Some(next) = theirs.clone().find(joins) {
-                        links[id][way] = (next - theirs.start) as Layer;
-                        links[next][way + 2] = (id - own.start) as Layer;
+                        let (ahead, back) = ((next - theirs.start) as Layer, (id - own.start) as Layer);
+                        for along in 0..run.len() {
+                            links[id + along * own.len()][way] = ahead;
+                            links[next + along * theirs.len()][way + 2] = back;
+                        }
                     }
                 }
             }
@@ -203,53 +235,5 @@ impl Draft<'_> {
             enclosed: false,
             pinched: 0,
         })
-    }
-
-    /// Cuts the margin away, and packs the rest.
-    fn finish(&self, rims: &[Rim]) -> Tile {
-        let inner = self.corner + margin(self.walker);
-        let rows = (0..TILE).map(|z| self.index(inner + IVec2::Y * z)).map(|row| row..row + TILE as usize);
-        let ids = |row: &Range<usize>| self.first[row.start]..self.first[row.end];
-        let (mut done, mut known) = (Tile::default(), FxHashMap::default());
-        done.nodes.reserve_exact(rows.clone().map(|row| ids(&row).len()).sum());
-        done.columns.reserve_exact((TILE * TILE) as usize);
-        for row in rows {
-            let Range { start, end } = ids(&row);
-            let moved = |rim: &Rim| Rim { node: rim.node - start + done.nodes.len() as NodeId, ..*rim };
-            let [from, to] = [start, end].map(|id| rims.partition_point(|rim| rim.node < id));
-            done.rims.extend(rims[from..to].iter().map(moved));
-            for column in row.clone() {
-                self.pack(column, column > row.start && self.is_plain(column), &mut done, &mut known);
-            }
-        }
-        done
-    }
-
-    /// Adds a column to a tile, whose forms are `known` by their places.
-    fn pack(&self, column: usize, is_plain: bool, done: &mut Tile, known: &mut FxHashMap<Form, u32>) {
-        let (ids, place) = (self.ids(column), done.columns.len() as u16);
-        done.columns.push(done.nodes.len() as NodeId);
-        for id in ids.clone() {
-            let (node, room) = (&self.nodes[id], |node: &Node| (node.footing, node.nudge, node.pinched));
-            let before = done.nodes.len().checked_sub(ids.len()).map(|before| done.nodes[before]);
-            if let Some(mut same) =
-                before.filter(|_| is_plain && room(node) == room(&self.nodes[id - ids.len()]))
-            {
-                same.column = place;
-                done.nodes.push(same);
-                continue;
-            }
-            let base = if id == ids.start { self.fragments(node.cell, FIXED).next() } else { None };
-            let form = Form::new(node, self.links[id], base.map_or(0.0, |(base, _)| node.y - base.low));
-            // Even so, it is most often that of the same layer in the column before.
-            let likely =
-                before.map(|before| before.form).filter(|&likely| done.forms[likely as usize] == form);
-            let add = || {
-                done.forms.push(form);
-                done.forms.len() as u32 - 1
-            };
-            let form = likely.unwrap_or_else(|| *known.entry(form).or_insert_with(add));
-            done.nodes.push(Packed::new(node, place, form));
-        }
     }
 }

@@ -176,12 +176,16 @@ impl Sheet {
         }
     }
 
-    /// Splits the longest side of a face, unless that is short, and returns the new vertex.
-    pub(super) fn split(&mut self, face: FaceId, shortest: f32) -> Option<VertexId> {
+    /// The ends of a face's longest side, unless that is short.
+    pub(super) fn longest_side(&self, face: FaceId, shortest: f32) -> Option<[VertexId; 2]> {
         let (corners, sides) =
             (self.faces[face].corners, squared_sides(self.points(self.faces[face].corners)));
         let longest = Some(sides.max_position()).filter(|&side| sides[side] > shortest * shortest)?;
-        let (a, b) = (corners[longest], corners[(longest + 1) % 3]);
+        Some([corners[longest], corners[(longest + 1) % 3]])
+    }
+
+    /// Splits an edge, and returns the new vertex.
+    pub(super) fn split(&mut self, a: VertexId, b: VertexId) -> VertexId {
         let middle = self.add_vertex(self.vertices[a].at.midpoint(self.vertices[b].at));
         for (from, to) in [(a, b), (b, a)] {
             if let Some((face, third)) = self.beside(from, to) {
@@ -196,6 +200,6 @@ impl Sheet {
             self.retie(b, a, middle);
             self.vertices[middle].ties = [a, b].into();
         }
-        Some(middle)
+        middle
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashSet;
 
 use super::{
     FaceId, Sheet, VertexId,
@@ -88,6 +89,7 @@ impl Sheet {
     fn mend_slivers(&mut self, most_vertices: usize, gauge: &Gauge) {
         let (mut room, mut edges) = (most_vertices.saturating_sub(self.vertex_count()), Vec::new());
         let loose = Gauge { tolerance: gauge.tolerance * 2.0, ..*gauge };
+        let mut once_split = FxHashSet::default();
         for limit in SLIVERS {
             let mut next = FaceId::new(0);
             while let Some(&face) = self.faces.get(next) {
@@ -103,8 +105,11 @@ impl Sheet {
                     edges.extend([[0, 1], [1, 2], [2, 0]].map(|ends| ends.map(|i| face.corners[i])));
                     self.relax(&loose, &mut edges);
                 } else if room > 0
-                    && let Some(vertex) = self.split(index, SHORTEST_SPLIT)
+                    && let Some([a, b]) = self.longest_side(index, SHORTEST_SPLIT)
+                    // A split may leave a hairline, whose removal brings the side back.
+                    && once_split.insert([a.min(b), a.max(b)])
                 {
+                    let vertex = self.split(a, b);
                     edges.extend(self.edges_around(vertex));
                     self.relax(gauge, &mut edges);
                     room -= 1;

@@ -49,9 +49,9 @@ pub struct Edge {
     pub way: Way,
     pub gate: Gate,
     /// The mover or teleporter that must be working.
-    pub needs: Option<usize>,
+    pub needs: Option<u32>,
     /// The secret that it passes through in the air.
-    pub secret: Option<usize>,
+    pub secret: Option<u32>,
     /// Whether it is a jump that few players would try.
     pub stunt: bool,
 }
@@ -90,8 +90,9 @@ impl Edges<'_> {
         let arrival = |thing| floor_near(self.field, destination(self.things, thing)?.position);
         let arrivals: Vec<Option<NodeId>> = self.things.iter().map(arrival).collect();
         for (index, &to) in arrivals.iter().enumerate() {
-            let teleport =
-                |spot: &Spot| Some(Edge { needs: Some(index), ..Edge::new(spot.node, to?, Way::Teleport) });
+            let teleport = |spot: &Spot| {
+                Some(Edge { needs: Some(index as u32), ..Edge::new(spot.node, to?, Way::Teleport) })
+            };
             self.found.extend(self.spots[index].iter().filter_map(teleport));
         }
         let decks = self.field.by_movers().filter(|&id| self.field.node(id).pose != FIXED);
@@ -137,6 +138,7 @@ impl Edges<'_> {
         zones.join(&self.found[joined..]);
         self.found.par_sort_unstable();
         self.found.dedup();
+        self.found.shrink_to_fit();
         self.found
     }
 
@@ -144,7 +146,7 @@ impl Edges<'_> {
     fn board(&self, deck: NodeId, found: &mut Vec<Edge>) {
         let (field, node) = (self.field, self.field.node(deck));
         let Some(mover) = self.poses.mover(node.pose).filter(|_| node.is_safe()) else { return };
-        let mut join = |other: NodeId, way: Way, needs: Option<usize>| {
+        let mut join = |other: NodeId, way: Way, needs: Option<u32>| {
             let edge = Edge { needs, ..Edge::new(deck, other, way) };
             found.extend([edge, edge.reversed(way)]);
         };
@@ -168,7 +170,7 @@ impl Edges<'_> {
                 footing && other.is_safe() && (other.y - feet.y).abs() <= field.walker.step
             };
             if let Some(other) = field.column(field.grid.cell_at(feet)).rev().find(carried) {
-                join(other, Way::Ride, Some(mover));
+                join(other, Way::Ride, Some(mover as u32));
             }
         }
     }
@@ -241,11 +243,16 @@ impl Edges<'_> {
                     continue;
                 }
                 if let Some(arrival) = arrivals[index] {
-                    self.found.push(Edge { to: arrival, way: Way::Teleport, needs: Some(index), ..edge });
+                    self.found.push(Edge {
+                        to: arrival,
+                        way: Way::Teleport,
+                        needs: Some(index as u32),
+                        ..edge
+                    });
                     arrives &= thing.listens.is_some();
                 } else if arrives || thing.kind == Kind::Exit {
                     self.spots[index].push(Spot { node: from, gate: edge.gate, in_air: true });
-                    edge.secret = edge.secret.or((thing.kind == Kind::Secret).then_some(index));
+                    edge.secret = edge.secret.or((thing.kind == Kind::Secret).then_some(index as u32));
                 }
             }
             if !arrives {

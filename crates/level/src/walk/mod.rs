@@ -7,6 +7,7 @@ mod liquid;
 mod movers;
 mod reach;
 mod search;
+mod sight;
 mod spots;
 mod start;
 mod wiring;
@@ -101,6 +102,11 @@ pub struct WalkGraph<'a> {
 impl<'a> WalkGraph<'a> {
     /// Finds the floor of a level and the ways over it, on every core.
     pub fn new(level: &'a Level, options: &WalkOptions) -> Result<Self, BakeError> {
+        // On one of the pool's threads, a stage starts without a wait, and uses the memory that the last has freed.
+        rayon::scope(|_| Self::find(level, options))
+    }
+
+    fn find(level: &'a Level, options: &WalkOptions) -> Result<Self, BakeError> {
         let walker = options.walker.unwrap_or(level.walker);
         walker.check()?;
         let mut warnings = level.warnings.clone();

@@ -1,27 +1,18 @@
 //! Where the player can set each thing off from: by touching it, or by shooting at it.
 
-use glam::{IVec2, Vec3};
-use parry3d::{
-    bounding_volume::{Aabb, BoundingVolume},
-    query::{Ray, RayCast},
-    shape::TriMesh,
-};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::{
     edges::destination,
     liquid::Pools,
     movers::{Gate, Gates, OPEN, Poses},
+    sight::Sight,
 };
 use crate::{
     Bounds, Kind, Level, Thing, Trip,
-    field::{Field, Liquid, Node, NodeId, Pose},
+    field::{Field, Liquid, Node, NodeId},
 };
-
-/// How far the player shoots, in metres.
-const RANGE: f32 = 32.0;
-/// Metres between the places that a shot is tried from.
-const SIGHT_SPACING: f32 = 1.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Spot {
@@ -58,7 +49,7 @@ pub fn all(level: &Level, field: &Field, poses: &Poses, pools: &Pools, gates: &m
         _ => thing.trip == Trip::Shot,
     };
     let (sight, mut spots): (_, Vec<Vec<Spot>>) = rayon::join(
-        || level.things.iter().any(is_shot).then(|| Sight::new(level, field, poses)).flatten(),
+        || level.things.iter().any(is_shot).then(|| Sight::new(level, field, poses)),
         || level.things.par_iter().map(touched).collect(),
     );
     if let Some(sight) = sight {
@@ -99,68 +90,4 @@ fn touching(field: &Field, pools: &Pools, thing: &Thing) -> Vec<Spot> {
         .filter(touches)
         .map(|node| Spot { node, gate: OPEN, in_air: false })
         .collect()
-}
-
-struct Sight<'a> {
-    level: &'a Level,
-    field: &'a Field,
-    mesh: TriMesh,
-    movers: Vec<(&'a Thing, Aabb)>,
-}
-
-impl<'a> Sight<'a> {
-    fn new(level: &'a Level, field: &'a Field, poses: &Poses) -> Option<Self> {
-        // What cannot be seen, such as a clip brush, does not stop a shot.
-        let visible = poses.fixed_triangles(level).filter(|triangle| triangle.colour.is_some());
-        // Parry panics on points that are 1e-38 m apart, which this rounds away.
-        let vertices: Vec<Vec3> = visible.flat_map(|own| own.corners).map(|at| at + 1.0 - 1.0).collect();
-        let indices = (0..vertices.len() as u32 / 3).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
-        let placed = |placing: &super::movers::Placing| {
-            let mover = &level.things[placing.thing];
-            let Bounds { min, max } = mover.bounds().moved(placing.offset);
-            (mover, Aabb::new(min, max))
-        };
-        Some(Self {
-            level,
-            field,
-            mesh: TriMesh::new(vertices, indices).ok()?,
-            movers: poses.all.iter().map(placed).collect(),
-        })
-    }
-
-    /// The nodes that a thing is seen from, each with the poses of movers that would hide it.
-    fn of(&self, thing: &Thing) -> Vec<(NodeId, Vec<Pose>)> {
-        let field = self.field;
-        let target = match ambush(&self.level.things, thing) {
-            Some((_, arrival)) => thing.volume.bounds().moved(arrival - thing.position),
-            None if thing.kind == Kind::Monster => thing.volume.bounds(),
-            None => thing.bounds().moved(thing.stops.first().copied().unwrap_or_default()),
-        };
-        let (centre, skin) = (target.centre(), target.grown(Vec3::splat(0.02)));
-        let stride = (SIGHT_SPACING / field.grid.cell).ceil() as i32;
-        let sees = |id: NodeId| {
-            let eye = field.feet(id) + Vec3::Y * field.walker.height * 0.85;
-            let ray = (eye.distance(centre) <= RANGE).then(|| Ray::new(eye, centre - eye))?;
-            let entry = Aabb::new(skin.min, skin.max).cast_local_ray(&ray, 1.0, true)?;
-            if self.mesh.intersects_local_ray(&ray, entry) {
-                return None;
-            }
-            let around = Aabb::new(eye.min(centre), eye.max(centre));
-            let hides = |&(_, (mover, bounds)): &(usize, &(&Thing, Aabb))| {
-                bounds.intersects(&around)
-                    && mover.position != thing.position
-                    && bounds.intersects_local_ray(&ray, entry)
-            };
-            Some((id, self.movers.iter().enumerate().filter(hides).map(|(pose, _)| pose as Pose).collect()))
-        };
-        let [first, last] = [centre - RANGE, centre + RANGE]
-            .map(|corner| field.grid.cell_at(corner).div_euclid(IVec2::splat(stride)));
-        let cells =
-            (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z) * stride));
-        cells
-            .flat_map(|cell| field.column(cell))
-            .filter(|&id| field.node(id).is_safe())
-            .filter_map(sees)
-            .collect()
-    }
 }

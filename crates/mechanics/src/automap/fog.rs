@@ -258,16 +258,15 @@ impl Fog {
             {
                 continue;
             }
-            let (mut least, mut raised) = (u8::MAX, false);
+            let (mut least, mut raised) = (u8::MAX, 0);
             let positions = &self.lattice.positions()[block.vertices.clone()];
-            for (vertex, [revealed, _]) in positions.iter().zip(&mut self.values[block.vertices.clone()]) {
-                let new = value(radius, vertex.distance(position));
-                raised |= new > *revealed;
-                *revealed = new.max(*revealed);
-                least = least.min(*revealed);
+            for (vertex, pair) in positions.iter().zip(&mut self.values[block.vertices.clone()]) {
+                let [old, explored] = *pair;
+                let new = value(radius, vertex.distance(position)).max(old);
+                (*pair, raised, least) = ([new, explored], raised | (new - old), least.min(new));
             }
             self.least_revealed[index] = least;
-            if raised {
+            if raised > 0 {
                 changed = true;
                 for row in block.vertices.start / Self::ROW..block.vertices.end.div_ceil(Self::ROW) {
                     mark_row(row, &mut self.row_changed, &mut self.changed_rows);
@@ -305,36 +304,34 @@ impl Search {
     /// Finds the distance along lattice edges to each vertex within `limit` of the feet. Edges are
     /// much of a length, so a plain queue settles sooner than a heap would.
     fn run(&mut self, lattice: &Lattice, facet: &Facet, feet: Vec3, limit: f32) {
-        let direct = |vertex: u32| lattice.positions()[vertex as usize].distance(feet);
+        let (known, queue) = (&mut self.distance[..], &mut self.queue);
         for corner in facet.vertices {
-            self.offer(corner, direct(corner));
+            known[corner as usize] = lattice.positions()[corner as usize].distance(feet);
+            queue.push_back((corner, known[corner as usize]));
+            self.reached.push(corner);
         }
-        while let Some((vertex, distance)) = self.queue.pop_front() {
-            if distance > self.distance[vertex as usize] {
+        while let Some((vertex, distance)) = queue.pop_front() {
+            if distance > known[vertex as usize] {
                 continue;
             }
             for &(next, length) in lattice.neighbours(vertex) {
-                if distance + length < limit {
-                    self.offer(next, distance + length);
+                let (walked, known) = (distance + length, &mut known[next as usize]);
+                if walked < limit.min(*known - 0.02) {
+                    if known.is_infinite() {
+                        self.reached.push(next);
+                    }
+                    *known = walked;
+                    queue.push_back((next, walked));
                 }
             }
         }
     }
-
-    fn offer(&mut self, vertex: u32, distance: f32) {
-        let known = &mut self.distance[vertex as usize];
-        if distance < *known - 0.02 {
-            if known.is_infinite() {
-                self.reached.push(vertex);
-            }
-            *known = distance;
-            self.queue.push_back((vertex, distance));
-        }
-    }
 }
 
+/// Adding 2²³ leaves a float's whole part in its low bits. Unlike a cast, that is done for four at once.
 fn value(radius: f32, distance: f32) -> u8 {
-    (f32::from(Fog::EDGE) + (radius - distance) * PER_METRE) as u8
+    let exact = f32::from(Fog::EDGE) + (radius - distance) * PER_METRE;
+    ((exact - 0.499).clamp(0.0, 255.0) + 8_388_608.0).to_bits() as u8
 }
 
 fn mark_row(row: usize, marked: &mut [bool], rows: &mut Vec<usize>) {

@@ -1,0 +1,125 @@
+//! Where a thing can be shot from.
+
+use glam::{IVec2, Vec3, Vec3A};
+use parry3d::{
+    bounding_volume::{Aabb, BoundingVolume},
+    partitioning::{Bvh, BvhBuildStrategy, TraversalAction},
+    query::{Ray, RayCast},
+    shape::Triangle,
+};
+
+use super::{movers::Poses, spots::ambush};
+use crate::{
+    Bounds, Kind, Level, Thing,
+    field::{Field, NodeId, Pose},
+};
+
+/// How far the player shoots, in metres.
+const RANGE: f32 = 32.0;
+/// Metres between the places that a shot is tried from.
+const SPACING: f32 = 1.0;
+
+pub struct Sight<'a> {
+    level: &'a Level,
+    field: &'a Field,
+    triangles: Vec<Triangle>,
+    tree: Bvh,
+    movers: Vec<(&'a Thing, Bounds)>,
+}
+
+impl<'a> Sight<'a> {
+    pub fn new(level: &'a Level, field: &'a Field, poses: &Poses) -> Self {
+        // What cannot be seen, such as a clip brush, does not stop a shot.
+        let visible = poses.fixed_triangles(level).filter(|triangle| triangle.colour.is_some());
+        let triangles = Vec::from_iter(visible.map(|own| Triangle::from(own.corners)));
+        // Parry panics on boxes whose middles are 1e-38 m apart, which a margin rounds away.
+        let boxes = triangles.iter().map(|triangle| triangle.local_aabb().loosened(1e-5)).enumerate();
+        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes);
+        let movers = poses.all.iter().map(|placing| {
+            let mover = &level.things[placing.thing];
+            (mover, mover.bounds().moved(placing.offset))
+        });
+        Self { level, field, triangles, tree, movers: movers.collect() }
+    }
+
+    /// The nodes that a thing is seen from, each with the poses of movers that would hide it.
+    pub fn of(&self, thing: &Thing) -> Vec<(NodeId, Vec<Pose>)> {
+        let field = self.field;
+        let target = match ambush(&self.level.things, thing) {
+            Some((_, arrival)) => thing.volume.bounds().moved(arrival - thing.position),
+            None if thing.kind == Kind::Monster => thing.volume.bounds(),
+            None => thing.bounds().moved(thing.stops.first().copied().unwrap_or_default()),
+        };
+        let (centre, skin) = (target.centre(), target.grown(Vec3::splat(0.02)));
+        let mut blockers = [None; 4];
+        let sees = |id: NodeId| {
+            let eye = field.feet(id) + Vec3::Y * field.walker.height * 0.85;
+            let mut shot = (eye.distance(centre) <= RANGE).then(|| Shot::new(eye, centre))?;
+            shot.end = shot.entry(skin.min, skin.max)?;
+            // What hid it from the last few places most often hides it from this one.
+            if blockers.iter().flatten().any(|triangle| shot.hits(triangle)) {
+                return None;
+            }
+            if let Some(blocker) = self.blocker(&shot) {
+                blockers.rotate_right(1);
+                blockers[0] = Some(blocker);
+                return None;
+            }
+            let hides = |(_, (mover, bounds)): &(usize, &(&Thing, Bounds))| {
+                shot.entry(bounds.min, bounds.max).is_some() && mover.position != thing.position
+            };
+            Some((id, self.movers.iter().enumerate().filter(hides).map(|(pose, _)| pose as Pose).collect()))
+        };
+        let stride = (SPACING / field.grid.cell).ceil() as i32;
+        let [first, last] = [centre - RANGE, centre + RANGE]
+            .map(|corner| field.grid.cell_at(corner).div_euclid(IVec2::splat(stride)));
+        let cells =
+            (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z) * stride));
+        cells
+            .flat_map(|cell| field.column(cell))
+            .filter(|&id| field.node(id).is_safe())
+            .filter_map(sees)
+            .collect()
+    }
+
+    /// Any triangle that stops a shot.
+    fn blocker(&self, shot: &Shot) -> Option<Triangle> {
+        let mut found = None;
+        self.tree.traverse(|node| {
+            let Aabb { mins, maxs } = node.aabb();
+            if shot.entry(mins, maxs).is_none() {
+                return TraversalAction::Prune;
+            }
+            found = node.leaf_data().map(|leaf| self.triangles[leaf as usize]).filter(|own| shot.hits(own));
+            if found.is_some() { TraversalAction::EarlyExit } else { TraversalAction::Continue }
+        });
+        found
+    }
+}
+
+/// A ray that is tried against many boxes, which parry would divide for each time.
+struct Shot {
+    ray: Ray,
+    inverse: Vec3A,
+    /// The share of the way to its aim at which it ends.
+    end: f32,
+}
+
+impl Shot {
+    fn new(eye: Vec3, aim: Vec3) -> Self {
+        let inverse = Vec3A::from(aim - eye).recip().clamp(Vec3A::MIN, Vec3A::MAX);
+        Self { ray: Ray::new(eye, aim - eye), inverse, end: 1.0 }
+    }
+
+    /// The share of the way at which it enters a box.
+    fn entry(&self, min: Vec3, max: Vec3) -> Option<f32> {
+        let [a, b] =
+            [min, max].map(|corner| (Vec3A::from(corner) - Vec3A::from(self.ray.origin)) * self.inverse);
+        let entry = a.min(b).max(Vec3A::ZERO).max_element();
+        (entry <= a.max(b).min_element() && entry <= self.end).then_some(entry)
+    }
+
+    fn hits(&self, triangle: &Triangle) -> bool {
+        triangle.intersects_local_ray(&self.ray, self.end)
+    }
+}
