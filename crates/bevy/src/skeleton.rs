@@ -118,6 +118,24 @@ impl Models<'_, '_> {
         }
     }
 
+    /// Spawns a rig's model as its child. None while it loads, and a placeholder if it cannot.
+    #[cfg(any(feature = "vault", feature = "crawler"))]
+    pub fn spawn(
+        &self,
+        entity: Entity,
+        (file, transform): (&Handle<Gltf>, Transform),
+        failures: &mut MessageWriter<RigFailed>,
+        commands: &mut Commands,
+    ) -> Option<Entity> {
+        Some(match self.scene(file)? {
+            Ok(scene) => commands.spawn((scene, transform, ChildOf(entity))).id(),
+            Err(cause) => {
+                failures.write(RigFailed { entity, reason: complain(file, cause) });
+                Entity::PLACEHOLDER
+            }
+        })
+    }
+
     /// The entity that a spawned model is the child of.
     pub fn owner(&self, model: Entity) -> Option<Entity> {
         Some(self.nodes.get(model).ok()?.1.parent())

@@ -75,11 +75,9 @@ pub fn spawn(
     mut commands: Commands,
 ) {
     for (entity, rig) in &rigs {
-        let Some(scene) = models.scene(&rig.gltf) else { continue };
-        let model = scene.map(|scene| commands.spawn((scene, rig.transform, ChildOf(entity))).id());
-        let model =
-            model.map_err(|cause| failures.write(RigFailed { entity, reason: complain(&rig.gltf, cause) }));
-        commands.entity(entity).try_insert(Spawned(model.unwrap_or(Entity::PLACEHOLDER)));
+        if let Some(model) = models.spawn(entity, (&rig.gltf, rig.transform), &mut failures, &mut commands) {
+            commands.entity(entity).try_insert(Spawned(model));
+        }
     }
 }
 

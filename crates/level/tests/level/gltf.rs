@@ -137,19 +137,36 @@ fn gpu_instances_are_all_placed() {
     assert_eq!(read(&file).unwrap().triangles.len(), 12);
 }
 
-#[test]
-fn compressed_geometry_is_read_or_named() {
+/// A box of 8 by 1 by 5, whose corners on the unit cube are each stored as four shorts.
+fn compressed(filter: &str, encode: fn(&Vec3) -> [u16; 4]) -> Value {
     let mut file = cubes(json!([{ "mesh": 0, "scale": [8, 1, 5] }]));
-    let quantize = |corner: &Vec3| corner.extend(0.0).to_array().map(|x| x as u16 * u16::MAX);
-    let shorts: Vec<[u16; 4]> = block([0.0; 3], [1.0; 3]).as_flattened().iter().map(quantize).collect();
+    let shorts: Vec<[u16; 4]> = block([0.0; 3], [1.0; 3]).as_flattened().iter().map(encode).collect();
     let packed = meshopt::encode_vertex_buffer(&shorts).unwrap();
-    let stream = json!({ "buffer": 0, "byteLength": packed.len(), "byteStride": 8, "count": 36, "mode": "ATTRIBUTES" });
+    let stream = json!({ "buffer": 0, "byteLength": packed.len(), "byteStride": 8, "count": 36, "mode": "ATTRIBUTES", "filter": filter });
     file["extensionsRequired"] =
         json!(["KHR_mesh_quantization", "EXT_meshopt_compression", "EXT_texture_webp"]);
     file["buffers"] = json!([buffer(&packed), { "byteLength": 288 }]);
     file["bufferViews"] = json!([{ "buffer": 1, "byteLength": 288, "byteStride": 8, "extensions": { "EXT_meshopt_compression": stream } }]);
     file["accessors"] =
         json!([{ "bufferView": 0, "componentType": 5123, "normalized": true, "type": "VEC3", "count": 36 }]);
+    file
+}
+
+#[test]
+fn meshopts_colour_filter_is_undone() {
+    // YCoCg, at half of full brightness.
+    let file = compressed("COLOR", |&Vec3 { x: r, y: g, z: b }| {
+        let [y, co, cg] =
+            [r + 2.0 * g + b, 2.0 * (r - b), 2.0 * g - r - b].map(|x| (x * 8192.0) as i32 as u16);
+        [y, co, cg, u16::MAX]
+    });
+    let [min, max] = bounds(&read(&file).unwrap());
+    assert!(min == Vec3::ZERO && max.abs_diff_eq(vec3(4.0, 0.5, 2.5), 1e-3), "{min} {max}");
+}
+
+#[test]
+fn compressed_geometry_is_read_or_named() {
+    let mut file = compressed("NONE", |corner| corner.extend(0.0).to_array().map(|x| x as u16 * u16::MAX));
     assert_eq!(bounds(&read(&file).unwrap()), [Vec3::ZERO, vec3(8.0, 1.0, 5.0)]);
 
     assert!(read(&file).unwrap().warnings.is_empty());
