@@ -14,8 +14,8 @@ use super::{
 const TOLERANCES: [(f32, f32); 3] = [(0.05, 0.1), (0.09, 0.12), (0.14, 0.14)];
 /// Vertices in each m² that are aimed for before slivers are split, and that splitting stops at.
 const DENSITY: [f32; 2] = [0.75, 0.95];
-/// The sines of 1, 2.5 and 5 degrees. The sharpest triangles are split first.
-const SLIVERS: [f32; 3] = [0.0175, 0.0436, 0.0872];
+/// The sines of 1, 2.5 and 5 degrees. The sharpest triangles are mended first, and last, since mending can make one.
+const SLIVERS: [f32; 4] = [0.0175, 0.0436, 0.0872, 0.0175];
 /// A sliver narrower than this is removed, where a wider one is split. In metres.
 const HAIRLINE: f32 = 0.06;
 /// A shorter side is not split, in metres.
@@ -99,7 +99,7 @@ impl Sheet {
                     continue;
                 }
                 if width(points) < HAIRLINE {
-                    face.corners
+                    self.middle_first(face.corners)
                         .into_iter()
                         .any(|corner| self.is_slight(corner) && self.remove(corner, &loose, &mut edges));
                     edges.extend([[0, 1], [1, 2], [2, 0]].map(|ends| ends.map(|i| face.corners[i])));
@@ -116,6 +116,16 @@ impl Sheet {
                 }
             }
         }
+    }
+
+    /// The corners of a hairline, in the order in which their loss disturbs least.
+    fn middle_first(&self, mut corners: [VertexId; 3]) -> [VertexId; 3] {
+        let points = self.points(corners);
+        let spread = |&corner: &VertexId| -> f32 {
+            points.iter().map(|point| point.distance(self.vertices[corner].at)).sum()
+        };
+        corners.sort_by(|a, b| spread(a).total_cmp(&spread(b)));
+        corners
     }
 
     /// Whether the outline would hardly change without a vertex.

@@ -32,8 +32,10 @@ impl Surfaces {
     /// The share of some triangles' area that is within `reach` above or below these.
     pub fn share_of(&self, triangles: &[[Vec3; 3]], reach: f32) -> f32 {
         let (mut random, mut near, mut all) = (fastrand::Rng::with_seed(1), 0.0, 0.0);
+        // A small level needs as many samples as a large one.
+        let density = (20_000.0 / triangles.iter().copied().map(area).sum::<f32>()).max(8.0);
         for &[a, b, c] in triangles {
-            let samples = (area([a, b, c]) * 8.0).ceil();
+            let samples = (area([a, b, c]) * density).ceil();
             for _ in 0..samples as u32 {
                 let point = a.lerp(b.lerp(c, random.f32()), random.f32().sqrt());
                 let weight = f64::from(area([a, b, c]) / samples);
