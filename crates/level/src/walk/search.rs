@@ -62,8 +62,8 @@ impl<'a> Search<'a> {
         let limit = if let Errand::Fetch(metres) = errand { metres } else { f32::MAX };
         let mut heap = BinaryHeap::new();
         from.iter().for_each(|&id| self.offer(&mut heap, id, 0.0, (NONE, Way::Step)));
-        while let Some(Reverse((bits, id))) = heap.pop() {
-            let cost = f32::from_bits(bits);
+        while let Some(Reverse(entry)) = heap.pop() {
+            let (cost, id) = (f32::from_bits((entry >> 32) as u32), entry as NodeId);
             if cost > self.costs[id as usize] {
                 continue;
             }
@@ -76,12 +76,16 @@ impl<'a> Search<'a> {
                 // Whatever lies beyond a node that is already settled is nearer by way of that node.
                 let is_open = |&next: &NodeId| self.cost(next) >= cost && weight(next).is_finite();
                 let Some(next) = field.walk(id, side).filter(is_open) else { continue };
-                let corners = [1, 3].map(|turn| Some((field.walk(next, (side + turn) % 4)?, SQRT_2)));
-                for (to, cells) in [Some((next, 1.0)), corners[0], corners[1]].into_iter().flatten() {
-                    let cost = cost + field.grid.cell * cells * weight(to);
-                    if cost <= limit {
-                        self.offer(&mut heap, to, cost, (id, Way::Step));
+                let mut step = |to: NodeId, cells: f32| {
+                    let metres = field.grid.cell * cells;
+                    // No weight is below 1.
+                    if cost + metres < self.cost(to) && cost + metres * weight(to) <= limit {
+                        self.offer(&mut heap, to, cost + metres * weight(to), (id, Way::Step));
                     }
+                };
+                step(next, 1.0);
+                for turn in [1, 3] {
+                    field.walk(next, (side + turn) % 4).into_iter().for_each(|to| step(to, SQRT_2));
                 }
             }
             let edges = self.has_edges[id as usize].then(|| graph.edges_from(id)).into_iter().flatten();
@@ -109,20 +113,15 @@ impl<'a> Search<'a> {
         None
     }
 
-    fn offer(
-        &mut self,
-        heap: &mut BinaryHeap<Reverse<(u32, NodeId)>>,
-        id: NodeId,
-        cost: f32,
-        from: (NodeId, Way),
-    ) {
+    fn offer(&mut self, heap: &mut BinaryHeap<Reverse<u64>>, id: NodeId, cost: f32, from: (NodeId, Way)) {
         let known = &mut self.costs[id as usize];
         if cost < *known {
             if known.is_infinite() {
                 self.touched.push(id);
             }
             (*known, self.came_from[id as usize]) = (cost, from);
-            heap.push(Reverse((cost.to_bits(), id)));
+            // One number is compared without a branch, where a pair is not.
+            heap.push(Reverse(u64::from(cost.to_bits()) << 32 | u64::from(id)));
         }
     }
 
