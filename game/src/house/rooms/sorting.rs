@@ -5,7 +5,7 @@ use bevy_setpiece::{
     achievements::Feat,
     avian3d::prelude::{AngularVelocity, LinearVelocity},
     character::PlayerControls,
-    hand::{HandEvent, HandTarget, PhysicsHand},
+    hand::{Grip, HandEvent, HandTarget, PhysicsHand},
     input::Presses,
     interaction::Interacted,
     save::Keep,
@@ -30,6 +30,8 @@ const HEIGHTS: [f32; 3] = [0.3, 0.1, 0.06];
 /// Seconds of holding at which the hand closes, and at which it rises again.
 const GRAB: [f32; 2] = [0.35, 0.55];
 const BASKET: f32 = 0.16;
+/// Seconds for which a thing must lie still to be in the basket.
+const SETTLED: f32 = 0.1;
 
 /// The hand, which dips for what is under it as a fairground claw does.
 #[derive(Component, Default)]
@@ -55,10 +57,20 @@ impl Claw {
 #[derive(Component)]
 struct Aim;
 
-#[derive(Component)]
+#[derive(Component, Default)]
 struct Windfall {
     is_apple: bool,
     home: Transform,
+    lain_for: f32,
+}
+
+impl Windfall {
+    /// Whether it now lies in the basket, `from` its foot. A heap may rise over the rim.
+    fn settle(&mut self, from: Vec3, is_still: bool, seconds: f32) -> bool {
+        let lies = is_still && from.xz().length() < BASKET && from.y > 0.0;
+        self.lain_for = if lies { self.lain_for + seconds } else { 0.0 };
+        self.lain_for > SETTLED
+    }
 }
 
 pub fn plugin(app: &mut App) {
@@ -80,7 +92,7 @@ fn arrive(
     for (entity, name, &home) in
         things.iter().filter(|(_, name, _)| name.starts_with("apple") || name.starts_with("snail"))
     {
-        commands.entity(entity).insert(Windfall { is_apple: name.starts_with("apple"), home });
+        commands.entity(entity).insert(Windfall { is_apple: name.starts_with("apple"), home, ..default() });
     }
 }
 
@@ -134,22 +146,24 @@ fn steer(
 }
 
 fn score(
-    mut windfalls: Query<(&Windfall, &mut Transform, &mut LinearVelocity, &mut AngularVelocity)>,
-    (places, claw, mut hits): (Query<&GlobalTransform>, Single<&Claw>, MessageReader<HandEvent>),
+    mut windfalls: Query<(Entity, &mut Windfall, &mut Transform, &mut LinearVelocity, &mut AngularVelocity)>,
+    (places, time): (Query<&GlobalTransform>, Res<Time>),
+    (hand, mut hits): (Single<(&Claw, &Grip)>, MessageReader<HandEvent>),
     (mut guide, mut story, nodes): (ResMut<Guide>, ResMut<Story>, Res<Nodes>),
     mut commands: Commands,
 ) -> Result {
-    let is_snail = |body| windfalls.get(body).is_ok_and(|(own, ..)| !own.is_apple);
+    let (claw, grip) = *hand;
+    let is_snail = |body| windfalls.get(body).is_ok_and(|(_, own, ..)| !own.is_apple);
     if hits.read().any(|event| matches!(*event, HandEvent::Hit { body, .. } if is_snail(body)))
         && claw.on_edge > 0.5
     {
         commands.write_message(Feat::once("slap"));
     }
     let (basket, mut left) = (places.get(nodes["basket"])?.translation(), [0; 2]);
-    for (windfall, mut place, mut linear, mut angular) in &mut windfalls {
+    for (body, mut windfall, mut place, mut linear, mut angular) in &mut windfalls {
         let from = place.translation - basket;
-        let (has_fallen, is_in_basket) =
-            (from.y < -0.5, from.xz().length() < BASKET && from.y.abs() < 0.13 && linear.length() < 0.1);
+        let is_still = linear.length() < 0.1 && grip.held() != Some(body);
+        let (has_fallen, is_in_basket) = (from.y < -0.5, windfall.settle(from, is_still, time.delta_secs()));
         // What goes to the wrong place comes back.
         if if windfall.is_apple { has_fallen } else { is_in_basket } {
             (*place, linear.0, angular.0) = (
@@ -169,4 +183,21 @@ fn score(
         commands.trigger(Finish(2.0));
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_apple_on_a_heap_is_in_the_basket_and_one_beside_or_under_it_is_not() {
+        let lies = |from| Windfall::default().settle(from, true, 1.0);
+        // Apples are 8 cm across, on a floor 1.5 cm thick.
+        assert!([0.055, 0.135, 0.215].into_iter().all(|height| lies(Vec3::Y * height)));
+        assert!(!lies(vec3(0.22, 0.04, 0.0)) && !lies(Vec3::Y * -0.76));
+        assert!(
+            !Windfall::default().settle(Vec3::Y * 0.24, true, 1.0 / 60.0),
+            "it has only just been let go"
+        );
+    }
 }

@@ -128,7 +128,7 @@ impl Bot {
         Ok(())
     }
 
-    /// Whether it draws or not, the same time goes by, so that a blind tour is the same game.
+    /// Whether it draws or not, the same time goes by, so that a blind tour keeps the same pace.
     pub fn picture(&mut self, name: &str) -> Done {
         self.app.world_mut().resource_mut::<Drawing>().is_on = !self.targets.is_empty();
         self.idle(WARM_UP as f32 * FRAME)?;
