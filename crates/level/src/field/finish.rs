@@ -35,7 +35,10 @@ impl Draft<'_> {
         let (first, place, packed) = (self.ids(run.start), done.columns.len(), done.nodes.len());
         let (layers, room) = (first.len(), |node: &Node| (node.footing, node.nudge, node.pinched));
         done.columns.extend((0..run.len()).map(|along| (packed + along * layers) as NodeId));
-        for along in 0..if layers == 0 { 0 } else { run.len() } {
+        if layers == 0 {
+            return;
+        }
+        for along in 0..run.len() {
             for id in first.start + along * layers..first.end + along * layers {
                 let (node, place) = (&self.nodes[id], (place + along) as u16);
                 let before = done.nodes.len().checked_sub(layers).map(|before| done.nodes[before]);

@@ -79,8 +79,11 @@ impl<'a> Search<'a> {
                 let mut step = |to: NodeId, cells: f32| {
                     let metres = field.grid.cell * cells;
                     // No weight is below 1.
-                    if cost + metres < self.cost(to) && cost + metres * weight(to) <= limit {
-                        self.offer(&mut heap, to, cost + metres * weight(to), (id, Way::Step));
+                    if cost + metres < self.cost(to) {
+                        let cost = cost + metres * weight(to);
+                        if cost <= limit {
+                            self.offer(&mut heap, to, cost, (id, Way::Step));
+                        }
                     }
                 };
                 step(next, 1.0);
