@@ -78,10 +78,7 @@ impl WalkGraph<'_> {
             &mut choice.labels,
         );
         self.add_lava(&mut choice);
-        for id in self
-            .marked(Kind::ForceFloor)
-            .filter(|&id| field.node(id).pose == FIXED && !field.node(id).enclosed)
-        {
+        for id in self.marked(Kind::ForceFloor).filter(|&id| field.is_fixed(id) && !field.node(id).enclosed) {
             if choice.labels[id as usize] == OFF {
                 choice.labels[id as usize] = choice.label((surface(false, field.node(id).liquid), None));
             }
@@ -92,7 +89,7 @@ impl WalkGraph<'_> {
 
     /// Whether a node is fixed floor that can be stood on, and is off the map.
     pub(super) fn is_dropped(&self, chosen: &[Label], id: NodeId) -> bool {
-        chosen[id as usize] == OFF && self.field.node(id).is_safe() && self.field.node(id).pose == FIXED
+        chosen[id as usize] == OFF && self.field.is_safe(id) && self.field.is_fixed(id)
     }
 
     /// For every node that is dropped, the [`Reason`] as a label.

@@ -54,10 +54,11 @@ impl Corners {
     pub fn new(mapped: &Mapped, rectangles: &[Rectangle], sheet: &mut Sheet) -> Self {
         let square =
             |own: &Rectangle| std::array::from_fn::<_, 4, _>(|side| Corner::new(own.corners[side], side + 2));
-        let bends: Vec<&Rim> = mapped.field.rims.par_iter().filter(|rim| mapped.is_at_a_bend(rim)).collect();
-        let ends = |rim: &Rim| [0, 3].map(|by| Corner::new(rim.node, usize::from(rim.side) + by));
+        let ends = |rim: Rim| [0, 3].map(|by| Corner::new(rim.node, usize::from(rim.side) + by));
+        let bends: Vec<_> =
+            mapped.field.par_rims().filter(|rim| mapped.is_at_a_bend(rim)).map(ends).collect();
         let (mut marked, mut fans) = (vec![0_u64; mapped.labels.len().div_ceil(16)], Vec::new());
-        for corner in rectangles.iter().flat_map(square).chain(bends.into_iter().flat_map(ends)) {
+        for corner in rectangles.iter().flat_map(square).chain(bends.into_iter().flatten()) {
             if marked[corner.bit().0] & corner.bit().1 == 0 {
                 let fan = mapped.fan(corner);
                 fan.iter().for_each(|corner| marked[corner.bit().0] |= corner.bit().1);
@@ -107,7 +108,7 @@ impl Mapped<'_> {
     fn is_at_a_bend(&self, rim: &Rim) -> bool {
         let side = usize::from(rim.side);
         let onward = |way: usize| self.next(rim.node, way % 4).and_then(|next| self.field.rim(next, side));
-        let bends = |other: &Rim| {
+        let bends = |other: Rim| {
             let off = |end: Vec2| rim.segment.direction().perp_dot(end - rim.segment.0).abs();
             other.segment != rim.segment && off(other.segment.0).max(off(other.segment.1)) > 0.1
         };

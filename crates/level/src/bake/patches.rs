@@ -71,7 +71,7 @@ pub struct Mapped<'a> {
 impl<'a> Mapped<'a> {
     fn new(field: &'a Field, labels: &'a [Label]) -> Self {
         let (mut mapped, mut front) = (Self { field, labels, play: vec![0; labels.len()] }, Vec::new());
-        for rim in field.rims.iter().filter(|rim| rim.kind == RimKind::Step) {
+        for rim in field.rims().filter(|rim| rim.kind == RimKind::Step) {
             let side = usize::from(rim.side);
             let Some(lower) = mapped.next(rim.node, side) else { continue };
             let rise = field.node(lower).rise_to(&field.node(rim.node), -SIDES[side].as_vec2());

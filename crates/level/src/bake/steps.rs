@@ -16,7 +16,7 @@ const SHORTEST: f32 = 0.5;
 /// The front edge of each step that has mapped floor on both sides.
 pub fn lines(field: &Field, labels: &[Label]) -> Vec<[Vec3; 2]> {
     let mut seen = BTreeMap::<[u32; 5], Vec<(f32, Vec3)>>::new();
-    for rim in field.rims.iter().filter(|rim| rim.kind == RimKind::Step) {
+    for rim in field.rims().filter(|rim| rim.kind == RimKind::Step) {
         let (node, side) = (field.node(rim.node), usize::from(rim.side));
         let is_mapped = |id: NodeId| labels[id as usize] != OFF;
         if !(is_mapped(rim.node) && field.link(rim.node, side).is_some_and(is_mapped)) {

@@ -1,6 +1,7 @@
 //! A level's triangles on the grid. Here x and z are counted in cells, and y in metres.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 use super::{
     FIXED, Grid, Pose,
@@ -10,6 +11,22 @@ use crate::Triangle;
 
 /// Metres by which a corner may be off the plane of the other three.
 const FLAT: f32 = 2.0e-4;
+/// The triangles that one thread takes at a time.
+const BATCH: usize = 1024;
+
+/// Triangles that move as one, at one place.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub triangles: &'a [Triangle],
+    pub offset: Vec3,
+    pub pose: Pose,
+}
+
+impl<'a> Part<'a> {
+    pub fn placed(self) -> impl ExactSizeIterator<Item = Triangle> + use<'a> {
+        self.triangles.iter().map(move |triangle| triangle.moved(self.offset))
+    }
+}
 
 /// A triangle, or two that make a flat and convex whole. Levels are mostly those, and without the diagonal most
 /// columns are the same as the one before.
@@ -33,16 +50,22 @@ pub struct Face {
 
 impl Face {
     /// Leaves out what has no area. `upright` is the cosine of the steepest floor.
-    pub fn all(triangles: impl Iterator<Item = (Triangle, Pose)>, grid: &Grid, upright: f32) -> Vec<Self> {
-        let (mut faces, mut triangles) = (Vec::with_capacity(triangles.size_hint().0), triangles.peekable());
-        while let Some((triangle, pose)) = triangles.next() {
+    pub fn all(parts: &[Part], grid: &Grid, upright: f32) -> Vec<Vec<Self>> {
+        let batches = parts
+            .iter()
+            .flat_map(|&part| part.triangles.chunks(BATCH).map(move |triangles| Part { triangles, ..part }));
+        Vec::from_iter(batches).into_par_iter().map(|part| Self::of(part, grid, upright)).collect()
+    }
+
+    fn of(part: Part, grid: &Grid, upright: f32) -> Vec<Self> {
+        let (mut faces, mut triangles) = (Vec::with_capacity(part.triangles.len()), part.placed().peekable());
+        while let Some(triangle) = triangles.next() {
             let normal = triangle.normal();
             if normal == Vec3::ZERO {
                 continue;
             }
-            let next =
-                triangles.peek().filter(|next| (next.1, next.0.two_sided) == (pose, triangle.two_sided));
-            let whole = next.and_then(|next| joined(triangle.corners, next.0.corners, normal));
+            let next = triangles.peek().filter(|next| next.two_sided == triangle.two_sided);
+            let whole = next.and_then(|next| joined(triangle.corners, next.corners, normal));
             triangles.next_if(|_| whole.is_some());
             let [a, b, c] = triangle.corners;
             let corners = whole.unwrap_or([a, b, c, c]).map(|corner| grid.local(corner));
@@ -53,7 +76,7 @@ impl Face {
                 corners,
                 // Adding zero turns a negative zero into the other, so that level faces have the same bits.
                 slope: rise * grid.cell + 0.0,
-                pose,
+                pose: part.pose,
                 is_triangle: whole.is_none(),
                 is_even: sides(&corners).all(is_square),
                 is_gentle,
@@ -61,6 +84,7 @@ impl Face {
                 is_lid: !triangle.two_sided && normal.y > 0.1,
             });
         }
+        faces.shrink_to_fit();
         faces
     }
 

@@ -3,6 +3,7 @@
 //! This does the work of Recast's first stages, with one difference that keeps it from using them:
 //! a column remembers its triangles, so walls keep their exact place whatever the cell size.
 
+mod build;
 mod face;
 mod finish;
 mod grid;
@@ -13,37 +14,29 @@ mod raster;
 mod rim;
 mod room;
 mod solids;
+mod store;
 mod tile;
 
-use std::{
-    ops::Range,
-    sync::{Mutex, PoisonError},
-};
+use std::ops::Range;
 
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use self::{
-    face::Face,
-    grid::floor,
-    packed::{Form, NO_LAYER, Packed},
-    polygon::span,
-    solids::Solids,
-    tile::{TILE, Tile},
-};
 pub use self::{
+    face::Part,
     grid::{Grid, cell_of, square},
-    node::{FIXED, Footing, Liquid, NONE, Node, NodeId, Pose, SIDES, SLACK},
+    node::{ANKLE, FIXED, Footing, Liquid, NONE, Node, NodeId, Pose, SIDES, SLACK},
     polygon::Polygon,
     rim::{Rim, RimKind, Segment},
 };
-use crate::{BakeError, Bounds, Triangle, Walker};
-
-/// Bounds the memory of a bake at about 1 GB for each storey that covers it all.
-const MOST_TILES: usize = 10_000;
-/// The columns of a tile.
-const COLUMNS: usize = (TILE * TILE) as usize;
+use self::{
+    packed::NO_LAYER,
+    solids::Solids,
+    store::{Rows, Store},
+    tile::TILE,
+};
+use crate::{Bounds, Walker};
 
 /// Every place in a level where the walker fits.
 pub struct Field {
@@ -53,110 +46,43 @@ pub struct Field {
     pub width: i32,
     /// How many of those are sure to lie on each side of its own.
     pub girth: i32,
-    /// Sorted by node and side.
-    pub rims: Vec<Rim>,
     /// The first cell of each tile, row by row.
     corners: Vec<IVec2>,
     tiles: FxHashMap<IVec2, usize>,
     /// For each tile.
     solids: Vec<Solids>,
-    /// The first node of each column of each tile.
-    columns: Vec<NodeId>,
-    nodes: Vec<Packed>,
-    forms: Vec<Form>,
+    store: Store,
 }
 
 impl Field {
-    /// The grid moves with `anchor`, so a level gives the same field wherever it is put.
-    pub fn new(
-        triangles: impl Iterator<Item = (Triangle, Pose)>,
-        walker: Walker,
-        anchor: Vec3,
-        crop: Option<Bounds>,
-    ) -> Result<Self, BakeError> {
-        let grid = Grid { anchor: anchor.xz(), cell: walker.cell };
-        let faces = Face::all(triangles, &grid, walker.slope.cos());
-        let limit = IVec2::splat(1 << 29);
-        let kept = crop.map_or([-limit, limit], |crop| {
-            [crop.min, crop.max].map(|p| grid.cell_at(p).clamp(-limit, limit))
-        });
-        let bins =
-            bin(&faces, tile::margin(&walker), kept).ok_or(BakeError::TooLarge { cell: walker.cell })?;
-        let width = ((2.0 * walker.radius / walker.cell).round() as i32).max(3);
-        let mut field = Self {
-            grid,
-            walker,
-            width,
-            girth: (width - 1) / 2,
-            rims: Vec::new(),
-            corners: bins.iter().map(|(at, _)| *at * TILE).collect(),
-            tiles: bins.iter().enumerate().map(|(index, (at, _))| (*at, index)).collect(),
-            solids: Vec::new(),
-            columns: Vec::with_capacity(bins.len() * COLUMNS + 1),
-            // Room that is not used costs nothing, and growing would leave holes in the heap.
-            nodes: Vec::with_capacity((4 * bins.len() * COLUMNS).min(1 << 22)),
-            forms: Vec::new(),
-        };
-        // Each tile is added as soon as those before it are, so that few are ever held twice.
-        let shared = Mutex::new((&mut field, FxHashMap::default()));
-        bins.into_iter().enumerate().par_bridge().for_each(|(index, (at, mut chosen))| {
-            // This leaves little to sort in each column.
-            chosen.sort_by_cached_key(|&face| floor(faces[face as usize].span(1).0 * 64.0));
-            let tile = tile::build(at, &faces, &chosen, &walker, kept);
-            let (field, waiting) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
-            waiting.insert(index, tile);
-            while let Some(tile) = waiting.remove(&field.solids.len()) {
-                field.append(tile);
-            }
-        });
-        field.columns.push(field.nodes.len() as NodeId);
-        Ok(field)
-    }
-
-    fn append(&mut self, tile: Tile) {
-        let ([nodes, forms], index) =
-            ([self.nodes.len(), self.forms.len()].map(|count| count as u32), self.solids.len());
-        self.nodes.extend(tile.nodes);
-        self.nodes[nodes as usize..].iter_mut().for_each(|node| node.form += forms);
-        self.columns.extend(tile.columns.iter().map(|first| first + nodes));
-        self.rims.extend(tile.rims.iter().map(|rim| Rim { node: rim.node + nodes, ..*rim }));
-        self.forms.extend(tile.forms);
-        self.forms[forms as usize..].iter_mut().for_each(|form| form.tile = index as u16);
-        self.solids.push(tile.solids);
-    }
-
-    /// Puts some nodes under a liquid, unless they are under a worse one.
-    pub fn soak(&mut self, ids: &[NodeId], liquid: Liquid) {
-        let mut soaked = FxHashMap::default();
-        for &id in ids {
-            let node = &mut self.nodes[id as usize];
-            node.form = *soaked.entry(node.form).or_insert_with(|| {
-                let mut form = self.forms[node.form as usize];
-                form.liquid = form.liquid.max(liquid);
-                self.forms.push(form);
-                self.forms.len() as u32 - 1
-            });
-        }
-    }
-
+    /// A few of them are fillers, which are in no column.
     pub fn ids(&self) -> Range<NodeId> {
-        0..self.nodes.len() as NodeId
+        0..self.store.nodes.len() as NodeId
     }
 
     /// The nodes of each tile.
     pub fn by_tile(&self) -> impl IndexedParallelIterator<Item = Range<NodeId>> {
-        (0..self.corners.len())
-            .into_par_iter()
-            .map(|tile| self.columns[tile * COLUMNS]..self.columns[(tile + 1) * COLUMNS])
+        self.store
+            .tiles
+            .par_iter()
+            .map(|rows| rows[0].first..self.store.column(rows, IVec2::splat(TILE - 1)).end)
     }
 
-    /// Always inlined, so that only the fields that are used are fetched.
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> Node {
-        let packed = &self.nodes[id as usize];
-        let (form, column) = (&self.forms[packed.form as usize], i32::from(packed.column));
-        let corner = self.corners.get(usize::from(form.tile)).copied().unwrap_or_default();
-        form.node(corner + IVec2::new(column % TILE, column / TILE), packed)
+        self.store.node(id)
+    }
+
+    /// A quicker way to ask it of a [`Node`].
+    #[inline(always)]
+    pub fn is_safe(&self, id: NodeId) -> bool {
+        self.store.nodes[id as usize].is_safe()
+    }
+
+    /// Whether a node is on what never moves.
+    #[inline(always)]
+    pub fn is_fixed(&self, id: NodeId) -> bool {
+        self.store.nodes[id as usize].is_fixed()
     }
 
     #[inline]
@@ -164,10 +90,9 @@ impl Field {
         self.tiles.get(&(cell >> TILE.ilog2())).copied()
     }
 
-    #[inline]
+    #[inline(always)]
     fn column_in(&self, tile: usize, cell: IVec2) -> Range<NodeId> {
-        let index = tile * COLUMNS + ((cell.y & (TILE - 1)) * TILE + (cell.x & (TILE - 1))) as usize;
-        self.columns[index]..self.columns[index + 1]
+        self.store.column(&self.store.tiles[tile], cell)
     }
 
     /// The nodes of a column, fixed ones first and from the lowest up.
@@ -179,31 +104,11 @@ impl Field {
     /// The same, each with what it is.
     #[inline(always)]
     pub fn nodes_at(&self, cell: IVec2) -> impl Iterator<Item = (NodeId, Node)> + Clone {
-        let ids = self.column(cell);
-        let nodes = &self.nodes[ids.start as usize..ids.end as usize];
-        ids.zip(nodes).map(move |(id, packed)| (id, self.forms[packed.form as usize].node(cell, packed)))
+        self.column(cell).map(move |id| (id, Node { cell, ..self.node(id) }))
     }
 
-    /// The heights of the fixed floor that is at or under a height, and of the ceiling over that floor.
-    #[inline]
-    pub fn gap(&self, cell: IVec2, height: f32) -> (f32, f32) {
-        let Range { start, end } = self.column(cell);
-        let nodes = &self.nodes[start as usize..end as usize];
-        let lowest = nodes.first().map(|node| (node, &self.forms[node.form as usize]));
-        let Some((mut floor, form)) = lowest.filter(|(_, form)| form.pose == FIXED) else {
-            return (f32::NEG_INFINITY, f32::INFINITY);
-        };
-        if floor.y > height {
-            return (f32::NEG_INFINITY, floor.y - form.depth());
-        }
-        // The highest fixed node is under the sky, and movers' follow it.
-        for node in &nodes[1..] {
-            if node.y > height || floor.is_under_sky() {
-                break;
-            }
-            floor = node;
-        }
-        (floor.y, floor.ceiling())
+    pub fn sounder(&self) -> Sounder<'_> {
+        Sounder { field: self, tile: IVec2::MAX, rows: None }
     }
 
     /// The nodes of the columns under a box, in order.
@@ -223,23 +128,20 @@ impl Field {
     /// The node of the same pose that is one step away on a side.
     #[inline(always)]
     pub fn link(&self, id: NodeId, side: usize) -> Option<NodeId> {
-        let Packed { column, form, .. } = self.nodes[id as usize];
-        let form = &self.forms[form as usize];
-        let layer = Some(form.links[side]).filter(|&layer| layer != NO_LAYER)?;
-        let along = [i32::from(column), i32::from(column) / TILE][side % 2] % TILE;
-        let first = match along == if side < 2 { TILE - 1 } else { 0 } {
-            true => self.column_beside(id, side),
-            false => {
-                let beside = i32::from(column) + [1, TILE, -1, -TILE][side];
-                self.columns[usize::from(form.tile) * COLUMNS + beside as usize]
-            }
+        let (store, block, packed) = (&self.store, self.store.block(id), self.store.nodes[id as usize]);
+        let layer = Some(store.form(block, store.gap(block, packed)).links[side])
+            .filter(|&layer| layer != NO_LAYER)?;
+        let beside = packed.within() + SIDES[side];
+        let first = match (beside.x | beside.y) & -TILE == 0 {
+            true => self.column_in(block.tile as usize, beside).start,
+            false => self.column_afar(block.corner + beside),
         };
         Some(first + NodeId::from(layer))
     }
 
     #[cold]
-    fn column_beside(&self, id: NodeId, side: usize) -> NodeId {
-        self.column(self.node(id).cell + SIDES[side]).start
+    fn column_afar(&self, cell: IVec2) -> NodeId {
+        self.column(cell).start
     }
 
     pub fn links(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
@@ -250,19 +152,27 @@ impl Field {
     #[inline(always)]
     pub fn walk(&self, id: NodeId, side: usize) -> Option<NodeId> {
         let next = self.link(id, side)?;
-        let is_pinched = self.node(if side < 2 { id } else { next }).pinched & 1 << (side % 2) != 0;
-        (self.node(next).is_safe() && !is_pinched).then_some(next)
+        let is_pinched =
+            self.store.nodes[if side < 2 { id } else { next } as usize].pinched() & 1 << (side % 2) != 0;
+        (self.is_safe(next) && !is_pinched).then_some(next)
     }
 
     /// Where the walker's feet are, in the world.
     pub fn feet(&self, id: NodeId) -> Vec3 {
-        let node = self.node(id);
-        self.grid.world(node.stance(), node.height_at(node.stance()))
+        self.node(id).feet(&self.grid)
     }
 
-    pub fn rim(&self, node: NodeId, side: usize) -> Option<&Rim> {
-        let found = self.rims.binary_search_by_key(&(node, side), |rim| (rim.node, usize::from(rim.side)));
-        found.ok().map(|index| &self.rims[index])
+    pub fn rim(&self, node: NodeId, side: usize) -> Option<Rim> {
+        self.store.rim(node, side)
+    }
+
+    /// In the order of their nodes and sides.
+    pub fn rims(&self) -> impl Iterator<Item = Rim> {
+        self.store.rims.iter().map(|side| self.store.unpack(side))
+    }
+
+    pub fn par_rims(&self) -> impl ParallelIterator<Item = Rim> {
+        self.store.rims.par_iter().map(|side| self.store.unpack(side))
     }
 
     /// The area of one cell, in m².
@@ -271,31 +181,31 @@ impl Field {
     }
 }
 
-/// The faces that touch each tile or its margin. None when there are too many tiles.
-fn bin(faces: &[Face], margin: i32, kept: [IVec2; 2]) -> Option<Vec<(IVec2, Vec<u32>)>> {
-    let mut bins = FxHashMap::<IVec2, Vec<u32>>::default();
-    let tiles = |(low, high): (f32, f32), axis: usize| {
-        let low = floor(low).saturating_sub(margin).max(kept[0][axis]);
-        let high = floor(high).saturating_add(margin).min(kept[1][axis]);
-        low.div_euclid(TILE)..=high.div_euclid(TILE)
-    };
-    for (index, face) in faces.iter().enumerate() {
-        let rows = tiles(face.span(2), 1);
-        for z in rows.clone() {
-            let [near, far] = [z * TILE - margin, (z + 1) * TILE + margin].map(|edge| edge as f32);
-            let across = match rows.start() == rows.end() {
-                true => face.span(0),
-                false => span(Polygon::slab(face.outline(), 2, near, far).points(), 0),
-            };
-            for x in tiles(across, 0) {
-                bins.entry(IVec2::new(x, z)).or_default().push(index as u32);
-                if bins.len() > MOST_TILES {
-                    return None;
-                }
-            }
+/// Measures the room in columns, most of which are in the same tile as the last.
+pub struct Sounder<'a> {
+    field: &'a Field,
+    tile: IVec2,
+    rows: Option<&'a Rows>,
+}
+
+impl Sounder<'_> {
+    /// The heights of the fixed floor that is at or under a height, and of the ceiling over that floor.
+    #[inline(always)]
+    pub fn gap(&mut self, cell: IVec2, height: f32) -> (f32, f32) {
+        let (store, tile) = (&self.field.store, cell >> TILE.ilog2());
+        if std::mem::replace(&mut self.tile, tile) != tile {
+            self.rows = self.field.tile_at(cell).map(|tile| &store.tiles[tile]);
         }
+        let Range { start, end } = self.rows.map_or(0..0, |rows| store.column(rows, cell));
+        let mut fixed = store.nodes[start as usize..end as usize].iter().take_while(|node| node.is_fixed());
+        let Some(&lowest) = fixed.next() else { return (f32::NEG_INFINITY, f32::INFINITY) };
+        let block = store.block(start);
+        let lowest = store.gap(block, lowest);
+        if lowest.y > height {
+            return (f32::NEG_INFINITY, lowest.y - store.form(block, lowest).depth());
+        }
+        let under = fixed.map(|&node| store.gap(block, node)).take_while(|gap| gap.y <= height);
+        let floor = under.last().unwrap_or(lowest);
+        (floor.y, floor.ceiling())
     }
-    let mut bins: Vec<_> = bins.into_iter().collect();
-    bins.sort_unstable_by_key(|(tile, _)| (tile.y, tile.x));
-    Some(bins)
 }

@@ -1,7 +1,8 @@
 //! The unit of the field: room for the walker in one column.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec3};
 
+use super::Grid;
 use crate::Walker;
 
 /// The index of a node.
@@ -16,6 +17,8 @@ pub const FIXED: Pose = Pose::MAX;
 pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 /// Metres by which a step may be too high or a ceiling too low, so that an exact fit passes.
 pub const SLACK: f32 = 0.005;
+/// Metres above the floor at which a liquid counts. A film thinner than this is dry.
+pub const ANKLE: f32 = 0.03;
 
 /// What the walker finds underfoot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -75,6 +78,11 @@ impl Node {
     /// Where the walker stands, in cells.
     pub fn stance(&self) -> Vec2 {
         self.middle() + Vec2::from(self.nudge.map(f32::from)) * 0.01
+    }
+
+    /// The same in the world.
+    pub fn feet(&self, grid: &Grid) -> Vec3 {
+        grid.world(self.stance(), self.height_at(self.stance()))
     }
 
     pub fn height_at(&self, point: Vec2) -> f32 {

@@ -1,10 +1,11 @@
 //! Nodes as they are kept. A level has a million of them, and waiting for memory is most of a bake.
 //!
-//! All but a node's place and heights is the same as for many around it, so that is kept once for each tile.
+//! A node is its place and a [`Gap`], which it shares with the level floor around it. A gap is two heights and a
+//! [`Form`], which it shares with the whole of a slope.
 
 use glam::{IVec2, Vec2};
 
-use super::{Footing, Liquid, Node, Pose};
+use super::{FIXED, Footing, Liquid, Node, Pose, tile::TILE};
 
 /// A node's place among those of its column.
 pub type Layer = u16;
@@ -16,53 +17,100 @@ const PARTS: f32 = 32.0;
 const FINE_PARTS: f32 = 128.0;
 const SKY: u16 = u16::MAX;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Packed {
-    pub y: f32,
-    pub form: u32,
-    /// Among those of its tile.
-    pub column: u16,
-    headroom: u16,
+    /// From the lowest: six each for x and z within its tile, two for its pinched sides, and one each for whether it
+    /// is safe and whether it is fixed. Those are asked most often.
+    bits: u16,
+    /// Among those of its page.
+    pub gap: u16,
 }
 
 impl Packed {
-    pub fn new(node: &Node, column: u16, form: u32) -> Self {
-        let headroom = (((node.ceiling - node.y) * FINE_PARTS + 0.5) as u16).min(SKY - 1);
-        Self { y: node.y, form, column, headroom: if node.ceiling == f32::INFINITY { SKY } else { headroom } }
+    pub fn new(node: &Node, gap: u16) -> Self {
+        let IVec2 { x, y } = node.cell & (TILE - 1);
+        let flags = node.pinched | u8::from(node.is_safe()) << 2 | u8::from(node.pose == FIXED) << 3;
+        Self { bits: (y * TILE + x) as u16 | u16::from(flags) << 12, gap }
     }
 
-    pub fn is_under_sky(&self) -> bool {
-        self.headroom == SKY
+    /// The same in the next column of its row.
+    pub fn repeated(self) -> Self {
+        Self { bits: self.bits + 1, ..self }
+    }
+
+    /// Its cell, from the corner of its tile.
+    #[inline(always)]
+    pub fn within(self) -> IVec2 {
+        IVec2::new(i32::from(self.bits), i32::from(self.bits) / TILE) & (TILE - 1)
+    }
+
+    #[inline(always)]
+    pub fn pinched(self) -> u8 {
+        (self.bits >> 12) as u8 & 3
+    }
+
+    #[inline(always)]
+    pub fn is_safe(self) -> bool {
+        self.bits & 1 << 14 != 0
+    }
+
+    #[inline(always)]
+    pub fn is_fixed(self) -> bool {
+        self.bits & 1 << 15 != 0
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Gap {
+    pub y: f32,
+    headroom: u16,
+    /// Among those of its page.
+    pub form: u16,
+}
+
+impl Gap {
+    pub fn new(node: &Node, form: u16) -> Self {
+        let headroom = (((node.ceiling - node.y) * FINE_PARTS + 0.5) as u16).min(SKY - 1);
+        Self { y: node.y, form, headroom: if node.ceiling == f32::INFINITY { SKY } else { headroom } }
     }
 
     #[inline(always)]
     pub fn ceiling(&self) -> f32 {
-        if self.is_under_sky() { f32::INFINITY } else { self.y + f32::from(self.headroom) / FINE_PARTS }
+        if self.headroom == SKY { f32::INFINITY } else { self.y + f32::from(self.headroom) / FINE_PARTS }
     }
 }
 
-/// What a node has in common with others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Form {
-    pub tile: u16,
     slope: [u32; 2],
     /// The node that is one step away, in the column on each side.
     pub links: [Layer; 4],
     /// How far the solid under it goes down, when it is the lowest fixed node of its column.
     depth: u16,
-    pub pose: Pose,
+    pose: Pose,
     nudge: [i8; 2],
     footing: Footing,
-    pub liquid: Liquid,
+    liquid: Liquid,
     enclosed: bool,
-    pinched: u8,
 }
 
 impl Form {
+    /// That of a node that only fills a block. It is in no column, and nothing can stand on it.
+    pub const FILLER: Self = Self {
+        slope: [0; 2],
+        links: [NO_LAYER; 4],
+        depth: 0,
+        pose: FIXED,
+        nudge: [0; 2],
+        footing: Footing::Steep,
+        liquid: Liquid::Dry,
+        enclosed: false,
+    };
+
     pub fn new(node: &Node, links: [Layer; 4], depth: f32) -> Self {
-        let Node { slope, pose, nudge, footing, liquid, enclosed, pinched, .. } = *node;
+        let Node { slope, pose, nudge, footing, liquid, enclosed, .. } = *node;
         let (slope, depth) = (slope.to_array().map(f32::to_bits), (depth * PARTS + 0.99) as u16);
-        Self { tile: 0, slope, links, depth, pose, nudge, footing, liquid, enclosed, pinched }
+        Self { slope, links, depth, pose, nudge, footing, liquid, enclosed }
     }
 
     pub fn depth(&self) -> f32 {
@@ -70,9 +118,9 @@ impl Form {
     }
 
     #[inline(always)]
-    pub fn node(&self, cell: IVec2, packed: &Packed) -> Node {
-        let (y, ceiling) = (packed.y, packed.ceiling());
-        let Self { slope: [x, z], pose, nudge, footing, liquid, enclosed, pinched, .. } = *self;
+    pub fn node(&self, cell: IVec2, packed: Packed, gap: &Gap) -> Node {
+        let (y, ceiling, pinched) = (gap.y, gap.ceiling(), packed.pinched());
+        let Self { slope: [x, z], pose, nudge, footing, liquid, enclosed, .. } = *self;
         let slope = Vec2::new(f32::from_bits(x), f32::from_bits(z));
         Node { cell, y, ceiling, slope, pose, nudge, footing, liquid, enclosed, pinched }
     }

@@ -34,11 +34,10 @@ pub struct Raster {
 type Run = ([u32; 2], Fragment);
 
 impl Raster {
-    pub fn new(faces: &[Face], chosen: &[u32], corner: IVec2, side: i32) -> Self {
+    pub fn new(faces: &[Face], corner: IVec2, side: i32) -> Self {
         let mut runs: Vec<Run> = Vec::new();
         let [mut rows, mut columns] = [corner.y, corner.x].map(|first| Line::new(first, side));
-        for &index in chosen {
-            let face = &faces[index as usize];
+        for (index, face) in (0..).zip(faces) {
             let ((near, far), (low, high)) = (face.span(2), face.span(1));
             let (first_row, last_row) = rows.cells((near, far));
             let is_narrow = near >= first_row as f32 && far < first_row as f32 + 1.0;

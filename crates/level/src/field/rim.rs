@@ -27,7 +27,7 @@ impl Segment {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum RimKind {
     /// Something is in the walker's way.
     Wall,

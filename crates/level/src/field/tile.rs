@@ -2,29 +2,28 @@
 
 use std::ops::Range;
 
-use glam::IVec2;
+use glam::{IVec2, Vec3};
 
 use super::{
-    FIXED, Footing, Liquid, Node, NodeId, Pose, Rim, SIDES, SLACK,
+    ANKLE, FIXED, Footing, Grid, Liquid, Node, Pose, SIDES, SLACK,
     face::Face,
-    packed::{Form, Layer, NO_LAYER, Packed},
+    packed::{Layer, NO_LAYER},
     raster::{Fragment, Raster},
     solids::Solids,
+    store::Store,
 };
-use crate::Walker;
+use crate::{Walker, volume::Hull};
 
 /// Columns along one side of a tile.
 pub const TILE: i32 = 64;
 
-/// A finished tile. Nodes, columns and forms count from its own first.
-#[derive(Default)]
-pub struct Tile {
-    pub nodes: Vec<Packed>,
-    pub forms: Vec<Form>,
-    /// The first node of each.
-    pub columns: Vec<NodeId>,
-    pub rims: Vec<Rim>,
-    pub solids: Solids,
+/// What every tile of a field is built from, beside its faces.
+pub struct Plan<'a> {
+    pub grid: Grid,
+    pub walker: Walker,
+    pub pools: &'a [(&'a Hull, Liquid)],
+    /// Columns outside these are left empty.
+    pub kept: [IVec2; 2],
 }
 
 /// A tile and its margin, while it is worked on.
@@ -54,33 +53,37 @@ pub fn margin(walker: &Walker) -> i32 {
     wall_reach(walker) + 2
 }
 
-/// Builds a tile from the faces that touch it. Columns outside `kept` are left empty.
-pub fn build(tile: IVec2, faces: &[Face], chosen: &[u32], walker: &Walker, kept: [IVec2; 2]) -> Tile {
-    let margin = margin(walker);
-    let (corner, side) = (tile * TILE - margin, TILE + 2 * margin);
-    let raster = Raster::new(faces, chosen, corner, side);
-    let columns = (side * side) as usize;
-    let (nodes, links, repeats) = (Vec::with_capacity(2 * columns), Vec::new(), vec![false; columns]);
-    let (first, plain) = (Vec::with_capacity(columns + 1), vec![false; columns]);
-    let mut draft = Draft { faces, walker, raster, corner, side, nodes, links, first, repeats, plain };
-    let has_movers = chosen.iter().any(|&face| !faces[face as usize].is_fixed());
-    for (row, z) in (corner.y..corner.y + side).enumerate() {
-        let column = |x: i32| row * side as usize + (x - corner.x) as usize;
-        let (mut x, end) = (corner.x, (corner.x + side).min(kept[1].x.saturating_add(1)));
-        draft.first.resize(column(x.max(kept[0].x).min(x + side)) + 1, draft.nodes.len() as u32);
-        x = x.max(kept[0].x);
-        while x < end && (kept[0].y..=kept[1].y).contains(&z) {
-            let length = draft.raster.stretch(column(x)..column(end));
-            draft.add_stretch(IVec2::new(x, z), length, has_movers);
-            x += length as i32;
+impl Plan<'_> {
+    /// Builds a tile from the faces that touch it. The error is the first cell of a row with too many nodes.
+    pub fn build(&self, tile: IVec2, faces: &[Face]) -> Result<(Store, Solids), IVec2> {
+        let (walker, kept) = (&self.walker, self.kept);
+        let margin = margin(walker);
+        let (corner, side) = (tile * TILE - margin, TILE + 2 * margin);
+        let raster = Raster::new(faces, corner, side);
+        let columns = (side * side) as usize;
+        let (nodes, links, repeats) = (Vec::with_capacity(2 * columns), Vec::new(), vec![false; columns]);
+        let (first, plain) = (Vec::with_capacity(columns + 1), vec![false; columns]);
+        let mut draft = Draft { faces, walker, raster, corner, side, nodes, links, first, repeats, plain };
+        let has_movers = faces.iter().any(|face| !face.is_fixed());
+        for (row, z) in (corner.y..corner.y + side).enumerate() {
+            let column = |x: i32| row * side as usize + (x - corner.x) as usize;
+            let (mut x, end) = (corner.x, (corner.x + side).min(kept[1].x.saturating_add(1)));
+            draft.first.resize(column(x.max(kept[0].x).min(x + side)) + 1, draft.nodes.len() as u32);
+            x = x.max(kept[0].x);
+            while x < end && (kept[0].y..=kept[1].y).contains(&z) {
+                let length = draft.raster.stretch(column(x)..column(end));
+                draft.add_stretch(IVec2::new(x, z), length, has_movers);
+                x += length as i32;
+            }
+            draft.first.resize(column(corner.x + side) + 1, draft.nodes.len() as u32);
         }
-        draft.first.resize(column(corner.x + side) + 1, draft.nodes.len() as u32);
+        draft.find_plain();
+        draft.link();
+        let (rims, walls) = draft.rims();
+        draft.make_room(&walls);
+        self.pools.iter().for_each(|&(hull, liquid)| draft.soak(&self.grid, hull, liquid));
+        Ok((draft.finish(&rims)?, if has_movers { draft.solids() } else { Solids::default() }))
     }
-    draft.find_plain();
-    draft.link();
-    let (rims, walls) = draft.rims();
-    draft.make_room(&walls);
-    Tile { solids: if has_movers { draft.solids() } else { Solids::default() }, ..draft.finish(&rims) }
 }
 
 /// Cuts a range of columns before each that does not go on from the last.
@@ -187,6 +190,22 @@ impl Draft<'_> {
             }
         }
         self.links = links;
+    }
+
+    /// Puts the nodes that are in a hull under its liquid, unless they are under a worse one.
+    fn soak(&mut self, grid: &Grid, hull: &Hull, liquid: Liquid) {
+        let inner = self.corner + margin(self.walker);
+        let [from, to] =
+            [grid.cell_at(hull.bounds.min).max(inner), grid.cell_at(hull.bounds.max).min(inner + TILE - 1)];
+        let heights = hull.bounds.min.y - 1.0..hull.bounds.max.y + 1.0;
+        for z in (from.y..=to.y).filter(|_| from.x <= to.x) {
+            let row = self.column(from.with_y(z)).start..self.column(to.with_y(z)).end;
+            for node in self.nodes[row].iter_mut().filter(|node| heights.contains(&node.y)) {
+                if node.liquid < liquid && hull.contains(node.feet(grid) + Vec3::Y * ANKLE) {
+                    node.liquid = liquid;
+                }
+            }
+        }
     }
 
     fn add_nodes(&mut self, cell: IVec2, pose: Pose) {

@@ -95,7 +95,7 @@ impl Edges<'_> {
             };
             self.found.extend(self.spots[index].iter().filter_map(teleport));
         }
-        let decks = self.field.by_movers().filter(|&id| self.field.node(id).pose != FIXED);
+        let decks = self.field.by_movers().filter(|&id| !self.field.is_fixed(id));
         let boardings = decks.fold(Vec::new, |mut found, deck| {
             self.board(deck, &mut found);
             found
@@ -268,8 +268,8 @@ impl Edges<'_> {
             self.found.push(edge);
             if swims && start.y <= surface + walker.step.max(walker.jump * CLIMB) {
                 self.found.push(edge.reversed(Way::Swim));
-            } else if field.node(from).pose != FIXED
-                && field.node(to).is_safe()
+            } else if !field.is_fixed(from)
+                && field.is_safe(to)
                 && (0.0..=walker.jump).contains(&(start.y - end.y))
             {
                 // Fixed floor has no edge beside a mover, so no jump onto one starts there.

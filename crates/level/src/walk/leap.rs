@@ -6,7 +6,7 @@
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
-use crate::field::{FIXED, Field, Footing, Liquid, Node, NodeId, Pose, SIDES, SLACK, cell_of};
+use crate::field::{FIXED, Field, Footing, Liquid, Node, NodeId, Pose, SIDES, SLACK, Sounder, cell_of};
 
 /// No flight or slide is followed for more columns.
 pub const LONGEST: u32 = 400;
@@ -73,7 +73,8 @@ pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -
     let mut flight = Flight { field, from, poses: Vec::new(), floor: None, decks: Vec::new(), leaps };
     let (mut low, mut high, mut fallen) = (start.y, start.y + rise.max(walker.step) + SLACK, 0.0);
     let mut left_floor = launch.thrown;
-    let mut body = Body { field, cell: start.cell, floors: [start.y; 65], oldest: 0 };
+    let mut body =
+        Body { field, sounder: field.sounder(), cell: start.cell, floors: [start.y; 65], oldest: 0 };
     // The walker may stand nearer to a wall than the body's square reaches.
     body.cell = cell_of(start.middle() - stride * girth as f32);
     for behind in (0..girth).rev() {
@@ -133,6 +134,7 @@ pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -
 /// The square of columns that the walker is over. Only those that it moves into are looked at.
 struct Body<'a> {
     field: &'a Field,
+    sounder: Sounder<'a>,
     cell: IVec2,
     /// The highest floor that each of the last moves came over, for the widest body that is allowed.
     floors: [f32; 65],
@@ -145,9 +147,9 @@ impl Body<'_> {
         let (field, girth, way) = (self.field, self.field.girth, (cell - self.cell).signum());
         let mut floor = f32::NEG_INFINITY;
         for axis in (0..2).filter(|&axis| way[axis] != 0) {
-            let gap = |aside: i32, high: f32| {
+            let mut gap = |aside: i32, high: f32| {
                 let (bottom, top) =
-                    field.gap(cell + SIDES[axis] * way[axis] * girth + SIDES[1 - axis] * aside, high);
+                    self.sounder.gap(cell + SIDES[axis] * way[axis] * girth + SIDES[1 - axis] * aside, high);
                 (bottom, top - field.walker.height + SLACK)
             };
             for aside in -girth..=girth {

@@ -1,16 +1,12 @@
 //! Water, slime and lava.
 
 use glam::Vec3;
-use rayon::prelude::*;
 
 use crate::{
     Kind, Thing,
-    field::{Field, Liquid, NodeId},
+    field::{ANKLE, Liquid},
     volume::Hull,
 };
-
-/// Metres above the floor at which a liquid counts. A film thinner than this is dry.
-const ANKLE: f32 = 0.03;
 
 fn liquid(thing: &Thing) -> Option<Liquid> {
     match thing.kind {
@@ -22,7 +18,7 @@ fn liquid(thing: &Thing) -> Option<Liquid> {
 }
 
 /// The liquids of a level.
-pub struct Pools<'a>(Vec<(&'a Hull, Liquid)>);
+pub struct Pools<'a>(pub Vec<(&'a Hull, Liquid)>);
 
 impl<'a> Pools<'a> {
     pub fn new(things: &'a [Thing]) -> Self {
@@ -37,19 +33,6 @@ impl<'a> Pools<'a> {
     /// The boxes around all that can be swum in.
     pub fn bounds(&self) -> impl Iterator<Item = crate::Bounds> {
         self.0.iter().filter(|(_, liquid)| *liquid != Liquid::Lava).map(|(hull, _)| hull.bounds)
-    }
-
-    /// Marks the floor that lies under them.
-    pub fn soak(&self, field: &mut Field) {
-        let inside = |&(hull, liquid): &(&Hull, Liquid)| {
-            let heights = hull.bounds.min.y - 1.0..hull.bounds.max.y + 1.0;
-            let holds = |&id: &NodeId| {
-                heights.contains(&field.node(id).y) && hull.contains(field.feet(id) + Vec3::Y * ANKLE)
-            };
-            (Vec::from_iter(field.under(&hull.bounds).filter(holds)), liquid)
-        };
-        let wet: Vec<_> = self.0.par_iter().map(inside).collect();
-        wet.iter().for_each(|(ids, liquid)| field.soak(ids, *liquid));
     }
 
     /// The height to which a swimmer can rise from some feet; their own height when they are dry.

@@ -78,6 +78,14 @@ pub enum BakeError {
         /// The cell size that was asked for.
         cell: f32,
     },
+    /// Too many floors lie over each other.
+    #[error(
+        "more than 1,000 floors lie over each other near {near}, counting a mover's at each of its places: check its scale"
+    )]
+    TooTall {
+        /// A point in line with them, as `X,Y,Z`.
+        near: String,
+    },
 }
 
 /// Where a player can go in a level: by walking, jumping, dropping, swimming, riding and teleporting.
@@ -121,8 +129,7 @@ impl<'a> WalkGraph<'a> {
             }
         };
         let (things, poses, pools) = (&level.things, Poses::new(&level.things), Pools::new(&level.things));
-        let mut field = Field::new(poses.triangles(level), walker, anchor, crop)?;
-        pools.soak(&mut field);
+        let field = Field::new(&poses.parts(level), &pools.0, walker, anchor, crop)?;
         let mut starts =
             given.iter().map(|&start| start::stand(&field, start)).collect::<Result<Vec<_>, _>>()?;
         let mut gates = Gates::default();

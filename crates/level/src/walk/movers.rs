@@ -6,8 +6,8 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Kind, Level, Thing, Triangle, Trip,
-    field::{FIXED, Pose},
+    Kind, Level, Thing, Trip,
+    field::{FIXED, Part, Pose},
 };
 
 /// Lifts and trains can be left between stops, at poses this many metres apart.
@@ -60,30 +60,20 @@ impl Poses {
         self.all.get(usize::from(pose)).map(|placing| placing.thing)
     }
 
-    /// All that never moves.
-    pub fn fixed_triangles<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = Triangle> {
-        let placed = |thing: &'a Thing| {
-            thing
-                .triangles
-                .iter()
-                .map(|triangle| triangle.moved(thing.stops.first().copied().unwrap_or_default()))
+    /// All that is solid: what never moves, and then a copy of each mover at each pose.
+    pub fn parts<'a>(&self, level: &'a Level) -> Vec<Part<'a>> {
+        let part = |thing: usize, offset: Vec3, pose: Pose| Part {
+            triangles: &level.things[thing].triangles,
+            offset,
+            pose,
         };
-        level
-            .triangles
-            .iter()
-            .copied()
-            .chain(self.fixed.iter().flat_map(move |&thing| placed(&level.things[thing])))
-    }
-
-    /// All that is solid, with a copy of each mover at each pose.
-    pub fn triangles<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = (Triangle, Pose)> {
-        let moving = self.all.iter().enumerate().flat_map(|(pose, placing)| {
-            level.things[placing.thing]
-                .triangles
-                .iter()
-                .map(move |face| (face.moved(placing.offset), pose as Pose))
-        });
-        self.fixed_triangles(level).map(|triangle| (triangle, FIXED)).chain(moving)
+        let first_stop = |thing: usize| level.things[thing].stops.first().copied().unwrap_or_default();
+        let mut parts = vec![Part { triangles: &level.triangles, offset: Vec3::ZERO, pose: FIXED }];
+        parts.extend(self.fixed.iter().map(|&thing| part(thing, first_stop(thing), FIXED)));
+        parts.extend(
+            self.all.iter().zip(0..).map(|(placing, pose)| part(placing.thing, placing.offset, pose)),
+        );
+        parts
     }
 }
 

@@ -11,7 +11,7 @@ use parry3d::{
 use super::{movers::Poses, spots::ambush};
 use crate::{
     Bounds, Kind, Level, Thing,
-    field::{Field, NodeId, Pose},
+    field::{FIXED, Field, NodeId, Part, Pose},
 };
 
 /// How far the player shoots, in metres.
@@ -29,8 +29,9 @@ pub struct Sight<'a> {
 
 impl<'a> Sight<'a> {
     pub fn new(level: &'a Level, field: &'a Field, poses: &Poses) -> Self {
+        let fixed = poses.parts(level).into_iter().filter(|part| part.pose == FIXED);
         // What cannot be seen, such as a clip brush, does not stop a shot.
-        let visible = poses.fixed_triangles(level).filter(|triangle| triangle.colour.is_some());
+        let visible = fixed.flat_map(Part::placed).filter(|triangle| triangle.colour.is_some());
         let triangles = Vec::from_iter(visible.map(|own| Triangle::from(own.corners)));
         // Parry panics on boxes whose middles are 1e-38 m apart, which a margin rounds away.
         let boxes = triangles.iter().map(|triangle| triangle.local_aabb().loosened(1e-5)).enumerate();
@@ -75,11 +76,7 @@ impl<'a> Sight<'a> {
             .map(|corner| field.grid.cell_at(corner).div_euclid(IVec2::splat(stride)));
         let cells =
             (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z) * stride));
-        cells
-            .flat_map(|cell| field.column(cell))
-            .filter(|&id| field.node(id).is_safe())
-            .filter_map(sees)
-            .collect()
+        cells.flat_map(|cell| field.column(cell)).filter(|&id| field.is_safe(id)).filter_map(sees).collect()
     }
 
     /// Any triangle that stops a shot.

@@ -63,7 +63,7 @@ pub fn guess(field: &Field, zones: &Zones, triangles: &[Triangle]) -> Option<Nod
     let is_over_a_room = |id: NodeId| {
         let is_room = |under: NodeId| {
             under < id
-                && field.node(under).is_safe()
+                && field.is_safe(under)
                 && !field.node(under).enclosed
                 && zones.of(under) != zones.of(id)
         };

@@ -101,7 +101,7 @@ impl Zones {
             shore.into_iter().for_each(|id| zones.all[zones.of_node[id as usize] as usize].shore.push(id));
             zones.join(&borders);
         }
-        for rim in field.rims.iter().filter(|rim| rim.kind == RimKind::Ledge) {
+        for rim in field.rims().filter(|rim| rim.kind == RimKind::Ledge) {
             zones.of(rim.node).into_iter().for_each(|zone| zones.all[zone].ledges += 1);
         }
         zones
@@ -151,7 +151,7 @@ impl Sweep {
         let (mut sweep, ids) = (Self::default(), first..first + parent.len() as NodeId);
         // How many of each node's sides are known to lead on.
         let mut ways = vec![0_u8; parent.len()];
-        for id in ids.clone().filter(|&id| field.node(id).is_safe()) {
+        for id in ids.clone().filter(|&id| field.is_safe(id)) {
             let mut own = id;
             for next in [field.walk(id, 2), field.walk(id, 3)].into_iter().flatten() {
                 for end in [id, next].into_iter().filter(|&end| end >= first) {
@@ -169,8 +169,7 @@ impl Sweep {
             }
             parent[(id - first) as usize] = own;
         }
-        let is_shore =
-            |id: NodeId| field.node(id).is_safe() && (0..4).any(|side| field.walk(id, side).is_none());
+        let is_shore = |id: NodeId| field.is_safe(id) && (0..4).any(|side| field.walk(id, side).is_none());
         sweep.shore = ids.filter(|&id| ways[(id - first) as usize] < 4 && is_shore(id)).collect();
         sweep
     }
@@ -201,8 +200,7 @@ fn special_terms(
         let others = Vec::from_iter(all.filter(|&pose| poses.mover(pose) != poses.mover(node.pose)));
         (!others.is_empty()).then_some((id, others))
     };
-    let gated: Vec<_> =
-        field.by_movers().filter(|&id| field.node(id).is_safe()).filter_map(in_the_way).collect();
+    let gated: Vec<_> = field.by_movers().filter(|&id| field.is_safe(id)).filter_map(in_the_way).collect();
     let mut special: FxHashMap<_, _> =
         gated.into_iter().map(|(id, poses)| (id, (gates.add(poses), None))).collect();
     for (index, thing) in things.iter().enumerate() {

@@ -1,0 +1,103 @@
+//! Shares a level's faces out among tiles, builds those side by side, and puts them together.
+
+use std::sync::{Mutex, PoisonError};
+
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{
+    Field, Grid, Liquid, Part, Polygon,
+    face::Face,
+    grid::floor,
+    polygon::span,
+    store::Store,
+    tile::{self, Plan, TILE},
+};
+use crate::{BakeError, Bounds, Walker, metres, volume::Hull};
+
+/// Bounds the memory of a bake at about 1 GB for each storey that covers it all.
+const MOST_TILES: usize = 10_000;
+
+impl Field {
+    /// The grid moves with `anchor`, so a level gives the same field wherever it is put.
+    pub fn new(
+        parts: &[Part],
+        pools: &[(&Hull, Liquid)],
+        walker: Walker,
+        anchor: Vec3,
+        crop: Option<Bounds>,
+    ) -> Result<Self, BakeError> {
+        let grid = Grid { anchor: anchor.xz(), cell: walker.cell };
+        let faces = Face::all(parts, &grid, walker.slope.cos());
+        let limit = IVec2::splat(1 << 29);
+        let kept = crop.map_or([-limit, limit], |crop| {
+            [crop.min, crop.max].map(|p| grid.cell_at(p).clamp(-limit, limit))
+        });
+        let bins = bin(faces.iter().flatten(), tile::margin(&walker), kept)
+            .ok_or(BakeError::TooLarge { cell: walker.cell })?;
+        let width = ((2.0 * walker.radius / walker.cell).round() as i32).max(3);
+        let mut field = Self {
+            grid,
+            walker,
+            width,
+            girth: (width - 1) / 2,
+            corners: bins.iter().map(|(at, _)| *at * TILE).collect(),
+            tiles: bins.iter().enumerate().map(|(index, (at, _))| (*at, index)).collect(),
+            solids: Vec::new(),
+            store: Store::with_room(bins.len()),
+        };
+        let plan = Plan { grid, walker, pools, kept };
+        // Each tile is added as soon as those before it are, so that few are ever held twice.
+        let shared = Mutex::new((&mut field, FxHashMap::default()));
+        let built = bins.into_iter().enumerate().par_bridge().try_for_each(|(index, (at, mut faces))| {
+            // This leaves little to sort in each column.
+            faces.sort_by_cached_key(|face| floor(face.span(1).0 * 64.0));
+            let tile = plan.build(at, &Vec::from_iter(faces.into_iter().copied()))?;
+            let (field, waiting) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+            waiting.insert(index, tile);
+            while let Some((store, solids)) = waiting.remove(&field.solids.len()) {
+                field.store.append(&store);
+                field.solids.push(solids);
+            }
+            Ok(())
+        });
+        built.map_err(|cell: IVec2| BakeError::TooTall {
+            near: metres(grid.world((cell + IVec2::X * TILE / 2).as_vec2(), 0.0)),
+        })?;
+        Ok(field)
+    }
+}
+
+/// The faces that touch each tile or its margin. None when there are too many tiles.
+fn bin<'a>(
+    faces: impl Iterator<Item = &'a Face>,
+    margin: i32,
+    kept: [IVec2; 2],
+) -> Option<Vec<(IVec2, Vec<&'a Face>)>> {
+    let mut bins = FxHashMap::<IVec2, Vec<&Face>>::default();
+    let tiles = |(low, high): (f32, f32), axis: usize| {
+        let low = floor(low).saturating_sub(margin).max(kept[0][axis]);
+        let high = floor(high).saturating_add(margin).min(kept[1][axis]);
+        low.div_euclid(TILE)..=high.div_euclid(TILE)
+    };
+    for face in faces {
+        let rows = tiles(face.span(2), 1);
+        for z in rows.clone() {
+            let [near, far] = [z * TILE - margin, (z + 1) * TILE + margin].map(|edge| edge as f32);
+            let across = match rows.start() == rows.end() {
+                true => face.span(0),
+                false => span(Polygon::slab(face.outline(), 2, near, far).points(), 0),
+            };
+            for x in tiles(across, 0) {
+                bins.entry(IVec2::new(x, z)).or_default().push(face);
+                if bins.len() > MOST_TILES {
+                    return None;
+                }
+            }
+        }
+    }
+    let mut bins: Vec<_> = bins.into_iter().collect();
+    bins.sort_unstable_by_key(|(tile, _)| (tile.y, tile.x));
+    Some(bins)
+}
