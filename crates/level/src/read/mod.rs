@@ -37,7 +37,8 @@ impl Level {
     /// Reads a level from memory. The path gives the format, and the folder of any `.bin` files.
     pub fn from_bytes(bytes: &[u8], path: impl AsRef<Path>, options: ReadOptions) -> Result<Self, FileError> {
         let path = path.as_ref();
-        parse(bytes, path, options).map_err(|flaw| flaw.in_file(path))
+        // On one of the pool's threads, so that a bake uses the memory that reading has freed.
+        rayon::scope(|_| parse(bytes, path, options)).map_err(|flaw| flaw.in_file(path))
     }
 }
 
@@ -60,6 +61,7 @@ fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw>
     if level.triangles.is_empty() {
         return Err(Flaw::new("holds no solid triangles"));
     }
+    level.triangles.shrink_to_fit();
     Ok(level)
 }
 

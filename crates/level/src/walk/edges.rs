@@ -119,7 +119,7 @@ impl Edges<'_> {
             |zone: &Zone| zone.terms.pose != FIXED || (!pools.is_empty() && zone.shore.iter().any(by_a_pool));
         stack.par_extend(zones.all.par_iter().positions(is_way_up));
         while !stack.is_empty() {
-            zones.join(&self.found[std::mem::replace(&mut joined, self.found.len())..]);
+            zones.join(self.found[std::mem::replace(&mut joined, self.found.len())..].iter().copied());
             let mut shore = Vec::new();
             while let Some(zone) = stack.pop() {
                 if !std::mem::replace(&mut seen[zone], true) {
@@ -135,7 +135,7 @@ impl Edges<'_> {
                 self.found[joined..].iter().filter_map(|edge| zones.of(edge.to)).filter(|&zone| !seen[zone]),
             );
         }
-        zones.join(&self.found[joined..]);
+        zones.join(self.found[joined..].iter().copied());
         self.found.par_sort_unstable();
         self.found.dedup();
         self.found.shrink_to_fit();
@@ -228,7 +228,7 @@ impl Edges<'_> {
             if is_hit(from) || is_hit(to) || (ends[0].is_some() && ends[0] == ends[1]) {
                 continue;
             }
-            poses.retain(|&pose| !ends.contains(&self.poses.mover(pose)));
+            poses.retain(|&mut pose| !ends.contains(&self.poses.mover(pose)));
             let mut edge = Edge { gate: self.gates.add(poses), ..Edge::new(from, to, way) };
             let swims = matches!(field.node(to).liquid, Liquid::Water | Liquid::Slime);
             let surface = if swims { self.pools.surface(end) } else { end.y };

@@ -6,6 +6,7 @@
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
+use super::movers::InTheWay;
 use crate::field::{FIXED, Field, Footing, Liquid, Node, NodeId, Pose, SIDES, SLACK, Sounder, cell_of};
 
 /// No flight or slide is followed for more columns.
@@ -21,7 +22,7 @@ pub struct Leap {
     pub from: NodeId,
     pub to: NodeId,
     /// The poses of movers that it would hit.
-    pub poses: Vec<Pose>,
+    pub poses: InTheWay,
 }
 
 /// How a flight begins.
@@ -51,7 +52,11 @@ pub fn all(field: &Field, shore: &[NodeId], deepest: f32) -> Vec<Leap> {
             let is_long = walker.jump > 0.0 && (is_tip || along.rem_euclid(stride) == 0);
             let (rise, speed, longest) = (walker.jump, walker.speed, if is_long { LONGEST } else { short });
             let launch = |direction| Launch { direction, rise, speed, thrown: false, deepest, longest };
-            if (is_tip || along % 2 == 0) && fly(field, id, launch(ahead), &mut leaps) && is_long {
+            if (is_tip || along % 2 == 0)
+                && !is_walled(field, id, side)
+                && fly(field, id, launch(ahead), &mut leaps)
+                && is_long
+            {
                 // Diagonals go left and right by turns.
                 let aside = if along.div_euclid(stride) % 2 == 0 { 1.0 } else { -1.0 };
                 fly(field, id, launch(ahead + ahead.perp() * aside), &mut leaps);
@@ -62,6 +67,19 @@ pub fn all(field: &Field, shore: &[NodeId], deepest: f32) -> Vec<Leap> {
     shore.par_chunks(64).flat_map_iter(|nodes| nodes.iter().fold(Vec::new(), from)).collect()
 }
 
+/// Whether a flight from one side of a node would end in its first two columns, with no landing. Most edges of the
+/// floor are so, and this looks at two columns where the flight looks at fifty.
+fn is_walled(field: &Field, id: NodeId, side: usize) -> bool {
+    let (walker, start, mut sounder) = (&field.walker, field.node(id), field.sounder());
+    let mut blocks = |ahead: i32| {
+        let cell = start.cell + SIDES[side] * (field.girth + ahead);
+        let (bottom, top) = sounder.gap(cell, start.y + walker.jump.max(walker.step) + SLACK);
+        bottom <= start.y && top - walker.height + SLACK < start.y
+    };
+    let is_level = |next: Node| next.y == start.y && next.is_floor() && next.liquid != Liquid::Lava;
+    blocks(1) || (blocks(2) && field.link(id, side).is_some_and(|next| is_level(field.node(next))))
+}
+
 /// Adds the landings of one flight, and says whether it got past the first wall.
 pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -> bool {
     let (walker, start, girth) = (&field.walker, field.node(from), field.girth);
@@ -70,7 +88,7 @@ pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -
     let seconds_per_stride = stride.length() * field.grid.cell / launch.speed.max(0.1);
     let seconds_up = (2.0 * rise / walker.gravity).sqrt();
     let steps_off = launch.rise == 0.0;
-    let mut flight = Flight { field, from, poses: Vec::new(), floor: None, decks: Vec::new(), leaps };
+    let mut flight = Flight { field, from, poses: InTheWay::new(), floor: None, decks: Vec::new(), leaps };
     let (mut low, mut high, mut fallen) = (start.y, start.y + rise.max(walker.step) + SLACK, 0.0);
     let mut left_floor = launch.thrown;
     let mut body =
@@ -175,7 +193,7 @@ impl Body<'_> {
 struct Flight<'a> {
     field: &'a Field,
     from: NodeId,
-    poses: Vec<Pose>,
+    poses: InTheWay,
     /// The floor under the last column, when that was landed on.
     floor: Option<Node>,
     decks: Vec<Pose>,

@@ -10,6 +10,7 @@ mod search;
 mod sight;
 mod spots;
 mod start;
+mod sweep;
 mod wiring;
 mod zones;
 

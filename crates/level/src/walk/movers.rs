@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::{
     Kind, Level, Thing, Trip,
@@ -92,6 +93,8 @@ fn way(index: usize, thing: &Thing) -> Vec<Placing> {
     way
 }
 
+/// Poses that are in the way, in any order. There are seldom more than a few.
+pub type InTheWay = SmallVec<[Pose; 8]>;
 /// A set of poses that are in the way. It is open when each of their movers can be elsewhere.
 pub type Gate = u32;
 /// The gate with nothing in the way.
@@ -100,12 +103,12 @@ pub const OPEN: Gate = 0;
 /// Every distinct gate of a level.
 #[derive(Default)]
 pub struct Gates {
-    lists: Vec<Vec<Pose>>,
-    known: FxHashMap<Vec<Pose>, Gate>,
+    lists: Vec<InTheWay>,
+    known: FxHashMap<InTheWay, Gate>,
 }
 
 impl Gates {
-    pub fn add(&mut self, mut poses: Vec<Pose>) -> Gate {
+    pub fn add(&mut self, mut poses: InTheWay) -> Gate {
         if poses.is_empty() {
             return OPEN;
         }

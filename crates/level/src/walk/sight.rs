@@ -8,7 +8,10 @@ use parry3d::{
     shape::Triangle,
 };
 
-use super::{movers::Poses, spots::ambush};
+use super::{
+    movers::{InTheWay, Poses},
+    spots::ambush,
+};
 use crate::{
     Bounds, Kind, Level, Thing,
     field::{FIXED, Field, NodeId, Part, Pose},
@@ -44,7 +47,7 @@ impl<'a> Sight<'a> {
     }
 
     /// The nodes that a thing is seen from, each with the poses of movers that would hide it.
-    pub fn of(&self, thing: &Thing) -> Vec<(NodeId, Vec<Pose>)> {
+    pub fn of(&self, thing: &Thing) -> Vec<(NodeId, InTheWay)> {
         let field = self.field;
         let target = match ambush(&self.level.things, thing) {
             Some((_, arrival)) => thing.volume.bounds().moved(arrival - thing.position),

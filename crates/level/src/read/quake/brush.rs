@@ -60,9 +60,11 @@ pub fn shape(brush: &Brush, offset: DVec3, scale: f32) -> Option<Shape> {
         triangles.extend(fan.map(|triangle| Triangle { colour: colour(texture, contents), ..triangle }));
     }
     triangles.retain(|triangle| triangle.normal() != Vec3::ZERO);
+    // The bounds do the work of the planes that are square to an axis.
+    let slanted = planes.iter().filter(|(normal, ..)| normal.abs().max_element() < 1.0);
     let hull = Hull {
         bounds: Bounds::around(triangles.iter().flat_map(|triangle| triangle.corners)),
-        planes: planes.iter().map(|(n, d, _)| to_world(n.as_vec3()).extend(*d as f32 * scale)).collect(),
+        planes: slanted.map(|(n, d, _)| to_world(n.as_vec3()).extend(*d as f32 * scale)).collect(),
     };
     (triangles.len() >= 4).then_some(Shape { triangles, hull, contents })
 }

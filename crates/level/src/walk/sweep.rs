@@ -1,0 +1,133 @@
+//! Finds patches: the parts of zones that lie in one chunk of nodes. Each chunk is swept by one thread.
+
+use rayon::prelude::*;
+
+use super::{
+    movers::{Gate, OPEN},
+    zones::Terms,
+};
+use crate::field::{Field, NodeId};
+
+/// Few enough that two bytes name a node or a patch.
+const CHUNK: usize = 1 << 14;
+const NO_PATCH: u16 = u16::MAX;
+/// Added to the class of a node that is [`Special`].
+const SPECIAL: u8 = 0x80;
+
+/// A node whose terms the field does not tell.
+pub struct Special {
+    pub node: NodeId,
+    pub gate: Gate,
+    pub within: Option<u32>,
+}
+
+/// Which patch each node is in. They are numbered in the order of their first nodes.
+pub struct Patches {
+    /// Among those of its chunk.
+    of_node: Vec<u16>,
+    /// How many come before each chunk.
+    before: Vec<usize>,
+}
+
+impl Patches {
+    pub fn new(field: &Field, special: &[Special]) -> (Self, Vec<Sweep>) {
+        let mut of_node = vec![0; field.ids().len()];
+        let sweep = |(chunk, of_node)| Sweep::new(field, special, (chunk * CHUNK) as NodeId, of_node);
+        let sweeps: Vec<Sweep> = of_node.par_chunks_mut(CHUNK).enumerate().map(sweep).collect();
+        let before =
+            sweeps.iter().scan(0, |sum, sweep| Some(std::mem::replace(sum, *sum + sweep.patches.len())));
+        (Self { of_node, before: before.collect() }, sweeps)
+    }
+
+    /// None where the walker cannot stand.
+    #[inline]
+    pub fn of(&self, node: NodeId) -> Option<usize> {
+        let own = Some(self.of_node[node as usize]).filter(|&own| own != NO_PATCH)?;
+        Some(self.before[node as usize / CHUNK] + usize::from(own))
+    }
+}
+
+/// What is found in a chunk.
+#[derive(Default)]
+pub struct Sweep {
+    /// Each with how many nodes it has.
+    pub patches: Vec<(Terms, u32)>,
+    pub shore: Vec<NodeId>,
+    /// The steps between zones.
+    pub borders: Vec<[NodeId; 2]>,
+    /// Nodes that are in the same zone as one of an earlier chunk.
+    pub seams: Vec<[NodeId; 2]>,
+}
+
+impl Sweep {
+    /// Sides 2 and 3 lead to earlier nodes, so one sweep finds the patches and merges them as they meet.
+    fn new(field: &Field, special: &[Special], first: NodeId, of_node: &mut [u16]) -> Self {
+        let (mut sweep, ids) = (Self::default(), first..first + of_node.len() as NodeId);
+        let terms = |id: NodeId| {
+            let (node, own) =
+                (field.node(id), special.binary_search_by_key(&id, |special| special.node).ok());
+            let (gate, within) = own.map_or((OPEN, None), |own| (special[own].gate, special[own].within));
+            Terms { pose: node.pose, gate, liquid: node.liquid, within: within.map(|thing| thing as usize) }
+        };
+        // Linked nodes of one class have the same terms, unless they are special.
+        let mut classes = vec![0_u8; of_node.len()];
+        let own = special[special.partition_point(|special| special.node < first)..].iter();
+        for special in own.take_while(|special| special.node < ids.end) {
+            classes[(special.node - first) as usize] = SPECIAL;
+        }
+        // For each node, how many of its sides are known to lead on. For each piece of a patch, an earlier one of the same.
+        let (mut ways, mut parents) = (vec![0_u8; of_node.len()], Vec::<u32>::new());
+        for (index, id) in ids.clone().enumerate().filter(|&(_, id)| field.is_safe(id)) {
+            classes[index] |= field.node(id).liquid as u8;
+            let mut piece = None;
+            for next in [field.walk(id, 2), field.walk(id, 3)].into_iter().flatten() {
+                let other = next.checked_sub(first).map(|other| other as usize);
+                ways[index] += 1;
+                other.into_iter().for_each(|other| ways[other] += 1);
+                let is_plain =
+                    classes[index] < SPECIAL && other.is_some_and(|other| classes[other] == classes[index]);
+                match (other, piece) {
+                    _ if !is_plain && terms(next) != terms(id) => sweep.borders.push([id, next]),
+                    (None, _) => sweep.seams.push([id, next]),
+                    (Some(other), Some(piece)) if piece != of_node[other] => {
+                        let [a, b] = [piece, of_node[other]].map(|piece| root(&mut parents, piece.into()));
+                        parents[a.max(b)] = a.min(b) as u32;
+                    }
+                    (Some(_), Some(_)) => {}
+                    (Some(other), None) => piece = Some(of_node[other]),
+                }
+            }
+            of_node[index] = piece.unwrap_or_else(|| {
+                parents.push(parents.len() as u32);
+                parents.len() as u16 - 1
+            });
+        }
+        let mut numbers = vec![NO_PATCH; parents.len()];
+        for ((id, own), ways) in ids.zip(of_node).zip(ways) {
+            if !field.is_safe(id) {
+                *own = NO_PATCH;
+                continue;
+            }
+            let number = &mut numbers[root(&mut parents, usize::from(*own))];
+            if *number == NO_PATCH {
+                *number = sweep.patches.len() as u16;
+                sweep.patches.push((terms(id), 0));
+            }
+            *own = *number;
+            sweep.patches[usize::from(*own)].1 += 1;
+            if ways < 4 && (0..4).any(|side| field.walk(id, side).is_none()) {
+                sweep.shore.push(id);
+            }
+        }
+        sweep
+    }
+}
+
+/// The member of a set that is its own parent.
+pub fn root(parents: &mut [u32], mut member: usize) -> usize {
+    while parents[member] as usize != member {
+        parents[member] = parents[parents[member] as usize];
+        member = parents[member] as usize;
+    }
+    member
+}
