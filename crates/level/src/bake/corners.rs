@@ -1,5 +1,7 @@
 //! The vertices of the first mesh: the corners of rectangles, and the bends of the outline.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use glam::{IVec2, Vec2, Vec3};
 use rayon::prelude::*;
 use smallvec::SmallVec;
@@ -7,7 +9,7 @@ use smallvec::SmallVec;
 use super::{choose::OFF, patches::Mapped, rectangles::Rectangle};
 use crate::{
     field::{Field, NodeId, Rim, RimKind, SIDES, Segment},
-    mesh::{Sheet, Vertex, VertexId},
+    mesh::{Mesh, Vertex, VertexId},
 };
 
 /// How far from a wall the floor ends, so that a wall with no thickness still parts two rooms.
@@ -46,37 +48,38 @@ pub struct Corners {
     marked: Vec<u64>,
     /// How many are marked before each word.
     before: Vec<u32>,
-    vertices: Vec<VertexId>,
+    vertices: Vec<AtomicU32>,
 }
 
 impl Corners {
-    /// Adds the vertices to an empty sheet.
-    pub fn new(mapped: &Mapped, rectangles: &[Rectangle], sheet: &mut Sheet) -> Self {
+    /// Adds the vertices to an empty mesh.
+    pub fn new(mapped: &Mapped, rectangles: &[Vec<Rectangle>], mesh: &mut Mesh) -> Self {
         let square =
             |own: &Rectangle| std::array::from_fn::<_, 4, _>(|side| Corner::new(own.corners[side], side + 2));
         let ends = |rim: Rim| [0, 3].map(|by| Corner::new(rim.node, usize::from(rim.side) + by));
         let bends: Vec<_> =
             mapped.field.par_rims().filter(|rim| mapped.is_at_a_bend(rim)).map(ends).collect();
-        let (mut marked, mut fans) = (vec![0_u64; mapped.labels.len().div_ceil(16)], Vec::new());
-        for corner in rectangles.iter().flat_map(square).chain(bends.into_iter().flatten()) {
+        let (mut marked, mut seeds) = (vec![0_u64; mapped.labels.len().div_ceil(16)], Vec::new());
+        for corner in rectangles.iter().flatten().flat_map(square).chain(bends.into_iter().flatten()) {
             if marked[corner.bit().0] & corner.bit().1 == 0 {
-                let fan = mapped.fan(corner);
-                fan.iter().for_each(|corner| marked[corner.bit().0] |= corner.bit().1);
-                fans.push(fan);
+                mapped.fan(corner).iter().for_each(|corner| marked[corner.bit().0] |= corner.bit().1);
+                seeds.push(corner);
             }
         }
-        sheet.vertices.raw = fans.par_iter().map(|fan| mapped.vertex(fan)).collect();
         let (mut count, mut before) = (0, Vec::with_capacity(marked.len()));
         for word in &marked {
             before.push(count);
             count += word.count_ones();
         }
-        let mut corners = Self { marked, before, vertices: vec![VertexId::new(0); count as usize] };
-        for (vertex, fan) in sheet.vertices.indices().zip(fans) {
-            for corner in fan {
-                corners.rank(corner).into_iter().for_each(|rank| corners.vertices[rank] = vertex);
+        let corners = Self { marked, before, vertices: (0..count).map(|_| AtomicU32::new(0)).collect() };
+        let vertex = |(vertex, &seed): (usize, &Corner)| {
+            let fan = mapped.fan(seed);
+            for rank in fan.iter().filter_map(|&corner| corners.rank(corner)) {
+                corners.vertices[rank].store(vertex as u32, Relaxed);
             }
-        }
+            mapped.vertex(&fan)
+        };
+        mesh.vertices.raw = seeds.par_iter().enumerate().map(vertex).collect();
         corners
     }
 
@@ -97,7 +100,8 @@ impl Corners {
             let onward =
                 |&id: &NodeId| field.link(id, side).filter(|_| id != rectangle.corners[(side + 1) % 4]);
             let ids = std::iter::successors(Some(rectangle.corners[side]), onward);
-            ring.extend(ids.filter_map(|id| Some(self.vertices[self.rank(Corner::new(id, side + 2))?])));
+            let ranks = ids.filter_map(|id| self.rank(Corner::new(id, side + 2)));
+            ring.extend(ranks.map(|rank| VertexId::from_raw(self.vertices[rank].load(Relaxed))));
         }
         opposite
     }

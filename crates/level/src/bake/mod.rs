@@ -16,7 +16,7 @@ pub use self::choose::Reason;
 use crate::{
     BakeError, Kind, Level, WalkGraph, WalkOptions,
     field::NodeId,
-    mesh::{Label, Sheet},
+    mesh::{Label, Mesh},
     walk::floor_near,
 };
 
@@ -48,13 +48,13 @@ impl WalkGraph<'_> {
     fn baked(&self) -> Baked {
         let (choice, ids) = (self.choose(), self.level.marker_ids());
         let dropped_cells = || self.field.ids().filter(|&id| self.is_dropped(&choice.labels, id)).count();
-        let (sheet, (steps, dropped_cells)) = rayon::join(
+        let (mesh, (steps, dropped_cells)) = rayon::join(
             || patches::mesh(&self.field, &choice.labels),
             || (steps::lines(&self.field, &choice.labels), dropped_cells()),
         );
         let mut floors = Vec::new();
         for (label, &(surface, secret)) in choice.parts.iter().enumerate() {
-            let mut floor = self.floor(&sheet, label as Label);
+            let mut floor = self.floor(&mesh, label as Label);
             (floor.surface, floor.secret) = (surface, secret.and_then(|secret| ids[secret].clone()));
             floors.push(floor);
         }
@@ -76,13 +76,13 @@ impl WalkGraph<'_> {
 
     /// The floor that [`bake`](Self::bake) leaves off the map, by its reason.
     pub fn dropped(&self) -> Vec<(Reason, Floor)> {
-        let sheet = patches::mesh(&self.field, &self.reasons(&self.choose().labels));
-        let floors = Reason::ALL.into_iter().map(|reason| (reason, self.floor(&sheet, reason as Label)));
+        let mesh = patches::mesh(&self.field, &self.reasons(&self.choose().labels));
+        let floors = Reason::ALL.into_iter().map(|reason| (reason, self.floor(&mesh, reason as Label)));
         floors.filter(|(_, floor)| !floor.triangles.is_empty()).collect()
     }
 
-    fn floor(&self, sheet: &Sheet, label: Label) -> Floor {
-        let (grid, (positions, triangles)) = (&self.field.grid, sheet.part(label));
+    fn floor(&self, mesh: &Mesh, label: Label) -> Floor {
+        let (grid, (positions, triangles)) = (&self.field.grid, mesh.part(label));
         Floor::new(
             positions.iter().map(|p| grid.world(Vec2::new(p.x, p.z) / grid.cell, p.y)).collect(),
             triangles,

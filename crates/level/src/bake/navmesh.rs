@@ -8,7 +8,7 @@ use super::Baked;
 use crate::{
     BakeError, Bounds, Level, Triangle,
     field::Segment,
-    mesh::{Sheet, simplify, turn},
+    mesh::{self, Face, Vertex, simplify, turn},
     metres,
 };
 
@@ -195,19 +195,15 @@ impl Welded {
         pieces
     }
 
-    fn simplified(&self, faces: &[usize]) -> Sheet {
-        let mut sheet = Sheet::default();
+    fn simplified(&self, faces: &[usize]) -> mesh::Mesh {
         let mut buckets = Buckets::for_mesh(faces.iter().map(|&face| self.corners(face)));
-        self.points.iter().for_each(|&point| _ = sheet.add_vertex(point));
-        for &face in faces {
-            sheet.add_face(self.faces[face].map(Into::into), 0, 0.0);
-            buckets.add(face, self.corners(face));
-        }
-        simplify(&mut sheet, |point| {
+        faces.iter().for_each(|&face| buckets.add(face, self.corners(face)));
+        let vertices = self.points.iter().copied().map(Vertex::new).collect();
+        let faces = faces.iter().map(|&face| Face::new(self.faces[face].map(Into::into), 0, 0.0)).collect();
+        simplify(mesh::Mesh { vertices, faces }, |point| {
             let nearest = buckets.near([point]).map(|face| distance(self.corners(face), point));
             nearest.reduce(f32::min).unwrap_or(f32::INFINITY)
-        });
-        sheet
+        })
     }
 }
 

@@ -10,42 +10,42 @@ use super::{
 };
 use crate::{
     field::{Field, Node, NodeId, RimKind, SIDES, cell_of},
-    mesh::{Label, Sheet, VertexId, simplify},
+    mesh::{Face, Label, Mesh, VertexId, simplify},
 };
 
 /// How far to each side of a step the map may run over it as a ramp, in metres.
 const RAMP: f32 = 0.5;
 
 /// The simplified mesh of the labelled nodes, in metres from the grid's corner.
-pub fn mesh(field: &Field, labels: &[Label]) -> Sheet {
+pub fn mesh(field: &Field, labels: &[Label]) -> Mesh {
     let mapped = Mapped::new(field, labels);
-    let mut sheet = first_mesh(&mapped);
-    simplify(&mut sheet, |point| mapped.error(point));
-    sheet
+    let mesh = first_mesh(&mapped);
+    simplify(mesh, |point| mapped.error(point))
 }
 
-fn first_mesh(mapped: &Mapped) -> Sheet {
-    let (rectangles, mut sheet) = (rectangles::cover(mapped), Sheet::default());
-    let corners = Corners::new(mapped, &rectangles, &mut sheet);
-    let sewn = |some: &[Rectangle]| {
+fn first_mesh(mapped: &Mapped) -> Mesh {
+    let (rectangles, mut mesh) = (rectangles::cover(mapped), Mesh::default());
+    let corners = Corners::new(mapped, &rectangles, &mut mesh);
+    let sewn = |some: Vec<Rectangle>| {
         let (mut ring, mut faces) = (Vec::new(), Vec::new());
-        for rectangle in some {
+        for rectangle in &some {
             let opposite = corners.around(mapped.field, rectangle, &mut ring);
             let label = mapped.labels[rectangle.corners[0] as usize];
-            sew(&sheet, &ring, opposite, |face| faces.push((face, label, rectangle.error)));
+            sew(&mesh, &ring, opposite, |face| faces.push(Face::new(face, label, rectangle.error)));
         }
+        faces.shrink_to_fit();
         faces
     };
-    let faces: Vec<_> = rectangles.par_chunks(256).map(sewn).collect();
-    drop((rectangles, corners));
-    faces.into_iter().flatten().for_each(|(face, label, error)| sheet.add_face(face, label, error));
-    sheet
+    let faces: Vec<_> = rectangles.into_par_iter().map(sewn).collect();
+    drop(corners);
+    mesh.faces = faces.concat().into();
+    mesh
 }
 
 /// Fills a rectangle's ring of vertices with triangles, which zigzag between the two ways round from the first corner
 /// to the opposite one.
-fn sew(sheet: &Sheet, ring: &[VertexId], opposite: usize, mut add: impl FnMut([VertexId; 3])) {
-    let along = |i: usize| sheet.vertices[ring[i]].at.xz().element_sum();
+fn sew(mesh: &Mesh, ring: &[VertexId], opposite: usize, mut add: impl FnMut([VertexId; 3])) {
+    let along = |i: usize| mesh.vertices[ring[i]].at.xz().element_sum();
     let (mut left, mut right) = (1, ring.len() - 1);
     add([ring[0], ring[right], ring[left]]);
     while left + 1 < opposite || right - 1 > opposite {

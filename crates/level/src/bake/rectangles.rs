@@ -21,16 +21,17 @@ pub struct Rectangle {
     pub error: f32,
 }
 
-/// None of them crosses from one tile to another.
-pub fn cover(mapped: &Mapped) -> Vec<Rectangle> {
+/// Those of each tile. None crosses to another.
+pub fn cover(mapped: &Mapped) -> Vec<Vec<Rectangle>> {
     let of_tile = |ids: Range<NodeId>| {
         let is_free = ids.clone().map(|id| mapped.labels[id as usize] != OFF).collect();
         let mut cover = Cover { mapped, ids, is_free, found: Vec::new() };
         cover.add_squares();
         cover.add_rectangles();
+        cover.found.shrink_to_fit();
         cover.found
     };
-    mapped.field.by_tile().flat_map_iter(of_tile).collect()
+    mapped.field.by_tile().map(of_tile).collect()
 }
 
 struct Cover<'a> {

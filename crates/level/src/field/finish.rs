@@ -136,7 +136,7 @@ impl Packer<'_> {
         for index in likely {
             let gap = self.done.gaps[gaps + usize::from(index)];
             if known == Some(gap.form) || self.done.forms[forms + usize::from(gap.form)] == form {
-                if gap == Gap::new(node, gap.form) {
+                if gap.suits(node) {
                     return index;
                 }
                 known = Some(gap.form);

@@ -28,10 +28,11 @@ pub use self::{
     grid::{Grid, cell_of, square},
     node::{ANKLE, FIXED, Footing, Liquid, NONE, Node, NodeId, Pose, SIDES, SLACK},
     polygon::Polygon,
+    raster::add_up,
     rim::{Rim, RimKind, Segment},
 };
 use self::{
-    packed::NO_LAYER,
+    packed::{NO_LAYER, Packed},
     solids::Solids,
     store::{Rows, Store},
     tile::TILE,
@@ -200,12 +201,16 @@ impl Sounder<'_> {
         let mut fixed = store.nodes[start as usize..end as usize].iter().take_while(|node| node.is_fixed());
         let Some(&lowest) = fixed.next() else { return (f32::NEG_INFINITY, f32::INFINITY) };
         let block = store.block(start);
-        let lowest = store.gap(block, lowest);
-        if lowest.y > height {
-            return (f32::NEG_INFINITY, lowest.y - store.form(block, lowest).depth());
+        let floor = |node: Packed| {
+            let gap = store.gap(block, node);
+            (gap.y(store.form(block, gap), cell), gap)
+        };
+        let lowest @ (y, gap) = floor(lowest);
+        if y > height {
+            return (f32::NEG_INFINITY, y - store.form(block, gap).depth());
         }
-        let under = fixed.map(|&node| store.gap(block, node)).take_while(|gap| gap.y <= height);
-        let floor = under.last().unwrap_or(lowest);
-        (floor.y, floor.ceiling())
+        let (y, gap) =
+            fixed.map(|&node| floor(node)).take_while(|&(y, _)| y <= height).last().unwrap_or(lowest);
+        (y, gap.ceiling(y))
     }
 }

@@ -1,7 +1,7 @@
 //! Nodes as they are kept. A level has a million of them, and waiting for memory is most of a bake.
 //!
-//! A node is its place and a [`Gap`], which it shares with the level floor around it. A gap is two heights and a
-//! [`Form`], which it shares with the whole of a slope.
+//! A node is its place and a [`Gap`], which it shares with the flat floor around it. A gap is two heights and a
+//! [`Form`], which it shares with the floors that are like it at other heights.
 
 use glam::{IVec2, Vec2};
 
@@ -16,6 +16,8 @@ const PARTS: f32 = 32.0;
 /// Those that headroom is rounded to, which is finer than [`SLACK`](super::SLACK). More than 500 m counts as that.
 const FINE_PARTS: f32 = 128.0;
 const SKY: u16 = u16::MAX;
+/// Metres by which rounding may put two points of one slope off each other's plane.
+const SAME_PLANE: f32 = 1.0e-4;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Packed {
@@ -60,9 +62,10 @@ impl Packed {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Gap {
-    pub y: f32,
+    /// The height of the floor's plane in the first cell of its tile.
+    base: f32,
     headroom: u16,
     /// Among those of its page.
     pub form: u16,
@@ -71,13 +74,32 @@ pub struct Gap {
 impl Gap {
     pub fn new(node: &Node, form: u16) -> Self {
         let headroom = (((node.ceiling - node.y) * FINE_PARTS + 0.5) as u16).min(SKY - 1);
-        Self { y: node.y, form, headroom: if node.ceiling == f32::INFINITY { SKY } else { headroom } }
+        let base = node.y - rise(node.footing, node.slope, node.cell);
+        Self { base, form, headroom: if node.ceiling == f32::INFINITY { SKY } else { headroom } }
+    }
+
+    /// Whether it will do for a node of its form.
+    pub fn suits(&self, node: &Node) -> bool {
+        let own = Self::new(node, self.form);
+        let slack = if own.base == node.y { 0.0 } else { SAME_PLANE };
+        own.headroom == self.headroom && (own.base - self.base).abs() <= slack
     }
 
     #[inline(always)]
-    pub fn ceiling(&self) -> f32 {
-        if self.headroom == SKY { f32::INFINITY } else { self.y + f32::from(self.headroom) / FINE_PARTS }
+    pub fn y(&self, form: &Form, cell: IVec2) -> f32 {
+        self.base + rise(form.footing, form.slope(), cell)
     }
+
+    #[inline(always)]
+    pub fn ceiling(&self, y: f32) -> f32 {
+        if self.headroom == SKY { f32::INFINITY } else { y + f32::from(self.headroom) / FINE_PARTS }
+    }
+}
+
+/// From the first cell of a tile to another. What is not floor may be the level top edge of a steep face.
+#[inline(always)]
+fn rise(footing: Footing, slope: Vec2, cell: IVec2) -> f32 {
+    if footing >= Footing::Cramped { slope.dot((cell & (TILE - 1)).as_vec2()) } else { 0.0 }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -113,15 +135,19 @@ impl Form {
         Self { slope, links, depth, pose, nudge, footing, liquid, enclosed }
     }
 
+    #[inline(always)]
+    fn slope(&self) -> Vec2 {
+        Vec2::new(f32::from_bits(self.slope[0]), f32::from_bits(self.slope[1]))
+    }
+
     pub fn depth(&self) -> f32 {
         f32::from(self.depth) / PARTS
     }
 
     #[inline(always)]
     pub fn node(&self, cell: IVec2, packed: Packed, gap: &Gap) -> Node {
-        let (y, ceiling, pinched) = (gap.y, gap.ceiling(), packed.pinched());
-        let Self { slope: [x, z], pose, nudge, footing, liquid, enclosed, .. } = *self;
-        let slope = Vec2::new(f32::from_bits(x), f32::from_bits(z));
+        let (y, slope, pinched) = (gap.y(self, cell), self.slope(), packed.pinched());
+        let (ceiling, Self { pose, nudge, footing, liquid, enclosed, .. }) = (gap.ceiling(y), *self);
         Node { cell, y, ceiling, slope, pose, nudge, footing, liquid, enclosed, pinched }
     }
 }

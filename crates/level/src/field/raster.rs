@@ -154,7 +154,7 @@ impl Line {
 }
 
 /// Turns counts into running totals, and returns the last.
-fn add_up(counts: &mut [u32]) -> u32 {
+pub fn add_up(counts: &mut [u32]) -> u32 {
     counts.iter_mut().fold(0, |total, count| {
         *count += total;
         *count

@@ -1,83 +1,95 @@
-//! Cuts a sheet into blocks that can be thinned at the same time, and puts it together again.
+//! Cuts a mesh into blocks that can be thinned at the same time, and puts it together again.
 
 use std::collections::BTreeMap;
 
-use glam::Vec3Swizzles;
+use glam::{Vec3, Vec3Swizzles};
 use index_vec::{IndexVec, index_vec};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Face, FaceId, Sheet, Vertex, VertexId};
+use super::{Face, FaceId, Mesh, Vertex, VertexId, outline::Ties, sheet::Sheet};
 use crate::field::cell_of;
 
 /// The side of a block, in metres. It does not follow the number of threads, so neither does the result.
 const SIDE: f32 = 20.0;
 
-impl Vertex {
-    /// A copy for another sheet.
-    fn alone(&self) -> Self {
-        let Self { at, target, doubt, pinned, waits, .. } = *self;
-        Self { at, target, doubt, pinned, waits, ..Self::default() }
-    }
+/// What is left of a block, by the names that its vertices have in the whole.
+struct Left {
+    faces: Vec<Face>,
+    places: Vec<(VertexId, Vec3)>,
 }
 
-impl Sheet {
+impl Mesh {
     /// Works on each block, whose vertices are frozen where other blocks share them. Those and their neighbours still
     /// wait afterwards. The borders are moved by `shift` of a block, so that a second pass can take them on.
-    pub(super) fn in_blocks(&mut self, shift: f32, work: impl Fn(&mut Self) + Sync) {
-        let mut blocks = BTreeMap::<[i32; 2], Vec<FaceId>>::new();
-        for (id, face) in self.faces.iter_enumerated() {
-            let corners = face.corners.map(|corner| &self.vertices[corner]);
-            let at = corners.iter().find(|corner| corner.waits).unwrap_or(&corners[0]).at;
-            blocks.entry(cell_of(at.xz() / SIDE + shift).to_array()).or_default().push(id);
-        }
+    pub(super) fn in_blocks(mut self, ties: &Ties, shift: f32, work: impl Fn(&mut Sheet) + Sync) -> Self {
+        let blocks = self.blocks(shift);
+        let is_shared = self.shared_by(&blocks);
         let worked = |faces: Vec<FaceId>| {
-            let (mut block, origins) = self.copy(&faces);
+            let (mut block, origins) = self.copy(&faces, ties);
+            block.stars.iter_mut().zip(&origins).for_each(|(star, &origin)| star.frozen = is_shared[origin]);
             work(&mut block);
-            block.faces.retain(|face| face.alive);
-            block.faces.shrink_to_fit();
-            let state = |(vertex, origin): (&Vertex, VertexId)| (origin, vertex.at, vertex.frozen);
-            let vertices: IndexVec<VertexId, _> = block.vertices.iter().zip(origins).map(state).collect();
-            (block.faces, vertices)
+            let used = origins.iter_enumerated().filter(|&(own, _)| !block.stars[own].faces.is_empty());
+            let places = used.map(|(own, &origin)| (origin, block.vertices[own].at)).collect();
+            let faces = block.faces.iter().filter(|face| face.alive);
+            let faces = faces.map(|&face| Face { corners: face.corners.map(|own| origins[own]), ..face });
+            Left { faces: faces.collect(), places }
         };
-        let done: Vec<_> =
-            Vec::from_iter(blocks.into_values()).into_par_iter().with_max_len(1).map(worked).collect();
+        let done: Vec<Left> = blocks.into_par_iter().with_max_len(1).map(worked).collect();
+        self.faces = IndexVec::new();
+        done.iter().flat_map(|left| &left.places).for_each(|&(vertex, at)| self.vertices[vertex].at = at);
         let mut whole = Self::default();
         let mut copies: IndexVec<VertexId, Option<VertexId>> = index_vec![None; self.vertices.len()];
-        for (faces, vertices) in done {
-            for Face { corners, label, error, .. } in faces {
-                let corners = corners.map(|corner| vertices[corner]);
-                let is_at_a_border = corners.iter().any(|&(.., frozen)| frozen);
-                let corners = corners.map(|(origin, at, _)| {
-                    let old: &Vertex = &self.vertices[origin];
-                    let add = || whole.vertices.push(Vertex { at, waits: false, ..old.alone() });
-                    let copy = *copies[origin].get_or_insert_with(add);
-                    whole.vertices[copy].waits |= old.waits && is_at_a_border;
-                    copy
-                });
-                whole.add_face(corners, label, error);
+        for face in done.into_iter().flat_map(|left| left.faces) {
+            let is_at_a_border = face.corners.iter().any(|&corner| is_shared[corner]);
+            let corners = face.corners.map(|origin| {
+                let old = self.vertices[origin];
+                let copy = *copies[origin]
+                    .get_or_insert_with(|| whole.vertices.push(Vertex { waits: false, ..old }));
+                whole.vertices[copy].waits |= old.waits && is_at_a_border;
+                copy
+            });
+            whole.faces.push(Face { corners, ..face });
+        }
+        whole
+    }
+
+    /// The faces of each.
+    fn blocks(&self, shift: f32) -> Vec<Vec<FaceId>> {
+        let block = |face: &Face| {
+            let corners = face.corners.map(|corner| &self.vertices[corner]);
+            let at = corners.iter().find(|corner| corner.waits).unwrap_or(&corners[0]).at;
+            cell_of(at.xz() / SIDE + shift).to_array()
+        };
+        let mut blocks = BTreeMap::<[i32; 2], Vec<FaceId>>::new();
+        self.faces.iter_enumerated().for_each(|(id, face)| blocks.entry(block(face)).or_default().push(id));
+        blocks.into_values().collect()
+    }
+
+    /// Whether each vertex has faces in more than one block.
+    fn shared_by(&self, blocks: &[Vec<FaceId>]) -> IndexVec<VertexId, bool> {
+        let mut is_shared: IndexVec<VertexId, _> = index_vec![false; self.vertices.len()];
+        let mut homes: IndexVec<VertexId, u32> = index_vec![0; self.vertices.len()];
+        for (faces, block) in blocks.iter().zip(1..) {
+            for corner in faces.iter().flat_map(|&face| self.faces[face].corners) {
+                is_shared[corner] |= ![0, block].contains(&std::mem::replace(&mut homes[corner], block));
             }
         }
-        *self = whole;
-        self.tie();
+        is_shared
     }
 
     /// A sheet of some faces, and where each of its vertices came from.
-    fn copy(&self, faces: &[FaceId]) -> (Self, Vec<VertexId>) {
-        let (mut block, mut origins, mut copies) = (Self::default(), Vec::new(), FxHashMap::default());
-        for face in faces.iter().map(|&face| self.faces[face]) {
-            let corners = face.corners.map(|origin| {
-                *copies.entry(origin).or_insert_with(|| {
-                    origins.push(origin);
-                    block.vertices.push(self.vertices[origin].alone())
-                })
-            });
-            block.add_face(corners, face.label, face.error);
-        }
-        for (vertex, &origin) in block.vertices.iter_mut().zip(&origins) {
-            let whole = &self.vertices[origin];
-            vertex.frozen = vertex.faces.len() < whole.faces.len();
-            vertex.ties = whole.ties.iter().filter_map(|tie| copies.get(tie).copied()).collect();
+    fn copy(&self, faces: &[FaceId], ties: &Ties) -> (Sheet, IndexVec<VertexId, VertexId>) {
+        let (mut origins, mut copies) = (IndexVec::<VertexId, _>::new(), FxHashMap::default());
+        let mut copy = |origin: VertexId| *copies.entry(origin).or_insert_with(|| origins.push(origin));
+        let faces = faces.iter().map(|&face| self.faces[face]);
+        let faces = faces.map(|face| Face { corners: face.corners.map(&mut copy), ..face }).collect();
+        let mut block = Sheet::new(Self {
+            vertices: origins.iter().map(|&origin| self.vertices[origin]).collect(),
+            faces,
+        });
+        for (star, &origin) in block.stars.iter_mut().zip(&origins) {
+            star.ties = ties.of(origin).iter().filter_map(|tie| copies.get(tie).copied()).collect();
         }
         (block, origins)
     }

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{FaceId, Sheet, VertexId, gauge::Gauge, turn};
+use super::{FaceId, VertexId, gauge::Gauge, sheet::Sheet, turn};
 
 /// Metres. No edit makes a triangle narrower.
 const NARROWEST: f32 = 0.01;
@@ -51,7 +51,7 @@ impl Sheet {
         let mut heirs = std::mem::take(&mut self.scratch);
         let with_distance = |heir: VertexId| (self.vertices[heir].at.distance_squared(at), heir);
         heirs.clear();
-        match self.vertices[vertex].ties[..] {
+        match self.stars[vertex].ties[..] {
             [] => heirs.extend(self.fan(vertex).map(|(_, [next, _])| with_distance(next))),
             [a, b] if self.is_tied(a, b) => return self.close_hole(vertex, a, b),
             [a, b] => heirs.extend([a, b].map(with_distance)),
@@ -63,17 +63,17 @@ impl Sheet {
         self.scratch = heirs;
         let Some((heir, error)) = found else { return false };
         edges.extend(self.fan(vertex).flat_map(|(_, [b, c])| [[heir, b], [b, c]]));
-        for face in std::mem::take(&mut self.vertices[vertex].faces) {
+        for face in std::mem::take(&mut self.stars[vertex].faces) {
             let corners = self.faces[face].corners;
             if corners.contains(&heir) {
                 self.remove_face(face);
             } else {
                 self.faces[face].corners = corners.map(|v| if v == vertex { heir } else { v });
                 self.faces[face].error = error;
-                self.vertices[heir].faces.push(face);
+                self.stars[heir].faces.push(face);
             }
         }
-        if let [a, b] = std::mem::take(&mut self.vertices[vertex].ties)[..] {
+        if let [a, b] = std::mem::take(&mut self.stars[vertex].ties)[..] {
             self.retie(a, vertex, b);
             self.retie(b, vertex, a);
         }
@@ -81,7 +81,7 @@ impl Sheet {
     }
 
     fn retie(&mut self, vertex: VertexId, old: VertexId, new: VertexId) {
-        self.vertices[vertex].ties.iter_mut().filter(|tie| **tie == old).for_each(|tie| *tie = new);
+        self.stars[vertex].ties.iter_mut().filter(|tie| **tie == old).for_each(|tie| *tie = new);
     }
 
     fn merged(&self, vertex: VertexId, heir: VertexId) -> impl Iterator<Item = [Vec3; 3]> {
@@ -95,7 +95,7 @@ impl Sheet {
             self.fan(vertex).any(|(_, pair)| pair == [other, heir] || pair == [heir, other])
         };
         let shared = |other: VertexId| self.neighbours(vertex).any(|own| own == other) && !is_wing(other);
-        !self.vertices[heir].frozen
+        !self.stars[heir].frozen
             && self.merged(vertex, heir).all(is_sound)
             && !self.neighbours(heir).any(shared)
     }
@@ -118,12 +118,11 @@ impl Sheet {
     fn close_hole(&mut self, vertex: VertexId, a: VertexId, b: VertexId) -> bool {
         let (a, b) = if self.beside(vertex, a).is_some() { (a, b) } else { (b, a) };
         let corners = [a, vertex, b];
-        let loose =
-            corners.iter().all(|&corner| !self.vertices[corner].pinned && !self.vertices[corner].frozen);
+        let loose = corners.iter().all(|&corner| !self.vertices[corner].pinned && !self.stars[corner].frozen);
         let is_hole = loose && self.beside(a, vertex).is_none() && turn(self.points(corners)) > 0.0;
         let Some((face, _)) = self.beside(vertex, a).filter(|_| is_hole) else { return false };
         self.add_face(corners, self.faces[face].label, self.faces[face].error);
-        corners.iter().for_each(|&corner| self.vertices[corner].ties.clear());
+        corners.iter().for_each(|&corner| self.stars[corner].ties.clear());
         true
     }
 
@@ -155,7 +154,7 @@ impl Sheet {
             let new = [[pc, pa, pd], [pd, pb, pc]];
             if !should_flip([pa, pb, pc, pd])
                 || self.is_tied(a, b)
-                || (self.vertices[c].frozen && self.vertices[d].frozen)
+                || (self.stars[c].frozen && self.stars[d].frozen)
                 || !new.into_iter().all(is_sound)
                 || self.neighbours(c).any(|other| other == d)
             {
@@ -169,8 +168,8 @@ impl Sheet {
             };
             for (face, corners, old, new) in [(left, [c, a, d], b, d), (right, [d, b, c], a, c)] {
                 (self.faces[face].corners, self.faces[face].error) = (corners, error);
-                self.vertices[old].faces.retain(|other| *other != face);
-                self.vertices[new].faces.push(face);
+                self.stars[old].faces.retain(|other| *other != face);
+                self.stars[new].faces.push(face);
             }
             edges.extend([[a, d], [d, b], [b, c], [c, a]]);
         }
@@ -198,7 +197,7 @@ impl Sheet {
         if self.is_tied(a, b) {
             self.retie(a, b, middle);
             self.retie(b, a, middle);
-            self.vertices[middle].ties = [a, b].into();
+            self.stars[middle].ties = [a, b].into();
         }
         middle
     }

@@ -5,9 +5,10 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
 use super::{
-    FaceId, Sheet, VertexId,
+    FaceId, Mesh, VertexId,
     edit::{sharpness, width},
     gauge::Gauge,
+    sheet::Sheet,
 };
 
 /// Metres by which the outline, and the height, may stray. Each pair is tried while the mesh is too dense.
@@ -21,24 +22,28 @@ const HAIRLINE: f32 = 0.06;
 /// A shorter side is not split, in metres.
 const SHORTEST_SPLIT: f32 = 0.5;
 
-/// Simplifies a sheet. `error` is how far a point is above or below the real floor.
-pub fn simplify(sheet: &mut Sheet, error: impl Fn(Vec3) -> f32 + Sync) {
-    sheet.tie();
-    let area = sheet.area();
-    let mut tolerances = TOLERANCES.into_iter().peekable();
-    while let Some((aside, height)) = tolerances.next() {
-        let gauge = Gauge { error: &error, tolerance: height };
-        sheet.pin(aside);
-        sheet.vertices.iter_mut().for_each(|vertex| vertex.waits = true);
-        if (aside, height) == TOLERANCES[0] {
-            [0.0, 0.5].into_iter().for_each(|shift| sheet.in_blocks(shift, |block| block.thin(&gauge)));
+/// Simplifies a mesh. `error` is how far a point is above or below the real floor.
+pub fn simplify(mut mesh: Mesh, error: impl Fn(Vec3) -> f32 + Sync) -> Mesh {
+    let area = mesh.area();
+    for (round, (aside, height)) in TOLERANCES.into_iter().enumerate() {
+        let (gauge, mut ties) = (Gauge { error: &error, tolerance: height }, mesh.ties());
+        mesh.pin(&ties, aside);
+        mesh.vertices.iter_mut().for_each(|vertex| vertex.waits = true);
+        for shift in [0.0, 0.5].into_iter().filter(|_| round == 0) {
+            mesh = mesh.in_blocks(&ties, shift, |block| block.thin(&gauge));
+            ties = mesh.ties();
         }
+        let mut sheet = Sheet::new(mesh);
+        sheet.stars.iter_mut_enumerated().for_each(|(vertex, star)| star.ties = ties.of(vertex).into());
         sheet.thin(&gauge);
         sheet.settle(&gauge);
-        if sheet.vertex_count() as f32 <= area * DENSITY[0] || tolerances.peek().is_none() {
-            return sheet.mend_slivers((area * DENSITY[1]) as usize, &gauge);
+        if sheet.vertex_count() as f32 <= area * DENSITY[0] || round + 1 == TOLERANCES.len() {
+            sheet.mend_slivers((area * DENSITY[1]) as usize, &gauge);
+            return sheet.into_mesh();
         }
+        mesh = sheet.into_mesh();
     }
+    mesh
 }
 
 impl Sheet {
@@ -52,8 +57,8 @@ impl Sheet {
         for round in 1.. {
             for vertex in std::mem::take(&mut waiting) {
                 if touched_in[vertex] == round
-                    || self.vertices[vertex].frozen
-                    || self.vertices[vertex].faces.is_empty()
+                    || self.stars[vertex].frozen
+                    || self.stars[vertex].faces.is_empty()
                 {
                     continue;
                 }
@@ -130,7 +135,7 @@ impl Sheet {
 
     /// Whether the outline would hardly change without a vertex.
     fn is_slight(&self, vertex: VertexId) -> bool {
-        match self.vertices[vertex].ties[..] {
+        match self.stars[vertex].ties[..] {
             [a, b] => width(self.points([a, vertex, b])) < HAIRLINE,
             _ => true,
         }
