@@ -78,7 +78,7 @@ fn row(path: &Path, starts: &[Vec3]) {
 
     if has_peer {
         [peer, peer_peak] =
-            [0, 1].map(|i| format!("{:.0}", runs.iter().map(|run| run.0[i]).fold(f32::MAX, f32::min)));
+            [0, 1].map(|i| format!("{:.i$}", runs.iter().map(|run| run.0[i]).fold(f32::MAX, f32::min)));
         // Recast knows nothing of doors and lava.
         if level.things.is_empty() {
             covers = format!(
@@ -89,7 +89,7 @@ fn row(path: &Path, starts: &[Vec3]) {
         }
     }
     println!(
-        "{:<32}{milliseconds:>8.0}{one_core:>8.0}{floor_alone:>13.0}{peer:>10}{peak:>6.0}{peer_peak:>11}{covers:>9}{:>11.1}%{:>12.2}{slivers:>9}",
+        "{:<32}{milliseconds:>8.0}{one_core:>8.0}{floor_alone:>13.0}{peer:>10}{peak:>6.1}{peer_peak:>11}{covers:>9}{:>11.1}%{:>12.2}{slivers:>9}",
         path.file_name().unwrap().display(),
         100.0 * on_surface,
         measure::density(&map),

@@ -9,7 +9,7 @@ use super::{
     rectangles::{self, Rectangle},
 };
 use crate::{
-    field::{Field, Node, NodeId, RimKind, SIDES, cell_of},
+    field::{Field, NodeId, RimKind, SIDES, cell_of},
     mesh::{Face, Label, Mesh, VertexId, simplify},
 };
 
@@ -96,9 +96,10 @@ impl<'a> Mapped<'a> {
     /// How far a point is from the nearest floor over or under it. Beside the floor, anything goes.
     fn error(&self, point: Vec3) -> f32 {
         let at = point.xz() / self.field.grid.cell;
-        let mapped = self.field.nodes_at(cell_of(at)).filter(|&(id, _)| self.labels[id as usize] != OFF);
-        let miss = |(id, node): (NodeId, Node)| {
-            (node.height_at(at) - point.y).abs() - f32::from(self.play[id as usize].saturating_sub(7)) * 0.01
+        let mapped = self.field.column(cell_of(at)).filter(|&id| self.labels[id as usize] != OFF);
+        let miss = |id: NodeId| {
+            let play = f32::from(self.play[id as usize].saturating_sub(7)) * 0.01;
+            (self.field.node(id).height_at(at) - point.y).abs() - play
         };
         let least = mapped.map(miss).fold(f32::MAX, |least, miss| if miss < least { miss } else { least });
         if least < self.field.walker.height * 0.6 { least } else { 0.0 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Field, Grid, Liquid, Part, Polygon,
-    face::Face,
+    face::{Face, Source},
     grid::floor,
     polygon::span,
     store::Store,
@@ -18,6 +18,11 @@ use crate::{BakeError, Bounds, Walker, metres, volume::Hull};
 
 /// Bounds the memory of a bake at about 1 GB for each storey that covers it all.
 const MOST_TILES: usize = 10_000;
+/// The triangles that one thread shares out at a time.
+const BATCH: usize = 1024;
+
+/// The faces that touch each tile or its margin, each with its batch.
+type Bins = FxHashMap<IVec2, Vec<(u32, Source)>>;
 
 impl Field {
     /// The grid moves with `anchor`, so a level gives the same field wherever it is put.
@@ -29,13 +34,22 @@ impl Field {
         crop: Option<Bounds>,
     ) -> Result<Self, BakeError> {
         let grid = Grid { anchor: anchor.xz(), cell: walker.cell };
-        let faces = Face::all(parts, &grid, walker.slope.cos());
         let limit = IVec2::splat(1 << 29);
         let kept = crop.map_or([-limit, limit], |crop| {
             [crop.min, crop.max].map(|p| grid.cell_at(p).clamp(-limit, limit))
         });
-        let bins = bin(faces.iter().flatten(), tile::margin(&walker), kept)
-            .ok_or(BakeError::TooLarge { cell: walker.cell })?;
+        let plan = Plan { grid, walker, pools, kept };
+        let batches =
+            Vec::from_iter(parts.iter().flat_map(|&part| {
+                part.triangles.chunks(BATCH).map(move |triangles| Part { triangles, ..part })
+            }));
+        let bins = batches
+            .par_iter()
+            .enumerate()
+            .try_fold(Bins::default, |bins, (index, batch)| plan.bin(bins, index as u32, batch));
+        let bins = bins.try_reduce(Bins::default, merged).ok_or(BakeError::TooLarge { cell: walker.cell })?;
+        let mut bins = Vec::from_iter(bins);
+        bins.sort_unstable_by_key(|(tile, _)| (tile.y, tile.x));
         let width = ((2.0 * walker.radius / walker.cell).round() as i32).max(3);
         let mut field = Self {
             grid,
@@ -47,13 +61,16 @@ impl Field {
             solids: Vec::new(),
             store: Store::with_room(bins.len()),
         };
-        let plan = Plan { grid, walker, pools, kept };
+        let upright = walker.slope.cos();
         // Each tile is added as soon as those before it are, so that few are ever held twice.
         let shared = Mutex::new((&mut field, FxHashMap::default()));
-        let built = bins.into_iter().enumerate().par_bridge().try_for_each(|(index, (at, mut faces))| {
+        let built = bins.into_iter().enumerate().par_bridge().try_for_each(|(index, (at, sources))| {
+            let face =
+                |(batch, source): (u32, Source)| Face::new(source, &batches[batch as usize], &grid, upright);
+            let mut faces = Vec::from_iter(sources.into_iter().map(face));
             // This leaves little to sort in each column.
             faces.sort_by_cached_key(|face| floor(face.span(1).0 * 64.0));
-            let tile = plan.build(at, &Vec::from_iter(faces.into_iter().copied()))?;
+            let tile = plan.build(at, &faces)?;
             let (field, waiting) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
             waiting.insert(index, tile);
             while let Some((store, solids)) = waiting.remove(&field.solids.len()) {
@@ -69,35 +86,41 @@ impl Field {
     }
 }
 
-/// The faces that touch each tile or its margin. None when there are too many tiles.
-fn bin<'a>(
-    faces: impl Iterator<Item = &'a Face>,
-    margin: i32,
-    kept: [IVec2; 2],
-) -> Option<Vec<(IVec2, Vec<&'a Face>)>> {
-    let mut bins = FxHashMap::<IVec2, Vec<&Face>>::default();
-    let tiles = |(low, high): (f32, f32), axis: usize| {
-        let low = floor(low).saturating_sub(margin).max(kept[0][axis]);
-        let high = floor(high).saturating_add(margin).min(kept[1][axis]);
-        low.div_euclid(TILE)..=high.div_euclid(TILE)
-    };
-    for face in faces {
-        let rows = tiles(face.span(2), 1);
-        for z in rows.clone() {
-            let [near, far] = [z * TILE - margin, (z + 1) * TILE + margin].map(|edge| edge as f32);
-            let across = match rows.start() == rows.end() {
-                true => face.span(0),
-                false => span(Polygon::slab(face.outline(), 2, near, far).points(), 0),
-            };
-            for x in tiles(across, 0) {
-                bins.entry(IVec2::new(x, z)).or_default().push(face);
-                if bins.len() > MOST_TILES {
-                    return None;
+impl Plan<'_> {
+    /// Adds the faces of a batch. None when there are too many tiles.
+    fn bin(&self, mut bins: Bins, index: u32, batch: &Part) -> Option<Bins> {
+        let margin = tile::margin(&self.walker);
+        let tiles = |(low, high): (f32, f32), axis: usize| {
+            let low = floor(low).saturating_sub(margin).max(self.kept[0][axis]);
+            let high = floor(high).saturating_add(margin).min(self.kept[1][axis]);
+            low.div_euclid(TILE)..=high.div_euclid(TILE)
+        };
+        for source in Source::all(*batch) {
+            let corners = source.corners(batch, &self.grid);
+            let rows = tiles(span(&corners, 2), 1);
+            for z in rows.clone() {
+                let [near, far] = [z * TILE - margin, (z + 1) * TILE + margin].map(|edge| edge as f32);
+                let across = match rows.start() == rows.end() {
+                    true => span(&corners, 0),
+                    false => span(Polygon::slab(&corners, 2, near, far).points(), 0),
+                };
+                for x in tiles(across, 0) {
+                    bins.entry(IVec2::new(x, z)).or_default().push((index, source));
+                    if bins.len() > MOST_TILES {
+                        return None;
+                    }
                 }
             }
         }
+        Some(bins)
     }
-    let mut bins: Vec<_> = bins.into_iter().collect();
-    bins.sort_unstable_by_key(|(tile, _)| (tile.y, tile.x));
-    Some(bins)
+}
+
+fn merged(mut bins: Bins, later: Bins) -> Option<Bins> {
+    for (tile, sources) in later {
+        let own = bins.entry(tile).or_default();
+        own.reserve_exact(sources.len());
+        own.extend(sources);
+    }
+    (bins.len() <= MOST_TILES).then_some(bins)
 }

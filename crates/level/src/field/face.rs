@@ -1,7 +1,6 @@
 //! A level's triangles on the grid. Here x and z are counted in cells, and y in metres.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use rayon::prelude::*;
 
 use super::{
     FIXED, Grid, Pose,
@@ -11,8 +10,6 @@ use crate::Triangle;
 
 /// Metres by which a corner may be off the plane of the other three.
 const FLAT: f32 = 2.0e-4;
-/// The triangles that one thread takes at a time.
-const BATCH: usize = 1024;
 
 /// Triangles that move as one, at one place.
 #[derive(Clone, Copy)]
@@ -48,44 +45,59 @@ pub struct Face {
     pub is_lid: bool,
 }
 
-impl Face {
-    /// Leaves out what has no area. `upright` is the cosine of the steepest floor.
-    pub fn all(parts: &[Part], grid: &Grid, upright: f32) -> Vec<Vec<Self>> {
-        let batches = parts
-            .iter()
-            .flat_map(|&part| part.triangles.chunks(BATCH).map(move |triangles| Part { triangles, ..part }));
-        Vec::from_iter(batches).into_par_iter().map(|part| Self::of(part, grid, upright)).collect()
+/// Where a face comes from. Each tile makes its own faces, which are eight times the size.
+#[derive(Clone, Copy)]
+pub struct Source {
+    /// Among the triangles of its part.
+    pub first: u16,
+    /// The corner that it begins at, and its fourth. The next triangle's corners are 3 to 5.
+    corners: [u8; 2],
+}
+
+impl Source {
+    /// Those of a part of few enough triangles. What has no area is left out.
+    pub fn all(part: Part) -> impl Iterator<Item = Self> {
+        let mut triangles = part.placed().zip(0..).peekable();
+        std::iter::from_fn(move || {
+            let has_area = |(own, first): (Triangle, u16)| {
+                Some((own, first, own.normal())).filter(|own| own.2 != Vec3::ZERO)
+            };
+            let (triangle, first, normal) = triangles.find_map(has_area)?;
+            let next = triangles.peek().filter(|(next, _)| next.two_sided == triangle.two_sided);
+            let whole = next.and_then(|(next, _)| joined(triangle.corners, next.corners, normal));
+            triangles.next_if(|_| whole.is_some());
+            Some(Self { first, corners: whole.unwrap_or([0, 2]) })
+        })
     }
 
-    fn of(part: Part, grid: &Grid, upright: f32) -> Vec<Self> {
-        let (mut faces, mut triangles) = (Vec::with_capacity(part.triangles.len()), part.placed().peekable());
-        while let Some(triangle) = triangles.next() {
-            let normal = triangle.normal();
-            if normal == Vec3::ZERO {
-                continue;
-            }
-            let next = triangles.peek().filter(|next| next.two_sided == triangle.two_sided);
-            let whole = next.and_then(|next| joined(triangle.corners, next.corners, normal));
-            triangles.next_if(|_| whole.is_some());
-            let [a, b, c] = triangle.corners;
-            let corners = whole.unwrap_or([a, b, c, c]).map(|corner| grid.local(corner));
-            let rise = -normal.xz() / normal.y.abs().max(0.01).copysign(normal.y);
-            let is_gentle = normal.y.abs() >= upright - 1e-4;
-            let is_square = |(a, b): (Vec3, Vec3)| a.y == b.y || (!is_gentle && a.xz() == b.xz());
-            faces.push(Self {
-                corners,
-                // Adding zero turns a negative zero into the other, so that level faces have the same bits.
-                slope: rise * grid.cell + 0.0,
-                pose: part.pose,
-                is_triangle: whole.is_none(),
-                is_even: sides(&corners).all(is_square),
-                is_gentle,
-                is_floor: is_gentle && (triangle.two_sided || normal.y >= 0.0),
-                is_lid: !triangle.two_sided && normal.y > 0.1,
-            });
+    /// A triangle's last is repeated.
+    pub fn corners(self, part: &Part, grid: &Grid) -> [Vec3; 4] {
+        let ([start, fourth], own) =
+            (self.corners.map(usize::from), &part.triangles[usize::from(self.first)..]);
+        [start, (start + 1) % 3, (start + 2) % 3, fourth]
+            .map(|i| grid.local(own[i / 3].corners[i % 3] + part.offset))
+    }
+}
+
+impl Face {
+    /// `upright` is the cosine of the steepest floor.
+    pub fn new(source: Source, part: &Part, grid: &Grid, upright: f32) -> Self {
+        let triangle = part.triangles[usize::from(source.first)].moved(part.offset);
+        let (corners, normal) = (source.corners(part, grid), triangle.normal());
+        let rise = -normal.xz() / normal.y.abs().max(0.01).copysign(normal.y);
+        let is_gentle = normal.y.abs() >= upright - 1e-4;
+        let is_square = |(a, b): (Vec3, Vec3)| a.y == b.y || (!is_gentle && a.xz() == b.xz());
+        Self {
+            corners,
+            // Adding zero turns a negative zero into the other, so that level faces have the same bits.
+            slope: rise * grid.cell + 0.0,
+            pose: part.pose,
+            is_triangle: source.corners[1] < 3,
+            is_even: sides(&corners).all(is_square),
+            is_gentle,
+            is_floor: is_gentle && (triangle.two_sided || normal.y >= 0.0),
+            is_lid: !triangle.two_sided && normal.y > 0.1,
         }
-        faces.shrink_to_fit();
-        faces
     }
 
     pub fn outline(&self) -> &[Vec3] {
@@ -107,14 +119,17 @@ impl Face {
     }
 }
 
-/// The outline of two triangles that share a side, when it is flat and convex.
-fn joined(first: [Vec3; 3], second: [Vec3; 3], normal: Vec3) -> Option<[Vec3; 4]> {
-    let turns = |[a, b, c]: [Vec3; 3]| [[a, b, c], [b, c, a], [c, a, b]];
-    let shared = |[a, b, c]: [Vec3; 3]| {
-        turns(second).into_iter().find(|other| other[..2] == [a, c]).map(|other| [a, b, c, other[2]])
+/// A [`Source`]'s corners for two triangles that share a side, when their outline is flat and convex.
+fn joined(first: [Vec3; 3], second: [Vec3; 3], normal: Vec3) -> Option<[u8; 2]> {
+    let shared = |own: usize| {
+        let is_side =
+            |&other: &usize| second[other] == first[own] && second[(other + 1) % 3] == first[(own + 2) % 3];
+        (0..3).find(is_side).map(|other| (own, (other + 2) % 3))
     };
-    turns(first).into_iter().find_map(shared).filter(|&[a, b, c, d]| {
-        let bends_in = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - b).dot(normal) >= 0.0;
-        normal.dot(d - a).abs() <= FLAT && [[b, c, d], [c, d, a], [d, a, b]].into_iter().all(bends_in)
-    })
+    let (start, fourth) = (0..3).find_map(shared)?;
+    let [a, b, c, d] = [first[start], first[(start + 1) % 3], first[(start + 2) % 3], second[fourth]];
+    let bends_in = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - b).dot(normal) >= 0.0;
+    let is_one =
+        normal.dot(d - a).abs() <= FLAT && [[b, c, d], [c, d, a], [d, a, b]].into_iter().all(bends_in);
+    is_one.then_some([start as u8, 3 + fourth as u8])
 }

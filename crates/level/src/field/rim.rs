@@ -6,7 +6,7 @@ use super::{
     Node, NodeId, SIDES, SLACK,
     polygon::{Polygon, sides},
     room::Wall,
-    tile::Draft,
+    tile::{Draft, wall_reach},
 };
 
 /// A smaller difference in height is not drawn as a step, in metres.
@@ -47,7 +47,7 @@ pub struct Rim {
 }
 
 impl Draft<'_> {
-    /// The rims in the order of their nodes, and the wall at each rim that has one.
+    /// The rims in the order of their nodes, and the walls that they are at.
     pub fn rims(&self) -> (Vec<Rim>, Vec<Wall>) {
         let (mut rims, mut walls, side) = (Vec::new(), Vec::new(), self.side as usize);
         for run in (1..side - 1).flat_map(|z| self.runs(z * side + 1..z * side + side - 1)) {
@@ -76,7 +76,7 @@ impl Draft<'_> {
         let (kind, segment) = if let Some(lower) = lower {
             (self.steps_down(id, lower, side).then_some(RimKind::Step)?, self.ledge(node, side)?)
         } else if let Some(wall) = self.wall(node, side) {
-            walls.push(wall);
+            wall.add_to(walls, wall_reach(self.walker));
             (RimKind::Wall, wall.segment)
         } else {
             (RimKind::Ledge, self.ledge(node, side)?)

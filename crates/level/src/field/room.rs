@@ -35,34 +35,34 @@ impl Draft<'_> {
         if walls.is_empty() {
             return;
         }
-        let (radius, walls) =
-            ((self.walker.radius - SLACK) / self.walker.cell, merged(walls, wall_reach(self.walker)));
-        let (latest, touches) = self.touches(&walls);
-        let (mut near, mut beside_walls) = (Vec::new(), Vec::new());
-        for (id, latest) in latest.into_iter().enumerate().filter(|&(_, latest)| latest != NONE) {
-            let (start, node) = (near.len(), &mut self.nodes[id]);
+        let (radius, (latest, touches)) =
+            ((self.walker.radius - SLACK) / self.walker.cell, self.touches(walls));
+        let beside_walls = || latest.iter().enumerate().filter(|&(_, &latest)| latest != NONE);
+        let mut near = Vec::new();
+        let gather = |near: &mut Vec<Segment>, latest: u32| {
             let own = std::iter::successors(touches.get(latest as usize), |(_, before)| {
                 touches.get(*before as usize)
             });
+            near.clear();
             near.extend(own.map(|&(wall, _)| walls[wall as usize].segment));
-            match stance(node.middle(), &near[start..], radius) {
-                Some(at) => {
-                    node.nudge = ((at - node.middle()) * 100.0).to_array().map(|x| x as i8);
-                    beside_walls.push((id, start..near.len()));
-                }
-                None => {
-                    node.footing = Footing::Cramped;
-                    near.truncate(start);
-                }
+        };
+        for (id, &latest) in beside_walls() {
+            let node = &mut self.nodes[id];
+            gather(&mut near, latest);
+            match stance(node.middle(), &near, radius) {
+                Some(at) => node.nudge = ((at - node.middle()) * 100.0).to_array().map(|x| x as i8),
+                None => node.footing = Footing::Cramped,
             }
         }
-        for (id, range) in beside_walls {
+        for (id, &latest) in beside_walls() {
             let node = self.nodes[id];
+            if node.footing == Footing::Cramped {
+                continue;
+            }
+            gather(&mut near, latest);
             for side in 0..2 {
                 let Some(next) = self.next(id, side).map(|next| &self.nodes[next]) else { continue };
-                if next.footing == Footing::Free
-                    && !passes(node.stance(), next.stance(), &near[range.clone()], radius)
-                {
+                if next.footing == Footing::Free && !passes(node.stance(), next.stance(), &near, radius) {
                     self.nodes[id].pinched |= 1 << side;
                 }
             }
@@ -99,20 +99,18 @@ impl Draft<'_> {
     }
 }
 
-/// Makes one of walls that are the same, wherever that leaves fewer cells within `reach` to look at.
-fn merged(found: &[Wall], reach: i32) -> Vec<Wall> {
-    let mut walls = Vec::<Wall>::new();
-    let key = |wall: &Wall| (wall.segment, wall.floor, wall.pose, wall.low, wall.high);
-    let cells = |[first, last]: [IVec2; 2]| (last - first + 2 * reach + 1).element_product();
-    for wall in found {
-        let with = |other: &Wall| [other.cells[0].min(wall.cells[0]), other.cells[1].max(wall.cells[1])];
-        let saves = |other: &Wall| cells(with(other)) < cells(other.cells) + cells(wall.cells);
-        match walls.iter_mut().rev().take(RECENT).find(|other| key(other) == key(wall) && saves(other)) {
+impl Wall {
+    /// Adds it to a list, as a part of one that is the same wherever that leaves fewer cells within `reach` to look at.
+    pub fn add_to(self, walls: &mut Vec<Self>, reach: i32) {
+        let key = |wall: &Self| (wall.segment, wall.floor, wall.pose, wall.low, wall.high);
+        let cells = |[first, last]: [IVec2; 2]| (last - first + 2 * reach + 1).element_product();
+        let with = |other: &Self| [other.cells[0].min(self.cells[0]), other.cells[1].max(self.cells[1])];
+        let saves = |other: &Self| cells(with(other)) < cells(other.cells) + cells(self.cells);
+        match walls.iter_mut().rev().take(RECENT).find(|other| key(other) == key(&self) && saves(other)) {
             Some(other) => other.cells = with(other),
-            None => walls.push(*wall),
+            None => walls.push(self),
         }
     }
-    walls
 }
 
 /// The way out from the nearest wall, and how far the body is into it.

@@ -21,11 +21,15 @@ use crate::{
 const RANGE: f32 = 32.0;
 /// Metres between the places that a shot is tried from.
 const SPACING: f32 = 1.0;
+/// The most triangles in a leaf of the tree, each of which touches the last.
+const LEAF: usize = 6;
 
 pub struct Sight<'a> {
     level: &'a Level,
     field: &'a Field,
     triangles: Vec<Triangle>,
+    /// The first triangle of each leaf, and the end of the last.
+    leaves: Vec<usize>,
     tree: Bvh,
     movers: Vec<(&'a Thing, Bounds)>,
 }
@@ -36,14 +40,21 @@ impl<'a> Sight<'a> {
         // What cannot be seen, such as a clip brush, does not stop a shot.
         let visible = fixed.flat_map(Part::placed).filter(|triangle| triangle.colour.is_some());
         let triangles = Vec::from_iter(visible.map(|own| Triangle::from(own.corners)));
-        // Parry panics on boxes whose middles are 1e-38 m apart, which a margin rounds away.
-        let boxes = triangles.iter().map(|triangle| triangle.local_aabb().loosened(1e-5)).enumerate();
-        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes);
+        let touch =
+            |a: &Triangle, b: &Triangle| a.vertices().iter().any(|corner| b.vertices().contains(corner));
+        let mut leaves = vec![0];
+        let boxes = triangles.chunk_by(touch).flat_map(|run| run.chunks(LEAF)).map(|leaf| {
+            leaves.push(leaves[leaves.len() - 1] + leaf.len());
+            let Bounds { min, max } = Bounds::around(leaf.iter().flat_map(|triangle| *triangle.vertices()));
+            // Parry panics on boxes whose middles are 1e-38 m apart, which a margin rounds away.
+            Aabb::new(min, max).loosened(1e-5)
+        });
+        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &Vec::from_iter(boxes));
         let movers = poses.all.iter().map(|placing| {
             let mover = &level.things[placing.thing];
             (mover, mover.bounds().moved(placing.offset))
         });
-        Self { level, field, triangles, tree, movers: movers.collect() }
+        Self { level, field, triangles, leaves, tree, movers: movers.collect() }
     }
 
     /// The nodes that a thing is seen from, each with the poses of movers that would hide it.
@@ -90,7 +101,10 @@ impl<'a> Sight<'a> {
             if shot.entry(mins, maxs).is_none() {
                 return TraversalAction::Prune;
             }
-            found = node.leaf_data().map(|leaf| self.triangles[leaf as usize]).filter(|own| shot.hits(own));
+            let leaf = node
+                .leaf_data()
+                .map_or(0..0, |leaf| self.leaves[leaf as usize]..self.leaves[leaf as usize + 1]);
+            found = self.triangles[leaf].iter().copied().find(|own| shot.hits(own));
             if found.is_some() { TraversalAction::EarlyExit } else { TraversalAction::Continue }
         });
         found
