@@ -10,7 +10,7 @@ use crate::{
     Kind, WalkGraph,
     field::{FIXED, Footing, Liquid, NodeId},
     mesh::Label,
-    walk::{Way, ZoneId},
+    walk::{Way, ZoneId, nearest},
 };
 
 /// The label of floor that is not drawn.
@@ -214,9 +214,8 @@ impl WalkGraph<'_> {
     fn holders(&self) -> impl Iterator<Item = ZoneId> {
         let things = self.level.things.iter().zip(&self.spots);
         things.filter(|(thing, _)| thing.kind != Kind::Monster).filter_map(|(thing, spots)| {
-            let distance = |id: &NodeId| self.field.feet(*id).distance(thing.position);
             let reached = spots.iter().map(|spot| spot.node).filter(|&id| self.is_reached(id));
-            self.zones.of(reached.min_by(|a, b| distance(a).total_cmp(&distance(b)))?)
+            self.zones.of(nearest(&self.field, reached, thing.position)?)
         })
     }
 }

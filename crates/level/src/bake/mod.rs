@@ -17,7 +17,7 @@ use crate::{
     BakeError, Kind, Level, WalkGraph, WalkOptions,
     field::NodeId,
     mesh::{Label, Mesh},
-    walk::floor_near,
+    walk::{floor_near, nearest},
 };
 
 /// A finished map.
@@ -93,7 +93,6 @@ impl WalkGraph<'_> {
     fn place(&self, index: usize, mut marker: Marker, ids: &[Option<String>]) -> Option<Marker> {
         let (field, thing) = (&self.field, &self.level.things[index]);
         let secret_at = |id: NodeId| self.secrets[self.zones.of(id)?];
-        let distance = |id: &NodeId| field.feet(*id).distance(marker.position);
         let nodes: Vec<NodeId> = match thing.kind {
             Kind::Lift | Kind::Train => self
                 .edges
@@ -103,10 +102,7 @@ impl WalkGraph<'_> {
                 .collect(),
             _ => self.spots[index].iter().map(|spot| spot.node).collect(),
         };
-        let nearest = nodes
-            .into_iter()
-            .filter(|&id| self.is_reached(id))
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let nearest = nearest(field, nodes.into_iter().filter(|&id| self.is_reached(id)), marker.position);
         let secret = match thing.kind {
             Kind::Lift | Kind::Train => {
                 marker.position = field.feet(nearest?);

@@ -68,8 +68,8 @@ impl Field {
             let face =
                 |(batch, source): (u32, Source)| Face::new(source, &batches[batch as usize], &grid, upright);
             let mut faces = Vec::from_iter(sources.into_iter().map(face));
-            // This leaves little to sort in each column.
-            faces.sort_by_cached_key(|face| floor(face.span(1).0 * 64.0));
+            // From the lowest up leaves little to sort in each column.
+            faces.sort_by_cached_key(|face| (!face.is_fixed(), floor(face.span(1).0 * 64.0)));
             let tile = plan.build(at, &faces)?;
             let (field, waiting) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
             waiting.insert(index, tile);

@@ -6,10 +6,10 @@ use glam::IVec2;
 use rustc_hash::FxHashMap;
 
 use super::{
-    FIXED, Node, NodeId, Rim, RimKind,
+    Node, NodeId, Rim, RimKind,
     packed::{Form, Gap, Packed},
     store::{BLOCK, Block, PAGE, Row, Rows, Side, Store},
-    tile::{Draft, TILE, margin},
+    tile::{Draft, TILE},
 };
 
 /// A tile while it is packed.
@@ -27,7 +27,7 @@ struct Packer<'a> {
 impl Draft<'_> {
     /// Cuts the margin away, and packs the rest. The error is the first cell of a row that no page would hold.
     pub fn finish(&self, rims: &[Rim]) -> Result<Store, IVec2> {
-        let corner = self.corner + margin(self.walker);
+        let corner = self.inner;
         let columns = |z: i32| self.index(corner + IVec2::Y * z)..self.index(corner + IVec2::new(TILE, z));
         let ids = |z: i32| self.first[columns(z).start]..self.first[columns(z).end];
         let page = Block { corner, tile: 0, gaps: 0, forms: 0, rims: 0 };
@@ -91,7 +91,12 @@ impl Packer<'_> {
     fn add_row(&mut self, columns: Range<usize>, above: Option<Row>) -> Row {
         let (draft, first) = (self.draft, self.done.nodes.len() as NodeId);
         let above = above.filter(|row| row.first as usize >= self.first);
-        draft.runs(columns.clone()).for_each(|run| self.add_run(run.start - columns.start, run, above));
+        let above = above.map(|row| (row.first as usize, self.done.layouts[row.layout as usize]));
+        for (x, column) in columns.clone().enumerate() {
+            let above =
+                above.as_ref().map_or(usize::MAX / 2, |(first, layout)| first + usize::from(layout[x]));
+            self.add_column(column, x > 0 && draft.plain[column], above);
+        }
         let starts = &draft.first[columns.start..=columns.end];
         let layout = std::array::from_fn(|x| (starts[x] - starts[0]) as u16);
         if self.done.layouts.last() != Some(&layout) {
@@ -100,54 +105,53 @@ impl Packer<'_> {
         Row { first, layout: self.done.layouts.len() as u32 - 1 }
     }
 
-    /// Adds a run of columns, the first of which is `x` along its row.
-    fn add_run(&mut self, x: usize, run: Range<usize>, above: Option<Row>) {
-        let (draft, first) = (self.draft, self.draft.ids(run.start));
-        let (layers, room) =
-            (first.len(), |node: &Node| (node.footing, node.liquid, node.nudge, node.pinched));
-        for along in (0..run.len()).filter(|_| layers > 0) {
-            for layer in 0..layers {
-                let (id, nodes) = (first.start + along * layers + layer, &mut self.done.nodes);
-                if along > 0 && room(&draft.nodes[id]) == room(&draft.nodes[id - layers]) {
-                    nodes.push(nodes[nodes.len() - layers].repeated());
-                    continue;
-                }
-                let before = nodes.len().checked_sub(layers).filter(|&before| before >= self.first);
-                let above = above.map(|row| {
-                    row.first as usize
-                        + usize::from(self.done.layouts[row.layout as usize][x + along])
-                        + layer
-                });
-                let likely = [above, before]
-                    .map(|near| near.and_then(|near| nodes.get(near)).map_or(0, |near| near.gap));
-                let gap = self.gap(id, layer == 0, likely);
-                self.done.nodes.push(Packed::new(&draft.nodes[id], gap));
-            }
+    /// `above` is the first node of the same column in the row before.
+    #[inline(always)]
+    fn add_column(&mut self, column: usize, is_plain: bool, above: usize) {
+        let (draft, ids) = (self.draft, self.draft.ids(column));
+        let room = |node: &Node| (node.footing, node.liquid, node.nudge, node.pinched);
+        for (layer, node) in draft.nodes[ids.clone()].iter().enumerate() {
+            let (id, nodes) = (ids.start + layer, &self.done.nodes[self.first..]);
+            let before = nodes.get(nodes.len().wrapping_sub(ids.len())).copied().unwrap_or_default();
+            let packed = if is_plain && room(node) == room(&draft.nodes[id - ids.len()]) {
+                before.repeated()
+            } else {
+                let base = (layer == 0)
+                    .then(|| draft.raster.column(column).iter().find(|part| part.face < draft.fixed))
+                    .flatten();
+                let form = Form::new(node, draft.links[id], base.map_or(0.0, |base| node.y - base.low));
+                let above = self.done.nodes.get(above + layer).map_or(0, |above| above.gap);
+                Packed::new(node, self.gap(Gap::new(node), &form, [above, before.gap]))
+            };
+            self.done.nodes.push(packed);
         }
     }
 
-    /// The gap of one of the draft's nodes. Only the `likely` ones are shared, which is nearly all that could be.
-    fn gap(&mut self, id: usize, is_lowest: bool, likely: [u16; 2]) -> u16 {
-        let (draft, node) = (self.draft, &self.draft.nodes[id]);
-        let base = if is_lowest { draft.fragments(node.cell, FIXED).next() } else { None };
-        let form = Form::new(node, draft.links[id], base.map_or(0.0, |(base, _)| node.y - base.low));
-        let [gaps, forms] = [self.page.gaps, self.page.forms].map(|first| first as usize);
-        let mut known = None;
-        for index in likely {
-            let gap = self.done.gaps[gaps + usize::from(index)];
-            if known == Some(gap.form) || self.done.forms[forms + usize::from(gap.form)] == form {
-                if gap.suits(node) {
-                    return index;
-                }
-                known = Some(gap.form);
-            }
+    /// The place of a gap of a form. Only the `likely` ones are shared, which is nearly all that could be.
+    #[inline(always)]
+    fn gap(&mut self, mut gap: Gap, form: &Form, likely: [u16; 2]) -> u16 {
+        let (gaps, forms) =
+            (&self.done.gaps[self.page.gaps as usize..], &self.done.forms[self.page.forms as usize..]);
+        let ([above, before], counts) =
+            (likely.map(|index| gaps[usize::from(index)]), [gaps.len(), forms.len()]);
+        let is_above = forms[usize::from(above.form)] == *form;
+        if is_above && above.suits(&gap, form) {
+            return likely[0];
         }
-        let add = || {
-            self.done.forms.push(form);
-            (self.done.forms.len() - 1 - forms) as u16
+        let is_before =
+            if before.form == above.form { is_above } else { forms[usize::from(before.form)] == *form };
+        if is_before && before.suits(&gap, form) {
+            return likely[1];
+        }
+        gap.form = match (is_above, is_before) {
+            (true, _) => above.form,
+            (_, true) => before.form,
+            _ => *self.forms.entry(*form).or_insert_with(|| {
+                self.done.forms.push(*form);
+                counts[1] as u16
+            }),
         };
-        let form = known.unwrap_or_else(|| *self.forms.entry(form).or_insert_with(add));
-        self.done.gaps.push(Gap::new(node, form));
-        (self.done.gaps.len() - 1 - gaps) as u16
+        self.done.gaps.push(gap);
+        counts[0] as u16
     }
 }

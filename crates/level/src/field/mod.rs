@@ -14,6 +14,7 @@ mod raster;
 mod rim;
 mod room;
 mod solids;
+mod sounder;
 mod store;
 mod tile;
 
@@ -27,16 +28,12 @@ pub use self::{
     face::Part,
     grid::{Grid, cell_of, square},
     node::{ANKLE, FIXED, Footing, Liquid, NONE, Node, NodeId, Pose, SIDES, SLACK},
-    polygon::Polygon,
+    polygon::{Polygon, greater, lesser},
     raster::add_up,
     rim::{Rim, RimKind, Segment},
+    sounder::Sounder,
 };
-use self::{
-    packed::{NO_LAYER, Packed},
-    solids::Solids,
-    store::{Rows, Store},
-    tile::TILE,
-};
+use self::{packed::NO_LAYER, solids::Solids, store::Store, tile::TILE};
 use crate::{Bounds, Walker};
 
 /// Every place in a level where the walker fits.
@@ -100,16 +97,6 @@ impl Field {
     #[inline]
     pub fn column(&self, cell: IVec2) -> Range<NodeId> {
         self.tile_at(cell).map_or(0..0, |tile| self.column_in(tile, cell))
-    }
-
-    /// The same, each with what it is.
-    #[inline(always)]
-    pub fn nodes_at(&self, cell: IVec2) -> impl Iterator<Item = (NodeId, Node)> + Clone {
-        self.column(cell).map(move |id| (id, Node { cell, ..self.node(id) }))
-    }
-
-    pub fn sounder(&self) -> Sounder<'_> {
-        Sounder { field: self, tile: IVec2::MAX, rows: None }
     }
 
     /// The nodes of the columns under a box, in order.
@@ -179,38 +166,5 @@ impl Field {
     /// The area of one cell, in m².
     pub fn cell_area(&self) -> f32 {
         self.grid.cell * self.grid.cell
-    }
-}
-
-/// Measures the room in columns, most of which are in the same tile as the last.
-pub struct Sounder<'a> {
-    field: &'a Field,
-    tile: IVec2,
-    rows: Option<&'a Rows>,
-}
-
-impl Sounder<'_> {
-    /// The heights of the fixed floor that is at or under a height, and of the ceiling over that floor.
-    #[inline(always)]
-    pub fn gap(&mut self, cell: IVec2, height: f32) -> (f32, f32) {
-        let (store, tile) = (&self.field.store, cell >> TILE.ilog2());
-        if std::mem::replace(&mut self.tile, tile) != tile {
-            self.rows = self.field.tile_at(cell).map(|tile| &store.tiles[tile]);
-        }
-        let Range { start, end } = self.rows.map_or(0..0, |rows| store.column(rows, cell));
-        let mut fixed = store.nodes[start as usize..end as usize].iter().take_while(|node| node.is_fixed());
-        let Some(&lowest) = fixed.next() else { return (f32::NEG_INFINITY, f32::INFINITY) };
-        let block = store.block(start);
-        let floor = |node: Packed| {
-            let gap = store.gap(block, node);
-            (gap.y(store.form(block, gap), cell), gap)
-        };
-        let lowest @ (y, gap) = floor(lowest);
-        if y > height {
-            return (f32::NEG_INFINITY, y - store.form(block, gap).depth());
-        }
-        let (y, gap) =
-            fixed.map(|&node| floor(node)).take_while(|&(y, _)| y <= height).last().unwrap_or(lowest);
-        (y, gap.ceiling(y))
     }
 }

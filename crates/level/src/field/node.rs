@@ -98,8 +98,8 @@ impl Node {
     /// Whether the two are within a step of each other, with headroom between.
     pub fn joins(&self, next: &Self, across: Vec2, walker: &Walker) -> bool {
         let (step, height) = (walker.step + SLACK, walker.height - SLACK);
-        ((next.y - self.y).abs() <= step || self.rise_to(next, across).abs() <= step)
+        next.ceiling - self.y >= height
             && self.ceiling - next.y >= height
-            && next.ceiling - self.y >= height
+            && ((next.y - self.y).abs() <= step || self.rise_to(next, across).abs() <= step)
     }
 }

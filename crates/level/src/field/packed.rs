@@ -72,17 +72,17 @@ pub struct Gap {
 }
 
 impl Gap {
-    pub fn new(node: &Node, form: u16) -> Self {
+    /// Its form is left to be set.
+    pub fn new(node: &Node) -> Self {
         let headroom = (((node.ceiling - node.y) * FINE_PARTS + 0.5) as u16).min(SKY - 1);
         let base = node.y - rise(node.footing, node.slope, node.cell);
-        Self { base, form, headroom: if node.ceiling == f32::INFINITY { SKY } else { headroom } }
+        Self { base, form: 0, headroom: if node.ceiling == f32::INFINITY { SKY } else { headroom } }
     }
 
-    /// Whether it will do for a node of its form.
-    pub fn suits(&self, node: &Node) -> bool {
-        let own = Self::new(node, self.form);
-        let slack = if own.base == node.y { 0.0 } else { SAME_PLANE };
-        own.headroom == self.headroom && (own.base - self.base).abs() <= slack
+    /// Whether it will do for another of its form.
+    pub fn suits(&self, other: &Self, form: &Form) -> bool {
+        let slack = if form.is_level() { 0.0 } else { SAME_PLANE };
+        self.headroom == other.headroom && (self.base - other.base).abs() <= slack
     }
 
     #[inline(always)]
@@ -102,7 +102,9 @@ fn rise(footing: Footing, slope: Vec2, cell: IVec2) -> f32 {
     if footing >= Footing::Cramped { slope.dot((cell & (TILE - 1)).as_vec2()) } else { 0.0 }
 }
 
+/// With no gaps between its fields, it is compared many bytes at a time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(C)]
 pub struct Form {
     slope: [u32; 2],
     /// The node that is one step away, in the column on each side.
@@ -138,6 +140,11 @@ impl Form {
     #[inline(always)]
     fn slope(&self) -> Vec2 {
         Vec2::new(f32::from_bits(self.slope[0]), f32::from_bits(self.slope[1]))
+    }
+
+    /// Whether all the nodes of each of its gaps are at one height.
+    pub fn is_level(&self) -> bool {
+        self.footing < Footing::Cramped || self.slope == [0; 2]
     }
 
     pub fn depth(&self) -> f32 {

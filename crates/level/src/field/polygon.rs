@@ -12,9 +12,17 @@ pub fn span(points: &[Vec3], axis: usize) -> Span {
     points.iter().map(|point| point[axis]).fold(EMPTY, widened)
 }
 
-/// `f32::min` and `max` spend instructions on NaN, which levels are free of.
 pub fn widened((low, high): Span, value: f32) -> Span {
-    (if value < low { value } else { low }, if value > high { value } else { high })
+    (lesser(value, low), greater(value, high))
+}
+
+/// `f32::min` spends instructions on NaN, which levels are free of.
+pub fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+pub fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }
 
 /// Each corner with the one before it.

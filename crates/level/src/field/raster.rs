@@ -7,7 +7,7 @@ use glam::{IVec2, Vec3};
 use super::{
     face::Face,
     grid::floor,
-    polygon::{EMPTY, Polygon, Span, sides, span, widened},
+    polygon::{EMPTY, Polygon, Span, greater, sides, span, widened},
 };
 
 /// The heights that one face takes up in one column.
@@ -72,29 +72,35 @@ impl Raster {
                 }
             }
         }
-        Self::sorted(&runs, side as usize)
+        Self::sorted(runs, side as usize)
     }
 
-    fn sorted(runs: &[Run], side: usize) -> Self {
+    fn sorted(mut runs: Vec<Run>, side: usize) -> Self {
         let mut stretches = vec![0_u32; side * side + 1];
         let ends = runs.iter().flat_map(|&([first, last], _)| [first as usize, last as usize + 1]);
         ends.chain((0..side).map(|row| row * side)).for_each(|column| stretches[column] = 1);
         stretches[0] = 0;
         let count = add_up(&mut stretches) as usize + 1;
-        let covered = |[first, last]: [u32; 2]| {
-            stretches[first as usize] as usize..stretches[last as usize] as usize + 1
-        };
+        // How many more begin than end at each stretch, then how many are in it, and then how many are up to it.
         let mut first = vec![0_u32; count + 1];
-        runs.iter().for_each(|run| first[covered(run.0)].iter_mut().for_each(|count| *count += 1));
+        for (ends, _) in &mut runs {
+            *ends = [stretches[ends[0] as usize], stretches[ends[1] as usize] + 1];
+            first[ends[0] as usize] = first[ends[0] as usize].wrapping_add(1);
+            first[ends[1] as usize] = first[ends[1] as usize].wrapping_sub(1);
+        }
+        add_up(&mut first);
         let mut fragments = vec![Fragment::default(); add_up(&mut first) as usize];
-        for &(columns, fragment) in runs.iter().rev() {
-            for place in &mut first[covered(columns)] {
+        for &([from, to], fragment) in runs.iter().rev() {
+            for place in &mut first[from as usize..to as usize] {
                 *place -= 1;
                 fragments[*place as usize] = fragment;
             }
         }
         for ends in first.windows(2).filter(|ends| ends[1] > ends[0] + 1) {
-            fragments[ends[0] as usize..ends[1] as usize].sort_unstable_by(|a, b| a.low.total_cmp(&b.low));
+            let column = &mut fragments[ends[0] as usize..ends[1] as usize];
+            if !column.is_sorted_by(|a, b| a.low <= b.low) {
+                column.sort_unstable_by(|a, b| a.low.total_cmp(&b.low));
+            }
         }
         Self { stretches, first, fragments }
     }
@@ -138,7 +144,7 @@ impl Line {
         for (a, b) in sides(outline).filter(|(a, b)| a[along] != b[along]) {
             let (a, b) = if a[along] < b[along] { (a, b) } else { (b, a) };
             let (first, last) = self.cells((a[along], b[along]));
-            let rise = (b[across] - a[across]) / (b[along] - a[along]).max(1e-9);
+            let rise = (b[across] - a[across]) / greater(b[along] - a[along], 1e-9);
             let at = |x: f32| if x >= b[along] { b[across] } else { a[across] + rise * (x - a[along]) };
             let mut before = if first as f32 <= a[along] { a[across] } else { at(first as f32) };
             for cell in first..last + 1 {
@@ -156,7 +162,7 @@ impl Line {
 /// Turns counts into running totals, and returns the last.
 pub fn add_up(counts: &mut [u32]) -> u32 {
     counts.iter_mut().fold(0, |total, count| {
-        *count += total;
+        *count = count.wrapping_add(total);
         *count
     })
 }

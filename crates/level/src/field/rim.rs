@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{
     Node, NodeId, SIDES, SLACK,
-    polygon::{Polygon, sides},
+    polygon::{Polygon, greater, lesser, sides},
     room::Wall,
-    tile::{Draft, wall_reach},
+    tile::{Draft, TILE},
 };
 
 /// A smaller difference in height is not drawn as a step, in metres.
@@ -19,7 +19,8 @@ pub struct Segment(pub Vec2, pub Vec2);
 impl Segment {
     pub fn nearest(&self, point: Vec2) -> Vec2 {
         let along = self.1 - self.0;
-        self.0 + along * ((point - self.0).dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0)
+        self.0
+            + along * ((point - self.0).dot(along) / greater(along.length_squared(), 1e-12)).clamp(0.0, 1.0)
     }
 
     pub fn direction(&self) -> Vec2 {
@@ -50,36 +51,39 @@ impl Draft<'_> {
     /// The rims in the order of their nodes, and the walls that they are at.
     pub fn rims(&self) -> (Vec<Rim>, Vec<Wall>) {
         let (mut rims, mut walls, side) = (Vec::new(), Vec::new(), self.side as usize);
-        for run in (1..side - 1).flat_map(|z| self.runs(z * side + 1..z * side + side - 1)) {
-            for column in run {
-                let mut is_even = true;
-                for id in self.ids(column).filter(|&id| self.nodes[id].is_floor()) {
-                    for side in 0..4 {
-                        let next = self.next(id, side).filter(|&next| self.nodes[next].is_floor());
-                        if next.is_none_or(|next| self.is_lower(next, id)) {
-                            is_even = false;
-                            rims.extend(self.rim(id, side, next, &mut walls));
-                        }
+        let mut is_even = false;
+        for column in (1..side - 1).flat_map(|z| z * side + 1..z * side + side - 1) {
+            if is_even && self.plain[column] {
+                continue;
+            }
+            is_even = true;
+            for id in self.ids(column).filter(|&id| self.nodes[id].is_floor()) {
+                let mut look = |side: usize| {
+                    let next = self.next(column, id, side).filter(|&next| self.nodes[next].is_floor());
+                    if next.is_none_or(|next| self.is_lower(next, id)) {
+                        is_even = false;
+                        rims.extend(self.rim(id, side, next, &mut walls));
                     }
-                }
-                if is_even {
-                    break;
-                }
+                };
+                [0, 1, 2, 3].into_iter().for_each(&mut look);
             }
         }
         (rims, walls)
     }
 
-    /// The rim on a side where the floor ends, or goes on to a `lower` node.
+    /// The rim on a side where the floor ends, or goes on to a `lower` node. In the margin, only walls matter.
+    #[inline(never)]
     fn rim(&self, id: usize, side: usize, lower: Option<usize>, walls: &mut Vec<Wall>) -> Option<Rim> {
         let node = &self.nodes[id];
+        let is_kept = (node.cell - self.inner).as_uvec2().max_element() < TILE as u32;
+        let ledge = || is_kept.then(|| self.ledge(node, side)).flatten();
         let (kind, segment) = if let Some(lower) = lower {
-            (self.steps_down(id, lower, side).then_some(RimKind::Step)?, self.ledge(node, side)?)
+            (self.steps_down(id, lower, side).then_some(RimKind::Step)?, ledge()?)
         } else if let Some(wall) = self.wall(node, side) {
-            wall.add_to(walls, wall_reach(self.walker));
+            wall.add_to(walls, self.reach);
             (RimKind::Wall, wall.segment)
         } else {
-            (RimKind::Ledge, self.ledge(node, side)?)
+            (RimKind::Ledge, ledge()?)
         };
         Some(Rim { node: id as NodeId, side: side as u8, kind, segment })
     }
@@ -91,7 +95,9 @@ impl Draft<'_> {
     /// Whether the floor drops from a node to a lower one and stays down, as it does not on a slope or at a groove.
     fn steps_down(&self, id: usize, lower: usize, side: usize) -> bool {
         self.nodes[id].rise_to(&self.nodes[lower], SIDES[side].as_vec2()) <= -LEAST_STEP
-            && self.next(lower, side).is_none_or(|beyond| self.is_lower(beyond, id))
+            && self
+                .next(self.index(self.nodes[lower].cell), lower, side)
+                .is_none_or(|beyond| self.is_lower(beyond, id))
     }
 
     fn wall(&self, node: &Node, side: usize) -> Option<Wall> {
@@ -100,8 +106,14 @@ impl Draft<'_> {
         let (mut low, mut high) = (f32::MAX, f32::MIN);
         for (fragment, face) in self.fragments(node.cell + SIDES[side], node.pose) {
             if fragment.high > knee && fragment.low < head {
-                (low, high) = (low.min(fragment.low), high.max(fragment.high));
-                nearest.offer(Polygon::slab(face.outline(), 1, knee, head).points());
+                (low, high) = (lesser(fragment.low, low), greater(fragment.high, high));
+                match face.outline() {
+                    [a, _, c, _] if face.is_even && !face.is_gentle => {
+                        nearest.offer_one(Segment(a.xz(), c.xz()))
+                    }
+                    outline if face.is_even => nearest.offer(outline),
+                    outline => nearest.offer(Polygon::slab(outline, 1, knee, head).points()),
+                }
             }
         }
         // Past these, it is in the way of every floor within a step. So more walls are the same as each other.
@@ -135,17 +147,19 @@ impl Nearest {
     }
 
     fn offer(&mut self, outline: &[Vec3]) {
-        for (a, b) in sides(outline) {
-            let segment = Segment(a.xz(), b.xz());
-            let offset = segment.nearest(self.point) - self.point;
-            if self.best.is_some_and(|(best, _)| offset.length_squared() * 0.95 > best * best) {
-                continue;
-            }
-            // Of edges that share the nearest corner, the one that faces the point wins.
-            let score = offset.length() - 0.02 * segment.direction().perp_dot(offset).abs();
-            if self.best.is_none_or(|(best, _)| score < best) {
-                self.best = Some((score, segment));
-            }
+        sides(outline).for_each(|(a, b)| self.offer_one(Segment(a.xz(), b.xz())));
+    }
+
+    #[inline(always)]
+    fn offer_one(&mut self, segment: Segment) {
+        let offset = segment.nearest(self.point) - self.point;
+        if self.best.is_some_and(|(best, _)| offset.length_squared() * 0.95 > best * best) {
+            return;
+        }
+        // Of edges that share the nearest corner, the one that faces the point wins.
+        let score = offset.length() - 0.02 * segment.direction().perp_dot(offset).abs();
+        if self.best.is_none_or(|(best, _)| score < best) {
+            self.best = Some((score, segment));
         }
     }
 }

@@ -6,9 +6,9 @@
 use glam::{IVec2, Vec2};
 
 use super::{
-    Footing, NONE, Node, Pose, SLACK,
+    Footing, NONE, Pose, SLACK,
     rim::Segment,
-    tile::{Draft, TILE, margin, wall_reach},
+    tile::{Draft, TILE},
 };
 
 /// How far from the middle of its cell the walker may stand, in cells: just past the corner.
@@ -29,39 +29,49 @@ pub struct Wall {
     pub segment: Segment,
 }
 
+/// The walls that each node's body could touch, as lists.
+struct Touches {
+    /// Those that have any.
+    nodes: Vec<u32>,
+    /// Each node's latest entry.
+    latest: Vec<u32>,
+    /// Each is a wall and the entry before.
+    entries: Vec<(u32, u32)>,
+}
+
 impl Draft<'_> {
     /// Marks the nodes and links that are too near walls.
     pub fn make_room(&mut self, walls: &[Wall]) {
         if walls.is_empty() {
             return;
         }
-        let (radius, (latest, touches)) =
-            ((self.walker.radius - SLACK) / self.walker.cell, self.touches(walls));
-        let beside_walls = || latest.iter().enumerate().filter(|&(_, &latest)| latest != NONE);
-        let mut near = Vec::new();
-        let gather = |near: &mut Vec<Segment>, latest: u32| {
-            let own = std::iter::successors(touches.get(latest as usize), |(_, before)| {
-                touches.get(*before as usize)
-            });
+        let (radius, mut near) = ((self.walker.radius - SLACK) / self.walker.cell, Vec::new());
+        let Touches { mut nodes, latest, entries } = self.touches(walls);
+        let gather = |near: &mut Vec<Segment>, id: u32| {
+            let mut entry = latest[id as usize];
             near.clear();
-            near.extend(own.map(|&(wall, _)| walls[wall as usize].segment));
+            while let Some(&(wall, before)) = entries.get(entry as usize) {
+                near.push(walls[wall as usize].segment);
+                entry = before;
+            }
         };
-        for (id, &latest) in beside_walls() {
-            let node = &mut self.nodes[id];
-            gather(&mut near, latest);
+        nodes.retain(|&id| {
+            let node = &mut self.nodes[id as usize];
+            gather(&mut near, id);
             match stance(node.middle(), &near, radius) {
                 Some(at) => node.nudge = ((at - node.middle()) * 100.0).to_array().map(|x| x as i8),
                 None => node.footing = Footing::Cramped,
             }
-        }
-        for (id, &latest) in beside_walls() {
-            let node = self.nodes[id];
-            if node.footing == Footing::Cramped {
-                continue;
-            }
-            gather(&mut near, latest);
+            node.footing == Footing::Free
+        });
+        for id in nodes {
+            gather(&mut near, id);
+            let (node, id) = (self.nodes[id as usize], id as usize);
             for side in 0..2 {
-                let Some(next) = self.next(id, side).map(|next| &self.nodes[next]) else { continue };
+                let Some(next) = self.next(self.index(node.cell), id, side).map(|next| &self.nodes[next])
+                else {
+                    continue;
+                };
                 if next.footing == Footing::Free && !passes(node.stance(), next.stance(), &near, radius) {
                     self.nodes[id].pinched |= 1 << side;
                 }
@@ -69,33 +79,32 @@ impl Draft<'_> {
         }
     }
 
-    /// The walls that each node's body could touch, as lists: each node's latest entry, and for each entry
-    /// its wall and the entry before.
-    fn touches(&self, walls: &[Wall]) -> (Vec<u32>, Vec<(u32, u32)>) {
-        let (walker, reach, inner) =
-            (self.walker, wall_reach(self.walker), self.corner + margin(self.walker));
-        let (mut latest, mut touches) = (vec![NONE; self.nodes.len()], Vec::new());
-        for (index, wall) in walls.iter().enumerate() {
-            let (from, to) = ((wall.cells[0] - reach).max(inner), (wall.cells[1] + reach).min(inner + TILE));
-            let is_beside = |node: &Node| {
-                (wall.floor - node.y).abs() <= walker.step + SLACK
-                    && node.is_floor()
-                    && wall.pose == node.pose
-                    && wall.high > node.y + walker.step + SLACK
-                    && wall.low < node.y + walker.height - SLACK
-            };
-            for z in (from.y..=to.y).filter(|_| from.x <= to.x) {
+    fn touches(&self, walls: &[Wall]) -> Touches {
+        let (step, height) = (self.walker.step + SLACK, self.walker.height - SLACK);
+        let (mut nodes, mut latest, mut entries) = (Vec::new(), vec![NONE; self.nodes.len()], Vec::new());
+        for (wall, index) in walls.iter().zip(0..) {
+            let from = (wall.cells[0] - self.reach).max(self.inner);
+            let to = (wall.cells[1] + self.reach).min(self.inner + TILE);
+            let (lowest, highest) =
+                ((wall.floor - step).max(wall.low - height), (wall.floor + step).min(wall.high - step));
+            for z in (from.y..to.y + 1).filter(|_| from.x <= to.x) {
                 let row = self.column(from.with_y(z)).start..self.column(to.with_y(z)).end;
-                for (node, latest) in self.nodes[row.clone()].iter().zip(&mut latest[row]) {
-                    let is_known = |&(other, _): &(u32, u32)| walls[other as usize].segment == wall.segment;
-                    if is_beside(node) && !touches.get(*latest as usize).is_some_and(is_known) {
-                        touches.push((index as u32, *latest));
-                        *latest = touches.len() as u32 - 1;
+                for ((node, latest), id) in
+                    self.nodes[row.clone()].iter().zip(&mut latest[row.clone()]).zip(row)
+                {
+                    if node.y < lowest || node.y > highest || !node.is_floor() || node.pose != wall.pose {
+                        continue;
                     }
+                    match entries.get(*latest as usize) {
+                        Some(&(other, _)) if walls[other as usize].segment == wall.segment => continue,
+                        Some(_) => {}
+                        None => nodes.push(id as u32),
+                    }
+                    entries.push((index, std::mem::replace(latest, entries.len() as u32)));
                 }
             }
         }
-        (latest, touches)
+        Touches { nodes, latest, entries }
     }
 }
 
@@ -116,8 +125,9 @@ impl Wall {
 /// The way out from the nearest wall, and how far the body is into it.
 fn intrusion(point: Vec2, walls: &[Segment], radius: f32) -> Option<(Vec2, f32)> {
     let offsets = walls.iter().map(|wall| point - wall.nearest(point));
-    let offset = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
-    (offset.length() < radius).then(|| (offset.normalize_or_zero(), radius - offset.length()))
+    let offset = offsets.reduce(|a, b| if b.length_squared() < a.length_squared() { b } else { a })?;
+    (offset.length_squared() < radius * radius)
+        .then(|| (offset.normalize_or_zero(), radius - offset.length()))
 }
 
 /// Moves a point until the body is clear, by no more than [`NUDGE`].

@@ -5,10 +5,10 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::{
-    FIXED, Field, NodeId, Pose, SLACK,
+    Field, NodeId, Pose, SLACK,
     raster::Fragment,
     square,
-    tile::{Draft, TILE, margin, wall_reach},
+    tile::{Draft, TILE},
 };
 
 /// The heights that a mover takes up at one pose, in some columns of a row.
@@ -31,7 +31,7 @@ pub struct Solids {
 }
 
 impl Solids {
-    fn is_near(&self, cell: IVec2) -> bool {
+    pub fn is_near(&self, cell: IVec2) -> bool {
         let within = cell & (TILE - 1);
         self.near.get(within.y as usize).is_some_and(|row| row >> within.x & 1 != 0)
     }
@@ -40,16 +40,18 @@ impl Solids {
 impl Draft<'_> {
     /// The poses of the movers in a column, in order.
     pub fn poses(&self, cell: IVec2) -> SmallVec<[Pose; 8]> {
-        let all = self.raster.column(self.index(cell)).iter().map(|part| self.faces[part.face as usize].pose);
-        let mut poses: SmallVec<_> = all.filter(|&pose| pose != FIXED).collect();
-        poses.sort_unstable();
-        poses.dedup();
+        let mut poses = SmallVec::new();
+        for part in self.raster.column(self.index(cell)).iter().filter(|part| part.face >= self.fixed) {
+            let pose = self.faces[part.face as usize].pose;
+            if let Err(place) = poses.binary_search(&pose) {
+                poses.insert(place, pose);
+            }
+        }
         poses
     }
 
     pub fn solids(&self) -> Solids {
-        let (all, reach, inner) =
-            (self.runs_of_solids(), wall_reach(self.walker), self.corner + margin(self.walker));
+        let (all, reach, inner) = (self.runs_of_solids(), self.reach, self.inner);
         let mut near = vec![0; TILE as usize];
         for solid in &all {
             let from = (solid.first - reach - inner).max(IVec2::ZERO);

@@ -7,6 +7,7 @@ use glam::{IVec2, Vec3};
 use super::{
     ANKLE, FIXED, Footing, Grid, Liquid, Node, Pose, SIDES, SLACK,
     face::Face,
+    lesser,
     packed::{Layer, NO_LAYER},
     raster::{Fragment, Raster},
     solids::Solids,
@@ -29,10 +30,16 @@ pub struct Plan<'a> {
 /// A tile and its margin, while it is worked on.
 pub struct Draft<'a> {
     pub faces: &'a [Face],
+    /// How many of those never move. They come first.
+    pub fixed: u32,
     pub walker: &'a Walker,
     pub raster: Raster,
     pub corner: IVec2,
     pub side: i32,
+    /// The first cell of the tile itself.
+    pub inner: IVec2,
+    /// How many cells away a wall can bear on where the walker stands.
+    pub reach: i32,
     pub nodes: Vec<Node>,
     /// For each node, the layer of the one of the same pose that is one step away on each side.
     pub links: Vec<[Layer; 4]>,
@@ -41,11 +48,10 @@ pub struct Draft<'a> {
     /// Whether each column's nodes began as copies of those of the column before. Most did, and need no new work.
     repeats: Vec<bool>,
     /// Whether it and the four beside it all repeat, so that its links are those of the column before.
-    plain: Vec<bool>,
+    pub plain: Vec<bool>,
 }
 
-/// How many cells away a wall can bear on where the walker stands.
-pub fn wall_reach(walker: &Walker) -> i32 {
+fn wall_reach(walker: &Walker) -> i32 {
     (walker.radius / walker.cell + 0.75).ceil() as i32
 }
 
@@ -54,7 +60,7 @@ pub fn margin(walker: &Walker) -> i32 {
 }
 
 impl Plan<'_> {
-    /// Builds a tile from the faces that touch it. The error is the first cell of a row with too many nodes.
+    /// Builds a tile from the faces that touch it, fixed ones first. The error is the first cell of a row with too many nodes.
     pub fn build(&self, tile: IVec2, faces: &[Face]) -> Result<(Store, Solids), IVec2> {
         let (walker, kept) = (&self.walker, self.kept);
         let margin = margin(walker);
@@ -63,8 +69,24 @@ impl Plan<'_> {
         let columns = (side * side) as usize;
         let (nodes, links, repeats) = (Vec::with_capacity(2 * columns), Vec::new(), vec![false; columns]);
         let (first, plain) = (Vec::with_capacity(columns + 1), vec![false; columns]);
-        let mut draft = Draft { faces, walker, raster, corner, side, nodes, links, first, repeats, plain };
-        let has_movers = faces.iter().any(|face| !face.is_fixed());
+        let (inner, reach) = (tile * TILE, wall_reach(walker));
+        let fixed = faces.partition_point(Face::is_fixed) as u32;
+        let mut draft = Draft {
+            faces,
+            fixed,
+            walker,
+            raster,
+            corner,
+            side,
+            inner,
+            reach,
+            nodes,
+            links,
+            first,
+            repeats,
+            plain,
+        };
+        let has_movers = faces.len() > fixed as usize;
         for (row, z) in (corner.y..corner.y + side).enumerate() {
             let column = |x: i32| row * side as usize + (x - corner.x) as usize;
             let (mut x, end) = (corner.x, (corner.x + side).min(kept[1].x.saturating_add(1)));
@@ -86,18 +108,10 @@ impl Plan<'_> {
     }
 }
 
-/// Cuts a range of columns before each that does not go on from the last.
-fn runs(goes_on: &[bool], Range { mut start, end }: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    goes_on[start..end].chunk_by(|_, next| *next).map(move |run| {
-        start += run.len();
-        start - run.len()..start
-    })
-}
-
 /// Faces too close above each other for the walker to fit between.
-struct Pile {
-    top: Fragment,
-    floor: Option<Fragment>,
+struct Pile<'a> {
+    top: (&'a Fragment, &'a Face),
+    floor: Option<(&'a Fragment, &'a Face)>,
 }
 
 impl Draft<'_> {
@@ -115,15 +129,12 @@ impl Draft<'_> {
         self.ids(self.index(cell))
     }
 
-    /// The node that is one step away on a side.
-    pub fn next(&self, id: usize, side: usize) -> Option<usize> {
+    /// The node that is one step away on a side, from one in a column.
+    #[inline(always)]
+    pub fn next(&self, column: usize, id: usize, side: usize) -> Option<usize> {
         let layer = Some(self.links[id][side]).filter(|&layer| layer != NO_LAYER)?;
-        Some(self.first[self.index(self.nodes[id].cell + SIDES[side])] as usize + usize::from(layer))
-    }
-
-    /// Cuts a row of columns into runs, in which all but the first are plain.
-    pub fn runs(&self, row: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        runs(&self.plain, row)
+        let beside = column.wrapping_add_signed((SIDES[side].x + SIDES[side].y * self.side) as isize);
+        Some(self.first[beside] as usize + usize::from(layer))
     }
 
     /// The fragments of a column that are there when a mover is at `pose`.
@@ -165,36 +176,47 @@ impl Draft<'_> {
     /// Links each node to whichever of the next columns' nodes it joins, and that one back.
     fn link(&mut self) {
         let (side, mut links) = (self.side as usize, vec![[NO_LAYER; 4]; self.nodes.len()]);
-        for (way, step) in [1, side].into_iter().enumerate() {
-            let both_repeat =
-                Vec::from_iter(self.repeats.iter().zip(&self.repeats[step..]).map(|(a, b)| a & b));
-            let across = SIDES[way].as_vec2();
-            for run in (0..side - 1).flat_map(|z| runs(&both_repeat, z * side..z * side + side - 1)) {
-                let (own, theirs) = (self.ids(run.start), self.ids(run.start + step));
-                for id in own.clone() {
-                    let node = &self.nodes[id];
-                    let joins = |&next: &usize| {
-                        let other = &self.nodes[next];
-                        links[next][way + 2] == NO_LAYER
-                            && other.pose == node.pose
-                            && node.joins(other, across, self.walker)
-                    };
-                    if let Some(next) = theirs.clone().find(joins) {
-                        let (ahead, back) = ((next - theirs.start) as Layer, (id - own.start) as Layer);
-                        for along in 0..run.len() {
-                            links[id + along * own.len()][way] = ahead;
-                            links[next + along * theirs.len()][way + 2] = back;
-                        }
-                    }
-                }
+        for column in (0..side - 1).flat_map(|z| z * side..z * side + side - 1) {
+            let own = self.ids(column);
+            if !own.is_empty() {
+                self.link_to::<0>(&mut links, own.clone(), column, column + 1);
+                self.link_to::<1>(&mut links, own, column, column + side);
             }
         }
         self.links = links;
     }
 
+    #[inline(always)]
+    fn link_to<const SIDE: usize>(
+        &self,
+        links: &mut [[Layer; 4]],
+        own: Range<usize>,
+        column: usize,
+        next: usize,
+    ) {
+        let theirs = self.ids(next);
+        if self.repeats[column] && self.repeats[next] {
+            own.clone().for_each(|id| links[id][SIDE] = links[id - own.len()][SIDE]);
+            theirs.clone().for_each(|id| links[id][SIDE + 2] = links[id - theirs.len()][SIDE + 2]);
+            return;
+        }
+        let (ahead, back) = links.split_at_mut(theirs.start);
+        let (others, back) = (&self.nodes[theirs.clone()], &mut back[..theirs.len()]);
+        for (layer, (node, ahead)) in self.nodes[own.clone()].iter().zip(&mut ahead[own]).enumerate() {
+            let joins = |(other, back): (&Node, &[Layer; 4])| {
+                node.joins(other, SIDES[SIDE].as_vec2(), self.walker)
+                    && other.pose == node.pose
+                    && back[SIDE + 2] == NO_LAYER
+            };
+            if let Some(other) = others.iter().zip(&*back).position(joins) {
+                (ahead[SIDE], back[other][SIDE + 2]) = (other as Layer, layer as Layer);
+            }
+        }
+    }
+
     /// Puts the nodes that are in a hull under its liquid, unless they are under a worse one.
     fn soak(&mut self, grid: &Grid, hull: &Hull, liquid: Liquid) {
-        let inner = self.corner + margin(self.walker);
+        let inner = self.inner;
         let [from, to] =
             [grid.cell_at(hull.bounds.min).max(inner), grid.cell_at(hull.bounds.max).min(inner + TILE - 1)];
         let heights = hull.bounds.min.y - 1.0..hull.bounds.max.y + 1.0;
@@ -209,37 +231,38 @@ impl Draft<'_> {
     }
 
     fn add_nodes(&mut self, cell: IVec2, pose: Pose) {
-        let mut nodes = std::mem::take(&mut self.nodes);
-        let mut pile: Option<Pile> = None;
-        for (&fragment, face) in self.fragments(cell, pose) {
-            if let Some(under) =
-                pile.take_if(|pile| fragment.low - pile.top.high >= self.walker.height - SLACK)
+        let (mut nodes, tall) = (std::mem::take(&mut self.nodes), self.walker.height - SLACK);
+        let mut parts = self.fragments(cell, pose);
+        let mut next = parts.next();
+        while let Some(first) = next {
+            let (mut pile, mut best) = (Pile { top: first, floor: None }, f32::MIN);
+            while let Some(part @ (fragment, face)) = next.filter(|next| next.0.low - pile.top.0.high < tall)
             {
-                let enclosed = face.is_lid;
-                nodes.extend(
-                    self.node(cell, pose, &under, fragment.low).map(|node| Node { enclosed, ..node }),
-                );
+                if fragment.high > pile.top.0.high {
+                    pile.top = part;
+                }
+                // Of two that meet, as a bevel meets its floor, the flatter wins.
+                let rank = fragment.high - (fragment.high - fragment.low) * 0.01;
+                if face.is_floor && rank > best {
+                    (pile.floor, best) = (Some(part), rank);
+                }
+                next = parts.next();
             }
-            let pile = pile.get_or_insert(Pile { top: fragment, floor: None });
-            if fragment.high > pile.top.high {
-                pile.top = fragment;
-            }
-            // Of two that meet, as a bevel meets its floor, the flatter wins.
-            let rank = |part: Fragment| part.high - (part.high - part.low) * 0.01;
-            if face.is_floor && pile.floor.is_none_or(|floor| rank(fragment) > rank(floor)) {
-                pile.floor = Some(fragment);
+            if let Some(node) = self.node(cell, pose, &pile, next) {
+                nodes.push(node);
             }
         }
-        nodes.extend(pile.and_then(|pile| self.node(cell, pose, &pile, f32::INFINITY)));
+        drop(parts);
         self.nodes = nodes;
     }
 
-    fn node(&self, cell: IVec2, pose: Pose, pile: &Pile, ceiling: f32) -> Option<Node> {
-        let floor = pile.floor.filter(|floor| pile.top.high - floor.high <= self.walker.step + SLACK);
-        let fragment = floor.unwrap_or(pile.top);
-        let face = &self.faces[fragment.face as usize];
+    /// The node on a pile, under the next face.
+    fn node(&self, cell: IVec2, pose: Pose, pile: &Pile, next: Option<(&Fragment, &Face)>) -> Option<Node> {
+        let floor = pile.floor.filter(|floor| pile.top.0.high - floor.0.high <= self.walker.step + SLACK);
+        let (fragment, face) = floor.unwrap_or(pile.top);
+        let (ceiling, enclosed) = next.map_or((f32::INFINITY, false), |(over, face)| (over.low, face.is_lid));
         let (footing, y) = match floor {
-            Some(_) => (Footing::Free, face.height_at(cell.as_vec2() + 0.5).min(fragment.high + 0.05)),
+            Some(_) => (Footing::Free, lesser(face.height_at(cell.as_vec2() + 0.5), fragment.high + 0.05)),
             None => (if face.is_gentle { Footing::Backface } else { Footing::Steep }, fragment.high),
         };
         (face.pose == pose).then_some(Node {
@@ -251,7 +274,7 @@ impl Draft<'_> {
             nudge: [0; 2],
             footing,
             liquid: Liquid::Dry,
-            enclosed: false,
+            enclosed,
             pinched: 0,
         })
     }

@@ -147,9 +147,7 @@ impl Sheet {
     /// Flips some edges, and then those beside them, while that makes triangles less sharp.
     pub(super) fn relax(&mut self, gauge: &Gauge, edges: &mut Vec<[VertexId; 2]>) {
         while let Some([a, b]) = edges.pop() {
-            let (Some((left, c)), Some((right, d))) = (self.beside(a, b), self.beside(b, a)) else {
-                continue;
-            };
+            let [Some((left, c)), Some((right, d))] = self.astride(a, b) else { continue };
             let [pa, pb, pc, pd] = [a, b, c, d].map(|corner| self.vertices[corner].at);
             let new = [[pc, pa, pd], [pd, pb, pc]];
             if !should_flip([pa, pb, pc, pd])

@@ -69,6 +69,16 @@ impl Sheet {
         self.fan(a).find(|(_, [next, _])| *next == b).map(|(face, [_, third])| (face, third))
     }
 
+    /// The same from `a` to `b` and from `b` to `a`, at once.
+    pub fn astride(&self, a: VertexId, b: VertexId) -> [Option<(FaceId, VertexId)>; 2] {
+        self.fan(a).fold([None; 2], |[left, right], (face, [next, last])| {
+            [
+                if next == b { Some((face, last)) } else { left },
+                if last == b { Some((face, next)) } else { right },
+            ]
+        })
+    }
+
     pub fn neighbours(&self, vertex: VertexId) -> impl Iterator<Item = VertexId> {
         self.fan(vertex).flat_map(|(_, others)| others)
     }

@@ -7,7 +7,9 @@ use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
 use super::movers::InTheWay;
-use crate::field::{FIXED, Field, Footing, Liquid, Node, NodeId, Pose, SIDES, SLACK, Sounder, cell_of};
+use crate::field::{
+    FIXED, Field, Footing, Liquid, Node, NodeId, Pose, SIDES, SLACK, Sounder, cell_of, greater, lesser,
+};
 
 /// No flight or slide is followed for more columns.
 pub const LONGEST: u32 = 400;
@@ -70,7 +72,7 @@ pub fn all(field: &Field, shore: &[NodeId], deepest: f32) -> Vec<Leap> {
 /// Whether a flight from one side of a node would end in its first two columns, with no landing. Most edges of the
 /// floor are so, and this looks at two columns where the flight looks at fifty.
 fn is_walled(field: &Field, id: NodeId, side: usize) -> bool {
-    let (walker, start, mut sounder) = (&field.walker, field.node(id), field.sounder());
+    let (walker, start, mut sounder) = (&field.walker, field.node(id), Sounder::new(field));
     let mut blocks = |ahead: i32| {
         let cell = start.cell + SIDES[side] * (field.girth + ahead);
         let (bottom, top) = sounder.gap(cell, start.y + walker.jump.max(walker.step) + SLACK);
@@ -92,7 +94,7 @@ pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -
     let (mut low, mut high, mut fallen) = (start.y, start.y + rise.max(walker.step) + SLACK, 0.0);
     let mut left_floor = launch.thrown;
     let mut body =
-        Body { field, sounder: field.sounder(), cell: start.cell, floors: [start.y; 65], oldest: 0 };
+        Body { field, sounder: Sounder::new(field), cell: start.cell, floors: [start.y; 65], oldest: 0 };
     // The walker may stand nearer to a wall than the body's square reaches.
     body.cell = cell_of(start.middle() - stride * girth as f32);
     for behind in (0..girth).rev() {
@@ -112,12 +114,18 @@ pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -
             return n > 2 * girth as u32 + 1;
         };
         (low, high) = room;
-        for pose in field.poses_in(cell, high, high + walker.height) {
-            if !flight.poses.contains(&pose) {
-                flight.poses.push(pose);
+        if body.sounder.is_by_movers(cell) {
+            for pose in field.poses_in(cell, high, high + walker.height) {
+                if !flight.poses.contains(&pose) {
+                    flight.poses.push(pose);
+                }
             }
         }
-        let below = field.nodes_at(cell).filter(|(_, node)| node.y <= high && node.ceiling > high);
+        let below = body
+            .sounder
+            .column(cell)
+            .map(|id| (id, field.node(id)))
+            .filter(|(_, node)| node.y <= high && node.ceiling > high);
         let on_foot = |(_, node): &(NodeId, Node)| {
             let is_level = (node.y - start.y).abs() <= walker.step;
             node.pose == start.pose && is_level && node.is_floor() && node.liquid != Liquid::Lava
@@ -163,18 +171,18 @@ impl Body<'_> {
     /// The heights that the feet can have over the next column, coming from those between `low` and `high`.
     fn advance(&mut self, cell: IVec2, low: f32, mut high: f32) -> Option<(f32, f32)> {
         let (field, girth, way) = (self.field, self.field.girth, (cell - self.cell).signum());
-        let mut floor = f32::NEG_INFINITY;
+        let (mut floor, tall) = (f32::NEG_INFINITY, field.walker.height - SLACK);
         for axis in (0..2).filter(|&axis| way[axis] != 0) {
-            let mut gap = |aside: i32, high: f32| {
-                let (bottom, top) =
-                    self.sounder.gap(cell + SIDES[axis] * way[axis] * girth + SIDES[1 - axis] * aside, high);
-                (bottom, top - field.walker.height + SLACK)
-            };
-            for aside in -girth..=girth {
-                let (bottom, top) = gap(aside, high);
-                (floor, high) = (floor.max(bottom), high.min(top));
+            let (middle, across) = (cell + SIDES[axis] * way[axis] * girth, SIDES[1 - axis]);
+            for aside in -girth..girth + 1 {
+                let (bottom, top) = self.sounder.gap(middle + across * aside, high);
+                (floor, high) = (greater(bottom, floor), lesser(top - tall, high));
             }
             // A body of an even width needs one column more, on whichever side has it.
+            let mut gap = |aside: i32, high: f32| {
+                let (bottom, top) = self.sounder.gap(middle + across * aside, high);
+                (bottom, top - tall)
+            };
             let hinders = |&(bottom, top): &(f32, f32)| bottom > floor || top < high;
             if let Some(left) = (field.width % 2 == 0).then(|| gap(girth + 1, high)).filter(hinders) {
                 let room = |(bottom, top): (f32, f32)| top.min(high) - bottom.max(floor).max(low);
@@ -186,7 +194,7 @@ impl Body<'_> {
         let floors = &mut self.floors[..field.width as usize];
         floors[self.oldest] = floor;
         (self.cell, self.oldest) = (cell, if self.oldest + 1 < floors.len() { self.oldest + 1 } else { 0 });
-        (floor.max(low) <= high).then(|| (floors.iter().copied().fold(floor, f32::max), high))
+        (floor.max(low) <= high).then(|| (floors.iter().copied().fold(floor, greater), high))
     }
 }
 

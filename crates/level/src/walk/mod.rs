@@ -31,7 +31,7 @@ pub(crate) use self::{
     reach::Reach,
     search::{Errand, Search},
     spots::{Spot, ambush},
-    start::floor_near,
+    start::{floor_near, nearest},
     wiring::State,
     zones::ZoneId,
 };

@@ -82,11 +82,10 @@ fn touching(field: &Field, pools: &Pools, thing: &Thing) -> Vec<Spot> {
         thing.volume.touches(&Bounds::body(feet, radius, top - feet.y))
     };
     let bounds = thing.volume.bounds().grown(Vec3::splat(radius + field.grid.cell));
-    let is_level =
-        |node: Node| node.is_safe() && node.y <= bounds.max.y + 1.0 && node.ceiling >= bounds.min.y;
+    let is_level = |node: Node| node.y <= bounds.max.y + 1.0 && node.ceiling >= bounds.min.y;
     field
         .under(&bounds)
-        .filter(|&id| is_level(field.node(id)))
+        .filter(|&id| field.is_safe(id) && is_level(field.node(id)))
         .filter(touches)
         .map(|node| Spot { node, gate: OPEN, in_air: false })
         .collect()

@@ -32,6 +32,12 @@ pub fn floor_near(field: &Field, point: Vec3) -> Option<NodeId> {
     near.filter(holds).min_by(|&a, &b| cost(a).total_cmp(&cost(b)))
 }
 
+/// The node whose feet are nearest to a point.
+pub fn nearest(field: &Field, nodes: impl Iterator<Item = NodeId>, point: Vec3) -> Option<NodeId> {
+    let distances = nodes.map(|id| (field.feet(id).distance_squared(point), id));
+    distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+}
+
 /// The floor at a start, or why there is none.
 pub fn stand(field: &Field, start: Vec3) -> Result<NodeId, BakeError> {
     floor_near(field, start).ok_or_else(|| {

@@ -31,7 +31,7 @@ pub struct Patches {
 
 impl Patches {
     pub fn new(field: &Field, special: &[Special]) -> (Self, Vec<Sweep>) {
-        let mut of_node = vec![0; field.ids().len()];
+        let mut of_node = vec![NO_PATCH; field.ids().len()];
         let sweep = |(chunk, of_node)| Sweep::new(field, special, (chunk * CHUNK) as NodeId, of_node);
         let sweeps: Vec<Sweep> = of_node.par_chunks_mut(CHUNK).enumerate().map(sweep).collect();
         let before =
@@ -75,45 +75,53 @@ impl Sweep {
         for special in own.take_while(|special| special.node < ids.end) {
             classes[(special.node - first) as usize] = SPECIAL;
         }
-        // For each node, how many of its sides are known to lead on. For each piece of a patch, an earlier one of the same.
-        let (mut ways, mut parents) = (vec![0_u8; of_node.len()], Vec::<u32>::new());
+        // How many of each node's sides are known to lead on.
+        let mut ways = vec![0_u8; of_node.len()];
+        // For each piece of a patch, an earlier piece of it, and its first node.
+        let (mut parents, mut seeds) = (Vec::<u32>::new(), Vec::new());
         for (index, id) in ids.clone().enumerate().filter(|&(_, id)| field.is_safe(id)) {
-            classes[index] |= field.node(id).liquid as u8;
-            let mut piece = None;
-            for next in [field.walk(id, 2), field.walk(id, 3)].into_iter().flatten() {
-                let other = next.checked_sub(first).map(|other| other as usize);
-                ways[index] += 1;
-                other.into_iter().for_each(|other| ways[other] += 1);
-                let is_plain =
-                    classes[index] < SPECIAL && other.is_some_and(|other| classes[other] == classes[index]);
-                match (other, piece) {
-                    _ if !is_plain && terms(next) != terms(id) => sweep.borders.push([id, next]),
-                    (None, _) => sweep.seams.push([id, next]),
-                    (Some(other), Some(piece)) if piece != of_node[other] => {
-                        let [a, b] = [piece, of_node[other]].map(|piece| root(&mut parents, piece.into()));
-                        parents[a.max(b)] = a.min(b) as u32;
-                    }
-                    (Some(_), Some(_)) => {}
-                    (Some(other), None) => piece = Some(of_node[other]),
-                }
-            }
-            of_node[index] = piece.unwrap_or_else(|| {
-                parents.push(parents.len() as u32);
-                parents.len() as u16 - 1
-            });
-        }
-        let mut numbers = vec![NO_PATCH; parents.len()];
-        for ((id, own), ways) in ids.zip(of_node).zip(ways) {
-            if !field.is_safe(id) {
-                *own = NO_PATCH;
+            let (class, steps) =
+                (classes[index] | field.node(id).liquid as u8, [field.walk(id, 2), field.walk(id, 3)]);
+            classes[index] = class;
+            let [left, above] =
+                steps.map(|next| next.map_or(usize::MAX, |next| next.wrapping_sub(first) as usize));
+            let is_plain = left < index
+                && above < index
+                && class < SPECIAL
+                && [classes[left], classes[above]] == [class; 2];
+            if is_plain && of_node[left] == of_node[above] {
+                (ways[left], ways[above], ways[index]) = (ways[left] + 1, ways[above] + 1, 2);
+                of_node[index] = of_node[left];
                 continue;
             }
-            let number = &mut numbers[root(&mut parents, usize::from(*own))];
-            if *number == NO_PATCH {
-                *number = sweep.patches.len() as u16;
-                sweep.patches.push((terms(id), 0));
+            for next in steps.into_iter().flatten() {
+                let other = next.checked_sub(first).map(|other| other as usize);
+                [Some(index), other].into_iter().flatten().for_each(|end| ways[end] += 1);
+                let is_alike = class < SPECIAL && other.is_some_and(|other| classes[other] == class);
+                match other {
+                    _ if !is_alike && terms(next) != terms(id) => sweep.borders.push([id, next]),
+                    None => sweep.seams.push([id, next]),
+                    Some(other) => {
+                        let piece = root(&mut parents, of_node[other].into());
+                        let own = usize::from(of_node[index]);
+                        if of_node[index] != NO_PATCH {
+                            parents[own.max(piece)] = own.min(piece) as u32;
+                        }
+                        of_node[index] = own.min(piece) as u16;
+                    }
+                }
             }
-            *own = *number;
+            if of_node[index] == NO_PATCH {
+                of_node[index] = parents.len() as u16;
+                parents.push(parents.len() as u32);
+                seeds.push(id);
+            }
+        }
+        for piece in number(&mut parents) {
+            sweep.patches.push((terms(seeds[piece]), 0));
+        }
+        for ((id, own), ways) in ids.zip(of_node).zip(ways).filter(|((_, own), _)| **own != NO_PATCH) {
+            *own = parents[usize::from(*own)] as u16;
             sweep.patches[usize::from(*own)].1 += 1;
             if ways < 4 && (0..4).any(|side| field.walk(id, side).is_none()) {
                 sweep.shore.push(id);
@@ -121,6 +129,17 @@ impl Sweep {
         }
         sweep
     }
+}
+
+/// Puts the number of its set in the place of each member's parent, and returns the first member of each set.
+pub fn number(parents: &mut [u32]) -> Vec<usize> {
+    let mut firsts = Vec::new();
+    for member in 0..parents.len() {
+        let parent = parents[member] as usize;
+        parents[member] = if parent == member { firsts.len() as u32 } else { parents[parent] };
+        firsts.extend((parent == member).then_some(member));
+    }
+    firsts
 }
 
 /// The member of a set that is its own parent.

@@ -11,7 +11,7 @@ use super::{
     edges::{Edge, Way, destination},
     movers::{Gate, Gates, InTheWay, OPEN, Poses},
     spots::Spot,
-    sweep::{Patches, Special, Sweep, root},
+    sweep::{Patches, Special, Sweep, number, root},
 };
 use crate::{
     Bounds, Kind, Thing,
@@ -69,16 +69,14 @@ impl Zones {
             };
             of_patch[a.max(b)] = a.min(b) as u32;
         }
-        let mut all = Vec::<Zone>::new();
-        for (patch, &(terms, cells)) in sweeps.iter().flat_map(|sweep| &sweep.patches).enumerate() {
-            let parent = of_patch[patch] as usize;
-            of_patch[patch] = if parent == patch { all.len() as u32 } else { of_patch[parent] };
-            if parent == patch {
-                let sink = terms.within.is_some_and(|thing| things[thing].kind == Kind::Teleporter);
-                all.push(Zone { terms, sink, cells: 0, ledges: 0, shore: Vec::new(), ways: Vec::new() });
-            }
-            all[of_patch[patch] as usize].cells += cells;
-        }
+        let found = Vec::from_iter(sweeps.iter().flat_map(|sweep| &sweep.patches));
+        let zone = |first: usize| {
+            let terms = found[first].0;
+            let sink = terms.within.is_some_and(|thing| things[thing].kind == Kind::Teleporter);
+            Zone { terms, sink, cells: 0, ledges: 0, shore: Vec::new(), ways: Vec::new() }
+        };
+        let mut all = Vec::from_iter(number(&mut of_patch).into_iter().map(zone));
+        found.iter().zip(&of_patch).for_each(|((_, cells), &zone)| all[zone as usize].cells += cells);
         let mut zones = Self { all, patches, of_patch, spots: Vec::new() };
         for Sweep { shore, borders, .. } in sweeps {
             for id in shore {
