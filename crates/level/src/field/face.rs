@@ -8,7 +8,8 @@ use super::{
 };
 use crate::Triangle;
 
-/// Metres by which a corner may be off the plane of the other three.
+/// Metres by which a corner may be off the plane of the other three, and a side off level or plumb. Turning a model
+/// upright leaves such errors all over it.
 const FLAT: f32 = 2.0e-4;
 
 /// Triangles that move as one, at one place.
@@ -86,14 +87,15 @@ impl Face {
         let (corners, normal) = (source.corners(part, grid), triangle.normal());
         let rise = -normal.xz() / normal.y.abs().max(0.01).copysign(normal.y);
         let is_gentle = normal.y.abs() >= upright - 1e-4;
-        let is_square = |(a, b): (Vec3, Vec3)| a.y == b.y || (!is_gentle && a.xz() == b.xz());
+        let is_plumb = |a: Vec3, b: Vec3| (a - b).xz().abs().max_element() * grid.cell <= FLAT;
+        let is_even =
+            sides(&corners).all(|(a, b)| (a.y - b.y).abs() <= FLAT || (!is_gentle && is_plumb(a, b)));
         Self {
             corners,
-            // Adding zero turns a negative zero into the other, so that level faces have the same bits.
-            slope: rise * grid.cell + 0.0,
+            slope: if is_even && is_gentle { Vec2::ZERO } else { rise * grid.cell },
             pose: part.pose,
             is_triangle: source.corners[1] < 3,
-            is_even: sides(&corners).all(is_square),
+            is_even,
             is_gentle,
             is_floor: is_gentle && (triangle.two_sided || normal.y >= 0.0),
             is_lid: !triangle.two_sided && normal.y > 0.1,

@@ -173,7 +173,7 @@ impl Draft<'_> {
         }
     }
 
-    /// Links each node to whichever of the next columns' nodes it joins, and that one back.
+    /// Links each floor to whichever of the next columns' floors it joins, and that one back.
     fn link(&mut self) {
         let (side, mut links) = (self.side as usize, vec![[NO_LAYER; 4]; self.nodes.len()]);
         for column in (0..side - 1).flat_map(|z| z * side..z * side + side - 1) {
@@ -202,9 +202,15 @@ impl Draft<'_> {
         }
         let (ahead, back) = links.split_at_mut(theirs.start);
         let (others, back) = (&self.nodes[theirs.clone()], &mut back[..theirs.len()]);
-        for (layer, (node, ahead)) in self.nodes[own.clone()].iter().zip(&mut ahead[own]).enumerate() {
+        for (layer, (node, ahead)) in self.nodes[own.clone()]
+            .iter()
+            .zip(&mut ahead[own])
+            .enumerate()
+            .filter(|(_, (node, _))| node.is_floor())
+        {
             let joins = |(other, back): (&Node, &[Layer; 4])| {
-                node.joins(other, SIDES[SIDE].as_vec2(), self.walker)
+                other.is_floor()
+                    && node.joins(other, SIDES[SIDE].as_vec2(), self.walker)
                     && other.pose == node.pose
                     && back[SIDE + 2] == NO_LAYER
             };
