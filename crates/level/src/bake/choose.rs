@@ -126,16 +126,26 @@ impl WalkGraph<'_> {
     /// Adds the floor between where the walker's middle can be and the walls.
     fn reach_the_walls(&self, mut front: Vec<NodeId>, labels: &mut [Label]) {
         let field = &self.field;
-        let is_open = |id: NodeId| field.node(id).is_floor() && field.node(id).liquid != Liquid::Lava;
         // Far enough to fill a corner of 60 degrees, counted along the grid.
         for _ in 0..(3.0 * field.walker.radius / field.grid.cell).ceil() as u32 + 1 {
-            for id in std::mem::take(&mut front) {
-                for next in field.links(id) {
-                    let is_beyond = || [id, next].iter().all(|&id| field.node(id).footing == Footing::Free);
-                    if labels[next as usize] == OFF && is_open(next) && !is_beyond() {
-                        labels[next as usize] = labels[id as usize];
-                        front.push(next);
-                    }
+            let onward = |&id: &NodeId| {
+                let is_open = move |&next: &NodeId| {
+                    field.node(next).liquid != Liquid::Lava
+                        && [id, next].iter().any(|&id| field.node(id).footing != Footing::Free)
+                };
+                field
+                    .links(id)
+                    .filter(|&next| labels[next as usize] == OFF)
+                    .filter(is_open)
+                    .map(move |next| [id, next])
+            };
+            let steps: Vec<Vec<_>> =
+                front.par_chunks(1024).map(|some| some.iter().flat_map(onward).collect()).collect();
+            front.clear();
+            for [id, next] in steps.into_iter().flatten() {
+                if labels[next as usize] == OFF {
+                    labels[next as usize] = labels[id as usize];
+                    front.push(next);
                 }
             }
         }
@@ -203,7 +213,9 @@ impl WalkGraph<'_> {
         let is_pit = |first: usize| ledges[first] == 0 && room[first] >= 1.0;
         let mut kept: Vec<bool> =
             (0..zones.len()).map(|first| room[first] >= PERCH || is_pit(first)).collect();
-        self.start_zones().chain(self.holders()).for_each(|zone| kept[island[zone]] = true);
+        self.start_zones()
+            .chain(self.holders().collect::<Vec<_>>())
+            .for_each(|zone| kept[island[zone]] = true);
         let starts: Vec<usize> = self.start_zones().map(|zone| island[zone]).collect();
         keep_stepping_stones(&mut kept, &onward, &starts);
         keep_stepping_stones(&mut kept, &back, &starts);
@@ -211,8 +223,8 @@ impl WalkGraph<'_> {
     }
 
     /// For each thing that can be got at, the zone that is best for it.
-    fn holders(&self) -> impl Iterator<Item = ZoneId> {
-        let things = self.level.things.iter().zip(&self.spots);
+    fn holders(&self) -> impl ParallelIterator<Item = ZoneId> {
+        let things = self.level.things.par_iter().zip(&self.spots);
         things.filter(|(thing, _)| thing.kind != Kind::Monster).filter_map(|(thing, spots)| {
             let reached = spots.iter().map(|spot| spot.node).filter(|&id| self.is_reached(id));
             self.zones.of(nearest(&self.field, reached, thing.position)?)

@@ -48,9 +48,11 @@ impl WalkGraph<'_> {
     fn baked(&self) -> Baked {
         let (choice, ids) = (self.choose(), self.level.marker_ids());
         let dropped_cells = || self.field.ids().filter(|&id| self.is_dropped(&choice.labels, id)).count();
-        let (mesh, (steps, dropped_cells)) = rayon::join(
+        let place = |(thing, marker)| self.place(thing, marker, &ids);
+        let markers = || Vec::from_iter(self.level.markers(&ids).into_iter().filter_map(place));
+        let (mesh, (steps, dropped_cells, markers)) = rayon::join(
             || patches::mesh(&self.field, &choice.labels),
-            || (steps::lines(&self.field, &choice.labels), dropped_cells()),
+            || (steps::lines(&self.field, &choice.labels), dropped_cells(), markers()),
         );
         let mut floors = Vec::new();
         for (label, &(surface, secret)) in choice.parts.iter().enumerate() {
@@ -62,13 +64,8 @@ impl WalkGraph<'_> {
         floors.sort_by_key(|floor| (floor.secret.clone(), floor.surface));
         let mut map = Automap::new(floors);
         map.steps = steps;
-        let markers = self
-            .level
-            .markers(&ids)
-            .into_iter()
-            .filter_map(|(thing, marker)| self.place(thing, marker, &ids));
         Baked {
-            map: finish(map, self.start(), markers.collect()),
+            map: finish(map, self.start(), markers),
             dropped_area: dropped_cells as f32 * self.field.cell_area(),
             warnings: self.warnings.clone(),
         }

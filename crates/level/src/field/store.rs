@@ -72,8 +72,8 @@ impl Store {
             forms: Vec::with_capacity(columns / 2),
             tiles: Vec::with_capacity(tiles),
             layouts: Vec::with_capacity(columns / TILE as usize),
-            rims: Vec::with_capacity(columns),
-            edges: Vec::with_capacity(columns / 4),
+            rims: Vec::with_capacity(columns / 2),
+            edges: Vec::with_capacity(columns / 32),
         }
     }
 

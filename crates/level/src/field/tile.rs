@@ -99,6 +99,7 @@ impl Plan<'_> {
             }
             draft.first.resize(column(corner.x + side) + 1, draft.nodes.len() as u32);
         }
+        draft.nodes.shrink_to_fit();
         draft.find_plain();
         draft.link();
         let (rims, walls) = draft.rims();

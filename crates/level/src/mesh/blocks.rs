@@ -1,6 +1,6 @@
 //! Cuts a mesh into blocks that can be thinned at the same time, and puts it together again.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use glam::{Vec3, Vec3Swizzles};
 use index_vec::{IndexVec, index_vec};
@@ -35,12 +35,16 @@ impl Mesh {
             let faces = faces.map(|&face| Face { corners: face.corners.map(|own| origins[own]), ..face });
             Left { faces: faces.collect(), places }
         };
-        let done: Vec<Left> = blocks.into_par_iter().with_max_len(1).map(worked).collect();
+        // The largest go first, so that the threads end together.
+        let mut blocks = Vec::from_iter(blocks.into_iter().enumerate());
+        blocks.sort_by_key(|(_, faces)| Reverse(faces.len()));
+        let done: BTreeMap<usize, Left> =
+            blocks.into_iter().par_bridge().map(|(index, faces)| (index, worked(faces))).collect();
         self.faces = IndexVec::new();
-        done.iter().flat_map(|left| &left.places).for_each(|&(vertex, at)| self.vertices[vertex].at = at);
+        done.values().flat_map(|left| &left.places).for_each(|&(vertex, at)| self.vertices[vertex].at = at);
         let mut whole = Self::default();
         let mut copies: IndexVec<VertexId, Option<VertexId>> = index_vec![None; self.vertices.len()];
-        for face in done.into_iter().flat_map(|left| left.faces) {
+        for face in done.into_values().flat_map(|left| left.faces) {
             let is_at_a_border = face.corners.iter().any(|&corner| is_shared[corner]);
             let corners = face.corners.map(|origin| {
                 let old = self.vertices[origin];

@@ -106,12 +106,10 @@ impl Sheet {
         let before = self.fan(vertex).map(|(face, _)| self.faces[face].error).fold(0.0, f32::max);
         let change = self.merged(vertex, heir).map(|points| gap(points, at).abs()).fold(0.0, f32::max);
         let spot = self.merged(vertex, heir).filter(|&points| covers(points, at));
-        gauge.check(
-            before,
-            change,
-            spot.map(|points| at + Vec3::Y * gap(points, at)),
-            self.merged(vertex, heir),
-        )
+        let is_shared = |c: VertexId| self.beside(vertex, c).is_some_and(|(_, third)| third != heir);
+        let kept = self.fan(vertex).filter(|(_, others)| !others.contains(&heir));
+        let triangles = kept.map(|(_, [b, c])| (self.points([heir, b, c]), is_shared(c)));
+        gauge.check(before, change, spot.map(|points| at + Vec3::Y * gap(points, at)), triangles)
     }
 
     /// Fills a hole of three corners, none of them pinned.
@@ -161,7 +159,9 @@ impl Sheet {
             let crossing = pc.lerp(pd, turn([pa, pb, pc]) / (turn([pa, pb, pc]) + turn([pb, pa, pd])));
             let before = self.faces[left].error.max(self.faces[right].error);
             let change = gap([pa, pb, pc], crossing).abs();
-            let Some(error) = gauge.check(before, change, [crossing].into_iter(), new.into_iter()) else {
+            let Some(error) =
+                gauge.check(before, change, [crossing].into_iter(), new.into_iter().zip([true, false]))
+            else {
                 continue;
             };
             for (face, corners, old, new) in [(left, [c, a, d], b, d), (right, [d, b, c], a, c)] {

@@ -18,19 +18,21 @@ pub struct Gauge<'a> {
 }
 
 impl Gauge<'_> {
-    /// The error after an edit, when it is within the tolerance. `likely_worst` is probed first.
+    /// The error after an edit, when it is within the tolerance. `likely_worst` is probed first. Each triangle says
+    /// whether its last side, back to its first corner, is also another's, and so need not be probed twice.
     pub fn check(
         &self,
         before: f32,
         change: f32,
         likely_worst: impl Iterator<Item = Vec3>,
-        mut triangles: impl Iterator<Item = [Vec3; 3]>,
+        mut triangles: impl Iterator<Item = ([Vec3; 3], bool)>,
     ) -> Option<f32> {
         if change < NO_CHANGE || before + change <= self.tolerance {
             return Some(before + change);
         }
         let worst = self.worst(0.0, likely_worst)?;
-        triangles.try_fold(worst, |worst, triangle| self.worst(worst, probes(triangle)))
+        triangles
+            .try_fold(worst, |worst, (triangle, is_shared)| self.worst(worst, probes(triangle, is_shared)))
     }
 
     fn worst(&self, so_far: f32, points: impl Iterator<Item = Vec3>) -> Option<f32> {
@@ -41,16 +43,18 @@ impl Gauge<'_> {
 }
 
 /// Rows run across the two longer sides, so that a thin triangle takes few probes.
-fn probes([a, b, c]: [Vec3; 3]) -> impl Iterator<Item = Vec3> {
+fn probes([a, b, c]: [Vec3; 3], skips_last_side: bool) -> impl Iterator<Item = Vec3> {
     let opposite = Vec3::new(b.distance(c), c.distance(a), a.distance(b));
-    let [a, b, c] = [[a, b, c], [b, c, a], [c, a, b]][opposite.min_position()];
+    let turns = opposite.min_position();
+    let [a, b, c] = [[a, b, c], [b, c, a], [c, a, b]][turns];
+    let [skips_right, skips_last_row, skips_left] = [0, 1, 2].map(|own| skips_last_side && turns == own);
     let parts = |length: f32| (length / PROBE_SPACING).min(MOST_PROBES_ACROSS) as u32 + 1;
     let rows = parts(opposite.max_element()).max(2);
-    (1..=rows).flat_map(move |row| {
+    (1..rows + u32::from(!skips_last_row)).flat_map(move |row| {
         let share = row as f32 / rows as f32;
         let (left, right, across) =
             (a.lerp(b, share), a.lerp(c, share), parts(opposite.min_element() * share));
-        let last_row = u32::from(row == rows);
-        (last_row..across + 1 - last_row).map(move |i| left.lerp(right, i as f32 / across as f32))
+        let [first, after] = [skips_left, skips_right].map(|skips| u32::from(skips || row == rows));
+        (first..across + 1 - after).map(move |i| left.lerp(right, i as f32 / across as f32))
     })
 }

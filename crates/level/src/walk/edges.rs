@@ -4,24 +4,17 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::{
+    landing::{Landings, Outcome},
     leap::{self, Launch, Leap},
     liquid::Pools,
     movers::{Gate, Gates, OPEN, Poses},
     spots::Spot,
-    start::floor_near,
     zones::{Zone, Zones},
 };
 use crate::{
-    Bounds, Kind, Thing, Trip,
-    field::{FIXED, Field, Liquid, NodeId, SIDES, SLACK},
+    Bounds, Kind, Thing,
+    field::{FIXED, Field, NodeId, SIDES},
 };
-
-/// A jump is a stunt when it is this share of the longest, or else the smaller share and onto a post.
-const STUNT: [f32; 2] = [0.8, 0.35];
-/// A post is a zone of less than this, in m².
-const POST: f32 = 3.0;
-/// A swimmer climbs out onto a ledge this share of a jump above the surface.
-const CLIMB: f32 = 0.7;
 
 /// How the player gets from one place to the next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -61,7 +54,7 @@ impl Edge {
         Self { from, to, way, gate: OPEN, needs: None, secret: None, stunt: false }
     }
 
-    fn reversed(self, way: Way) -> Self {
+    pub fn reversed(self, way: Way) -> Self {
         Self { from: self.to, to: self.from, way, ..self }
     }
 }
@@ -79,17 +72,16 @@ pub struct Edges<'a> {
 
 /// The thing that a teleporter sends the player to.
 pub fn destination<'a>(things: &'a [Thing], teleporter: &Thing) -> Option<&'a Thing> {
-    let named = || things.iter().filter(|thing| thing.answers(&teleporter.targets));
-    named().find(|thing| thing.kind == Kind::Destination).filter(|_| teleporter.kind == Kind::Teleporter)
+    let is_its = |thing: &&Thing| thing.kind == Kind::Destination && thing.answers(&teleporter.targets);
+    (teleporter.kind == Kind::Teleporter).then(|| things.iter().find(is_its))?
 }
 
 impl Edges<'_> {
     /// Joins the zones, and returns the edges sorted by where they start. Leaps are costly, and are
     /// looked for only from zones that the starts would lead to if every door were open.
     pub fn find(mut self, zones: &mut Zones, starts: &[NodeId]) -> Vec<Edge> {
-        let arrival = |thing| floor_near(self.field, destination(self.things, thing)?.position);
-        let arrivals: Vec<Option<NodeId>> = self.things.iter().map(arrival).collect();
-        for (index, &to) in arrivals.iter().enumerate() {
+        let landings = Landings::new(self.field, self.things, self.pools);
+        for (index, &to) in landings.arrivals.iter().enumerate() {
             let teleport = |spot: &Spot| {
                 Some(Edge { needs: Some(index as u32), ..Edge::new(spot.node, to?, Way::Teleport) })
             };
@@ -100,8 +92,10 @@ impl Edges<'_> {
             self.board(deck, &mut found);
             found
         });
-        self.found.extend(boardings.collect::<Vec<_>>().into_iter().flatten());
-        self.add_leaps(self.throws(), Way::Throw, &arrivals, zones);
+        let boardings: Vec<_> = boardings.collect();
+        self.found.reserve_exact(boardings.iter().map(Vec::len).sum());
+        self.found.extend(boardings.into_iter().flatten());
+        self.add_leaps(self.throws(), Way::Throw, &landings, zones);
         let walker = &self.field.walker;
         let catches =
             |thing: &Thing| matches!(thing.kind, Kind::Water | Kind::Slime | Kind::Teleporter | Kind::Exit);
@@ -129,7 +123,7 @@ impl Edges<'_> {
             }
 
             if deepest > walker.step {
-                self.add_leaps(leap::all(self.field, &shore, deepest), Way::Leap, &arrivals, zones);
+                self.add_leaps(leap::all(self.field, &shore, deepest), Way::Leap, &landings, zones);
             }
             stack.extend(
                 self.found[joined..].iter().filter_map(|edge| zones.of(edge.to)).filter(|&zone| !seen[zone]),
@@ -209,80 +203,24 @@ impl Edges<'_> {
         leaps
     }
 
-    fn add_leaps(&mut self, leaps: Vec<Leap>, way: Way, arrivals: &[Option<NodeId>], zones: &Zones) {
-        let (field, walker) = (self.field, &self.field.walker);
-        let touchable =
-            |(_, thing): &(usize, &Thing)| thing.trip == Trip::Touch && thing.is_touched_in_passing();
-        let touchable: Vec<(usize, Bounds)> = self
-            .things
-            .iter()
-            .enumerate()
-            .filter(touchable)
-            .map(|(i, thing)| (i, thing.volume.bounds()))
-            .collect();
-        for Leap { from, to, mut poses } in leaps {
-            let (start, end) = (field.feet(from), field.feet(to));
-            let ends = [from, to].map(|id| self.poses.mover(field.node(id).pose));
+    fn add_leaps(&mut self, leaps: Vec<Leap>, way: Way, landings: &Landings, zones: &Zones) {
+        let field = self.field;
+        let gated = |Leap { from, to, mut poses }| {
+            let stood_on = [from, to].map(|id| field.node(id).pose);
+            let ends = stood_on.map(|pose| self.poses.mover(pose));
             // A mover is where it is stood on, so it can be in the way there and nowhere else.
-            let is_hit = |id: NodeId| poses.contains(&field.node(id).pose);
-            if is_hit(from) || is_hit(to) || (ends[0].is_some() && ends[0] == ends[1]) {
-                continue;
+            if stood_on.iter().any(|pose| poses.contains(pose)) || (ends[0].is_some() && ends[0] == ends[1]) {
+                return None;
             }
             poses.retain(|&mut pose| !ends.contains(&self.poses.mover(pose)));
-            let mut edge = Edge { gate: self.gates.add(poses), ..Edge::new(from, to, way) };
-            let swims = matches!(field.node(to).liquid, Liquid::Water | Liquid::Slime);
-            let surface = if swims { self.pools.surface(end) } else { end.y };
-            let swims = surface - end.y > walker.height / 2.0;
-            let mut arrives = swims || way == Way::Throw || start.y - end.y <= walker.deepest_drop() + SLACK;
-            arrives &= field.node(to).liquid == Liquid::Lava || !self.pools.burns(end, start.y);
-            let around = Bounds::around([start, end]).grown(Vec3::splat(walker.height + walker.jump));
-            for &(index, _) in touchable.iter().filter(|(_, bounds)| bounds.overlaps(&around)) {
-                let thing = &self.things[index];
-                let mut path = bodies(start, end, walker.radius, walker.height);
-                if !path.any(|body| thing.volume.touches(&body)) {
-                    continue;
-                }
-                if let Some(arrival) = arrivals[index] {
-                    self.found.push(Edge {
-                        to: arrival,
-                        way: Way::Teleport,
-                        needs: Some(index as u32),
-                        ..edge
-                    });
-                    arrives &= thing.listens.is_some();
-                } else if arrives || thing.kind == Kind::Exit {
-                    self.spots[index].push(Spot { node: from, gate: edge.gate, in_air: true });
-                    edge.secret = edge.secret.or((thing.kind == Kind::Secret).then_some(index as u32));
-                }
-            }
-            if !arrives {
-                continue;
-            }
-            let is_post = |zone: &Zone| {
-                zone.terms.pose == FIXED && zone.ledges > 0 && (zone.cells as f32) * field.cell_area() < POST
-            };
-            let share = STUNT[usize::from(zones.of(to).is_some_and(|zone| is_post(&zones.all[zone])))];
-            edge.stunt = way == Way::Leap
-                && !swims
-                && start.xz().distance(end.xz()) > share * walker.longest_jump(start.y - end.y);
-            self.found.push(edge);
-            if swims && start.y <= surface + walker.step.max(walker.jump * CLIMB) {
-                self.found.push(edge.reversed(Way::Swim));
-            } else if !field.is_fixed(from)
-                && field.is_safe(to)
-                && (0.0..=walker.jump).contains(&(start.y - end.y))
-            {
-                // Fixed floor has no edge beside a mover, so no jump onto one starts there.
-                self.found.push(edge.reversed(Way::Leap));
-            }
+            Some(Edge { gate: self.gates.add(poses), ..Edge::new(from, to, way) })
+        };
+        let leaps = Vec::from_iter(leaps.into_iter().filter_map(gated));
+        let outcomes: Vec<_> = leaps.par_chunks(128).map(|leaps| landings.of(leaps, zones)).collect();
+        self.found.reserve_exact(outcomes.iter().map(|outcome| outcome.edges.len()).sum());
+        for Outcome { edges, spots } in outcomes {
+            self.found.extend(edges);
+            spots.into_iter().for_each(|(thing, spot)| self.spots[thing].push(spot));
         }
     }
-}
-
-/// The body along a leap: across at the height of the higher end, and then down.
-fn bodies(start: Vec3, end: Vec3, radius: f32, height: f32) -> impl Iterator<Item = Bounds> {
-    let (top, parts) = (start.y.max(end.y), (start.xz().distance(end.xz()) * 2.0).ceil().max(1.0));
-    let across = (1..parts as u32)
-        .map(move |i| Bounds::body(start.lerp(end, i as f32 / parts).with_y(top), radius, height));
-    across.chain([Bounds::body(end, radius, top - end.y + height)])
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod crop;
 mod edges;
+mod landing;
 mod leap;
 mod liquid;
 mod movers;

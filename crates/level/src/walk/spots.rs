@@ -62,6 +62,7 @@ pub fn all(level: &Level, field: &Field, poses: &Poses, pools: &Pools, gates: &m
             }));
         }
     }
+    spots.iter_mut().for_each(Vec::shrink_to_fit);
     spots
 }
 

@@ -86,6 +86,7 @@ impl Zones {
                 borders.iter().flat_map(|&[a, b]| [Edge::new(a, b, Way::Step), Edge::new(b, a, Way::Step)]),
             );
         }
+        zones.all.iter_mut().for_each(|zone| zone.shore.shrink_to_fit());
         for rim in field.rims().filter(|rim| rim.kind == RimKind::Ledge) {
             zones.of(rim.node).into_iter().for_each(|zone| zones.all[zone].ledges += 1);
         }

@@ -67,12 +67,26 @@ impl<'a> Document<'a> {
 
     /// The items of an accessor, whatever type its numbers are stored as.
     pub fn accessor<const N: usize>(&self, index: usize) -> Result<Vec<[f64; N]>, Flaw> {
+        self.converted(index, |item| item)
+    }
+
+    fn converted<const N: usize, T: Clone>(
+        &self,
+        index: usize,
+        convert: fn([f64; N]) -> T,
+    ) -> Result<Vec<T>, Flaw> {
         let accessor = item(&self.root.accessors, index, "accessor")?;
-        self.items(accessor).map_err(|flaw| flaw.at(format!("accessor {index}")))
+        self.items(accessor, convert).map_err(|flaw| flaw.at(format!("accessor {index}")))
     }
 
     pub fn points(&self, accessor: usize) -> Result<Vec<Vec3>, Flaw> {
-        Ok(self.accessor::<3>(accessor)?.into_iter().map(|point| point.map(|x| x as f32).into()).collect())
+        self.converted(accessor, |point: [f64; 3]| point.map(|x| x as f32).into())
+    }
+
+    /// How many triangles a primitive says that it has, if they are in a list.
+    pub fn promised(&self, primitive: &schema::Primitive) -> usize {
+        let corners = primitive.indices.or(primitive.attributes.get("POSITION").copied());
+        corners.and_then(|corners| self.root.accessors.get(corners)).map_or(0, |corners| corners.count / 3)
     }
 
     /// A primitive's positions, and its triangles as indices into them. Points and lines have none.
@@ -84,7 +98,7 @@ impl<'a> Document<'a> {
         };
         let positions = self.points(positions)?;
         let indices: Vec<u32> = match primitive.indices {
-            Some(accessor) => self.accessor::<1>(accessor)?.into_iter().map(|[index]| index as u32).collect(),
+            Some(accessor) => self.converted(accessor, |[index]| index as u32)?,
             None => (0..positions.len() as u32).collect(),
         };
         for &index in &indices {
@@ -99,7 +113,11 @@ impl<'a> Document<'a> {
         Ok((positions, triangles))
     }
 
-    fn items<const N: usize>(&self, accessor: &schema::Accessor) -> Result<Vec<[f64; N]>, Flaw> {
+    fn items<const N: usize, T: Clone>(
+        &self,
+        accessor: &schema::Accessor,
+        convert: fn([f64; N]) -> T,
+    ) -> Result<Vec<T>, Flaw> {
         let shape = match N {
             1 => "SCALAR",
             3 => "VEC3",
@@ -118,8 +136,10 @@ impl<'a> Document<'a> {
             .map_err(Flaw::new)?;
         let (kind, normalized) = (accessor.component_type, accessor.normalized);
         let mut items = match accessor.buffer_view {
-            Some(view) => self.run(view, accessor.byte_offset, accessor.count, kind, normalized)?,
-            None => vec![[0.0; N]; accessor.count],
+            Some(view) => {
+                self.run(view, accessor.byte_offset, accessor.count, kind, normalized)?.map(convert).collect()
+            }
+            None => vec![convert([0.0; N]); accessor.count],
         };
         if let Some(schema::Sparse { count, indices, values }) = &accessor.sparse {
             let places = self.run::<1>(
@@ -130,9 +150,9 @@ impl<'a> Document<'a> {
                 false,
             )?;
             let values = self.run(values.buffer_view, values.byte_offset, *count, kind, normalized)?;
-            for ([place], value) in places.into_iter().zip(values) {
+            for ([place], value) in places.zip(values) {
                 item(&items, place as usize, "item")?;
-                items[place as usize] = value;
+                items[place as usize] = convert(value);
             }
         }
         Ok(items)
@@ -145,7 +165,7 @@ impl<'a> Document<'a> {
         count: usize,
         kind: u32,
         normalized: bool,
-    ) -> Result<Vec<[f64; N]>, Flaw> {
+    ) -> Result<impl Iterator<Item = [f64; N]>, Flaw> {
         type Decode = fn(&[u8]) -> f64;
         let (size, unit, decode): (usize, f64, Decode) = match kind {
             5120 => (1, 127.0, |b| f64::from(b[0] as i8)),
@@ -156,18 +176,17 @@ impl<'a> Document<'a> {
             5126 => (4, 1.0, |b| f64::from(f32::from_le_bytes([b[0], b[1], b[2], b[3]]))),
             _ => return Err(Flaw::new(format!("{kind} is not a component type"))),
         };
-        let number = |bytes: &[u8]| if normalized { (decode(bytes) / unit).max(-1.0) } else { decode(bytes) };
+        let number =
+            move |bytes: &[u8]| if normalized { (decode(bytes) / unit).max(-1.0) } else { decode(bytes) };
         let stride =
             item(&self.root.buffer_views, view, "buffer view")?.byte_stride.unwrap_or(0).max(N * size);
         let bytes = self.view(view).map_err(|flaw| flaw.at(format!("buffer view {view}")))?;
         let chunks = bytes.get(offset..).unwrap_or_default().chunks(stride).take(count);
-        let items: Vec<[f64; N]> = (chunks.filter(|chunk| chunk.len() >= N * size))
-            .map(|chunk| std::array::from_fn(|i| number(&chunk[i * size..])))
-            .collect();
-        if items.len() < count {
-            return Err(Flaw::new(format!("buffer view {view} holds {} of its {count} items", items.len())));
+        let whole = chunks.clone().take_while(|chunk| chunk.len() >= N * size).count();
+        if whole < count {
+            return Err(Flaw::new(format!("buffer view {view} holds {whole} of its {count} items")));
         }
-        Ok(items)
+        Ok(chunks.map(move |chunk| std::array::from_fn(|i| number(&chunk[i * size..]))))
     }
 
     fn view(&self, index: usize) -> Result<&[u8], Flaw> {

@@ -16,6 +16,8 @@ use crate::{Level, SceneNode, Shear, Skill, Triangle, error::Flaw, limits};
 
 /// Axes this far from square, in radians, are a shear that shows.
 const SHEAR: f32 = 0.01;
+/// The most primitives, and triangles, that room is made for on the file's word.
+const FORESEEN: usize = 1 << 20;
 /// Parts of the names of the extensions that are read, and of those that change no geometry.
 const KNOWN: [&str; 6] = [
     "_meshopt_compression",
@@ -67,6 +69,11 @@ pub fn read(bytes: &[u8], path: &Path, scale: f32, skill: Skill) -> Result<Level
         order.push((index, passed));
         pending.extend(node.children.iter().rev().map(|&child| (child, passed)));
     }
+    // Growing the list would hold much of it twice.
+    let meshes = order.iter().filter_map(|&(index, _)| root.meshes.get(root.nodes[index].mesh?));
+    let promised =
+        meshes.flat_map(|mesh| &mesh.primitives).take(FORESEEN).map(|primitive| document.promised(primitive));
+    scene.level.triangles.reserve_exact(promised.fold(0, usize::saturating_add).min(FORESEEN));
     // A skin's joints may come after its mesh.
     for (index, passed) in order {
         scene.place_mesh(&root.nodes[index], passed).map_err(|flaw| flaw.at(place(index)))?;
@@ -156,9 +163,9 @@ impl Scene<'_> {
             let two_sided = material.is_some_and(|material| material.double_sided);
             let colour = Some(material.map_or(stand_in_colour(""), colour));
             let corners = indices.iter().map(|triangle| triangle.map(|i| positions[i as usize]));
-            let triangles = Vec::from_iter(corners.map(|corners| Triangle { corners, two_sided, colour }));
+            let triangles = corners.map(|corners| Triangle { corners, two_sided, colour });
             for &instance in &instances {
-                self.place(&triangles, base * instance, to)?;
+                self.place(triangles.clone(), base * instance, to)?;
             }
         }
         Ok(())
@@ -183,7 +190,12 @@ impl Scene<'_> {
         Ok((0..count).map(instance).collect())
     }
 
-    fn place(&mut self, triangles: &[Triangle], transform: Affine3A, to: Inherited) -> Result<(), Flaw> {
+    fn place(
+        &mut self,
+        triangles: impl ExactSizeIterator<Item = Triangle>,
+        transform: Affine3A,
+        to: Inherited,
+    ) -> Result<(), Flaw> {
         self.placed += triangles.len();
         limits::TRIANGLES.check(self.placed).map_err(Flaw::new)?;
         let list = match to.owner {

@@ -1,0 +1,110 @@
+//! What comes of a leap: whether the player lives, what they touch on the way, and whether they can get back.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::{
+    edges::{Edge, Way, destination},
+    liquid::Pools,
+    spots::Spot,
+    start::floor_near,
+    zones::{Zone, Zones},
+};
+use crate::{
+    Bounds, Kind, Thing, Trip,
+    field::{FIXED, Field, Liquid, NodeId, SLACK},
+};
+
+/// A jump is a stunt when it is this share of the longest, or else the smaller share and onto a post.
+const STUNT: [f32; 2] = [0.8, 0.35];
+/// A post is a zone of less than this, in m².
+const POST: f32 = 3.0;
+/// A swimmer climbs out onto a ledge this share of a jump above the surface.
+const CLIMB: f32 = 0.7;
+
+pub struct Landings<'a> {
+    field: &'a Field,
+    things: &'a [Thing],
+    pools: &'a Pools<'a>,
+    /// For each thing, where it teleports the player to.
+    pub arrivals: Vec<Option<NodeId>>,
+    /// The things that are set off by a touch in the air.
+    touchable: Vec<(usize, Bounds)>,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub edges: Vec<Edge>,
+    /// Each with its thing.
+    pub spots: Vec<(usize, Spot)>,
+}
+
+impl<'a> Landings<'a> {
+    pub fn new(field: &'a Field, things: &'a [Thing], pools: &'a Pools<'a>) -> Self {
+        let arrivals =
+            things.iter().map(|thing| floor_near(field, destination(things, thing)?.position)).collect();
+        let touchable = things
+            .iter()
+            .enumerate()
+            .filter(|(_, thing)| thing.trip == Trip::Touch && thing.is_touched_in_passing());
+        let touchable = touchable.map(|(index, thing)| (index, thing.volume.bounds())).collect();
+        Self { field, things, pools, arrivals, touchable }
+    }
+
+    pub fn of(&self, leaps: &[Edge], zones: &Zones) -> Outcome {
+        let mut outcome = Outcome::default();
+        leaps.iter().for_each(|&leap| self.add(leap, zones, &mut outcome));
+        outcome
+    }
+
+    fn add(&self, mut edge: Edge, zones: &Zones, Outcome { edges, spots }: &mut Outcome) {
+        let (field, walker, Edge { from, to, way, .. }) = (self.field, &self.field.walker, edge);
+        let (start, end, liquid) = (field.feet(from), field.feet(to), field.node(to).liquid);
+        let surface =
+            if matches!(liquid, Liquid::Water | Liquid::Slime) { self.pools.surface(end) } else { end.y };
+        let swims = surface - end.y > walker.height / 2.0;
+        let mut arrives = swims || way == Way::Throw || start.y - end.y <= walker.deepest_drop() + SLACK;
+        arrives &= liquid == Liquid::Lava || !self.pools.burns(end, start.y);
+        let around = Bounds::around([start, end]).grown(Vec3::splat(walker.height + walker.jump));
+        for &(index, _) in self.touchable.iter().filter(|(_, bounds)| bounds.overlaps(&around)) {
+            let thing = &self.things[index];
+            if !bodies(start, end, walker.radius, walker.height).any(|body| thing.volume.touches(&body)) {
+                continue;
+            }
+            if let Some(arrival) = self.arrivals[index] {
+                edges.push(Edge { to: arrival, way: Way::Teleport, needs: Some(index as u32), ..edge });
+                arrives &= thing.listens.is_some();
+            } else if arrives || thing.kind == Kind::Exit {
+                spots.push((index, Spot { node: from, gate: edge.gate, in_air: true }));
+                edge.secret = edge.secret.or((thing.kind == Kind::Secret).then_some(index as u32));
+            }
+        }
+        if !arrives {
+            return;
+        }
+        let is_post = |zone: &Zone| {
+            zone.terms.pose == FIXED && zone.ledges > 0 && (zone.cells as f32) * field.cell_area() < POST
+        };
+        let share = STUNT[usize::from(zones.of(to).is_some_and(|zone| is_post(&zones.all[zone])))];
+        edge.stunt = way == Way::Leap
+            && !swims
+            && start.xz().distance(end.xz()) > share * walker.longest_jump(start.y - end.y);
+        edges.push(edge);
+        if swims && start.y <= surface + walker.step.max(walker.jump * CLIMB) {
+            edges.push(edge.reversed(Way::Swim));
+        } else if !field.is_fixed(from)
+            && field.is_safe(to)
+            && (0.0..=walker.jump).contains(&(start.y - end.y))
+        {
+            // Fixed floor has no edge beside a mover, so no jump onto one starts there.
+            edges.push(edge.reversed(Way::Leap));
+        }
+    }
+}
+
+/// The body along a leap: across at the height of the higher end, and then down.
+fn bodies(start: Vec3, end: Vec3, radius: f32, height: f32) -> impl Iterator<Item = Bounds> {
+    let (top, parts) = (start.y.max(end.y), (start.xz().distance(end.xz()) * 2.0).ceil().max(1.0));
+    let across = (1..parts as u32)
+        .map(move |i| Bounds::body(start.lerp(end, i as f32 / parts).with_y(top), radius, height));
+    across.chain([Bounds::body(end, radius, top - end.y + height)])
+}
