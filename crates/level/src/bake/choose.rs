@@ -126,6 +126,7 @@ impl WalkGraph<'_> {
     /// Adds the floor between where the walker's middle can be and the walls.
     fn reach_the_walls(&self, mut front: Vec<NodeId>, labels: &mut [Label]) {
         let field = &self.field;
+        front.sort();
         // Far enough to fill a corner of 60 degrees, counted along the grid.
         for _ in 0..(3.0 * field.walker.radius / field.grid.cell).ceil() as u32 + 1 {
             let onward = |&id: &NodeId| {

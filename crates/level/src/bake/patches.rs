@@ -26,19 +26,21 @@ pub fn mesh(field: &Field, labels: &[Label]) -> Mesh {
 fn first_mesh(mapped: &Mapped) -> Mesh {
     let (rectangles, mut mesh) = (rectangles::cover(mapped), Mesh::default());
     let corners = Corners::new(mapped, &rectangles, &mut mesh);
-    let sewn = |some: Vec<Rectangle>| {
+    let sewn = |some: &Vec<Rectangle>| {
         let (mut ring, mut faces) = (Vec::new(), Vec::new());
-        for rectangle in &some {
+        for rectangle in some {
             let opposite = corners.around(mapped.field, rectangle, &mut ring);
             let label = mapped.labels[rectangle.corners[0] as usize];
             sew(&mesh, &ring, opposite, |face| faces.push(Face::new(face, label, rectangle.error)));
         }
-        faces.shrink_to_fit();
         faces
     };
-    let faces: Vec<_> = rectangles.into_par_iter().map(sewn).collect();
-    drop(corners);
-    mesh.faces = faces.concat().into();
+    // A mesh has about two faces to a vertex. A few tiles' are held twice at a time.
+    let mut faces = Vec::with_capacity(2 * mesh.vertices.len());
+    for tiles in rectangles.chunks(24) {
+        faces.extend(tiles.par_iter().map(sewn).collect::<Vec<_>>().into_iter().flatten());
+    }
+    mesh.faces = faces.into();
     mesh
 }
 

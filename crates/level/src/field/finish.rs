@@ -31,7 +31,9 @@ impl Draft<'_> {
         let columns = |z: i32| self.index(corner + IVec2::Y * z)..self.index(corner + IVec2::new(TILE, z));
         let ids = |z: i32| self.first[columns(z).start]..self.first[columns(z).end];
         let page = Block { corner, tile: 0, gaps: 0, forms: 0, rims: 0 };
-        let (done, forms, edges) = Default::default();
+        let (done, edges) = Default::default();
+        let forms =
+            FxHashMap::with_capacity_and_hasher(self.nodes.len().min(1 << 14) / 16, Default::default());
         let mut packer = Packer { draft: self, done, page, first: 0, forms, edges };
         packer.done.nodes.reserve_exact((0..TILE).map(|z| ids(z).len()).sum::<usize>() + BLOCK);
         packer.open_page();
@@ -135,12 +137,12 @@ impl Packer<'_> {
         let ([above, before], counts) =
             (likely.map(|index| gaps[usize::from(index)]), [gaps.len(), forms.len()]);
         let is_above = forms[usize::from(above.form)] == *form;
-        if is_above && above.suits(&gap, form) {
+        if is_above && above.suits(&gap) {
             return likely[0];
         }
         let is_before =
             if before.form == above.form { is_above } else { forms[usize::from(before.form)] == *form };
-        if is_before && before.suits(&gap, form) {
+        if is_before && before.suits(&gap) {
             return likely[1];
         }
         gap.form = match (is_above, is_before) {

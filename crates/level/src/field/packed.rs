@@ -13,9 +13,11 @@ pub type Layer = u16;
 pub const NO_LAYER: Layer = Layer::MAX;
 /// The parts of a metre that a [`Form`]'s depth is rounded up to. One is a unit of Quake's.
 const PARTS: f32 = 32.0;
-/// Those that headroom is rounded to, which is finer than [`SLACK`](super::SLACK). More than 500 m counts as that.
+/// Those that headroom is rounded to, which is finer than [`SLACK`](super::SLACK). More than 250 m counts as that.
 const FINE_PARTS: f32 = 128.0;
-const SKY: u16 = u16::MAX;
+const SKY: u16 = u16::MAX >> 1;
+/// Added to the headroom of a gap whose height depends on its cell. The others' is known without their form.
+const TILTED: u16 = !SKY;
 /// Metres by which rounding may put two points of one slope off each other's plane.
 const SAME_PLANE: f32 = 1.0e-4;
 
@@ -75,31 +77,45 @@ impl Gap {
     /// Its form is left to be set.
     pub fn new(node: &Node) -> Self {
         let headroom = (((node.ceiling - node.y) * FINE_PARTS + 0.5) as u16).min(SKY - 1);
-        let base = node.y - rise(node.footing, node.slope, node.cell);
-        Self { base, form: 0, headroom: if node.ceiling == f32::INFINITY { SKY } else { headroom } }
+        let headroom = if node.ceiling == f32::INFINITY { SKY } else { headroom };
+        // What is not floor may be the level top edge of a steep face.
+        match node.is_floor() && node.slope != Vec2::ZERO {
+            true => Self { base: node.y - rise(node.slope, node.cell), form: 0, headroom: headroom | TILTED },
+            false => Self { base: node.y, form: 0, headroom },
+        }
     }
 
     /// Whether it will do for another of its form.
-    pub fn suits(&self, other: &Self, form: &Form) -> bool {
-        let slack = if form.is_level() { 0.0 } else { SAME_PLANE };
+    pub fn suits(&self, other: &Self) -> bool {
+        let slack = if self.level().is_some() { 0.0 } else { SAME_PLANE };
         self.headroom == other.headroom && (self.base - other.base).abs() <= slack
+    }
+
+    /// Its height, when that is the same in every cell.
+    #[inline(always)]
+    pub fn level(&self) -> Option<f32> {
+        (self.headroom & TILTED == 0).then_some(self.base)
     }
 
     #[inline(always)]
     pub fn y(&self, form: &Form, cell: IVec2) -> f32 {
-        self.base + rise(form.footing, form.slope(), cell)
+        self.level().unwrap_or_else(|| self.base + rise(form.slope(), cell))
     }
 
     #[inline(always)]
     pub fn ceiling(&self, y: f32) -> f32 {
-        if self.headroom == SKY { f32::INFINITY } else { y + f32::from(self.headroom) / FINE_PARTS }
+        if self.headroom & SKY == SKY {
+            f32::INFINITY
+        } else {
+            y + f32::from(self.headroom & SKY) / FINE_PARTS
+        }
     }
 }
 
-/// From the first cell of a tile to another. What is not floor may be the level top edge of a steep face.
+/// From the first cell of a tile to another.
 #[inline(always)]
-fn rise(footing: Footing, slope: Vec2, cell: IVec2) -> f32 {
-    if footing >= Footing::Cramped { slope.dot((cell & (TILE - 1)).as_vec2()) } else { 0.0 }
+fn rise(slope: Vec2, cell: IVec2) -> f32 {
+    slope.dot((cell & (TILE - 1)).as_vec2())
 }
 
 /// With no gaps between its fields, it is compared many bytes at a time.
@@ -140,11 +156,6 @@ impl Form {
     #[inline(always)]
     fn slope(&self) -> Vec2 {
         Vec2::new(f32::from_bits(self.slope[0]), f32::from_bits(self.slope[1]))
-    }
-
-    /// Whether all the nodes of each of its gaps are at one height.
-    pub fn is_level(&self) -> bool {
-        self.footing < Footing::Cramped || self.slope == [0; 2]
     }
 
     pub fn depth(&self) -> f32 {

@@ -32,12 +32,17 @@ pub struct Raster {
 
 /// A fragment, and the first and last of the columns that it is in.
 type Run = ([u32; 2], Fragment);
+/// Runs are put aside in lists of about this many. One list would leave holes in the heap as it grew.
+const BATCH: usize = 2048;
 
 impl Raster {
     pub fn new(faces: &[Face], corner: IVec2, side: i32) -> Self {
-        let mut runs: Vec<Run> = Vec::new();
+        let (mut runs, mut batches) = (Vec::<Run>::new(), Vec::new());
         let [mut rows, mut columns] = [corner.y, corner.x].map(|first| Line::new(first, side));
         for (index, face) in (0..).zip(faces) {
+            if runs.len() >= BATCH {
+                batches.push(runs.drain(..).collect());
+            }
             let ((near, far), (low, high)) = (face.span(2), face.span(1));
             let (first_row, last_row) = rows.cells((near, far));
             let is_narrow = near >= first_row as f32 && far < first_row as f32 + 1.0;
@@ -72,30 +77,31 @@ impl Raster {
                 }
             }
         }
-        Self::sorted(runs, side as usize)
+        batches.push(runs);
+        Self::sorted(batches, side as usize)
     }
 
-    fn sorted(mut runs: Vec<Run>, side: usize) -> Self {
+    fn sorted(mut runs: Vec<Vec<Run>>, side: usize) -> Self {
         let mut stretches = vec![0_u32; side * side + 1];
-        let ends = runs.iter().flat_map(|&([first, last], _)| [first as usize, last as usize + 1]);
+        let ends = runs.iter().flatten().flat_map(|&([first, last], _)| [first as usize, last as usize + 1]);
         ends.chain((0..side).map(|row| row * side)).for_each(|column| stretches[column] = 1);
         stretches[0] = 0;
         let count = add_up(&mut stretches) as usize + 1;
         // How many more begin than end at each stretch, then how many are in it, and then how many are up to it.
         let mut first = vec![0_u32; count + 1];
-        for (ends, _) in &mut runs {
+        runs.iter_mut().flatten().for_each(|(ends, _)| {
             *ends = [stretches[ends[0] as usize], stretches[ends[1] as usize] + 1];
             first[ends[0] as usize] = first[ends[0] as usize].wrapping_add(1);
             first[ends[1] as usize] = first[ends[1] as usize].wrapping_sub(1);
-        }
+        });
         add_up(&mut first);
         let mut fragments = vec![Fragment::default(); add_up(&mut first) as usize];
-        for &([from, to], fragment) in runs.iter().rev() {
+        runs.iter().flatten().rev().for_each(|&([from, to], fragment)| {
             for place in &mut first[from as usize..to as usize] {
                 *place -= 1;
                 fragments[*place as usize] = fragment;
             }
-        }
+        });
         for ends in first.windows(2).filter(|ends| ends[1] > ends[0] + 1) {
             let column = &mut fragments[ends[0] as usize..ends[1] as usize];
             if !column.is_sorted_by(|a, b| a.low <= b.low) {

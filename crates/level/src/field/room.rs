@@ -82,26 +82,32 @@ impl Draft<'_> {
     fn touches(&self, walls: &[Wall]) -> Touches {
         let (step, height) = (self.walker.step + SLACK, self.walker.height - SLACK);
         let (mut nodes, mut latest, mut entries) = (Vec::new(), vec![NONE; self.nodes.len()], Vec::new());
+        // Most nodes are at other heights than a wall. They are passed over with no branch to guess.
+        let floors =
+            Vec::from_iter(self.nodes.iter().map(|node| if node.is_floor() { node.y } else { f32::NAN }));
+        let mut level = Vec::new();
         for (wall, index) in walls.iter().zip(0..) {
             let from = (wall.cells[0] - self.reach).max(self.inner);
             let to = (wall.cells[1] + self.reach).min(self.inner + TILE);
             let (lowest, highest) =
                 ((wall.floor - step).max(wall.low - height), (wall.floor + step).min(wall.high - step));
+            let mut count = 0;
             for z in (from.y..to.y + 1).filter(|_| from.x <= to.x) {
                 let row = self.column(from.with_y(z)).start..self.column(to.with_y(z)).end;
-                for ((node, latest), id) in
-                    self.nodes[row.clone()].iter().zip(&mut latest[row.clone()]).zip(row)
-                {
-                    if node.y < lowest || node.y > highest || !node.is_floor() || node.pose != wall.pose {
-                        continue;
-                    }
-                    match entries.get(*latest as usize) {
-                        Some(&(other, _)) if walls[other as usize].segment == wall.segment => continue,
-                        Some(_) => {}
-                        None => nodes.push(id as u32),
-                    }
-                    entries.push((index, std::mem::replace(latest, entries.len() as u32)));
+                level.resize(level.len().max(count + row.len()), 0);
+                for (id, &y) in row.clone().zip(&floors[row]) {
+                    level[count] = id as u32;
+                    count += usize::from((y >= lowest) & (y <= highest));
                 }
+            }
+            for &id in level[..count].iter().filter(|&&id| self.nodes[id as usize].pose == wall.pose) {
+                let latest = &mut latest[id as usize];
+                match entries.get(*latest as usize) {
+                    Some(&(other, _)) if walls[other as usize].segment == wall.segment => continue,
+                    Some(_) => {}
+                    None => nodes.push(id),
+                }
+                entries.push((index, std::mem::replace(latest, entries.len() as u32)));
             }
         }
         Touches { nodes, latest, entries }

@@ -4,20 +4,19 @@ use std::ops::Range;
 
 use glam::IVec2;
 
-use super::{Field, NodeId, SLACK, packed::Packed, tile::TILE};
+use super::{Field, NodeId, SLACK, tile::TILE};
 
 pub struct Sounder<'a> {
     field: &'a Field,
     /// The last tile that was looked in, and its index if it is there.
     tile: (IVec2, Option<usize>),
-    /// The layer and the gap of the last level floor that was found, and its heights.
-    last: (NodeId, u32),
-    heights: (f32, f32),
+    /// That of the last floor that was found.
+    layer: NodeId,
 }
 
 impl<'a> Sounder<'a> {
     pub fn new(field: &'a Field) -> Self {
-        Self { field, tile: (IVec2::MAX, None), last: (0, u32::MAX), heights: (0.0, 0.0) }
+        Self { field, tile: (IVec2::MAX, None), layer: 0 }
     }
 
     #[inline(always)]
@@ -43,39 +42,27 @@ impl<'a> Sounder<'a> {
     #[inline(always)]
     pub fn gap(&mut self, cell: IVec2, height: f32) -> (f32, f32) {
         let (store, column) = (&self.field.store, self.column(cell));
-        let id = column.start + self.last.0;
-        let is_same = id < column.end
-            && store.block(id).gaps + u32::from(store.nodes[id as usize].gap) == self.last.1
-            && (self.heights.0..self.heights.1 - SLACK).contains(&height);
-        if is_same { self.heights } else { self.find_gap(column, cell, height) }
+        let id = column.start + self.layer;
+        if id < column.end && store.nodes[id as usize].is_fixed() {
+            let (floor, ceiling) = store.heights(id, cell);
+            if floor <= height && height < ceiling - SLACK {
+                return (floor, ceiling);
+            }
+        }
+        self.find_gap(column, cell, height)
     }
 
     #[inline(never)]
     fn find_gap(&mut self, column: Range<NodeId>, cell: IVec2, height: f32) -> (f32, f32) {
         let store = &self.field.store;
-        let nodes = &store.nodes[column.start as usize..column.end as usize];
-        if !nodes.first().is_some_and(|lowest| lowest.is_fixed()) {
-            return (f32::NEG_INFINITY, f32::INFINITY);
+        let mut found = (f32::NEG_INFINITY, f32::INFINITY);
+        for id in column.clone().take_while(|&id| store.nodes[id as usize].is_fixed()) {
+            let (floor, ceiling) = store.heights(id, cell);
+            if floor > height {
+                return if id == column.start { (found.0, floor - store.depth(id)) } else { found };
+            }
+            (found, self.layer) = ((floor, ceiling), id - column.start);
         }
-        let block = store.block(column.start);
-        let unpack = |node: Packed| {
-            let gap = store.gap(block, node);
-            (gap.y(store.form(block, gap), cell), gap)
-        };
-        let (mut layer, (mut y, mut gap)) = (0, unpack(nodes[0]));
-        if y > height {
-            return (f32::NEG_INFINITY, y - store.form(block, gap).depth());
-        }
-        while gap.ceiling(y) - SLACK <= height
-            && let Some(next) = nodes.get(layer + 1).filter(|next| next.is_fixed()).map(|&next| unpack(next))
-            && next.0 <= height
-        {
-            (layer, (y, gap)) = (layer + 1, next);
-        }
-        if store.form(block, gap).is_level() {
-            self.last = (layer as NodeId, block.gaps + u32::from(nodes[layer].gap));
-            self.heights = (y, gap.ceiling(y));
-        }
-        (y, gap.ceiling(y))
+        found
     }
 }

@@ -132,6 +132,20 @@ impl Store {
         self.form(block, gap).node(block.corner + packed.within(), packed, gap)
     }
 
+    /// Those of the floor and the ceiling of a node that is in a cell.
+    #[inline(always)]
+    pub fn heights(&self, id: NodeId, cell: IVec2) -> (f32, f32) {
+        let block = self.block(id);
+        let gap = self.gap(block, self.nodes[id as usize]);
+        let y = gap.level().unwrap_or_else(|| gap.y(self.form(block, gap), cell));
+        (y, gap.ceiling(y))
+    }
+
+    pub fn depth(&self, id: NodeId) -> f32 {
+        let block = self.block(id);
+        self.form(block, self.gap(block, self.nodes[id as usize])).depth()
+    }
+
     #[inline(always)]
     pub fn unpack(&self, side: &Side) -> Rim {
         let (kind, segment) = self.edges[side.edge as usize];

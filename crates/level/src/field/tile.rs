@@ -67,7 +67,7 @@ impl Plan<'_> {
         let (corner, side) = (tile * TILE - margin, TILE + 2 * margin);
         let raster = Raster::new(faces, corner, side);
         let columns = (side * side) as usize;
-        let (nodes, links, repeats) = (Vec::with_capacity(2 * columns), Vec::new(), vec![false; columns]);
+        let (nodes, links, repeats) = (Vec::new(), Vec::new(), vec![false; columns]);
         let (first, plain) = (Vec::with_capacity(columns + 1), vec![false; columns]);
         let (inner, reach) = (tile * TILE, wall_reach(walker));
         let fixed = faces.partition_point(Face::is_fixed) as u32;
@@ -86,26 +86,18 @@ impl Plan<'_> {
             repeats,
             plain,
         };
-        let has_movers = faces.len() > fixed as usize;
-        for (row, z) in (corner.y..corner.y + side).enumerate() {
-            let column = |x: i32| row * side as usize + (x - corner.x) as usize;
-            let (mut x, end) = (corner.x, (corner.x + side).min(kept[1].x.saturating_add(1)));
-            draft.first.resize(column(x.max(kept[0].x).min(x + side)) + 1, draft.nodes.len() as u32);
-            x = x.max(kept[0].x);
-            while x < end && (kept[0].y..=kept[1].y).contains(&z) {
-                let length = draft.raster.stretch(column(x)..column(end));
-                draft.add_stretch(IVec2::new(x, z), length, has_movers);
-                x += length as i32;
-            }
-            draft.first.resize(column(corner.x + side) + 1, draft.nodes.len() as u32);
-        }
-        draft.nodes.shrink_to_fit();
+        draft.first.push(0);
+        // Row by row, since one list would leave holes in the heap as it grew.
+        let mut row = Vec::new();
+        let rows = Vec::from_iter((corner.y..corner.y + side).map(|z| draft.row(z, kept, &mut row)));
+        draft.nodes = rows.concat();
+        drop(rows);
         draft.find_plain();
         draft.link();
         let (rims, walls) = draft.rims();
         draft.make_room(&walls);
         self.pools.iter().for_each(|&(hull, liquid)| draft.soak(&self.grid, hull, liquid));
-        Ok((draft.finish(&rims)?, if has_movers { draft.solids() } else { Solids::default() }))
+        Ok((draft.finish(&rims)?, if draft.has_movers() { draft.solids() } else { Solids::default() }))
     }
 }
 
@@ -145,22 +137,43 @@ impl Draft<'_> {
             .filter(move |(_, face)| face.is_fixed() || face.pose == pose)
     }
 
+    /// The nodes of the next row of columns, which are gathered in a list that is left empty.
+    fn row(&mut self, z: i32, kept: [IVec2; 2], nodes: &mut Vec<Node>) -> Vec<Node> {
+        let (left, right) = (self.corner.x, self.corner.x + self.side);
+        let (mut x, end) = (kept[0].x.clamp(left, right), right.min(kept[1].x.saturating_add(1)));
+        self.skip_to(IVec2::new(x, z));
+        while x < end && (kept[0].y..=kept[1].y).contains(&z) {
+            let length = self.raster.stretch(self.index(IVec2::new(x, z))..self.index(IVec2::new(end, z)));
+            self.add_stretch(nodes, IVec2::new(x, z), length);
+            x += length as i32;
+        }
+        self.skip_to(IVec2::new(right, z));
+        nodes.drain(..).collect()
+    }
+
+    /// Leaves the columns before a cell empty.
+    fn skip_to(&mut self, cell: IVec2) {
+        self.first.resize(self.index(cell) + 1, self.first[self.first.len() - 1]);
+    }
+
     /// Adds some columns that are the same, from a cell on.
-    fn add_stretch(&mut self, cell: IVec2, length: usize, has_movers: bool) {
-        let (start, column) = (self.nodes.len(), self.index(cell));
-        self.add_nodes(cell, FIXED);
-        if has_movers {
-            self.poses(cell).into_iter().for_each(|pose| self.add_nodes(cell, pose));
+    fn add_stretch(&mut self, nodes: &mut Vec<Node>, cell: IVec2, length: usize) {
+        let (start, column) = (nodes.len(), self.index(cell));
+        self.add_nodes(nodes, cell, FIXED);
+        if self.has_movers() {
+            self.poses(cell).into_iter().for_each(|pose| self.add_nodes(nodes, cell, pose));
         }
-        self.nodes.truncate(start + usize::from(NO_LAYER));
-        let layers = self.nodes.len() - start;
-        self.nodes.reserve((length - 1) * layers);
+        nodes.truncate(start + usize::from(NO_LAYER));
+        let (layers, first) = (nodes.len() - start, self.first[column]);
         for id in start..start + (length - 1) * layers {
-            let before = self.nodes[id];
-            self.nodes.push(Node { cell: before.cell + IVec2::X, ..before });
+            nodes.push(Node { cell: nodes[id].cell + IVec2::X, ..nodes[id] });
         }
-        self.first.extend((1..length + 1).map(|count| (start + count * layers) as u32));
+        self.first.extend((1..length + 1).map(|count| first + (count * layers) as u32));
         self.repeats[column + 1..column + length].fill(true);
+    }
+
+    fn has_movers(&self) -> bool {
+        self.faces.len() > self.fixed as usize
     }
 
     fn find_plain(&mut self) {
@@ -237,8 +250,8 @@ impl Draft<'_> {
         }
     }
 
-    fn add_nodes(&mut self, cell: IVec2, pose: Pose) {
-        let (mut nodes, tall) = (std::mem::take(&mut self.nodes), self.walker.height - SLACK);
+    fn add_nodes(&self, nodes: &mut Vec<Node>, cell: IVec2, pose: Pose) {
+        let tall = self.walker.height - SLACK;
         let mut parts = self.fragments(cell, pose);
         let mut next = parts.next();
         while let Some(first) = next {
@@ -259,8 +272,6 @@ impl Draft<'_> {
                 nodes.push(node);
             }
         }
-        drop(parts);
-        self.nodes = nodes;
     }
 
     /// The node on a pile, under the next face.

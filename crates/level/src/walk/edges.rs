@@ -67,7 +67,8 @@ pub struct Edges<'a> {
     pub pools: &'a Pools<'a>,
     pub gates: &'a mut Gates,
     pub spots: &'a mut [Vec<Spot>],
-    pub found: Vec<Edge>,
+    /// In the lists that they were found in.
+    pub found: Vec<Vec<Edge>>,
 }
 
 /// The thing that a teleporter sends the player to.
@@ -85,16 +86,18 @@ impl Edges<'_> {
             let teleport = |spot: &Spot| {
                 Some(Edge { needs: Some(index as u32), ..Edge::new(spot.node, to?, Way::Teleport) })
             };
-            self.found.extend(self.spots[index].iter().filter_map(teleport));
+            self.found.push(self.spots[index].iter().filter_map(teleport).collect());
         }
         let decks = self.field.by_movers().filter(|&id| !self.field.is_fixed(id));
-        let boardings = decks.fold(Vec::new, |mut found, deck| {
-            self.board(deck, &mut found);
+        let decks: Vec<NodeId> = decks.collect();
+        let boardings = |decks: &[NodeId]| {
+            let mut found = Vec::new();
+            decks.iter().for_each(|&deck| self.board(deck, &mut found));
+            found.shrink_to_fit();
             found
-        });
-        let boardings: Vec<_> = boardings.collect();
-        self.found.reserve_exact(boardings.iter().map(Vec::len).sum());
-        self.found.extend(boardings.into_iter().flatten());
+        };
+        let boardings: Vec<_> = decks.par_chunks(256).map(boardings).collect();
+        self.found.extend(boardings);
         self.add_leaps(self.throws(), Way::Throw, &landings, zones);
         let walker = &self.field.walker;
         let catches =
@@ -113,8 +116,10 @@ impl Edges<'_> {
             |zone: &Zone| zone.terms.pose != FIXED || (!pools.is_empty() && zone.shore.iter().any(by_a_pool));
         stack.par_extend(zones.all.par_iter().positions(is_way_up));
         while !stack.is_empty() {
-            zones.join(self.found[std::mem::replace(&mut joined, self.found.len())..].iter().copied());
-            let mut shore = Vec::new();
+            zones.join(
+                self.found[std::mem::replace(&mut joined, self.found.len())..].iter().flatten().copied(),
+            );
+            let mut shore = Vec::<NodeId>::new();
             while let Some(zone) = stack.pop() {
                 if !std::mem::replace(&mut seen[zone], true) {
                     shore.extend(&zones.all[zone].shore);
@@ -122,18 +127,25 @@ impl Edges<'_> {
                 }
             }
 
+            // Flights from one part of the level cross the same columns.
+            shore.sort();
             if deepest > walker.step {
                 self.add_leaps(leap::all(self.field, &shore, deepest), Way::Leap, &landings, zones);
             }
             stack.extend(
-                self.found[joined..].iter().filter_map(|edge| zones.of(edge.to)).filter(|&zone| !seen[zone]),
+                self.found[joined..]
+                    .iter()
+                    .flatten()
+                    .filter_map(|edge| zones.of(edge.to))
+                    .filter(|&zone| !seen[zone]),
             );
         }
-        zones.join(self.found[joined..].iter().copied());
-        self.found.par_sort_unstable();
-        self.found.dedup();
-        self.found.shrink_to_fit();
-        self.found
+        zones.join(self.found[joined..].iter().flatten().copied());
+        let mut edges = self.found.concat();
+        edges.par_sort_unstable();
+        edges.dedup();
+        edges.shrink_to_fit();
+        edges
     }
 
     /// Joins a node on a mover to the floor beside it, and to itself at the next poses.
@@ -217,9 +229,8 @@ impl Edges<'_> {
         };
         let leaps = Vec::from_iter(leaps.into_iter().filter_map(gated));
         let outcomes: Vec<_> = leaps.par_chunks(128).map(|leaps| landings.of(leaps, zones)).collect();
-        self.found.reserve_exact(outcomes.iter().map(|outcome| outcome.edges.len()).sum());
         for Outcome { edges, spots } in outcomes {
-            self.found.extend(edges);
+            self.found.push(edges);
             spots.into_iter().for_each(|(thing, spot)| self.spots[thing].push(spot));
         }
     }

@@ -47,10 +47,11 @@ pub fn all(field: &Field, shore: &[NodeId], deepest: f32) -> Vec<Leap> {
     let (walker, short) = (&field.walker, 2 * field.width as u32 + 1);
     let stride = ((SPACING / field.grid.cell / 2.0).round() as i32).max(1) * 2;
     let from = |mut leaps: Vec<Leap>, &id: &NodeId| {
-        let ends = |side: usize| field.walk(id, side % 4).is_none();
-        for side in (0..4).filter(|&side| ends(side)) {
-            let (ahead, along) = (SIDES[side].as_vec2(), field.node(id).cell[1 - side % 2]);
-            let is_tip = ends(side + 1) && ends(side + 3);
+        let cell = field.node(id).cell;
+        let ends = [0, 1, 2, 3].map(|side| field.walk(id, side).is_none());
+        for side in (0..4).filter(|&side| ends[side]) {
+            let (ahead, along) = (SIDES[side].as_vec2(), cell[1 - side % 2]);
+            let is_tip = ends[(side + 1) % 4] && ends[(side + 3) % 4];
             let is_long = walker.jump > 0.0 && (is_tip || along.rem_euclid(stride) == 0);
             let (rise, speed, longest) = (walker.jump, walker.speed, if is_long { LONGEST } else { short });
             let launch = |direction| Launch { direction, rise, speed, thrown: false, deepest, longest };

@@ -60,6 +60,7 @@ pub fn shape(brush: &Brush, offset: DVec3, scale: f32) -> Option<Shape> {
         triangles.extend(fan.map(|triangle| Triangle { colour: colour(texture, contents), ..triangle }));
     }
     triangles.retain(|triangle| triangle.normal() != Vec3::ZERO);
+    triangles.shrink_to_fit();
     // The bounds do the work of the planes that are square to an axis.
     let slanted = planes.iter().filter(|(normal, ..)| normal.abs().max_element() < 1.0);
     let hull = Hull {

@@ -103,6 +103,7 @@ impl<'a> Tokens<'a> {
                 self.take(self.rest.find(|c| is_space(c) || c == '}').unwrap_or(self.rest.len()));
             }
         }
+        brush.faces.shrink_to_fit();
         Ok(brush)
     }
 
