@@ -17,7 +17,7 @@ use crate::{
     BakeError, Kind, Level, WalkGraph, WalkOptions,
     field::NodeId,
     mesh::{Label, Mesh},
-    walk::{floor_near, nearest},
+    walk::{floor_near, nearest, thing_id},
 };
 
 /// A finished map.
@@ -91,12 +91,9 @@ impl WalkGraph<'_> {
         let (field, thing) = (&self.field, &self.level.things[index]);
         let secret_at = |id: NodeId| self.secrets[self.zones.of(id)?];
         let nodes: Vec<NodeId> = match thing.kind {
-            Kind::Lift | Kind::Train => self
-                .edges
-                .iter()
-                .filter(|edge| edge.needs == Some(index as u32))
-                .map(|edge| edge.from)
-                .collect(),
+            Kind::Lift | Kind::Train => {
+                self.edges.iter().filter(|edge| edge.needs == thing_id(index)).map(|edge| edge.from).collect()
+            }
             _ => self.spots[index].iter().map(|spot| spot.node).collect(),
         };
         let nearest = nearest(field, nodes.into_iter().filter(|&id| self.is_reached(id)), marker.position);

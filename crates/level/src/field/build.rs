@@ -75,7 +75,8 @@ impl Field {
             waiting.insert(index, tile);
             while let Some((store, solids)) = waiting.remove(&field.solids.len()) {
                 field.store.append(&store);
-                field.solids.push(solids);
+                // A copy lies low in the heap, and so lets the draft's memory be given back.
+                field.solids.push(solids.clone());
             }
             Ok(())
         });

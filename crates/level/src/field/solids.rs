@@ -22,7 +22,7 @@ struct Solid {
 }
 
 /// Those of a tile and its margin.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Solids {
     /// Row by row.
     all: Vec<Solid>,
@@ -92,7 +92,6 @@ impl Draft<'_> {
             growing.append(&mut of_column);
         }
         solids.append(&mut growing);
-        solids.shrink_to_fit();
         solids
     }
 }

@@ -1,6 +1,7 @@
 //! Every way from node to node that is not a plain step.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use nonmax::NonMaxU32;
 use rayon::prelude::*;
 
 use super::{
@@ -42,11 +43,18 @@ pub struct Edge {
     pub way: Way,
     pub gate: Gate,
     /// The mover or teleporter that must be working.
-    pub needs: Option<u32>,
+    pub needs: Option<ThingId>,
     /// The secret that it passes through in the air.
-    pub secret: Option<u32>,
+    pub secret: Option<ThingId>,
     /// Whether it is a jump that few players would try.
     pub stunt: bool,
+}
+
+/// The index of a thing, in no more room when it is optional.
+pub type ThingId = NonMaxU32;
+
+pub fn thing_id(index: usize) -> Option<ThingId> {
+    ThingId::new(index as u32)
 }
 
 impl Edge {
@@ -84,7 +92,7 @@ impl Edges<'_> {
         let landings = Landings::new(self.field, self.things, self.pools);
         for (index, &to) in landings.arrivals.iter().enumerate() {
             let teleport = |spot: &Spot| {
-                Some(Edge { needs: Some(index as u32), ..Edge::new(spot.node, to?, Way::Teleport) })
+                Some(Edge { needs: thing_id(index), ..Edge::new(spot.node, to?, Way::Teleport) })
             };
             self.found.push(self.spots[index].iter().filter_map(teleport).collect());
         }
@@ -152,7 +160,7 @@ impl Edges<'_> {
     fn board(&self, deck: NodeId, found: &mut Vec<Edge>) {
         let (field, node) = (self.field, self.field.node(deck));
         let Some(mover) = self.poses.mover(node.pose).filter(|_| node.is_safe()) else { return };
-        let mut join = |other: NodeId, way: Way, needs: Option<u32>| {
+        let mut join = |other: NodeId, way: Way, needs: Option<ThingId>| {
             let edge = Edge { needs, ..Edge::new(deck, other, way) };
             found.extend([edge, edge.reversed(way)]);
         };
@@ -176,7 +184,7 @@ impl Edges<'_> {
                 footing && other.is_safe() && (other.y - feet.y).abs() <= field.walker.step
             };
             if let Some(other) = field.column(field.grid.cell_at(feet)).rev().find(carried) {
-                join(other, Way::Ride, Some(mover as u32));
+                join(other, Way::Ride, thing_id(mover));
             }
         }
     }

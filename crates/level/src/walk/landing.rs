@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{
-    edges::{Edge, Way, destination},
+    edges::{Edge, Way, destination, thing_id},
     liquid::Pools,
     spots::Spot,
     start::floor_near,
@@ -71,11 +71,11 @@ impl<'a> Landings<'a> {
                 continue;
             }
             if let Some(arrival) = self.arrivals[index] {
-                edges.push(Edge { to: arrival, way: Way::Teleport, needs: Some(index as u32), ..edge });
+                edges.push(Edge { to: arrival, way: Way::Teleport, needs: thing_id(index), ..edge });
                 arrives &= thing.listens.is_some();
             } else if arrives || thing.kind == Kind::Exit {
                 spots.push((index, Spot { node: from, gate: edge.gate, in_air: true }));
-                edge.secret = edge.secret.or((thing.kind == Kind::Secret).then_some(index as u32));
+                edge.secret = edge.secret.or(thing_id(index).filter(|_| thing.kind == Kind::Secret));
             }
         }
         if !arrives {

@@ -28,7 +28,7 @@ use self::{
     zones::Zones,
 };
 pub(crate) use self::{
-    edges::{Edge, destination},
+    edges::{Edge, destination, thing_id},
     reach::Reach,
     search::{Errand, Search},
     spots::{Spot, ambush},

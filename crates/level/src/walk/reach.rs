@@ -36,7 +36,7 @@ impl WalkGraph<'_> {
     pub(crate) fn can_take(&self, state: &State, edge: &Edge) -> bool {
         (state.daring || !edge.stunt)
             && self.is_open(state, edge.gate)
-            && edge.needs.is_none_or(|thing| self.wiring.works(state, thing as usize))
+            && edge.needs.is_none_or(|thing| self.wiring.works(state, thing.get() as usize))
     }
 
     /// Adds to `reached` all that can be reached from it, by the ways that `takes` allows.
@@ -133,7 +133,9 @@ impl WalkGraph<'_> {
         let behind = |secret: usize| {
             let inside = |zone: ZoneId| self.zones.all[zone].terms.within == Some(secret);
             let mut outside = self.only(self.start_zones());
-            self.spread(&mut outside, state, |to, edge| !inside(to) && edge.secret != Some(secret as u32));
+            self.spread(&mut outside, state, |to, edge| {
+                !inside(to) && edge.secret != super::thing_id(secret)
+            });
             // A secret that lies across the only way out hides no more than itself.
             let bars_the_way =
                 exits().count() > 0 && !exits().any(|exit| self.gets_at(&outside, state, exit));

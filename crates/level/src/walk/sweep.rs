@@ -22,28 +22,36 @@ pub struct Special {
 }
 
 /// Which patch each node is in. They are numbered in the order of their first nodes.
-pub struct Patches {
-    /// Among those of its chunk.
+pub struct Patches(Vec<Chunk>);
+
+struct Chunk {
+    /// How many patches come before it.
+    before: usize,
+    /// Among its own.
     of_node: Vec<u16>,
-    /// How many come before each chunk.
-    before: Vec<usize>,
 }
 
 impl Patches {
     pub fn new(field: &Field, special: &[Special]) -> (Self, Vec<Sweep>) {
-        let mut of_node = vec![NO_PATCH; field.ids().len()];
-        let sweep = |(chunk, of_node)| Sweep::new(field, special, (chunk * CHUNK) as NodeId, of_node);
-        let sweeps: Vec<Sweep> = of_node.par_chunks_mut(CHUNK).enumerate().map(sweep).collect();
-        let before =
-            sweeps.iter().scan(0, |sum, sweep| Some(std::mem::replace(sum, *sum + sweep.patches.len())));
-        (Self { of_node, before: before.collect() }, sweeps)
+        let sweep = |first: NodeId| {
+            let mut of_node = vec![NO_PATCH; CHUNK.min((field.ids().end - first) as usize)];
+            let sweep = Sweep::new(field, special, first, &mut of_node);
+            (Chunk { before: 0, of_node }, sweep)
+        };
+        let (mut chunks, sweeps): (Vec<_>, Vec<_>) =
+            field.ids().into_par_iter().step_by(CHUNK).map(sweep).unzip();
+        for next in 1..chunks.len() {
+            chunks[next].before = chunks[next - 1].before + sweeps[next - 1].patches.len();
+        }
+        (Self(chunks), sweeps)
     }
 
     /// None where the walker cannot stand.
     #[inline]
     pub fn of(&self, node: NodeId) -> Option<usize> {
-        let own = Some(self.of_node[node as usize]).filter(|&own| own != NO_PATCH)?;
-        Some(self.before[node as usize / CHUNK] + usize::from(own))
+        let chunk = &self.0[node as usize / CHUNK];
+        let own = Some(chunk.of_node[node as usize % CHUNK]).filter(|&own| own != NO_PATCH)?;
+        Some(chunk.before + usize::from(own))
     }
 }
 
