@@ -31,9 +31,7 @@ impl Draft<'_> {
         let columns = |z: i32| self.index(corner + IVec2::Y * z)..self.index(corner + IVec2::new(TILE, z));
         let ids = |z: i32| self.first[columns(z).start]..self.first[columns(z).end];
         let page = Block { corner, tile: 0, gaps: 0, forms: 0, rims: 0 };
-        let (done, edges) = Default::default();
-        let forms =
-            FxHashMap::with_capacity_and_hasher(self.nodes.len().min(1 << 14) / 16, Default::default());
+        let (done, forms, edges) = Default::default();
         let mut packer = Packer { draft: self, done, page, first: 0, forms, edges };
         packer.done.nodes.reserve_exact((0..TILE).map(|z| ids(z).len()).sum::<usize>() + BLOCK);
         packer.open_page();
@@ -121,9 +119,9 @@ impl Packer<'_> {
                 let base = (layer == 0)
                     .then(|| draft.raster.column(column).iter().find(|part| part.face < draft.fixed))
                     .flatten();
-                let form = Form::new(node, draft.links[id], base.map_or(0.0, |base| node.y - base.low));
+                let form = Form::new(node, base.map_or(0.0, |base| node.y - base.low));
                 let above = self.done.nodes.get(above + layer).map_or(0, |above| above.gap);
-                Packed::new(node, self.gap(Gap::new(node), &form, [above, before.gap]))
+                Packed::new(node, draft.links[id], self.gap(Gap::new(node), &form, [above, before.gap]))
             };
             self.done.nodes.push(packed);
         }

@@ -33,7 +33,7 @@ pub use self::{
     rim::{Rim, RimKind, Segment},
     sounder::Sounder,
 };
-use self::{packed::NO_LAYER, solids::Solids, store::Store, tile::TILE};
+use self::{packed::LAYERS, solids::Solids, store::Store, tile::TILE};
 use crate::{Bounds, Walker};
 
 /// Every place in a level where the walker fits.
@@ -116,20 +116,31 @@ impl Field {
     /// The node of the same pose that is one step away on a side.
     #[inline(always)]
     pub fn link(&self, id: NodeId, side: usize) -> Option<NodeId> {
-        let (store, block, packed) = (&self.store, self.store.block(id), self.store.nodes[id as usize]);
-        let layer = Some(store.form(block, store.gap(block, packed)).links[side])
-            .filter(|&layer| layer != NO_LAYER)?;
-        let beside = packed.within() + SIDES[side];
-        let first = match (beside.x | beside.y) & -TILE == 0 {
-            true => self.column_in(block.tile as usize, beside).start,
+        let (block, packed) = (self.store.block(id), self.store.nodes[id as usize]);
+        let (layer, beside) = (packed.link(side)?, packed.within() + SIDES[side]);
+        let column = match (beside.x | beside.y) & -TILE == 0 {
+            true => self.column_in(block.tile as usize, beside),
             false => self.column_afar(block.corner + beside),
         };
-        Some(first + NodeId::from(layer))
+        let first = column.start + NodeId::from(layer);
+        Some(if first + NodeId::from(LAYERS) < column.end {
+            self.most_level(id, first..column.end)
+        } else {
+            first
+        })
     }
 
     #[cold]
-    fn column_afar(&self, cell: IVec2) -> NodeId {
-        self.column(cell).start
+    fn column_afar(&self, cell: IVec2) -> Range<NodeId> {
+        self.column(cell)
+    }
+
+    /// Of the nodes of a tall column that a link could mean, the one that it does.
+    #[cold]
+    fn most_level(&self, from: NodeId, column: Range<NodeId>) -> NodeId {
+        let own = self.node(from);
+        let miss = |id: NodeId| (self.node(id).pose != own.pose, (self.node(id).y - own.y).abs().to_bits());
+        column.clone().step_by(LAYERS.into()).min_by_key(|&id| miss(id)).unwrap_or(column.start)
     }
 
     pub fn links(&self, id: NodeId) -> impl Iterator<Item = NodeId> {

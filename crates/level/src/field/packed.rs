@@ -1,6 +1,6 @@
 //! Nodes as they are kept. A level has a million of them, and waiting for memory is most of a bake.
 //!
-//! A node is its place and a [`Gap`], which it shares with the flat floor around it. A gap is two heights and a
+//! A node is its place, its links and a [`Gap`], which it shares with the flat floor around it. A gap is two heights and a
 //! [`Form`], which it shares with the floors that are like it at other heights.
 
 use glam::{IVec2, Vec2};
@@ -11,6 +11,8 @@ use super::{FIXED, Footing, Liquid, Node, Pose, tile::TILE};
 pub type Layer = u16;
 /// No node.
 pub const NO_LAYER: Layer = Layer::MAX;
+/// How many layers a link can tell apart.
+pub const LAYERS: Layer = 15;
 /// The parts of a metre that a [`Form`]'s depth is rounded up to. One is a unit of Quake's.
 const PARTS: f32 = 32.0;
 /// Those that headroom is rounded to, which is finer than [`SLACK`](super::SLACK). More than 250 m counts as that.
@@ -26,15 +28,23 @@ pub struct Packed {
     /// From the lowest: six each for x and z within its tile, two for its pinched sides, and one each for whether it
     /// is safe and whether it is fixed. Those are asked most often.
     bits: u16,
+    /// Four bits for each side: zero with no link, and otherwise one more than the linked layer's remainder by
+    /// [`LAYERS`]. Floors that are so many layers apart are easily told from each other.
+    links: u16,
     /// Among those of its page.
     pub gap: u16,
 }
 
 impl Packed {
-    pub fn new(node: &Node, gap: u16) -> Self {
+    pub fn new(node: &Node, links: [Layer; 4], gap: u16) -> Self {
         let IVec2 { x, y } = node.cell & (TILE - 1);
+        let [a, b, c, d] = links.map(|layer| if layer == NO_LAYER { 0 } else { layer % LAYERS + 1 });
         let flags = node.pinched | u8::from(node.is_safe()) << 2 | u8::from(node.pose == FIXED) << 3;
-        Self { bits: (y * TILE + x) as u16 | u16::from(flags) << 12, gap }
+        Self {
+            bits: (y * TILE + x) as u16 | u16::from(flags) << 12,
+            links: a | b << 4 | c << 8 | d << 12,
+            gap,
+        }
     }
 
     /// The same in the next column of its row.
@@ -46,6 +56,12 @@ impl Packed {
     #[inline(always)]
     pub fn within(self) -> IVec2 {
         IVec2::new(i32::from(self.bits), i32::from(self.bits) / TILE) & (TILE - 1)
+    }
+
+    /// The lowest layer that its link on a side could lead to.
+    #[inline(always)]
+    pub fn link(self, side: usize) -> Option<Layer> {
+        (self.links >> (4 * side) & 15).checked_sub(1)
     }
 
     #[inline(always)]
@@ -123,8 +139,6 @@ fn rise(slope: Vec2, cell: IVec2) -> f32 {
 #[repr(C)]
 pub struct Form {
     slope: [u32; 2],
-    /// The node that is one step away, in the column on each side.
-    pub links: [Layer; 4],
     /// How far the solid under it goes down, when it is the lowest fixed node of its column.
     depth: u16,
     pose: Pose,
@@ -138,7 +152,6 @@ impl Form {
     /// That of a node that only fills a block. It is in no column, and nothing can stand on it.
     pub const FILLER: Self = Self {
         slope: [0; 2],
-        links: [NO_LAYER; 4],
         depth: 0,
         pose: FIXED,
         nudge: [0; 2],
@@ -147,10 +160,10 @@ impl Form {
         enclosed: false,
     };
 
-    pub fn new(node: &Node, links: [Layer; 4], depth: f32) -> Self {
+    pub fn new(node: &Node, depth: f32) -> Self {
         let Node { slope, pose, nudge, footing, liquid, enclosed, .. } = *node;
         let (slope, depth) = (slope.to_array().map(f32::to_bits), (depth * PARTS + 0.99) as u16);
-        Self { slope, links, depth, pose, nudge, footing, liquid, enclosed }
+        Self { slope, depth, pose, nudge, footing, liquid, enclosed }
     }
 
     #[inline(always)]

@@ -69,7 +69,7 @@ impl Store {
             nodes: Vec::with_capacity(4 * columns),
             blocks: Vec::with_capacity(4 * columns / BLOCK),
             gaps: Vec::with_capacity(2 * columns),
-            forms: Vec::with_capacity(columns / 2),
+            forms: Vec::with_capacity(columns / 8),
             tiles: Vec::with_capacity(tiles),
             layouts: Vec::with_capacity(columns / TILE as usize),
             rims: Vec::with_capacity(columns / 2),
