@@ -95,7 +95,7 @@ impl Packer<'_> {
         for (x, column) in columns.clone().enumerate() {
             let above =
                 above.as_ref().map_or(usize::MAX / 2, |(first, layout)| first + usize::from(layout[x]));
-            self.add_column(column, x > 0 && draft.plain[column], above);
+            self.add_column(column, x > 0, above);
         }
         let starts = &draft.first[columns.start..=columns.end];
         let layout = std::array::from_fn(|x| (starts[x] - starts[0]) as u16);
@@ -105,25 +105,36 @@ impl Packer<'_> {
         Row { first, layout: self.done.layouts.len() as u32 - 1 }
     }
 
-    /// `above` is the first node of the same column in the row before.
+    /// `above` is the first node of the same column in the row before. It `follows` another unless it begins its row.
     #[inline(always)]
-    fn add_column(&mut self, column: usize, is_plain: bool, above: usize) {
+    fn add_column(&mut self, column: usize, follows: bool, above: usize) {
         let (draft, ids) = (self.draft, self.draft.ids(column));
-        let room = |node: &Node| (node.footing, node.liquid, node.nudge, node.pinched);
-        for (layer, node) in draft.nodes[ids.clone()].iter().enumerate() {
-            let (id, nodes) = (ids.start + layer, &self.done.nodes[self.first..]);
-            let before = nodes.get(nodes.len().wrapping_sub(ids.len())).copied().unwrap_or_default();
-            let packed = if is_plain && room(node) == room(&draft.nodes[id - ids.len()]) {
-                before.repeated()
+        let room = |node: &Node| (node.nudge, node.footing, node.liquid);
+        let shape = |node: &Node| (node.y, node.ceiling, node.slope, node.pose, node.enclosed);
+        let repeats = draft.repeats[column];
+        // Of the same layer in the column before.
+        let earlier = &draft.nodes
+            [if follows && draft.ids(column - 1).len() == ids.len() { draft.ids(column - 1) } else { 0..0 }];
+        for (layer, (node, &links)) in
+            draft.nodes[ids.clone()].iter().zip(&draft.links[ids.clone()]).enumerate()
+        {
+            let nodes = &self.done.nodes[self.first..];
+            let before = nodes.get(nodes.len().wrapping_sub(ids.len())).map_or(0, |before| before.gap);
+            let is_alike = |other: &Node| {
+                room(node) == room(other)
+                    && (repeats || (layer > 0 && shape(node) == shape(other) && node.slope.x == 0.0))
+            };
+            let gap = if earlier.get(layer).is_some_and(is_alike) {
+                before
             } else {
                 let base = (layer == 0)
                     .then(|| draft.raster.column(column).iter().find(|part| part.face < draft.fixed))
                     .flatten();
                 let form = Form::new(node, base.map_or(0.0, |base| node.y - base.low));
                 let above = self.done.nodes.get(above + layer).map_or(0, |above| above.gap);
-                Packed::new(node, draft.links[id], self.gap(Gap::new(node), &form, [above, before.gap]))
+                self.gap(Gap::new(node), &form, [above, before])
             };
-            self.done.nodes.push(packed);
+            self.done.nodes.push(Packed::new(node, links, gap));
         }
     }
 

@@ -156,6 +156,49 @@ impl Field {
         (self.is_safe(next) && !is_pinched).then_some(next)
     }
 
+    /// Each safe node of some, with what [`walk`](Self::walk) gives on sides 2 and 3, which are earlier nodes.
+    #[inline(always)]
+    pub fn behind(&self, ids: Range<NodeId>) -> impl Iterator<Item = (NodeId, [Option<NodeId>; 2])> {
+        let store = &self.store;
+        let safe = store.nodes[ids.start as usize..ids.end as usize]
+            .iter()
+            .zip(ids)
+            .filter(|(node, _)| node.is_safe());
+        // The last node's row and the one before it, each as its first node and its layout.
+        let (mut end, mut rows) = (0, [(0, &[0; _]); 2]);
+        safe.map(move |(node, id)| {
+            let [x, z] = node.within().to_array().map(|along| along as usize);
+            if id >= end {
+                let all = &store.tiles[store.block(id).tile as usize];
+                rows =
+                    [z, z.saturating_sub(1)].map(|z| (all[z].first, &store.layouts[all[z].layout as usize]));
+                end = rows[0].0 + NodeId::from(rows[0].1[TILE as usize]);
+            }
+            let walk = |side: usize, x: usize| {
+                let (first, layout) = rows[side - 2];
+                let layer = layout[x] + node.link(side)?;
+                if layout[x + 1] - layer > LAYERS {
+                    return self.walk_far(id, side);
+                }
+                let next = store.nodes[(first + NodeId::from(layer)) as usize];
+                (next.is_safe() && next.pinched() & 1 << (side % 2) == 0)
+                    .then_some(first + NodeId::from(layer))
+            };
+            (
+                id,
+                [
+                    if x > 0 { walk(2, x - 1) } else { self.walk_far(id, 2) },
+                    if z > 0 { walk(3, x) } else { self.walk_far(id, 3) },
+                ],
+            )
+        })
+    }
+
+    #[cold]
+    fn walk_far(&self, id: NodeId, side: usize) -> Option<NodeId> {
+        self.walk(id, side)
+    }
+
     /// Where the walker's feet are, in the world.
     pub fn feet(&self, id: NodeId) -> Vec3 {
         self.node(id).feet(&self.grid)

@@ -38,18 +38,17 @@ pub struct Packed {
 impl Packed {
     pub fn new(node: &Node, links: [Layer; 4], gap: u16) -> Self {
         let IVec2 { x, y } = node.cell & (TILE - 1);
-        let [a, b, c, d] = links.map(|layer| if layer == NO_LAYER { 0 } else { layer % LAYERS + 1 });
+        let [a, b, c, d] = links.map(|layer| layer.wrapping_add(1));
+        let [a, b, c, d] = match a | b | c | d {
+            ..=LAYERS => [a, b, c, d],
+            _ => links.map(|layer| if layer == NO_LAYER { 0 } else { layer % LAYERS + 1 }),
+        };
         let flags = node.pinched | u8::from(node.is_safe()) << 2 | u8::from(node.pose == FIXED) << 3;
         Self {
             bits: (y * TILE + x) as u16 | u16::from(flags) << 12,
             links: a | b << 4 | c << 8 | d << 12,
             gap,
         }
-    }
-
-    /// The same in the next column of its row.
-    pub fn repeated(self) -> Self {
-        Self { bits: self.bits + 1, ..self }
     }
 
     /// Its cell, from the corner of its tile.

@@ -27,6 +27,8 @@ pub struct Raster {
     stretches: Vec<u32>,
     /// For each stretch, its first fragment.
     first: Vec<u32>,
+    /// For each stretch, whether a mover is in it.
+    moves: Vec<bool>,
     fragments: Vec<Fragment>,
 }
 
@@ -78,10 +80,10 @@ impl Raster {
             }
         }
         batches.push(runs);
-        Self::sorted(batches, side as usize)
+        Self::sorted(batches, faces, side as usize)
     }
 
-    fn sorted(mut runs: Vec<Vec<Run>>, side: usize) -> Self {
+    fn sorted(mut runs: Vec<Vec<Run>>, faces: &[Face], side: usize) -> Self {
         let mut stretches = vec![0_u32; side * side + 1];
         let ends = runs.iter().flatten().flat_map(|&([first, last], _)| [first as usize, last as usize + 1]);
         ends.chain((0..side).map(|row| row * side)).for_each(|column| stretches[column] = 1);
@@ -105,15 +107,25 @@ impl Raster {
         for ends in first.windows(2).filter(|ends| ends[1] > ends[0] + 1) {
             let column = &mut fragments[ends[0] as usize..ends[1] as usize];
             if !column.is_sorted_by(|a, b| a.low <= b.low) {
-                column.sort_unstable_by(|a, b| a.low.total_cmp(&b.low));
+                column.sort_by(|a, b| a.low.total_cmp(&b.low));
             }
         }
-        Self { stretches, first, fragments }
+        let mut moves = vec![false; count];
+        // Movers' faces come last.
+        let moving =
+            runs.iter().flatten().rev().take_while(|(_, part)| !faces[part.face as usize].is_fixed());
+        moving.for_each(|&([from, to], _)| moves[from as usize..to as usize].fill(true));
+        Self { stretches, first, moves, fragments }
     }
 
     pub fn column(&self, column: usize) -> &[Fragment] {
         let stretch = self.stretches[column] as usize;
         &self.fragments[self.first[stretch] as usize..self.first[stretch + 1] as usize]
+    }
+
+    /// Whether a mover is in a column.
+    pub fn moves(&self, column: usize) -> bool {
+        self.moves[self.stretches[column] as usize]
     }
 
     /// How many of some columns are the same as their first.

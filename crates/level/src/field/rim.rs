@@ -59,7 +59,7 @@ impl Draft<'_> {
             is_even = true;
             for id in self.ids(column).filter(|&id| self.nodes[id].is_floor()) {
                 let mut look = |side: usize| {
-                    let next = self.next(column, id, side).filter(|&next| self.nodes[next].is_floor());
+                    let next = self.next(column, id, side);
                     if next.is_none_or(|next| self.is_lower(next, id)) {
                         is_even = false;
                         rims.extend(self.rim(id, side, next, &mut walls));

@@ -3,7 +3,7 @@
 //! It is measured to the walls themselves, and the walker may stand anywhere in a cell. So a doorway
 //! that just fits stays open at any angle, which it does not when whole cells are eroded.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec4};
 
 use super::{
     Footing, NONE, Pose, SLACK,
@@ -82,32 +82,43 @@ impl Draft<'_> {
     fn touches(&self, walls: &[Wall]) -> Touches {
         let (step, height) = (self.walker.step + SLACK, self.walker.height - SLACK);
         let (mut nodes, mut latest, mut entries) = (Vec::new(), vec![NONE; self.nodes.len()], Vec::new());
-        // Most nodes are at other heights than a wall. They are passed over with no branch to guess.
-        let floors =
-            Vec::from_iter(self.nodes.iter().map(|node| if node.is_floor() { node.y } else { f32::NAN }));
-        let mut level = Vec::new();
+        // Most nodes are at other heights than a wall, and are passed over four at a time.
+        let floors = self.nodes.iter().map(|node| if node.is_floor() { node.y } else { f32::NAN });
+        let floors = Vec::from_iter(floors.chain([f32::NAN; 3]));
         for (wall, index) in walls.iter().zip(0..) {
             let from = (wall.cells[0] - self.reach).max(self.inner);
             let to = (wall.cells[1] + self.reach).min(self.inner + TILE);
-            let (lowest, highest) =
-                ((wall.floor - step).max(wall.low - height), (wall.floor + step).min(wall.high - step));
-            let mut count = 0;
+            let lowest = Vec4::splat((wall.floor - step).max(wall.low - height));
+            let highest = Vec4::splat((wall.floor + step).min(wall.high - step));
+            let mut touch = |id: usize| match entries.get(latest[id] as usize) {
+                _ if self.nodes[id].pose != wall.pose => {}
+                Some(&(other, _)) if walls[other as usize].segment == wall.segment => {}
+                before => {
+                    if before.is_none() {
+                        nodes.push(id as u32);
+                    }
+                    entries.push((index, std::mem::replace(&mut latest[id], entries.len() as u32)));
+                }
+            };
             for z in (from.y..to.y + 1).filter(|_| from.x <= to.x) {
-                let row = self.column(from.with_y(z)).start..self.column(to.with_y(z)).end;
-                level.resize(level.len().max(count + row.len()), 0);
-                for (id, &y) in row.clone().zip(&floors[row]) {
-                    level[count] = id as u32;
-                    count += usize::from((y >= lowest) & (y <= highest));
+                let (mut first, end) = (self.column(from.with_y(z)).start, self.column(to.with_y(z)).end);
+                while first < end {
+                    let count = (end - first).min(32);
+                    let fours = floors[first..first + count + 3]
+                        .as_chunks()
+                        .0
+                        .iter()
+                        .map(|&four| Vec4::from_array(four));
+                    let is_level =
+                        |four: Vec4| u64::from((four.cmpge(lowest) & four.cmple(highest)).bitmask());
+                    let mut level =
+                        fours.rfold(0, |bits, four| bits << 4 | is_level(four)) & ((1 << count) - 1);
+                    while level != 0 {
+                        touch(first + level.trailing_zeros() as usize);
+                        level &= level - 1;
+                    }
+                    first += count;
                 }
-            }
-            for &id in level[..count].iter().filter(|&&id| self.nodes[id as usize].pose == wall.pose) {
-                let latest = &mut latest[id as usize];
-                match entries.get(*latest as usize) {
-                    Some(&(other, _)) if walls[other as usize].segment == wall.segment => continue,
-                    Some(_) => {}
-                    None => nodes.push(id),
-                }
-                entries.push((index, std::mem::replace(latest, entries.len() as u32)));
             }
         }
         Touches { nodes, latest, entries }

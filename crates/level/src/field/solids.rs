@@ -66,6 +66,9 @@ impl Draft<'_> {
         let (mut solids, mut of_column, mut growing) =
             (Vec::<Solid>::new(), Vec::<Solid>::new(), Vec::<Solid>::new());
         for cell in square(self.corner, self.side) {
+            if growing.is_empty() && !self.raster.moves(self.index(cell)) {
+                continue;
+            }
             if self.raster.repeats(self.index(cell)) {
                 growing.iter_mut().for_each(|solid| solid.last_x = cell.x);
                 continue;

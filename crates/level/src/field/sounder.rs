@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use glam::IVec2;
 
-use super::{Field, NodeId, SLACK, tile::TILE};
+use super::{Field, NodeId, SLACK, store::Rows, tile::TILE};
 
 pub struct Sounder<'a> {
     field: &'a Field,
-    /// The last tile that was looked in, and its index if it is there.
-    tile: (IVec2, Option<usize>),
+    /// The last tile that was looked in, and its index and rows if it is there.
+    tile: (IVec2, Option<(usize, &'a Rows)>),
     /// That of the last floor that was found.
     layer: NodeId,
 }
@@ -20,22 +20,39 @@ impl<'a> Sounder<'a> {
     }
 
     #[inline(always)]
-    fn tile_at(&mut self, cell: IVec2) -> Option<usize> {
+    fn tile_at(&mut self, cell: IVec2) -> Option<(usize, &'a Rows)> {
         if self.tile.0 != cell >> TILE.ilog2() {
-            self.tile = (cell >> TILE.ilog2(), self.field.tile_at(cell));
+            self.enter(cell);
         }
         self.tile.1
     }
 
-    /// As [`Field::column`].
+    #[cold]
+    fn enter(&mut self, cell: IVec2) {
+        self.tile = (
+            cell >> TILE.ilog2(),
+            self.field.tile_at(cell).map(|tile| (tile, &self.field.store.tiles[tile])),
+        );
+    }
+
     #[inline(always)]
-    pub fn column(&mut self, cell: IVec2) -> Range<NodeId> {
-        self.tile_at(cell).map_or(0..0, |tile| self.field.column_in(tile, cell))
+    fn column(&mut self, cell: IVec2) -> Range<NodeId> {
+        self.tile_at(cell).map_or(0..0, |(_, rows)| self.field.store.column(rows, cell))
+    }
+
+    /// The nodes of a column that have a height between their floor and their ceiling.
+    #[inline(always)]
+    pub fn around(&mut self, cell: IVec2, height: f32) -> impl Iterator<Item = NodeId> + Clone + use<'a> {
+        let store = &self.field.store;
+        self.column(cell).filter(move |&id| {
+            let (floor, ceiling) = store.heights(id, cell);
+            floor <= height && height < ceiling
+        })
     }
 
     /// Whether [`Field::poses_in`] could find any.
     pub fn is_by_movers(&mut self, cell: IVec2) -> bool {
-        self.tile_at(cell).is_some_and(|tile| self.field.solids[tile].is_near(cell))
+        self.tile_at(cell).is_some_and(|(tile, _)| self.field.solids[tile].is_near(cell))
     }
 
     /// The heights of the fixed floor that is at or under a height, and of the ceiling over that floor.

@@ -46,7 +46,7 @@ pub struct Draft<'a> {
     /// The first node of each column.
     pub first: Vec<u32>,
     /// Whether each column's nodes began as copies of those of the column before. Most did, and need no new work.
-    repeats: Vec<bool>,
+    pub repeats: Vec<bool>,
     /// Whether it and the four beside it all repeat, so that its links are those of the column before.
     pub plain: Vec<bool>,
 }
@@ -160,7 +160,7 @@ impl Draft<'_> {
     fn add_stretch(&mut self, nodes: &mut Vec<Node>, cell: IVec2, length: usize) {
         let (start, column) = (nodes.len(), self.index(cell));
         self.add_nodes(nodes, cell, FIXED);
-        if self.has_movers() {
+        if self.raster.moves(column) {
             self.poses(cell).into_iter().for_each(|pose| self.add_nodes(nodes, cell, pose));
         }
         nodes.truncate(start + usize::from(NO_LAYER));

@@ -71,12 +71,12 @@ impl Sheet {
 
     /// The same from `a` to `b` and from `b` to `a`, at once.
     pub fn astride(&self, a: VertexId, b: VertexId) -> [Option<(FaceId, VertexId)>; 2] {
-        self.fan(a).fold([None; 2], |[left, right], (face, [next, last])| {
-            [
-                if next == b { Some((face, last)) } else { left },
-                if last == b { Some((face, next)) } else { right },
-            ]
-        })
+        let mut found = [None; 2];
+        for &face in self.stars[a].faces.iter().filter(|&&face| self.faces[face].corners.contains(&b)) {
+            let [next, last] = self.faces[face].after(a);
+            found[usize::from(last == b)] = Some((face, if last == b { next } else { last }));
+        }
+        found
     }
 
     pub fn neighbours(&self, vertex: VertexId) -> impl Iterator<Item = VertexId> {

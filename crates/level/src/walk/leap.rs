@@ -122,11 +122,7 @@ pub fn fly(field: &Field, from: NodeId, launch: Launch, leaps: &mut Vec<Leap>) -
                 }
             }
         }
-        let below = body
-            .sounder
-            .column(cell)
-            .map(|id| (id, field.node(id)))
-            .filter(|(_, node)| node.y <= high && node.ceiling > high);
+        let below = body.sounder.around(cell, high).map(|id| (id, field.node(id)));
         let on_foot = |(_, node): &(NodeId, Node)| {
             let is_level = (node.y - start.y).abs() <= walker.step;
             node.pose == start.pose && is_level && node.is_floor() && node.liquid != Liquid::Lava
@@ -171,31 +167,45 @@ struct Body<'a> {
 impl Body<'_> {
     /// The heights that the feet can have over the next column, coming from those between `low` and `high`.
     fn advance(&mut self, cell: IVec2, low: f32, mut high: f32) -> Option<(f32, f32)> {
-        let (field, girth, way) = (self.field, self.field.girth, (cell - self.cell).signum());
-        let (mut floor, tall) = (f32::NEG_INFINITY, field.walker.height - SLACK);
-        for axis in (0..2).filter(|&axis| way[axis] != 0) {
-            let (middle, across) = (cell + SIDES[axis] * way[axis] * girth, SIDES[1 - axis]);
-            for aside in -girth..girth + 1 {
-                let (bottom, top) = self.sounder.gap(middle + across * aside, high);
-                (floor, high) = (greater(bottom, floor), lesser(top - tall, high));
-            }
-            // A body of an even width needs one column more, on whichever side has it.
-            let mut gap = |aside: i32, high: f32| {
-                let (bottom, top) = self.sounder.gap(middle + across * aside, high);
-                (bottom, top - tall)
-            };
-            let hinders = |&(bottom, top): &(f32, f32)| bottom > floor || top < high;
-            if let Some(left) = (field.width % 2 == 0).then(|| gap(girth + 1, high)).filter(hinders) {
-                let room = |(bottom, top): (f32, f32)| top.min(high) - bottom.max(floor).max(low);
-                let right = gap(-girth - 1, high);
-                let (bottom, top) = if room(left) > room(right) { left } else { right };
-                (floor, high) = (floor.max(bottom), high.min(top));
-            }
+        let (way, mut floor) = ((cell - self.cell).signum(), f32::NEG_INFINITY);
+        let front = cell + way * self.field.girth;
+        if way.x != 0 {
+            (floor, high) = self.enter::<1>(cell.with_x(front.x), low, (floor, high));
         }
-        let floors = &mut self.floors[..field.width as usize];
+        if way.y != 0 {
+            (floor, high) = self.enter::<0>(cell.with_y(front.y), low, (floor, high));
+        }
+        let floors = &mut self.floors[..self.field.width as usize];
         floors[self.oldest] = floor;
         (self.cell, self.oldest) = (cell, if self.oldest + 1 < floors.len() { self.oldest + 1 } else { 0 });
-        (floor.max(low) <= high).then(|| (floors.iter().copied().fold(floor, greater), high))
+        (greater(floor, low) <= high).then(|| (floors.iter().copied().fold(floor, greater), high))
+    }
+
+    /// The highest floor and the highest feet, once the body has a line of columns too, along an axis.
+    #[inline(always)]
+    fn enter<const AXIS: usize>(
+        &mut self,
+        middle: IVec2,
+        low: f32,
+        (mut floor, mut high): (f32, f32),
+    ) -> (f32, f32) {
+        let (&Field { girth, width, .. }, tall) = (self.field, self.field.walker.height - SLACK);
+        for aside in -girth..girth + 1 {
+            let (bottom, top) = self.sounder.gap(middle + SIDES[AXIS] * aside, high);
+            (floor, high) = (greater(bottom, floor), lesser(top - tall, high));
+        }
+        if width % 2 == 1 {
+            return (floor, high);
+        }
+        // A body of an even width needs one column more, on whichever side has it.
+        let (bottom, top) = self.sounder.gap(middle + SIDES[AXIS] * (girth + 1), high);
+        if bottom <= floor && top - tall >= high {
+            return (floor, high);
+        }
+        let sides = [(bottom, top), self.sounder.gap(middle - SIDES[AXIS] * (girth + 1), high)];
+        let [left, right] = sides.map(|(bottom, top)| (greater(bottom, floor), lesser(top - tall, high)));
+        let room = |(floor, high): (f32, f32)| high - greater(floor, low);
+        if room(left) > room(right) { left } else { right }
     }
 }
 

@@ -87,9 +87,9 @@ impl Sweep {
         let mut ways = vec![0_u8; of_node.len()];
         // For each piece of a patch, an earlier piece of it, and its first node.
         let (mut parents, mut seeds) = (Vec::<u32>::new(), Vec::new());
-        for (index, id) in ids.clone().enumerate().filter(|&(_, id)| field.is_safe(id)) {
-            let (class, steps) =
-                (classes[index] | field.node(id).liquid as u8, [field.walk(id, 2), field.walk(id, 3)]);
+        for (id, steps) in field.behind(ids.clone()) {
+            let index = (id - first) as usize;
+            let class = classes[index] | field.node(id).liquid as u8;
             classes[index] = class;
             let [left, above] =
                 steps.map(|next| next.map_or(usize::MAX, |next| next.wrapping_sub(first) as usize));
