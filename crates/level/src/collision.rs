@@ -1,13 +1,13 @@
 //! Triangles as a [`World`], so that mechanics run with no engine.
 
 use glam::{Quat, Vec3};
-use parry3d::{
-    bounding_volume::{Aabb, BoundingVolume},
-    partitioning::{Bvh, BvhBuildStrategy, BvhNode, TraversalAction},
-};
+use parry3d::partitioning::{Bvh, BvhNode, TraversalAction};
 use setpiece::world::{Capsule, Filter, Hit, Placement, Purpose, SurfaceId, Touch, World};
 
-use crate::{Bounds, Kind, Level, Triangle};
+use crate::{
+    Bounds, Kind, Level, Triangle,
+    tree::{Passage, tree},
+};
 
 /// Rigid sets of triangles to collide with. Those with no colour do not block sight.
 #[derive(Clone, Default)]
@@ -56,9 +56,7 @@ impl Collision {
     pub fn add(&mut self, triangles: impl IntoIterator<Item = Triangle>) -> SurfaceId {
         let triangles: Vec<Triangle> =
             triangles.into_iter().filter(|face| face.normal() != Vec3::ZERO).collect();
-        // Parry panics on boxes whose middles are 1e-38 m apart, which a margin rounds away.
-        let boxes = triangles.iter().map(|face| Aabb::from_points(face.corners).loosened(1e-5)).enumerate();
-        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes);
+        let tree = tree(triangles.iter().map(|face| Bounds::around(face.corners)));
         let solid = Solid {
             triangles,
             tree,
@@ -155,12 +153,10 @@ impl World for Collision {
     fn cast(&self, shape: Capsule, direction: Vec3, reach: f32, filter: Filter) -> Option<Hit> {
         self.least(shape, reach.next_up(), filter, |solid, shape, reach| {
             let way = solid.placement.rotation.inverse() * direction;
-            let own = Bounds::around(shape.ends).grown(Vec3::splat(shape.radius + 1e-3));
-            let rate = Vec3::select(way.abs().cmplt(Vec3::splat(1e-12)), Vec3::splat(1e12), way.recip());
-            let is_crossed = |node: &BvhNode, reach: f32| {
-                let [a, b] = [node.mins() - own.max, node.maxs() - own.min].map(|side| side * rate);
-                a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(reach)
-            };
+            let passage =
+                Passage::new(Bounds::around(shape.ends).grown(Vec3::splat(shape.radius + 1e-3)), way);
+            let is_crossed =
+                |node: &BvhNode, reach: f32| passage.entry(node.mins(), node.maxs(), reach).is_some();
             solid.least(filter.purpose, reach, is_crossed, |face, reach| shape.cast_at(face, way, reach))
         })
     }

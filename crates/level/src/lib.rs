@@ -16,6 +16,7 @@ mod plan;
 mod read;
 pub mod take;
 mod thing;
+mod tree;
 pub mod vault;
 mod volume;
 mod walk;

@@ -21,8 +21,9 @@ const MOST_TILES: usize = 10_000;
 /// The triangles that one thread shares out at a time.
 const BATCH: usize = 1024;
 
-/// The faces that touch each tile or its margin, each with its batch.
-type Bins = FxHashMap<IVec2, Vec<(u32, Source)>>;
+/// The faces that touch a tile or its margin, each with its batch.
+type Bin = Vec<(u32, Source)>;
+type Bins = FxHashMap<IVec2, Bin>;
 
 impl Field {
     /// The grid moves with `anchor`, so a level gives the same field wherever it is put.
@@ -39,17 +40,8 @@ impl Field {
             [crop.min, crop.max].map(|p| grid.cell_at(p).clamp(-limit, limit))
         });
         let plan = Plan { grid, walker, pools, kept };
-        let batches =
-            Vec::from_iter(parts.iter().flat_map(|&part| {
-                part.triangles.chunks(BATCH).map(move |triangles| Part { triangles, ..part })
-            }));
-        let bins = batches
-            .par_iter()
-            .enumerate()
-            .try_fold(Bins::default, |bins, (index, batch)| plan.bin(bins, index as u32, batch));
-        let bins = bins.try_reduce(Bins::default, merged).ok_or(BakeError::TooLarge { cell: walker.cell })?;
-        let mut bins = Vec::from_iter(bins);
-        bins.sort_unstable_by_key(|(tile, _)| (tile.y, tile.x));
+        let batches = Vec::from_iter(parts.iter().flat_map(|part| part.batches(BATCH)));
+        let bins = plan.bins(&batches).ok_or(BakeError::TooLarge { cell: walker.cell })?;
         let width = ((2.0 * walker.radius / walker.cell).round() as i32).max(3);
         let mut field = Self {
             grid,
@@ -80,15 +72,22 @@ impl Field {
             }
             Ok(())
         });
-        built.map_err(|cell: IVec2| BakeError::TooTall {
-            near: metres(grid.world((cell + IVec2::X * TILE / 2).as_vec2(), 0.0)),
-        })?;
+        built.map_err(|cell: IVec2| BakeError::TooTall { near: metres(grid.world(cell.as_vec2(), 0.0)) })?;
         Ok(field)
     }
 }
 
 impl Plan<'_> {
-    /// Adds the faces of a batch. None when there are too many tiles.
+    /// Row by row. None when there are too many tiles.
+    fn bins(&self, batches: &[Part]) -> Option<Vec<(IVec2, Bin)>> {
+        let add = |bins, (index, batch)| self.bin(bins, index as u32, batch);
+        let bins =
+            batches.par_iter().enumerate().try_fold(Bins::default, add).try_reduce(Bins::default, merged)?;
+        let mut bins = Vec::from_iter(bins);
+        bins.sort_unstable_by_key(|(tile, _)| (tile.y, tile.x));
+        Some(bins)
+    }
+
     fn bin(&self, mut bins: Bins, index: u32, batch: &Part) -> Option<Bins> {
         let margin = tile::margin(&self.walker);
         let tiles = |(low, high): (f32, f32), axis: usize| {

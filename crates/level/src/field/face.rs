@@ -21,6 +21,10 @@ pub struct Part<'a> {
 }
 
 impl<'a> Part<'a> {
+    pub fn batches(self, most: usize) -> impl Iterator<Item = Self> {
+        self.triangles.chunks(most).map(move |triangles| Self { triangles, ..self })
+    }
+
     pub fn placed(self) -> impl ExactSizeIterator<Item = Triangle> + use<'a> {
         self.triangles.iter().map(move |triangle| triangle.moved(self.offset))
     }

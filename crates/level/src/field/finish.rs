@@ -12,6 +12,8 @@ use super::{
     tile::{Draft, TILE},
 };
 
+const PAST_THE_END: usize = usize::MAX / 2;
+
 /// A tile while it is packed.
 struct Packer<'a> {
     draft: &'a Draft<'a>,
@@ -25,8 +27,8 @@ struct Packer<'a> {
 }
 
 impl Draft<'_> {
-    /// Cuts the margin away, and packs the rest. The error is the first cell of a row that no page would hold.
-    pub fn finish(&self, rims: &[Rim]) -> Result<Store, IVec2> {
+    /// Cuts the margin away, and packs the rest.
+    pub fn finish(&self, rims: &[Rim]) -> Store {
         let corner = self.inner;
         let columns = |z: i32| self.index(corner + IVec2::Y * z)..self.index(corner + IVec2::new(TILE, z));
         let ids = |z: i32| self.first[columns(z).start]..self.first[columns(z).end];
@@ -37,9 +39,6 @@ impl Draft<'_> {
         packer.open_page();
         let mut rows: Rows = [Row::default(); _];
         for z in 0..TILE {
-            if ids(z).len() > PAGE {
-                return Err(corner + IVec2::Y * z);
-            }
             if packer.done.nodes.len() - packer.first + ids(z).len() > PAGE {
                 packer.close_page();
                 packer.open_page();
@@ -50,7 +49,7 @@ impl Draft<'_> {
         }
         packer.close_page();
         packer.done.tiles = vec![rows];
-        Ok(packer.done)
+        packer.done
     }
 }
 
@@ -93,8 +92,7 @@ impl Packer<'_> {
         let above = above.filter(|row| row.first as usize >= self.first);
         let above = above.map(|row| (row.first as usize, self.done.layouts[row.layout as usize]));
         for (x, column) in columns.clone().enumerate() {
-            let above =
-                above.as_ref().map_or(usize::MAX / 2, |(first, layout)| first + usize::from(layout[x]));
+            let above = above.as_ref().map_or(PAST_THE_END, |(first, layout)| first + usize::from(layout[x]));
             self.add_column(column, x > 0, above);
         }
         let starts = &draft.first[columns.start..=columns.end];
@@ -112,12 +110,10 @@ impl Packer<'_> {
         let room = |node: &Node| (node.nudge, node.footing, node.liquid);
         let shape = |node: &Node| (node.y, node.ceiling, node.slope, node.pose, node.enclosed);
         let repeats = draft.repeats[column];
-        // Of the same layer in the column before.
-        let earlier = &draft.nodes
-            [if follows && draft.ids(column - 1).len() == ids.len() { draft.ids(column - 1) } else { 0..0 }];
-        for (layer, (node, &links)) in
-            draft.nodes[ids.clone()].iter().zip(&draft.links[ids.clone()]).enumerate()
-        {
+        // The column before, when it has as many layers.
+        let earlier = follows.then(|| draft.ids(column - 1)).filter(|earlier| earlier.len() == ids.len());
+        let (earlier, own) = (&draft.nodes[earlier.unwrap_or_default()], &draft.nodes[ids.clone()]);
+        for (layer, (node, &links)) in own.iter().zip(&draft.links[ids.clone()]).enumerate() {
             let nodes = &self.done.nodes[self.first..];
             let before = nodes.get(nodes.len().wrapping_sub(ids.len())).map_or(0, |before| before.gap);
             let is_alike = |other: &Node| {

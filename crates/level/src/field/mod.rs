@@ -7,8 +7,11 @@ mod build;
 mod face;
 mod finish;
 mod grid;
+mod join;
+mod links;
 mod node;
 mod packed;
+mod piles;
 mod polygon;
 mod raster;
 mod rim;
@@ -33,7 +36,7 @@ pub use self::{
     rim::{Rim, RimKind, Segment},
     sounder::Sounder,
 };
-use self::{packed::LAYERS, solids::Solids, store::Store, tile::TILE};
+use self::{solids::Solids, store::Store, tile::TILE};
 use crate::{Bounds, Walker};
 
 /// Every place in a level where the walker fits.
@@ -111,92 +114,6 @@ impl Field {
                 move |z| self.column_in(tile, from.with_y(z)).start..self.column_in(tile, to.with_y(z)).end;
             (from.y..=to.y).flat_map(row)
         })
-    }
-
-    /// The node of the same pose that is one step away on a side.
-    #[inline(always)]
-    pub fn link(&self, id: NodeId, side: usize) -> Option<NodeId> {
-        let (block, packed) = (self.store.block(id), self.store.nodes[id as usize]);
-        let (layer, beside) = (packed.link(side)?, packed.within() + SIDES[side]);
-        let column = match (beside.x | beside.y) & -TILE == 0 {
-            true => self.column_in(block.tile as usize, beside),
-            false => self.column_afar(block.corner + beside),
-        };
-        let first = column.start + NodeId::from(layer);
-        Some(if first + NodeId::from(LAYERS) < column.end {
-            self.most_level(id, first..column.end)
-        } else {
-            first
-        })
-    }
-
-    #[cold]
-    fn column_afar(&self, cell: IVec2) -> Range<NodeId> {
-        self.column(cell)
-    }
-
-    /// Of the nodes of a tall column that a link could mean, the one that it does.
-    #[cold]
-    fn most_level(&self, from: NodeId, column: Range<NodeId>) -> NodeId {
-        let own = self.node(from);
-        let miss = |id: NodeId| (self.node(id).pose != own.pose, (self.node(id).y - own.y).abs().to_bits());
-        column.clone().step_by(LAYERS.into()).min_by_key(|&id| miss(id)).unwrap_or(column.start)
-    }
-
-    pub fn links(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        (0..4).filter_map(move |side| self.link(id, side))
-    }
-
-    /// The node that the walker can step to on one side.
-    #[inline(always)]
-    pub fn walk(&self, id: NodeId, side: usize) -> Option<NodeId> {
-        let next = self.link(id, side)?;
-        let is_pinched =
-            self.store.nodes[if side < 2 { id } else { next } as usize].pinched() & 1 << (side % 2) != 0;
-        (self.is_safe(next) && !is_pinched).then_some(next)
-    }
-
-    /// Each safe node of some, with what [`walk`](Self::walk) gives on sides 2 and 3, which are earlier nodes.
-    #[inline(always)]
-    pub fn behind(&self, ids: Range<NodeId>) -> impl Iterator<Item = (NodeId, [Option<NodeId>; 2])> {
-        let store = &self.store;
-        let safe = store.nodes[ids.start as usize..ids.end as usize]
-            .iter()
-            .zip(ids)
-            .filter(|(node, _)| node.is_safe());
-        // The last node's row and the one before it, each as its first node and its layout.
-        let (mut end, mut rows) = (0, [(0, &[0; _]); 2]);
-        safe.map(move |(node, id)| {
-            let [x, z] = node.within().to_array().map(|along| along as usize);
-            if id >= end {
-                let all = &store.tiles[store.block(id).tile as usize];
-                rows =
-                    [z, z.saturating_sub(1)].map(|z| (all[z].first, &store.layouts[all[z].layout as usize]));
-                end = rows[0].0 + NodeId::from(rows[0].1[TILE as usize]);
-            }
-            let walk = |side: usize, x: usize| {
-                let (first, layout) = rows[side - 2];
-                let layer = layout[x] + node.link(side)?;
-                if layout[x + 1] - layer > LAYERS {
-                    return self.walk_far(id, side);
-                }
-                let next = store.nodes[(first + NodeId::from(layer)) as usize];
-                (next.is_safe() && next.pinched() & 1 << (side % 2) == 0)
-                    .then_some(first + NodeId::from(layer))
-            };
-            (
-                id,
-                [
-                    if x > 0 { walk(2, x - 1) } else { self.walk_far(id, 2) },
-                    if z > 0 { walk(3, x) } else { self.walk_far(id, 3) },
-                ],
-            )
-        })
-    }
-
-    #[cold]
-    fn walk_far(&self, id: NodeId, side: usize) -> Option<NodeId> {
-        self.walk(id, side)
     }
 
     /// Where the walker's feet are, in the world.

@@ -53,7 +53,11 @@ impl Draft<'_> {
         let (mut rims, mut walls, side) = (Vec::new(), Vec::new(), self.side as usize);
         let mut is_even = false;
         for column in (1..side - 1).flat_map(|z| z * side + 1..z * side + side - 1) {
-            if is_even && self.plain[column] {
+            // It is as the column before, when it and the four beside it all repeat.
+            let repeats = &self.repeats[column - side..=column + side];
+            if is_even
+                && repeats[side] & repeats[side - 1] & repeats[side + 1] & repeats[0] & repeats[2 * side]
+            {
                 continue;
             }
             is_even = true;

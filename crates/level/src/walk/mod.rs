@@ -80,10 +80,8 @@ pub enum BakeError {
         /// The cell size that was asked for.
         cell: f32,
     },
-    /// Too many floors lie over each other.
-    #[error(
-        "more than 1,000 floors lie over each other near {near}, counting a mover's at each of its places: check its scale"
-    )]
+    /// So many floors lie over each other that it would take gigabytes.
+    #[error("hundreds of floors lie over each other at {near}: crop it, or check its scale")]
     TooTall {
         /// A point in line with them, as `X,Y,Z`.
         near: String,

@@ -1,9 +1,8 @@
 //! Where a thing can be shot from.
 
-use glam::{IVec2, Vec3, Vec3A};
+use glam::{IVec2, Vec3};
 use parry3d::{
-    bounding_volume::{Aabb, BoundingVolume},
-    partitioning::{Bvh, BvhBuildStrategy, TraversalAction},
+    partitioning::{Bvh, TraversalAction},
     query::{Ray, RayCast},
     shape::Triangle,
 };
@@ -15,6 +14,7 @@ use super::{
 use crate::{
     Bounds, Kind, Level, Thing,
     field::{FIXED, Field, NodeId, Part, Pose},
+    tree::{Passage, tree},
 };
 
 /// How far the player shoots, in metres.
@@ -45,11 +45,9 @@ impl<'a> Sight<'a> {
         let mut leaves = vec![0];
         let boxes = triangles.chunk_by(touch).flat_map(|run| run.chunks(LEAF)).map(|leaf| {
             leaves.push(leaves[leaves.len() - 1] + leaf.len());
-            let Bounds { min, max } = Bounds::around(leaf.iter().flat_map(|triangle| *triangle.vertices()));
-            // Parry panics on boxes whose middles are 1e-38 m apart, which a margin rounds away.
-            Aabb::new(min, max).loosened(1e-5)
+            Bounds::around(leaf.iter().flat_map(|triangle| *triangle.vertices()))
         });
-        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &Vec::from_iter(boxes));
+        let tree = tree(boxes);
         let movers = poses.all.iter().map(|placing| {
             let mover = &level.things[placing.thing];
             (mover, mover.bounds().moved(placing.offset))
@@ -97,8 +95,7 @@ impl<'a> Sight<'a> {
     fn blocker(&self, shot: &Shot) -> Option<Triangle> {
         let mut found = None;
         self.tree.traverse(|node| {
-            let Aabb { mins, maxs } = node.aabb();
-            if shot.entry(mins, maxs).is_none() {
+            if shot.entry(node.mins(), node.maxs()).is_none() {
                 return TraversalAction::Prune;
             }
             let leaf = node
@@ -111,26 +108,25 @@ impl<'a> Sight<'a> {
     }
 }
 
-/// A ray that is tried against many boxes, which parry would divide for each time.
 struct Shot {
     ray: Ray,
-    inverse: Vec3A,
+    passage: Passage,
     /// The share of the way to its aim at which it ends.
     end: f32,
 }
 
 impl Shot {
     fn new(eye: Vec3, aim: Vec3) -> Self {
-        let inverse = Vec3A::from(aim - eye).recip().clamp(Vec3A::MIN, Vec3A::MAX);
-        Self { ray: Ray::new(eye, aim - eye), inverse, end: 1.0 }
+        Self {
+            ray: Ray::new(eye, aim - eye),
+            passage: Passage::new(Bounds { min: eye, max: eye }, aim - eye),
+            end: 1.0,
+        }
     }
 
     /// The share of the way at which it enters a box.
     fn entry(&self, min: Vec3, max: Vec3) -> Option<f32> {
-        let [a, b] =
-            [min, max].map(|corner| (Vec3A::from(corner) - Vec3A::from(self.ray.origin)) * self.inverse);
-        let entry = a.min(b).max(Vec3A::ZERO).max_element();
-        (entry <= a.max(b).min_element() && entry <= self.end).then_some(entry)
+        self.passage.entry(min, max, self.end)
     }
 
     fn hits(&self, triangle: &Triangle) -> bool {

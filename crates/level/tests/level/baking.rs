@@ -128,6 +128,29 @@ fn a_village_on_a_huge_plane_is_cropped_with_a_note() {
 }
 
 #[test]
+fn thousands_of_floors_over_each_other_are_refused_with_their_place() {
+    let shelf = |i: u16| block([40.0, f32::from(i) * 3.0 - 0.5, 7.0], [60.0, f32::from(i) * 3.0, 8.0]);
+    let level = Level::new((0..2000).flat_map(shelf));
+    let error = level.bake(&from([50.0, 0.0, 7.5], Walker::default())).unwrap_err();
+    let BakeError::TooTall { near } = &error else { panic!("{error}") };
+    let place: Vec<f32> = near.split(',').map(|number| number.parse().unwrap()).collect();
+    assert_near(place[0], 50.0, 10.2);
+    assert_near(place[2], 7.5, 0.7);
+}
+
+#[test]
+fn a_long_slope_keeps_its_heights() {
+    let height = |point: Vec3| 0.3 * point.x - 0.2 * point.z + 700.0;
+    let [a, b, c, d] = [[0.0, 0.0], [0.0, 50.0], [50.0, 50.0], [50.0, 0.0]]
+        .map(|[x, z]| vec3(x, height(vec3(x, 0.0, z)), z));
+    let map =
+        Level::new([[a, b, c], [a, c, d]]).bake(&from([25.0, 702.5, 25.0], Walker::default())).unwrap().map;
+    assert_near(map.start.y, height(map.start), 0.002);
+    map.floors[0].positions.iter().for_each(|&point| assert_near(point.y, height(point), 0.002));
+    assert_near(map.floors[0].corners().map(|[a, b, c]| (b - a).cross(c - a).y / 2.0).sum(), 2500.0, 1.0);
+}
+
+#[test]
 fn with_no_start_the_floor_is_guessed_and_not_the_roof() {
     let level = Level::new([two_rooms(0.9), block([-2.0, 3.0, -2.0], [14.0, 3.2, 8.0])].concat());
     let baked = level.bake(&WalkOptions::default()).unwrap();

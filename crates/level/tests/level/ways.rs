@@ -209,6 +209,19 @@ fn a_jump_over_the_void_passes_under_a_slab_only_with_headroom() {
 }
 
 #[test]
+fn a_wide_tower_has_each_storey_whole_and_a_bridge_from_one() {
+    let storey = |i: u8| block([0.0, f32::from(i) * 3.0 - 0.5, 0.0], [20.0, f32::from(i) * 3.0, 20.0]);
+    let bridge = block([20.0, 98.5, 8.0], [30.0, 99.0, 12.0]);
+    let level = Level::new((0..40).flat_map(storey).chain(bridge));
+    let on_foot = Walker { jump: 0.0, drop: 0.0, ..Walker::default() };
+    for (y, area) in [(0.0, 400.0), (45.0, 400.0), (54.0, 400.0), (99.0, 440.0), (117.0, 400.0)] {
+        let map = level.bake(&from([10.0, y, 10.0], on_foot)).unwrap().map;
+        assert_near(map.floors.iter().map(|floor| floor.area()).sum(), area, 0.5);
+        assert!(map.floors.iter().flat_map(|floor| &floor.positions).all(|point| (point.y - y).abs() < 0.01));
+    }
+}
+
+#[test]
 fn each_of_300_storeys_is_one_floor_and_apart_from_the_next() {
     let storey = |i: u16| block([0.0, f32::from(i) * 3.0 - 0.5, 0.0], [2.0, f32::from(i) * 3.0, 12.0]);
     let on_foot = Walker { jump: 0.0, drop: 0.0, ..Walker::default() };
