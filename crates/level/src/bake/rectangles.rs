@@ -13,6 +13,9 @@ use crate::{
 
 /// Metres by which a rectangle may differ from its cells.
 const FLAT: f32 = 0.04;
+/// The cells along a side of a square.
+const SMALLEST: usize = 4;
+const LARGEST: usize = 16;
 
 pub struct Rectangle {
     /// The node with the least x and z, and those that going along sides 0, 1 and 2 from it leads to.
@@ -54,11 +57,12 @@ impl Cover<'_> {
     /// Cuts hills into squares that line up with each other, and so share their corners.
     fn add_squares(&mut self) {
         let (field, mut cells) = (self.mapped.field, Vec::new());
-        let is_lined_up = |id: NodeId, side: usize| field.node(id).cell & (side as i32 - 1) == IVec2::ZERO;
-        let is_seed =
-            |&id: &NodeId| self.is_free(id) && field.node(id).slope != Vec2::ZERO && is_lined_up(id, 4);
+        let is_lined_up = |id: NodeId, side: usize| field.cell(id) & (side as i32 - 1) == IVec2::ZERO;
+        let is_seed = |&id: &NodeId| {
+            self.is_free(id) && is_lined_up(id, SMALLEST) && field.node(id).slope != Vec2::ZERO
+        };
         let seeds = Vec::from_iter(self.ids.clone().filter(is_seed));
-        for side in [16, 8, 4] {
+        for side in [LARGEST, LARGEST / 2, SMALLEST] {
             for &first in seeds.iter().filter(|&&id| is_lined_up(id, side)) {
                 let Some(error) = self.square(first, side, &mut cells) else { continue };
                 let corners = [0, side - 1, side * side - 1, side * (side - 1)].map(|i| cells[i]);
@@ -74,6 +78,17 @@ impl Cover<'_> {
         let is_plain = |id: NodeId| {
             self.is_free(id) && labels[id as usize] == labels[first as usize] && play[id as usize] == 0
         };
+        // Most squares that will not do are bent along a side.
+        let is_straight = |way: usize| {
+            let mut heights = [0.0; LARGEST];
+            let along = std::iter::successors(Some(first), |&id| field.link(id, way));
+            heights.iter_mut().zip(along.take(side)).for_each(|(y, id)| *y = field.node(id).y);
+            let chord = |i: usize| heights[0].lerp(heights[side - 1], i as f32 / (side - 1) as f32);
+            (0..side).all(|i| (chord(i) - heights[i]).abs() <= 2.0 * FLAT)
+        };
+        if !is_plain(first) || (side > SMALLEST && !(is_straight(0) && is_straight(1))) {
+            return None;
+        }
         cells.clear();
         for i in 0..side * side {
             let left = (i & (side - 1) > 0).then(|| field.link(cells[i - 1], 0));

@@ -21,7 +21,7 @@ struct Packer<'a> {
     /// What the blocks of the open page have in common, and its first node.
     page: Block,
     first: usize,
-    /// The open page's forms, and the tile's edges, by their places.
+    /// The open page's forms and edges, by their places.
     forms: FxHashMap<Form, u16>,
     edges: FxHashMap<(RimKind, [u32; 4]), u32>,
 }
@@ -32,7 +32,7 @@ impl Draft<'_> {
         let corner = self.inner;
         let columns = |z: i32| self.index(corner + IVec2::Y * z)..self.index(corner + IVec2::new(TILE, z));
         let ids = |z: i32| self.first[columns(z).start]..self.first[columns(z).end];
-        let page = Block { corner, tile: 0, gaps: 0, forms: 0, rims: 0 };
+        let page = Block { corner, tile: 0, gaps: 0, forms: 0, edges: 0, rims: 0 };
         let (done, forms, edges) = Default::default();
         let mut packer = Packer { draft: self, done, page, first: 0, forms, edges };
         packer.done.nodes.reserve_exact((0..TILE).map(|z| ids(z).len()).sum::<usize>() + BLOCK);
@@ -56,34 +56,39 @@ impl Draft<'_> {
 impl Packer<'_> {
     fn open_page(&mut self) {
         let done = &mut self.done;
-        self.page = Block { gaps: done.gaps.len() as u32, forms: done.forms.len() as u32, ..self.page };
+        let [gaps, forms, edges] =
+            [done.gaps.len(), done.forms.len(), done.edges.len()].map(|count| count as u32);
+        self.page = Block { gaps, forms, edges, ..self.page };
         self.first = done.nodes.len();
         self.forms.clear();
+        self.edges.clear();
         done.gaps.push(Gap::default());
         done.forms.push(Form::FILLER);
     }
 
     fn close_page(&mut self) {
-        let done = &mut self.done;
-        done.nodes.resize(done.nodes.len().next_multiple_of(BLOCK), Packed::default());
-        let rims = |first: usize| done.rims.partition_point(|rim| (rim.place as usize) < 4 * first) as u32;
-        let firsts = (self.first..done.nodes.len()).step_by(BLOCK);
-        done.blocks.extend(firsts.map(|first| Block { rims: rims(first), ..self.page }));
+        self.done.nodes.resize(self.done.nodes.len().next_multiple_of(BLOCK), Packed::default());
+        self.open_blocks(self.done.nodes.len());
+    }
+
+    /// Opens those of the nodes before one. Any rims that they have are yet to come.
+    fn open_blocks(&mut self, before: usize) {
+        let block = Block { rims: self.done.rims.len() as u32, ..self.page };
+        self.done.blocks.resize(before.div_ceil(BLOCK), block);
     }
 
     /// Adds those of the next row, which begins at a node of the draft.
     fn add_rims(&mut self, rims: &[Rim], first: NodeId) {
-        let done = &mut self.done;
         for &Rim { node, side, kind, segment } in rims {
             let ends = [segment.0.x, segment.0.y, segment.1.x, segment.1.y].map(f32::to_bits);
+            let next = self.edges.len() as u32;
             let edge = *self.edges.entry((kind, ends)).or_insert_with(|| {
-                done.edges.push((kind, segment));
-                done.edges.len() as u32 - 1
+                self.done.edges.push((kind, segment));
+                next
             });
-            done.rims.push(Side {
-                place: 4 * (node - first + done.nodes.len() as NodeId) + u32::from(side),
-                edge,
-            });
+            let node = node - first + self.done.nodes.len() as NodeId;
+            self.open_blocks(node as usize + 1);
+            self.done.rims.push(Side::new(node, side.into(), edge));
         }
     }
 

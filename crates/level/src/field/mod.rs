@@ -74,7 +74,12 @@ impl Field {
         self.store.node(id)
     }
 
-    /// A quicker way to ask it of a [`Node`].
+    /// This and the next two are quicker than a whole [`Node`].
+    #[inline(always)]
+    pub fn cell(&self, id: NodeId) -> IVec2 {
+        self.store.block(id).corner + self.store.nodes[id as usize].within()
+    }
+
     #[inline(always)]
     pub fn is_safe(&self, id: NodeId) -> bool {
         self.store.nodes[id as usize].is_safe()
@@ -127,11 +132,11 @@ impl Field {
 
     /// In the order of their nodes and sides.
     pub fn rims(&self) -> impl Iterator<Item = Rim> {
-        self.store.rims.iter().map(|side| self.store.unpack(side))
+        (0..self.store.blocks.len()).flat_map(|block| self.store.rims_of(block))
     }
 
     pub fn par_rims(&self) -> impl ParallelIterator<Item = Rim> {
-        self.store.rims.par_iter().map(|side| self.store.unpack(side))
+        (0..self.store.blocks.len()).into_par_iter().flat_map_iter(|block| self.store.rims_of(block))
     }
 
     /// The area of one cell, in m².

@@ -48,7 +48,7 @@ pub struct Rim {
 }
 
 impl Draft<'_> {
-    /// The rims in the order of their nodes, and the walls that they are at.
+    /// The tile's rims in the order of their nodes, and the walls that they are at.
     pub fn rims(&self) -> (Vec<Rim>, Vec<Wall>) {
         let (mut rims, mut walls, side) = (Vec::new(), Vec::new(), self.side as usize);
         let mut is_even = false;
@@ -89,7 +89,7 @@ impl Draft<'_> {
         } else {
             (RimKind::Ledge, ledge()?)
         };
-        Some(Rim { node: id as NodeId, side: side as u8, kind, segment })
+        is_kept.then_some(Rim { node: id as NodeId, side: side as u8, kind, segment })
     }
 
     fn is_lower(&self, id: usize, than: usize) -> bool {

@@ -25,6 +25,7 @@ pub struct Block {
     /// The first of each in its page.
     pub gaps: u32,
     pub forms: u32,
+    pub edges: u32,
     /// Its own first.
     pub rims: u32,
 }
@@ -40,12 +41,21 @@ pub struct Row {
 pub type Layout = [u16; TILE as usize + 1];
 pub type Rows = [Row; TILE as usize];
 
-/// A [`Rim`] as it is kept.
+/// A [`Rim`] as it is kept: its place in its block, and its edge among those of its page.
 #[derive(Debug, Clone, Copy)]
-pub struct Side {
-    /// Four times the node, and the side.
-    pub place: u32,
-    pub edge: u32,
+pub struct Side(u32);
+
+impl Side {
+    /// The places of a block, four to a node.
+    const PLACES: u32 = 4 * BLOCK as u32;
+
+    pub fn new(node: NodeId, side: usize, edge: u32) -> Self {
+        Self(edge * Self::PLACES + (4 * node + side as u32) % Self::PLACES)
+    }
+
+    fn place(self) -> u32 {
+        self.0 % Self::PLACES
+    }
 }
 
 #[derive(Default)]
@@ -87,14 +97,13 @@ impl Store {
             tile: block.tile + tiles,
             gaps: block.gaps + gaps,
             forms: block.forms + forms,
+            edges: block.edges + edges,
             rims: block.rims + rims,
         }));
         let moved = |row: Row| Row { first: row.first + nodes, layout: row.layout + layouts };
         self.tiles.extend(other.tiles.iter().map(|rows| rows.map(moved)));
-        self.rims.extend(
-            other.rims.iter().map(|rim| Side { place: rim.place + 4 * nodes, edge: rim.edge + edges }),
-        );
         self.nodes.extend_from_slice(&other.nodes);
+        self.rims.extend_from_slice(&other.rims);
         self.gaps.extend_from_slice(&other.gaps);
         self.forms.extend_from_slice(&other.forms);
         self.layouts.extend_from_slice(&other.layouts);
@@ -146,17 +155,29 @@ impl Store {
         self.form(block, self.gap(block, self.nodes[id as usize])).depth()
     }
 
+    fn sides(&self, block: usize) -> &[Side] {
+        let end = self.blocks.get(block + 1).map_or(self.rims.len(), |next| next.rims as usize);
+        &self.rims[self.blocks[block].rims as usize..end]
+    }
+
     #[inline(always)]
-    pub fn unpack(&self, side: &Side) -> Rim {
-        let (kind, segment) = self.edges[side.edge as usize];
-        Rim { node: side.place / 4, side: side.place as u8 % 4, kind, segment }
+    fn unpack(&self, block: usize, side: Side) -> Rim {
+        let (kind, segment) = self.edges[(self.blocks[block].edges + side.0 / Side::PLACES) as usize];
+        Rim {
+            node: (block * BLOCK) as NodeId + side.place() / 4,
+            side: side.place() as u8 % 4,
+            kind,
+            segment,
+        }
+    }
+
+    pub fn rims_of(&self, block: usize) -> impl Iterator<Item = Rim> {
+        self.sides(block).iter().map(move |&side| self.unpack(block, side))
     }
 
     pub fn rim(&self, node: NodeId, side: usize) -> Option<Rim> {
-        let index = node as usize / BLOCK;
-        let end = self.blocks.get(index + 1).map_or(self.rims.len(), |next| next.rims as usize);
-        let near = &self.rims[self.blocks[index].rims as usize..end];
-        let found = near.binary_search_by_key(&(4 * node + side as u32), |rim| rim.place);
-        found.ok().map(|index| self.unpack(&near[index]))
+        let (block, place) = (node as usize / BLOCK, Side::new(node, side, 0).place());
+        let found = self.sides(block).binary_search_by_key(&place, |side| side.place()).ok()?;
+        Some(self.unpack(block, self.sides(block)[found]))
     }
 }

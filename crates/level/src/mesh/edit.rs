@@ -1,6 +1,7 @@
 //! The four edits of a sheet: remove a vertex, move one, flip an edge, split one.
 
 use glam::{Vec3, Vec3Swizzles};
+use smallvec::SmallVec;
 
 use super::{FaceId, VertexId, gauge::Gauge, sheet::Sheet, turn};
 
@@ -90,14 +91,21 @@ impl Sheet {
     }
 
     fn can_merge(&self, vertex: VertexId, heir: VertexId) -> bool {
+        if self.stars[heir].frozen || !self.merged(vertex, heir).all(is_sound) {
+            return false;
+        }
         // A shared neighbour that makes no face with the two would be joined to the heir twice.
-        let is_wing = |other: VertexId| {
-            self.fan(vertex).any(|(_, pair)| pair == [other, heir] || pair == [heir, other])
-        };
-        let shared = |other: VertexId| self.neighbours(vertex).any(|own| own == other) && !is_wing(other);
-        !self.stars[heir].frozen
-            && self.merged(vertex, heir).all(is_sound)
-            && !self.neighbours(heir).any(shared)
+        let (mut wings, mut others) = ([heir; 2], SmallVec::<[VertexId; 16]>::new());
+        for (_, [b, c]) in self.fan(vertex) {
+            match [b, c].map(|corner| corner == heir) {
+                [true, _] => wings[0] = c,
+                [_, true] => wings[1] = b,
+                _ => others.extend_from_slice(&[b, c]),
+            }
+        }
+        let is_shared =
+            |other: &VertexId| *other != vertex && !wings.contains(other) && others.contains(other);
+        !self.fan(heir).any(|(_, corners)| corners.iter().any(is_shared))
     }
 
     /// How far from the real floor a merge would leave the faces, when that is near enough.

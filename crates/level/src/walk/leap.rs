@@ -47,7 +47,7 @@ pub fn all(field: &Field, shore: &[NodeId], deepest: f32) -> Vec<Leap> {
     let (walker, short) = (&field.walker, 2 * field.width as u32 + 1);
     let stride = ((SPACING / field.grid.cell / 2.0).round() as i32).max(1) * 2;
     let from = |mut leaps: Vec<Leap>, &id: &NodeId| {
-        let cell = field.node(id).cell;
+        let cell = field.cell(id);
         let ends = [0, 1, 2, 3].map(|side| field.walk(id, side).is_none());
         for side in (0..4).filter(|&side| ends[side]) {
             let (ahead, along) = (SIDES[side].as_vec2(), cell[1 - side % 2]);
