@@ -1,7 +1,7 @@
 //! Nodes as they are kept. A level has a million of them, and waiting for memory is most of a bake.
 //!
-//! A node is its place, its links and a [`Gap`], which it shares with the flat floor around it. A gap is two heights and a
-//! [`Form`], which it shares with the floors that are like it at other heights.
+//! A node is its place, its links and a [`Gap`], which it shares with the flat floor around it. A gap is two
+//! heights and a [`Form`], which it shares with the floors that are like it at other heights.
 
 use glam::{IVec2, Vec2};
 

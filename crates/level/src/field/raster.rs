@@ -43,7 +43,8 @@ impl Raster {
         let [mut rows, mut columns] = [corner.y, corner.x].map(|first| Line::new(first, side));
         for (index, face) in (0..).zip(faces) {
             if runs.len() >= BATCH {
-                batches.push(runs.drain(..).collect());
+                batches.push(runs.clone());
+                runs.clear();
             }
             let ((near, far), (low, high)) = (face.span(2), face.span(1));
             let (first_row, last_row) = rows.cells((near, far));
