@@ -12,12 +12,13 @@ use setpiece::{
 use setpiece_level::{Crop, Level};
 
 use crate::{
-    best_of_five, corpus,
+    corpus, timed,
     trials::{Ground, STEP},
 };
 
 const PAIRS: usize = 200;
 const CROWD: usize = 1000;
+const ROUNDS: usize = 7;
 
 pub fn run() {
     let mut levels = vec![(corpus::KEEP.into(), None)];
@@ -78,14 +79,18 @@ fn costs(ground: &Ground, places: &[Vec3], config: &CrawlerConfig) -> [f32; 3] {
         |crawler: &mut Crawler| _ = crawler.step(config, &input, STEP, &ground.world, &mut Sketch::default());
     // Ten seconds take many of them up the walls.
     crowd.par_iter_mut().for_each(|crawler| (0..600).for_each(|_| step(crawler)));
-    let alone = best_of_five(|| (0..FRAMES).for_each(|_| crowd.iter_mut().for_each(step)));
     let threads = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    let together =
-        best_of_five(|| threads.install(|| (0..FRAMES).for_each(|_| crowd.par_iter_mut().for_each(step))));
-    let eager = CrawlerConfig { traces: 32.0 / STEP, ..config.clone() };
-    let step =
+    let (eager, mut others) = (CrawlerConfig { traces: 32.0 / STEP, ..config.clone() }, crowd.clone());
+    let plain_step =
         |crawler: &mut Crawler| _ = crawler.step(&eager, &input, STEP, &ground.world, &mut Sketch::default());
-    let plain = best_of_five(|| (0..FRAMES).for_each(|_| crowd.iter_mut().for_each(step)));
+    // They take turns, so that a machine whose speed drifts is as slow for each.
+    let [mut alone, mut plain, mut together] = [f32::MAX; 3];
+    for _ in 0..ROUNDS {
+        alone = alone.min(timed(|| (0..FRAMES).for_each(|_| crowd.iter_mut().for_each(step))));
+        plain = plain.min(timed(|| (0..FRAMES).for_each(|_| others.iter_mut().for_each(plain_step))));
+        let frames = || (0..FRAMES).for_each(|_| crowd.par_iter_mut().for_each(step));
+        together = together.min(timed(|| threads.install(frames)));
+    }
     [
         alone * 1.0e3 / (FRAMES * CROWD) as f32,
         plain * 1.0e3 / (FRAMES * CROWD) as f32,
