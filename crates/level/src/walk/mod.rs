@@ -6,6 +6,7 @@ mod landing;
 mod leap;
 mod liquid;
 mod movers;
+mod queue;
 mod reach;
 mod search;
 mod sight;

@@ -1,10 +1,10 @@
 //! Shortest ways over the nodes of the walk graph.
 
-use std::{cell::OnceCell, cmp::Reverse, collections::BinaryHeap, f32::consts::SQRT_2};
+use std::{cell::OnceCell, f32::consts::SQRT_2};
 
 use glam::Vec3Swizzles;
 
-use super::{State, WalkGraph, Way};
+use super::{State, WalkGraph, Way, queue::Queue};
 use crate::{
     Kind,
     field::{Liquid, NONE, NodeId, Pose, SIDES},
@@ -22,6 +22,7 @@ pub struct Search<'a> {
     came_from: Vec<(NodeId, Way)>,
     touched: Vec<NodeId>,
     has_edges: Vec<bool>,
+    queue: Queue,
 }
 
 /// What a search is for.
@@ -44,6 +45,7 @@ impl<'a> Search<'a> {
             came_from: vec![(NONE, Way::Step); count],
             touched: Vec::new(),
             has_edges,
+            queue: Queue::new(graph.field.grid.cell),
         }
     }
 
@@ -60,10 +62,9 @@ impl<'a> Search<'a> {
         let weights = vec![OnceCell::new(); graph.zones.all.len()];
         let of_zone = |zone: usize| *weights[zone].get_or_init(|| graph.weight(state, zone, errand));
         let limit = if let Errand::Fetch(metres) = errand { metres } else { f32::MAX };
-        let mut heap = BinaryHeap::new();
-        from.iter().for_each(|&id| self.offer(&mut heap, id, 0.0, (NONE, Way::Step)));
-        while let Some(Reverse(entry)) = heap.pop() {
-            let (cost, id) = (f32::from_bits((entry >> 32) as u32), entry as NodeId);
+        self.queue.clear();
+        from.iter().for_each(|&id| self.offer(id, 0.0, (NONE, Way::Step)));
+        while let Some((cost, id)) = self.queue.pop() {
             if cost > self.costs[id as usize] {
                 continue;
             }
@@ -82,7 +83,7 @@ impl<'a> Search<'a> {
                     if cost + metres < self.cost(to) {
                         let cost = cost + metres * weight(to);
                         if cost <= limit {
-                            self.offer(&mut heap, to, cost, (id, Way::Step));
+                            self.offer(to, cost, (id, Way::Step));
                         }
                     }
                 };
@@ -109,22 +110,21 @@ impl<'a> Search<'a> {
                 };
                 let cost = cost + (metres + 0.01) * weight(edge.to);
                 if cost <= limit {
-                    self.offer(&mut heap, edge.to, cost, (id, edge.way));
+                    self.offer(edge.to, cost, (id, edge.way));
                 }
             }
         }
         None
     }
 
-    fn offer(&mut self, heap: &mut BinaryHeap<Reverse<u64>>, id: NodeId, cost: f32, from: (NodeId, Way)) {
+    fn offer(&mut self, id: NodeId, cost: f32, from: (NodeId, Way)) {
         let known = &mut self.costs[id as usize];
         if cost < *known {
             if known.is_infinite() {
                 self.touched.push(id);
             }
             (*known, self.came_from[id as usize]) = (cost, from);
-            // One number is compared without a branch, where a pair is not.
-            heap.push(Reverse(u64::from(cost.to_bits()) << 32 | u64::from(id)));
+            self.queue.push(cost, id);
         }
     }
 
