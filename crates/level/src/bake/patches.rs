@@ -9,7 +9,7 @@ use super::{
     rectangles::{self, Rectangle},
 };
 use crate::{
-    field::{Field, NodeId, RimKind, SIDES, cell_of},
+    field::{Field, NodeId, RimKind, SIDES, cell_of, lesser},
     mesh::{Face, Label, Mesh, VertexId, simplify},
 };
 
@@ -19,8 +19,7 @@ const RAMP: f32 = 0.5;
 /// The simplified mesh of the labelled nodes, in metres from the grid's corner.
 pub fn mesh(field: &Field, labels: &[Label]) -> Mesh {
     let mapped = Mapped::new(field, labels);
-    let mesh = first_mesh(&mapped);
-    simplify(mesh, |point| mapped.error(point))
+    simplify(first_mesh(&mapped), |point| mapped.error(point))
 }
 
 fn first_mesh(mapped: &Mapped) -> Mesh {
@@ -103,7 +102,7 @@ impl<'a> Mapped<'a> {
             let play = f32::from(self.play[id as usize].saturating_sub(7)) * 0.01;
             (self.field.node(id).height_at(at) - point.y).abs() - play
         };
-        let least = mapped.map(miss).fold(f32::MAX, |least, miss| if miss < least { miss } else { least });
+        let least = mapped.map(miss).fold(f32::MAX, |least, miss| lesser(miss, least));
         if least < self.field.walker.height * 0.6 { least } else { 0.0 }
     }
 }

@@ -54,7 +54,7 @@ pub struct Face {
 #[derive(Clone, Copy)]
 pub struct Source {
     /// Among the triangles of its part.
-    pub first: u16,
+    first: u16,
     /// The corner that it begins at, and its fourth. The next triangle's corners are 3 to 5.
     corners: [u8; 2],
 }

@@ -3,6 +3,8 @@
 //! It is measured to the walls themselves, and the walker may stand anywhere in a cell. So a doorway
 //! that just fits stays open at any angle, which it does not when whole cells are eroded.
 
+use std::ops::Range;
+
 use glam::{IVec2, Vec2, Vec4};
 
 use super::{
@@ -100,8 +102,7 @@ impl Draft<'_> {
                     entries.push((index, std::mem::replace(&mut latest[id], entries.len() as u32)));
                 }
             };
-            for z in (from.y..to.y + 1).filter(|_| from.x <= to.x) {
-                let (mut first, end) = (self.column(from.with_y(z)).start, self.column(to.with_y(z)).end);
+            for Range { start: mut first, end } in self.rows(from, to) {
                 while first < end {
                     let count = (end - first).min(32);
                     let fours = floors[first..first + count + 3]

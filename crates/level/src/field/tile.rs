@@ -97,8 +97,11 @@ impl Draft<'_> {
         self.first[column] as usize..self.first[column + 1] as usize
     }
 
-    pub fn column(&self, cell: IVec2) -> Range<usize> {
-        self.ids(self.index(cell))
+    /// The nodes of each row of the columns from one cell to another.
+    pub fn rows(&self, from: IVec2, to: IVec2) -> impl Iterator<Item = Range<usize>> {
+        let first = |cell: IVec2| self.first[self.index(cell)] as usize;
+        let row = move |z: i32| first(from.with_y(z))..first(IVec2::new(to.x + 1, z));
+        (from.y..to.y + 1).filter(move |_| from.x <= to.x).map(row)
     }
 
     /// The node that is one step away on a side, from one in a column.
@@ -122,8 +125,7 @@ impl Draft<'_> {
         let [from, to] =
             [grid.cell_at(hull.bounds.min).max(inner), grid.cell_at(hull.bounds.max).min(inner + TILE - 1)];
         let heights = hull.bounds.min.y - 1.0..hull.bounds.max.y + 1.0;
-        for z in (from.y..=to.y).filter(|_| from.x <= to.x) {
-            let row = self.column(from.with_y(z)).start..self.column(to.with_y(z)).end;
+        for row in Vec::from_iter(self.rows(from, to)) {
             for node in self.nodes[row].iter_mut().filter(|node| heights.contains(&node.y)) {
                 if node.liquid < liquid && hull.contains(node.feet(grid) + Vec3::Y * ANKLE) {
                     node.liquid = liquid;

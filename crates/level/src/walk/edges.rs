@@ -135,9 +135,9 @@ impl Edges<'_> {
                 }
             }
 
-            // Flights from one part of the level cross the same columns.
-            shore.sort();
             if deepest > walker.step {
+                // Flights from one part of the level cross the same columns.
+                shore.sort();
                 self.add_leaps(leap::all(self.field, &shore, deepest), Way::Leap, &landings, zones);
             }
             stack.extend(

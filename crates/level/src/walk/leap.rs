@@ -79,7 +79,7 @@ fn is_walled(field: &Field, id: NodeId, side: usize) -> bool {
         let (bottom, top) = sounder.gap(cell, start.y + walker.jump.max(walker.step) + SLACK);
         bottom <= start.y && top - walker.height + SLACK < start.y
     };
-    let is_level = |next: Node| next.y == start.y && next.is_floor() && next.liquid != Liquid::Lava;
+    let is_level = |next: Node| next.y == start.y && next.liquid != Liquid::Lava;
     blocks(1) || (blocks(2) && field.link(id, side).is_some_and(|next| is_level(field.node(next))))
 }
 

@@ -62,14 +62,14 @@ impl Zones {
     ) -> Self {
         let special = special_terms(field, things, poses, gates, spots);
         let (patches, sweeps) = Patches::new(field, &special);
-        let mut of_patch = Vec::from_iter(0..sweeps.iter().map(|sweep| sweep.patches.len() as u32).sum());
+        let found = Vec::from_iter(sweeps.iter().flat_map(|sweep| &sweep.patches));
+        let mut of_patch = Vec::from_iter(0..found.len() as u32);
         for pair in sweeps.iter().flat_map(|sweep| &sweep.seams) {
             let [Some(a), Some(b)] = pair.map(|id| Some(root(&mut of_patch, patches.of(id)?))) else {
                 continue;
             };
             of_patch[a.max(b)] = a.min(b) as u32;
         }
-        let found = Vec::from_iter(sweeps.iter().flat_map(|sweep| &sweep.patches));
         let zone = |first: usize| {
             let terms = found[first].0;
             let sink = terms.within.is_some_and(|thing| things[thing].kind == Kind::Teleporter);
