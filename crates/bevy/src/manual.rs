@@ -44,3 +44,5 @@ struct Achievements;
 struct Start;
 #[doc = include_str!("../../../docs/engines.md")]
 struct Engines;
+#[doc = include_str!("../../../docs/collision.md")]
+struct Collision;

@@ -23,7 +23,7 @@ mod walk;
 mod walker;
 
 pub use bake::{Baked, Reason};
-pub use collision::Collision;
+pub use collision::{Collision, Instance, Shape};
 pub use error::FileError;
 pub use extras::{NodeError, SceneNode};
 pub use file::write_file;

@@ -1,4 +1,5 @@
-//! Baking beside C++ Recast, and the cost of an audit, a vault and a crawler. `./x bench` builds Recast's side and runs this.
+//! Baking beside C++ Recast, and the cost of an audit, a collision query, a vault and a crawler.
+//! `./x bench` builds Recast's side and runs this.
 
 mod apart;
 mod auditing;
@@ -7,6 +8,7 @@ mod baking;
 mod blocks;
 #[path = "../../tests/level/brush.rs"]
 mod brush;
+mod colliding;
 #[path = "../../tests/level/corpus.rs"]
 mod corpus;
 mod crawling;
@@ -24,10 +26,11 @@ fn main() {
         return apart::work(&job);
     }
     let names: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("bake", baking::run),
         ("audit", auditing::run),
         ("grow", growing::run),
+        ("collide", colliding::run),
         ("vault", vaulting::run),
         ("crawl", crawling::run),
     ];

@@ -6,6 +6,7 @@ mod baking;
 mod blocks;
 mod brush;
 mod character;
+mod collision;
 mod conformance;
 mod corpus;
 mod crawler_body;
@@ -28,17 +29,3 @@ mod vault_motion;
 mod vault_random;
 mod vault_sensor;
 mod ways;
-
-#[test]
-fn triangles_conform_to_the_world_trait() {
-    let mut world = setpiece_level::Collision::default();
-    let surfaces = conformance::BOXES
-        .map(|(min, max)| world.add(blocks::block(min, max).into_iter().map(setpiece_level::Triangle::new)));
-    world.move_to(
-        surfaces[1],
-        setpiece::world::Placement { position: -conformance::VELOCITY, ..Default::default() },
-        0.0,
-    );
-    world.move_to(surfaces[1], Default::default(), 1.0);
-    conformance::check(&world, surfaces);
-}

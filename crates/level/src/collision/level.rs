@@ -1,0 +1,42 @@
+//! The collision world of a [`Level`], and which surface each of its things is.
+
+use glam::Quat;
+use setpiece::world::{Placement, SurfaceId};
+
+use super::{Collision, Instance, Shape};
+use crate::{Kind, Level};
+
+impl Collision {
+    /// A level as it is at the start, with each of its doors, lifts and trains a surface of its own.
+    pub fn new(level: &Level) -> Self {
+        let mut collision = Self::default();
+        collision.add(level.triangles.iter().copied());
+        // A thing that is not solid takes an id too, so that the ids follow the things' indices.
+        let nothing = Shape::mesh([]);
+        for thing in &level.things {
+            let shape = if thing.kind.is_mover() {
+                Shape::mesh(thing.triangles.iter().copied())
+            } else {
+                nothing.clone()
+            };
+            collision.insert(Instance {
+                placement: Placement { position: thing.stops[0], rotation: Quat::IDENTITY },
+                is_fixed: thing.kind == Kind::Wall,
+                ..Instance::new(shape)
+            });
+        }
+        collision
+    }
+
+    /// The surface that [`new`](Self::new) gives to the thing with an index.
+    pub fn surface_of(thing: usize) -> SurfaceId {
+        SurfaceId(thing as u64 + 1)
+    }
+
+    /// The index of the thing that a surface is. None for the fixed triangles. A surface that was added
+    /// later gives none, or an index beyond the level's things.
+    pub fn thing_of(surface: SurfaceId) -> Option<usize> {
+        let index = u32::try_from(surface.0).ok()?.checked_sub(1)?;
+        Some(index as usize)
+    }
+}
