@@ -91,7 +91,7 @@ impl CharacterConfig {
     }
 
     /// The upward speed that rises so many metres.
-    pub(super) fn speed_to_rise(&self, metres: f32) -> f32 {
+    pub(crate) fn speed_to_rise(&self, metres: f32) -> f32 {
         (2.0 * self.gravity * metres).sqrt()
     }
 }

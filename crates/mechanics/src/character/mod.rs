@@ -60,6 +60,8 @@ pub enum Stance {
     Airborne,
     /// Water.
     Swimming,
+    /// A ladder.
+    Climbing,
     /// Something else has it, and steps do nothing.
     Suspended,
 }
@@ -126,6 +128,11 @@ impl Character {
         self.velocity
     }
 
+    /// The velocity of what carries it, or of what threw it, which the stick does not steer.
+    pub fn drift(&self) -> Vec3 {
+        self.drift
+    }
+
     /// What holds it up.
     pub fn stance(&self) -> Stance {
         self.stance
@@ -154,6 +161,16 @@ impl Character {
     /// Whether a step with this input would jump.
     pub fn would_jump(&self, input: &CharacterInput) -> bool {
         self.can_jump > 0.0 && (self.wants_jump > 0.0 || (input.jump && !self.holds_jump))
+    }
+
+    /// Whether the last step saw jump held.
+    pub(crate) fn holds_jump(&self) -> bool {
+        self.holds_jump
+    }
+
+    /// Slows it over the ground to no more than some metres a second.
+    pub(crate) fn limit_speed(&mut self, speed: f32) {
+        self.velocity = self.velocity.with_y(0.0).clamp_length_max(speed).with_y(self.velocity.y);
     }
 
     /// Puts it somewhere else, at rest. One that is suspended stays so.

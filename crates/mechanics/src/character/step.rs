@@ -70,6 +70,32 @@ impl Character {
         outcome
     }
 
+    /// In place of a step, moves it at a velocity with no gravity. True when it has come down onto a floor.
+    pub(crate) fn climb(
+        &mut self,
+        config: &CharacterConfig,
+        input: &CharacterInput,
+        velocity: Vec3,
+        facing: f32,
+        seconds: f32,
+        world: &dyn World,
+    ) -> bool {
+        /// Metres over a floor within which the feet are on it.
+        const TOUCHDOWN: f32 = 0.02;
+        let mut body = Body { world, config, feet: self.feet, height: self.height(config) };
+        body.push_out(false);
+        self.duck(&mut body, false, seconds);
+        body.slide(velocity * seconds, Purpose::Moving.into());
+        *self = Self {
+            velocity,
+            stance: Stance::Climbing,
+            ducked: self.ducked,
+            holds_jump: input.jump,
+            ..Self::new(body.feet, facing)
+        };
+        body.settle(TOUCHDOWN, false).is_some()
+    }
+
     /// Follows the floor by where it really is, so that it does not matter what moves it, or how fast.
     fn ride(&mut self, body: &mut Body, seconds: f32, outcome: &mut Outcome) {
         let Stance::Grounded(floor) = &mut self.stance else { return };
@@ -105,11 +131,14 @@ impl Character {
     }
 
     fn steer(&mut self, config: &CharacterConfig, input: &CharacterInput, swims: bool, seconds: f32) {
-        let speed = match () {
-            () if swims => config.swim_speed,
-            () if self.ducked > 0.0 && self.ground().is_some() => config.crouch_speed,
-            () if input.run => config.run_speed,
-            () => config.walk_speed,
+        let speed = if swims {
+            config.swim_speed
+        } else if self.ducked > 0.0 && self.ground().is_some() {
+            config.crouch_speed
+        } else if input.run {
+            config.run_speed
+        } else {
+            config.walk_speed
         };
         let stick = if input.walk.is_finite() { input.walk.clamp_length_max(1.0) } else { Vec2::ZERO };
         let wish = Vec3::new(stick.x * speed, self.velocity.y, stick.y * speed);

@@ -1,10 +1,17 @@
 //! How mechanics see the world. `setpiece-level` implements it over triangles, and `bevy_setpiece` over Avian.
 
+mod face;
 mod triangle;
+mod volume;
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
-pub use triangle::Touch;
+
+pub use self::{
+    face::Triangle,
+    triangle::Touch,
+    volume::{Bounds, Hull, Volume},
+};
 
 /// All that lies within `radius` of a segment. With no length it is a ball, and with no radius a point.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -102,6 +109,11 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// Where a point of the surface's own frame is in the world.
+    pub fn transform_point(&self, point: Vec3) -> Vec3 {
+        self.position + self.rotation * point
+    }
+
     /// Where a point that rides on the surface has got to, once the surface is at `later`.
     pub fn carry(&self, later: &Self, point: Vec3) -> Vec3 {
         if self.rotation == later.rotation {

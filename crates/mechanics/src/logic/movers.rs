@@ -1,0 +1,197 @@
+//! How doors, buttons, lifts and trains go from stop to stop.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::{EventKind, Kind, Logic, LogicState, Step, Thing, ThingId, ThingState, Visitor};
+use crate::world::Bounds;
+
+/// A lift comes to a player who is this near to one of its stops, in metres.
+const CALLING_DISTANCE: f32 = 4.0;
+/// Seconds that a lift gives a player who has just stepped on.
+const BOARDING_SECONDS: f32 = 0.6;
+/// Metres from its edge within which a rider is not yet aboard a lift, since the shaft would scrape them off.
+const LIFT_MARGIN: f32 = 0.25;
+
+impl Step<'_> {
+    pub(super) fn move_things(&mut self, visitors: &[Visitor]) {
+        let logic = self.logic;
+        for (id, thing) in logic.things.iter().enumerate() {
+            let now = &mut self.state.things[id];
+            if now.is_gone {
+                continue;
+            }
+            now.cooldown = (now.cooldown - self.seconds).max(0.0);
+            if let Some(teleporter) = logic.links[id].ambush {
+                let is_let_in = logic.is_on(self.state, teleporter);
+                self.state.things[id].is_teleported |= is_let_in;
+            } else if now.is_moving() {
+                self.travel(id);
+            } else if thing.stops.len() > 1 {
+                now.waited += self.seconds;
+                self.choose_goal(id, visitors);
+            }
+        }
+    }
+
+    /// Moves a mover towards its goal, one stop after another.
+    fn travel(&mut self, id: ThingId) {
+        let thing = &self.logic.things[id];
+        let now = &mut self.state.things[id];
+        let departs = now.from == now.to;
+        now.goal = now.goal.min(thing.last_stop());
+        if departs {
+            now.to = next_stop(thing, now);
+            now.share = 0.0;
+        } else if thing.kind != Kind::Train && now.goal.abs_diff(now.from) < now.goal.abs_diff(now.to) {
+            std::mem::swap(&mut now.from, &mut now.to);
+            now.share = 1.0 - now.share;
+        }
+        now.share += self.seconds / thing.seconds_between(now.from, now.to).max(self.seconds);
+        now.waited = 0.0;
+        if now.share >= 1.0 {
+            now.from = now.to;
+            now.share = 0.0;
+        }
+        let now = *now;
+        if departs {
+            self.report(id, None, EventKind::Departed);
+        }
+        if !now.is_moving() {
+            self.report(id, None, EventKind::Arrived(now.goal));
+        }
+    }
+
+    /// Decides whether a mover that is at rest sets out.
+    fn choose_goal(&mut self, id: ThingId, visitors: &[Visitor]) {
+        let logic = self.logic;
+        let thing = &logic.things[id];
+        let now = self.state.things[id];
+        if thing.kind.is_switched() && !logic.is_on(self.state, id) {
+            return;
+        }
+        match thing.kind {
+            Kind::Train => {
+                let pause = thing.pauses.get(now.goal).copied().or(thing.wait).unwrap_or(0.0);
+                let next = if now.goal < thing.last_stop() { Some(now.goal + 1) } else { thing.loops_to };
+                if let Some(next) = next
+                    && now.waited >= pause
+                {
+                    self.state.things[id].goal = next;
+                }
+            }
+            Kind::Lift => {
+                let deck = logic.bounds(self.state, id);
+                let is_ridden = visitors.iter().any(|visitor| logic.is_aboard(visitor, id, &deck));
+                if thing.is_called {
+                    self.run_called_lift(id, is_ridden, visitors);
+                } else {
+                    self.run_platform(id, is_ridden);
+                }
+            }
+            _ => {
+                if !thing.toggles && thing.wait.is_some_and(|wait| now.waited >= wait) {
+                    self.state.things[id].goal = 0;
+                }
+            }
+        }
+    }
+
+    /// Such a lift takes its rider to its next stop, and comes to whoever waits for it.
+    fn run_called_lift(&mut self, id: ThingId, is_ridden: bool, visitors: &[Visitor]) {
+        let thing = &self.logic.things[id];
+        let now = &mut self.state.things[id];
+        let Some(wait) = thing.wait.or((now.goal < thing.last_stop()).then_some(0.0)) else { return };
+        let wait = wait.max(BOARDING_SECONDS);
+        if is_ridden {
+            if now.waited >= wait {
+                now.goal = (now.goal + 1) % thing.stops.len();
+            }
+            return;
+        }
+        // An empty lift is always nearly ready to leave.
+        now.waited = now.waited.min(wait - BOARDING_SECONDS);
+        let mut nearest = f32::INFINITY;
+        for visitor in visitors.iter().filter(|visitor| visitor.body.ground.is_some()) {
+            for (stop, &offset) in thing.stops.iter().enumerate() {
+                let Bounds { min, max } = self.logic.extents[id].moved(offset);
+                let gap =
+                    Bounds { min: min.with_y(max.y), max }.nearest(visitor.body.feet) - visitor.body.feet;
+                if gap.xz().length() < CALLING_DISTANCE && gap.length() < nearest {
+                    nearest = gap.length();
+                    now.goal = stop;
+                }
+            }
+        }
+    }
+
+    /// Such a lift rises when it is stepped on, and sinks again once it has been left for its `wait`.
+    fn run_platform(&mut self, id: ThingId, is_ridden: bool) {
+        let thing = &self.logic.things[id];
+        let now = &mut self.state.things[id];
+        let [bottom, top] = platform_ends(thing);
+        if is_ridden {
+            now.goal = top;
+            now.waited = 0.0;
+        } else if thing.wait.is_some_and(|wait| now.waited >= wait) {
+            now.goal = bottom;
+        }
+    }
+
+    /// Sends a mover back from a player whom it would crush. False when it is of a sort that does not stop.
+    pub(super) fn turn_back(&mut self, id: ThingId) -> bool {
+        let thing = &self.logic.things[id];
+        let now = &mut self.state.things[id];
+        if thing.kind == Kind::Train || !thing.repeats() {
+            return false;
+        }
+        let was_going_on = if now.from == now.to { now.goal > 0 } else { now.to > now.from };
+        now.goal = if was_going_on { 0 } else { thing.last_stop() };
+        true
+    }
+}
+
+/// The stop that a mover which is at one comes to next. A train's goal is always the next on its way.
+fn next_stop(thing: &Thing, now: &ThingState) -> usize {
+    if thing.kind == Kind::Train || now.goal == now.to {
+        now.goal
+    } else if now.goal > now.to {
+        now.to + 1
+    } else {
+        (now.to - 1).min(thing.last_stop())
+    }
+}
+
+/// The lower and the higher of a lift's two ends.
+fn platform_ends(lift: &Thing) -> [usize; 2] {
+    let last = lift.last_stop();
+    if lift.stops[0].y <= lift.stops[last].y { [0, last] } else { [last, 0] }
+}
+
+impl Logic {
+    fn is_aboard(&self, visitor: &Visitor, lift: ThingId, deck: &Bounds) -> bool {
+        let margin = (deck.size().xz() / 4.0).min(glam::Vec2::splat(LIFT_MARGIN));
+        let inner = deck.grown(Vec3::new(-margin.x, 0.0, -margin.y));
+        let feet = visitor.body.feet;
+        visitor.body.ground.and_then(|surface| self.thing_of(surface)) == Some(lift)
+            && inner.nearest(feet).xz() == feet.xz()
+    }
+
+    /// Whether a mover is on its way, or will set out again with no help from a player.
+    pub fn is_restless(&self, state: &LogicState, id: ThingId) -> bool {
+        let thing = &self.things[id];
+        let now = state.thing(id);
+        if now.is_gone || thing.stops.len() < 2 {
+            return false;
+        }
+        now.is_moving()
+            || match thing.kind {
+                Kind::Train => {
+                    self.is_on(state, id) && (thing.loops_to.is_some() || now.goal < thing.last_stop())
+                }
+                Kind::Lift => {
+                    self.is_on(state, id) && (thing.is_called || now.goal != platform_ends(thing)[0])
+                }
+                _ => now.goal != 0 && !thing.toggles && thing.wait.is_some(),
+            }
+    }
+}

@@ -1,0 +1,83 @@
+//! All that changes in a level as it is played.
+
+use serde::{Deserialize, Serialize};
+
+use super::ThingId;
+use crate::saved::sane;
+
+/// The state of a level's things. Save it with any serde format.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct LogicState {
+    pub(super) things: Vec<ThingState>,
+    pub(super) signals: Vec<Signal>,
+}
+
+/// A thing that has been set off, and has yet to fire.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Signal {
+    pub sender: ThingId,
+    #[serde(deserialize_with = "sane")]
+    pub seconds_left: f32,
+}
+
+/// The state of one thing. The default is how every thing begins.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ThingState {
+    /// Whether it has been taken, defeated or removed.
+    pub is_gone: bool,
+    /// How often it has been set off. A door that has been is unlocked.
+    pub times_set_off: u32,
+    /// How often it has been fired. A monster that has been is awake.
+    pub signals: u32,
+    /// Whether a monster has come through the teleporter that it waited in.
+    pub is_teleported: bool,
+    /// Seconds until it can be set off again, or until a teleporter goes off.
+    #[serde(deserialize_with = "sane")]
+    pub cooldown: f32,
+    /// The stop that a mover last left, or is at.
+    pub from: usize,
+    /// The stop that it comes to next, or is at.
+    pub to: usize,
+    /// How much of the time between those two has gone, from 0 to 1.
+    #[serde(deserialize_with = "sane")]
+    pub share: f32,
+    /// The stop at which it will come to rest.
+    pub goal: usize,
+    /// Seconds that it has waited at its stop.
+    #[serde(deserialize_with = "sane")]
+    pub waited: f32,
+}
+
+impl ThingState {
+    /// Whether a mover is on its way.
+    pub fn is_moving(&self) -> bool {
+        self.from != self.to || self.to != self.goal
+    }
+}
+
+impl LogicState {
+    /// The state of one thing.
+    pub fn thing(&self, id: ThingId) -> ThingState {
+        self.things.get(id).copied().unwrap_or_default()
+    }
+
+    /// The same, to restore or change.
+    pub fn thing_mut(&mut self, id: ThingId) -> Option<&mut ThingState> {
+        self.things.get_mut(id)
+    }
+
+    /// Each thing that has been set off and has yet to fire, with its seconds to go.
+    pub fn pending(&self) -> impl Iterator<Item = (ThingId, f32)> {
+        self.signals.iter().map(|signal| (signal.sender, signal.seconds_left))
+    }
+
+    /// Has a thing fire after some seconds, as [`pending`](Self::pending) lists it.
+    pub fn schedule(&mut self, sender: ThingId, seconds_left: f32) {
+        /// A ring of relays that each fire two others would double its signals without end.
+        const MOST_PENDING: usize = 4096;
+        if self.signals.len() < MOST_PENDING {
+            self.signals.push(Signal { sender, seconds_left });
+        }
+    }
+}

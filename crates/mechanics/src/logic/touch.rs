@@ -1,0 +1,157 @@
+//! What passes between one player and the things that they touch, shoot or swim in.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::{Attack, EventKind, Kind, Step, ThingId, Visitor};
+use crate::{
+    player::{Arrival, Ladder, Surroundings},
+    world::{Bounds, World},
+};
+
+/// Metres over a destination at which a player arrives, which clears a floor that is not quite level.
+const ARRIVAL_HEIGHT: f32 = 0.09;
+
+impl Step<'_> {
+    pub(super) fn visit(&mut self, index: usize, visitor: &mut Visitor, world: &dyn World) {
+        let logic = self.logic;
+        visitor.surroundings = Surroundings::default();
+        if let Some(attack) = visitor.attack.take() {
+            self.attack(index, attack, world);
+        }
+        if let Some(crusher) = visitor.body.crusher.and_then(|surface| logic.thing_of(surface))
+            && !self.turn_back(crusher)
+        {
+            self.report(crusher, Some(index), EventKind::Killed);
+        }
+        self.swim(index, visitor);
+
+        let body = visitor.body.bounds();
+        let touched_before = visitor.touching.len();
+        for (id, bounds) in &logic.touchable {
+            if (bounds.overlaps(&body) || self.state.things[*id].is_teleported)
+                && self.touches(*id, &body, world)
+            {
+                let is_new = !visitor.touching[..touched_before].contains(id);
+                visitor.touching.push(*id);
+                self.touch(*id, index, visitor, is_new);
+            }
+        }
+        visitor.touching.drain(..touched_before);
+    }
+
+    fn attack(&mut self, visitor: usize, attack: Attack, world: &dyn World) {
+        let target = match attack {
+            Attack::Shot { from, direction } => self.logic.aimed_at(self.state, from, direction, world),
+            Attack::Fight(monster) => self.logic.is_awake(self.state, monster).then_some(monster),
+        };
+        if let Some(target) = target {
+            self.set_off(target, Some(visitor));
+        }
+    }
+
+    fn swim(&mut self, index: usize, visitor: &mut Visitor) {
+        let feet = visitor.body.feet;
+        // The feet may be out of the bottom of a liquid that hangs in the air.
+        for wetted in [feet, feet + Vec3::Y * visitor.body.height / 2.0] {
+            if let Some(liquid) = self.logic.liquid_under(wetted) {
+                if !self.state.things[liquid].is_gone {
+                    visitor.surroundings.water_depth = self.logic.surface_over(wetted) - feet.y;
+                    self.harm(liquid, index);
+                }
+                return;
+            }
+        }
+    }
+
+    fn harm(&mut self, id: ThingId, visitor: usize) {
+        let thing = &self.logic.things[id];
+        if thing.is_deadly() {
+            self.report(id, Some(visitor), EventKind::Killed);
+        } else if thing.damage > 0.0 {
+            self.report(id, Some(visitor), EventKind::Hurt(thing.damage * self.seconds));
+        }
+    }
+
+    fn touches(&self, id: ThingId, body: &Bounds, world: &dyn World) -> bool {
+        let thing = &self.logic.things[id];
+        let now = &self.state.things[id];
+        if now.is_gone {
+            return false;
+        }
+        if now.is_teleported {
+            let arrival = self.logic.placement(self.state, id).position;
+            return thing.volume.touches(&body.moved(-arrival));
+        }
+        thing.volume.touches(body) && self.logic.is_within_reach(id, body, world)
+    }
+
+    /// `is_new` says that the player did not touch it in the step before.
+    fn touch(&mut self, id: ThingId, index: usize, visitor: &mut Visitor, is_new: bool) {
+        let logic = self.logic;
+        let thing = &logic.things[id];
+        if let Some(key) = &thing.key
+            && self.state.things[id].times_set_off == 0
+        {
+            if visitor.inventory.count(key) == 0 {
+                if is_new && logic.links[id].twins.iter().all(|&leaf| leaf > id) {
+                    self.report(id, Some(index), EventKind::Locked);
+                }
+                return;
+            }
+            if thing.uses_key_up {
+                visitor.inventory.spend(key);
+            }
+        }
+        match thing.kind {
+            Kind::Teleporter => {
+                if let Some(destination) = logic.destination(id)
+                    && logic.is_on(self.state, id)
+                    && visitor.surroundings.teleport.is_none()
+                {
+                    let feet = destination.position + Vec3::Y * ARRIVAL_HEIGHT;
+                    visitor.surroundings.teleport = Some(Arrival { feet, facing: destination.facing });
+                    self.set_off(id, Some(index));
+                }
+            }
+            Kind::JumpPad => {
+                visitor.surroundings.throw = Some(thing.throw(visitor.body.feet, visitor.body.gravity));
+                if is_new {
+                    self.report(id, Some(index), EventKind::Threw);
+                }
+            }
+            Kind::Ladder => visitor.surroundings.ladder = Some(logic.ladder(id)),
+            Kind::Hazard => self.harm(id, index),
+            // Each leaf is touched, and only the first may turn the door round.
+            Kind::Door if thing.toggles => {
+                if is_new && logic.links[id].twins.iter().all(|&leaf| leaf > id) {
+                    self.set_off(id, Some(index));
+                }
+            }
+            _ => {
+                if let Some(item) = thing.item() {
+                    if thing.carry_limit.is_some_and(|limit| visitor.inventory.count(item) >= limit) {
+                        return;
+                    }
+                    visitor.inventory.add(item, thing.amount);
+                }
+                self.set_off(id, Some(index));
+            }
+        }
+    }
+}
+
+impl super::Logic {
+    /// Whether a thing is a monster that has been woken or let in, and not yet defeated.
+    pub fn is_awake(&self, state: &super::LogicState, id: ThingId) -> bool {
+        let now = state.thing(id);
+        let is_monster = self.things.get(id).is_some_and(|thing| thing.kind == Kind::Monster);
+        is_monster && !now.is_gone && (now.signals > 0 || now.is_teleported)
+    }
+
+    /// A thing as a ladder, which is climbed from one of its two broad sides.
+    pub fn ladder(&self, id: ThingId) -> Ladder {
+        let bounds = self.extents[id];
+        let facing = crate::curves::heading(self.things[id].facing);
+        Ladder { foot: bounds.centre().with_y(bounds.min.y), height: bounds.size().y, normal: facing.xz() }
+    }
+}

@@ -1,0 +1,53 @@
+//! Where a player is drawn between two fixed steps.
+
+use glam::{FloatExt, Vec3};
+
+use super::{Player, PlayerConfig};
+use crate::{curves::turn_between, vault::Pose};
+
+/// What is drawn of a player at one moment.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The model's origin.
+    pub feet: Vec3,
+    /// Its yaw.
+    pub facing: f32,
+    /// Where a first-person camera goes.
+    pub eyes: Vec3,
+    /// The sum of the radians that floors have turned the player. Turn the camera by as much as this changes.
+    pub turned: f32,
+    /// The sum of the stairs that they have climbed. Give each change to
+    /// [`Camera::stepped`](crate::character::Camera::stepped).
+    pub climbed: f32,
+    /// Their pose in a vault.
+    pub vault: Option<Pose>,
+}
+
+impl Player {
+    /// Where they are at the last step.
+    pub fn frame(&self, config: &PlayerConfig) -> Frame {
+        let vault = self.vaulting().zip(config.vault.as_ref()).map(|(vaulting, style)| vaulting.pose(style));
+        Frame {
+            feet: self.character.feet(),
+            facing: self.character.facing(),
+            eyes: vault.map_or(self.character.eyes(&config.character), |pose| pose.eyes),
+            turned: self.turned,
+            climbed: self.climbed,
+            vault,
+        }
+    }
+
+    /// Where they are drawn, when a share of the next step's time has gone.
+    pub fn drawn(&self, config: &PlayerConfig, share: f32) -> Frame {
+        let Some([from, to]) = self.frames else { return self.frame(config) };
+        Frame {
+            feet: from.feet.lerp(to.feet, share),
+            facing: from.facing + turn_between(from.facing, to.facing) * share,
+            eyes: from.eyes.lerp(to.eyes, share),
+            turned: from.turned.lerp(to.turned, share),
+            climbed: from.climbed.lerp(to.climbed, share),
+            vault: to.vault.map(|pose| from.vault.unwrap_or(pose).lerp(&pose, share)),
+        }
+    }
+}
