@@ -98,6 +98,11 @@ fn acceptance(file: &str, finding: &Finding) -> String {
 
 fn summary(audit: &audit::Audit) -> String {
     let verdict = if audit.completable { "completable" } else { "NOT completable" };
+    let played = match &audit.play {
+        Some(play) if audit.played => format!("to the exit, in {:.0} s", play.seconds),
+        Some(play) => format!("NOT to the exit: stopped after {:.0} s", play.seconds),
+        None => "NOT at all, for want of a route".into(),
+    };
     let mut steps: Vec<(String, usize)> = Vec::new();
     for step in audit.route.steps.iter().filter(|step| step.kind != "pickup") {
         let words = step.label();
@@ -114,6 +119,7 @@ fn summary(audit: &audit::Audit) -> String {
     let mut lines = vec![
         format!("{}: {verdict} on {}", audit.file, audit.skill.name()),
         format!("  route     {:.0} m: start{steps}", audit.route.length_m),
+        format!("  played    {played}"),
         format!("  thorough  {:.0} m", audit.thorough_route.length_m),
         format!("  pickups   {} of {} reachable\n", audit.pickups.reachable, audit.pickups.total),
         format!("  {:width$}  boxes  amount  in weapons  dropped  longest dry  left", "ammo"),

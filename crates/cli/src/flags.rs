@@ -35,13 +35,13 @@ pub struct LevelFlags {
     allow_negative_numbers = true
 )]
 struct WalkerFlags {
-    /// Metres [1.8, 1.75]
+    /// Metres [1.8, 1.765]
     #[arg(long, value_name = "M")]
     height: Option<f32>,
-    /// Metres [0.3, 0.5]
+    /// Metres [0.3, 0.512]
     #[arg(long, value_name = "M")]
     radius: Option<f32>,
-    /// Highest step in metres [0.5, 0.5625]
+    /// Highest step in metres [0.45, 0.5625]
     #[arg(long, value_name = "M")]
     step: Option<f32>,
     /// Steepest floor in degrees [45, 45.5]
@@ -50,15 +50,21 @@ struct WalkerFlags {
     /// Highest jump in metres; 0 turns off jumps, over gaps too [1, 1.35]
     #[arg(long, value_name = "M")]
     jump: Option<f32>,
-    /// Running speed in m/s, which sets how wide a gap is cleared [5, 10]
+    /// Running speed in m/s, which sets how wide a gap is cleared [5.5, 10]
     #[arg(long, value_name = "M/S")]
     speed: Option<f32>,
-    /// Metres a second squared [9.81, 25]
+    /// Metres a second squared [20, 25]
     #[arg(long, value_name = "M/S2")]
     gravity: Option<f32>,
     /// Deepest one-way drop in metres, or `any`; 0 turns it off [4, any]
     #[arg(long, value_name = "M", value_parser = depth)]
     drop: Option<f32>,
+    /// It can crouch to this height in metres [it cannot]
+    #[arg(long, value_name = "M")]
+    crouch: Option<f32>,
+    /// It can vault [it cannot]
+    #[arg(long)]
+    vault: bool,
     /// Horizontal resolution in metres [0.15, 0.25]
     #[arg(long, value_name = "M")]
     cell: Option<f32>,
@@ -71,7 +77,7 @@ impl LevelFlags {
         let level = Level::read_with(path, reading)?;
         let (flags, mut walker) = (&self.walker, level.walker);
         // A short walker cannot take the usual step.
-        walker.step = walker.step.min(flags.height.map_or(f32::MAX, |height| height / 2.0));
+        walker.step = walker.step.min(flags.crouch.or(flags.height).map_or(f32::MAX, |height| height / 2.0));
         let settings = [
             (&mut walker.height, flags.height),
             (&mut walker.radius, flags.radius),
@@ -83,7 +89,11 @@ impl LevelFlags {
             (&mut walker.drop, flags.drop),
             (&mut walker.cell, flags.cell),
         ];
-        settings.into_iter().for_each(|(field, flag)| *field = flag.unwrap_or(*field));
+        for (field, flag) in settings {
+            *field = flag.unwrap_or(*field);
+        }
+        walker.crouch = flags.crouch;
+        walker.vaulting = flags.vault.then(|| walker.vault());
         walker.check().map_err(|error| format!("the walker's {error}"))?;
         let mut options = WalkOptions::default();
         (options.walker, options.starts, options.crop) = (Some(walker), self.start.clone(), self.crop);

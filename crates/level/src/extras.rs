@@ -5,16 +5,23 @@
 use glam::{Affine3A, Vec3};
 use serde_json::Value;
 
-use crate::{Bounds, Kind, Level, Thing, Triangle, Trip, Volume, error::suggestion};
+use crate::{Bounds, Hinge, Kind, Level, Skill, Thing, Triangle, Trip, Volume, error::suggestion};
 
-const PROPERTIES: [&str; 17] = [
+const PROPERTIES: [&str; 21] = [
     "setpiece", "name", "class", "key", "text", "target", "kills", "reveals", "trip", "count", "delay",
-    "wait", "speed", "move", "path", "velocity", "skills",
+    "wait", "speed", "move", "path", "velocity", "skills", "turn", "toggle", "damage", "amount",
 ];
 /// The kinds that are seen and not solid. A part is a loose piece of an assembly.
 const SCENERY: [&str; 2] = ["scenery", "part"];
+/// The region of a node that has no mesh, in its own frame.
+const EMPTY: Bounds = Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE };
 /// How near the player comes before a plain door opens, in metres.
 const DOOR_REACH: Vec3 = Vec3::new(1.5, 0.25, 1.5);
+/// How near they come to any other door, and to a ladder.
+const TOUCH_REACH: Vec3 = Vec3::splat(0.3);
+const LADDER_REACH: Vec3 = Vec3::new(0.15, 0.05, 0.15);
+/// Degrees a second at which a door turns, unless it has a `speed`.
+const TURNING_SPEED: f32 = 120.0;
 
 /// A node of a scene, from a glTF file or from an engine.
 #[derive(Debug, Clone)]
@@ -44,10 +51,13 @@ pub struct NodeError {
 impl Level {
     /// Makes things of the marked nodes that appear on the level's skill. The others serve as places for
     /// teleporters and trains to name. Lengths in properties are multiplied by `scale`.
-    pub fn add_things(&mut self, nodes: &[SceneNode], scale: f32) -> Result<(), NodeError> {
-        let marked = || nodes.iter().filter(|node| node.is_marked());
-        let targeted: Vec<String> = marked().flat_map(|node| node.list("target")).collect();
-        for node in marked() {
+    ///
+    /// It gives, for each thing that it added, the index of the node that the thing is or stands at.
+    pub fn add_things(&mut self, nodes: &[SceneNode], scale: f32) -> Result<Vec<usize>, NodeError> {
+        let marked = || nodes.iter().enumerate().filter(|(_, node)| node.is_marked());
+        let targeted: Vec<String> = marked().flat_map(|(_, node)| node.list("target")).collect();
+        let mut sources = Vec::new();
+        for (index, node) in marked() {
             let error = |cause| NodeError { node: node.name.clone(), cause };
             self.warnings.extend(node.doubts(nodes).map(|cause| error(cause).to_string()));
             if SCENERY.contains(&node.kind().as_str()) {
@@ -55,28 +65,32 @@ impl Level {
                 continue;
             }
             let thing = node.thing(nodes, targeted.contains(&node.name), scale).map_err(error)?;
-            if !thing.skills.contains(&self.skill) {
+            if !node.appears_on(self.skill).map_err(error)? {
                 continue;
             }
             if thing.kind == Kind::Teleporter {
                 let target =
                     thing.targets.first().ok_or_else(|| error("a teleporter needs a `target`".into()))?;
-                let there = find(nodes, target).map_err(error)?;
-                self.things.push(Thing { listens: Some(target.clone()), ..there.point(Kind::Destination) });
-            }
-            if thing.kind == Kind::Button {
-                self.triangles.extend(&thing.triangles);
+                let there = position_of(nodes, target).map_err(error)?;
+                let destination = nodes[there].point(Kind::Destination);
+                self.things.push(Thing { listens: Some(target.clone()), ..destination });
+                sources.push(there);
             }
             self.things.push(thing);
+            sources.push(index);
         }
-        Ok(())
+        Ok(sources)
     }
 }
 
-fn find<'a>(nodes: &'a [SceneNode], name: &str) -> Result<&'a SceneNode, String> {
-    nodes.iter().find(|node| node.name == name).ok_or_else(|| {
+fn position_of(nodes: &[SceneNode], name: &str) -> Result<usize, String> {
+    nodes.iter().position(|node| node.name == name).ok_or_else(|| {
         format!("no node is named `{name}`{}", suggestion(name, nodes.iter().map(|node| node.name.as_str())))
     })
+}
+
+fn find<'a>(nodes: &'a [SceneNode], name: &str) -> Result<&'a SceneNode, String> {
+    Ok(&nodes[position_of(nodes, name)?])
 }
 
 impl SceneNode {
@@ -109,8 +123,7 @@ impl SceneNode {
         }
         (thing.targets, thing.kills, thing.reveals) =
             (self.list("target"), self.list("kills"), self.list("reveals"));
-        let waits_for_signal = matches!(kind, Kind::Lift | Kind::Train | Kind::Teleporter);
-        thing.listens = (targeted || !waits_for_signal).then(|| self.name.clone());
+        thing.listens = (targeted || !kind.is_switched()).then(|| self.name.clone());
         thing.trip = match self.word("trip").as_deref() {
             Some("touch") => Trip::Touch,
             Some("shot") => Trip::Shot,
@@ -122,24 +135,66 @@ impl SceneNode {
             }
             None => Trip::Touch,
         };
-        if self.extras.get("skills").is_some() {
-            thing.skills = self.list("skills").iter().map(|word| word.parse()).collect::<Result<_, _>>()?;
-        }
         thing.count = self.number("count")?.map_or(1, |count| (count as u32).max(1));
         thing.delay = self.number("delay")?.unwrap_or(0.0);
         let plain_door = kind == Kind::Door && thing.trip == Trip::Touch && thing.key.is_none();
         let usual_wait = (plain_door || matches!(kind, Kind::Lift | Kind::Train)).then_some(3.0);
         thing.wait = self.number("wait")?.or(usual_wait).filter(|wait| *wait >= 0.0);
         thing.speed = self.number("speed")?.map_or(thing.speed, |speed| (speed * scale).max(0.01));
-        if kind == Kind::JumpPad {
-            thing.velocity = self.vector("velocity")?.ok_or("a jump pad needs a `velocity`")? * scale;
+        thing.amount = self.number("amount")?.map_or(1, |amount| amount as u32);
+        thing.damage = self.number("damage")?.unwrap_or(thing.damage);
+        match kind {
+            Kind::Door => self.finish_door(&mut thing, plain_door)?,
+            Kind::Train => thing.loops_to = thing.wait.map(|_| 0),
+            Kind::JumpPad => match (self.vector("velocity")?, thing.targets.first()) {
+                (Some(velocity), _) => thing.velocity = velocity * scale,
+                (None, Some(apex)) => thing.apex = Some(find(nodes, apex)?.transform.translation.into()),
+                (None, None) => return Err("a jump pad needs a `velocity`, or a `target` to aim at".into()),
+            },
+            Kind::Ladder => self.finish_ladder(&mut thing),
+            _ => {}
         }
         thing.stops.extend(self.later_stops(&thing, nodes, scale)?);
-        if kind == Kind::Door {
-            thing.volume =
-                thing.bounds().grown(if plain_door { DOOR_REACH } else { Vec3::splat(0.3) }).into();
-        }
         Ok(thing)
+    }
+
+    fn appears_on(&self, skill: Skill) -> Result<bool, String> {
+        let skills: Vec<Skill> =
+            self.list("skills").iter().map(|word| word.parse()).collect::<Result<_, _>>()?;
+        Ok(self.extras.get("skills").is_none() || skills.contains(&skill))
+    }
+
+    /// A door with `turn` swings about its node's own up axis.
+    fn finish_door(&self, door: &mut Thing, opens_by_itself: bool) -> Result<(), String> {
+        door.volume = door.bounds().grown(if opens_by_itself { DOOR_REACH } else { TOUCH_REACH }).into();
+        door.toggles = self.flag("toggle")?;
+        if let Some(degrees) = self.number("turn")? {
+            let axis = self.transform.transform_vector3(Vec3::Y).normalize_or(Vec3::Y);
+            let pivot = self.transform.translation.into();
+            door.hinge = Some(Hinge { pivot, axis, angles: [0.0, degrees.to_radians()] });
+            door.speed = self.number("speed")?.unwrap_or(TURNING_SPEED).max(1.0).to_radians();
+        }
+        Ok(())
+    }
+
+    /// A ladder faces along whichever of its node's axes it is thinnest on.
+    fn finish_ladder(&self, ladder: &mut Thing) {
+        let mut corners: Vec<Vec3> = self.triangles.iter().flat_map(|triangle| triangle.corners).collect();
+        if corners.is_empty() {
+            corners.extend(EMPTY.corners().map(|corner| self.transform.transform_point3(corner)));
+        } else {
+            ladder.volume = ladder.bounds().grown(LADDER_REACH).into();
+        }
+        let thickness = |direction: &Vec3| {
+            let depths = corners.iter().map(|corner| corner.dot(*direction));
+            depths.clone().fold(f32::MIN, f32::max) - depths.fold(f32::MAX, f32::min)
+        };
+        let node_axes = Vec3::AXES.map(|axis| self.transform.transform_vector3(axis).with_y(0.0));
+        // A mesh that is turned within its node has its broad sides to tell by.
+        let normals = self.triangles.iter().map(|triangle| triangle.normal().with_y(0.0)).take(64);
+        let directions = node_axes.into_iter().chain(normals).filter_map(Vec3::try_normalize);
+        let thinnest = directions.min_by(|a, b| thickness(a).total_cmp(&thickness(b)));
+        ladder.facing = setpiece::curves::yaw_of(thinnest.unwrap_or(Vec3::Z));
     }
 
     fn later_stops(&self, thing: &Thing, nodes: &[SceneNode], scale: f32) -> Result<Vec<Vec3>, String> {
@@ -150,6 +205,7 @@ impl SceneNode {
         match (thing.kind, self.vector("move")?) {
             (Kind::Door | Kind::Lift | Kind::Train, Some(offset)) => Ok(vec![offset * scale]),
             (Kind::Door | Kind::Lift | Kind::Train, None) if !path.is_empty() => Ok(path),
+            (Kind::Door, None) if thing.hinge.is_some() => Ok(vec![Vec3::ZERO]),
             (Kind::Door, None) => Ok(vec![Vec3::Y * thing.bounds().size().y]),
             (Kind::Lift | Kind::Train, None) => {
                 Err(format!("a {} needs `move` or `path`", thing.kind.name()))
@@ -162,7 +218,7 @@ impl SceneNode {
         let forward = self.transform.transform_vector3(Vec3::NEG_Z);
         let mut thing = Thing::new(kind, &self.name, self.transform.translation.into());
         thing.facing = setpiece::curves::yaw_of(forward);
-        thing.triangles.clone_from(&self.triangles);
+        thing.triangles = self.triangles.as_slice().into();
         thing
     }
 
@@ -172,13 +228,13 @@ impl SceneNode {
         let inverse = self.transform.inverse();
         let corners = || self.triangles.iter().flat_map(|triangle| triangle.corners);
         let volume = if self.triangles.is_empty() {
-            Volume::placed(Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE }, self.transform)
+            Volume::placed(EMPTY, self.transform)
         } else if inverse.is_finite() {
             Volume::placed(Bounds::around(corners().map(|p| inverse.transform_point3(p))), self.transform)
         } else {
             Bounds::around(corners()).into()
         };
-        Thing { triangles: self.triangles.clone(), ..Thing::region(kind, &self.name, volume) }
+        Thing { triangles: self.triangles.as_slice().into(), ..Thing::region(kind, &self.name, volume) }
     }
 
     /// Likely slips: a property that is nearly one of ours, or a name that no node has.
@@ -223,6 +279,14 @@ impl SceneNode {
 
     fn number(&self, key: &str) -> Result<Option<f32>, String> {
         Ok(self.numbers(key, "a number")?.map(|[number]| number))
+    }
+
+    fn flag(&self, key: &str) -> Result<bool, String> {
+        match self.word(key).map(|word| word.to_lowercase()).as_deref() {
+            None | Some("false" | "0" | "0.0" | "no") => Ok(false),
+            Some("true" | "1" | "1.0" | "yes") => Ok(true),
+            Some(other) => Err(format!("`{key}` is `{other}`: use true or false")),
+        }
     }
 
     fn vector(&self, key: &str) -> Result<Option<Vec3>, String> {

@@ -2,9 +2,10 @@
 
 use std::str::FromStr;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
+use setpiece::logic::Logic;
 
-use crate::{Thing, Walker};
+use crate::{Collision, Thing, Triangle, Walker};
 
 /// A level in world coordinates. Read one with [`Level::read`], or build one from your own triangles.
 #[derive(Debug, Clone, Default)]
@@ -34,46 +35,20 @@ impl Level {
         Self { triangles: triangles.into_iter().map(Triangle::new).collect(), ..Self::default() }
     }
 
+    /// The logic of its things, each of which is bound to the surface that [`Collision::new`] gives it.
+    pub fn logic(&self) -> Logic {
+        let mut logic = Logic::new(self.things.clone());
+        for thing in 0..self.things.len() {
+            logic.bind(thing, Collision::surface_of(thing));
+        }
+        logic
+    }
+
     /// The fixed triangles, and each mover's where it begins.
     pub(crate) fn solid_at_start(&self) -> impl Iterator<Item = Triangle> {
-        let movers = self.things.iter().filter(|thing| thing.kind.is_mover());
-        let moving = movers.flat_map(|thing| thing.triangles.iter().map(|face| face.moved(thing.stops[0])));
+        let solids = self.things.iter().filter(|thing| thing.kind.is_solid());
+        let moving = solids.flat_map(|thing| thing.triangles_at(thing.placement_at(0)));
         self.triangles.iter().copied().chain(moving)
-    }
-}
-
-/// A triangle of a level.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Triangle {
-    /// Anticlockwise from the front.
-    pub corners: [Vec3; 3],
-    /// Whether its back can be floor too. Both sides always block.
-    pub two_sided: bool,
-    /// An sRGB colour to draw it in, or none when it is invisible.
-    pub colour: Option<[u8; 3]>,
-}
-
-impl Triangle {
-    /// A grey triangle with one side.
-    pub fn new(corners: [Vec3; 3]) -> Self {
-        Self { corners, two_sided: false, colour: Some([190, 186, 178]) }
-    }
-
-    /// The direction that its front faces; zero when it has no area.
-    pub fn normal(&self) -> Vec3 {
-        let [a, b, c] = self.corners;
-        (b - a).cross(c - a).normalize_or_zero()
-    }
-
-    /// The triangle placed by a transform. A mirror leaves its front on the same side of the solid.
-    pub fn transformed(&self, transform: Affine3A) -> Self {
-        let [a, b, c] = self.corners.map(|corner| transform.transform_point3(corner));
-        Self { corners: if transform.matrix3.determinant() < 0.0 { [a, c, b] } else { [a, b, c] }, ..*self }
-    }
-
-    pub(crate) fn moved(&self, by: Vec3) -> Self {
-        Self { corners: self.corners.map(|corner| corner + by), ..*self }
     }
 }
 

@@ -13,12 +13,11 @@ mod limits;
 mod map_file;
 mod mesh;
 mod plan;
+pub mod play;
 mod read;
 pub mod take;
-mod thing;
 mod tree;
 pub mod vault;
-mod volume;
 mod walk;
 mod walker;
 
@@ -27,12 +26,14 @@ pub use collision::{Collision, Instance, Shape};
 pub use error::FileError;
 pub use extras::{NodeError, SceneNode};
 pub use file::write_file;
-pub use level::{Level, Shear, Skill, Triangle};
+pub use level::{Level, Shear, Skill};
 pub use map_file::{automap_from_glb, automap_to_glb, read_automap};
 pub use plan::plan_svg;
 pub use read::ReadOptions;
-pub use thing::{Kind, Thing, Trip};
-pub use volume::{Bounds, Volume};
+pub use setpiece::{
+    logic::{Hinge, Kind, Thing, Trip},
+    world::{Bounds, Triangle, Volume},
+};
 pub use walk::{BakeError, Crop, WalkGraph, WalkOptions};
 pub use walker::Walker;
 

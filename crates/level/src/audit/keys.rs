@@ -81,9 +81,9 @@ impl<'a> Spendings<'a> {
         for index in 0..MOST_SPENDINGS {
             let unlocked = all[index].unlocked.clone();
             let allowed = |thing: usize| doors.binary_search(&thing).is_err() || unlocked.contains(&thing);
-            let reach = graph.explore(graph.only(graph.start_zones()), graph.wiring.fresh(), allowed);
+            let reach = graph.explore(graph.only(graph.start_zones()), graph.fresh.clone(), allowed);
             for &door in &leaves {
-                if !graph.wiring.is_ready(&reach.state, door)
+                if !graph.logic.is_ready(&reach.state, door)
                     || !graph.gets_at(&reach.zones, &reach.state, door)
                 {
                     continue;
@@ -99,7 +99,7 @@ impl<'a> Spendings<'a> {
                 }
                 all[index].next.push((door, next));
             }
-            all[index].done = reach.state.done;
+            all[index].done = reach.state.outlook.done;
             if all.len() == index + 1 {
                 return Some(Self { things, doors, all });
             }

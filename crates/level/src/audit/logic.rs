@@ -6,7 +6,8 @@ use crate::{
     walk::{State, ZoneId},
 };
 
-fn describe(thing: &Thing) -> String {
+/// A few words that name a thing.
+pub fn describe(thing: &Thing) -> String {
     match thing.kind {
         Kind::Key => format!("the {} key", thing.name),
         Kind::Pickup => thing.name.clone(),
@@ -76,7 +77,7 @@ pub fn findings(graph: &WalkGraph, attainable: &[bool], exits: &[usize], complet
 
 fn after(graph: &WalkGraph, state: &State, deed: usize) -> State {
     let mut state = state.clone();
-    graph.wiring.set_off(&mut state, deed);
+    graph.logic.foresee(&mut state, deed);
     state
 }
 
@@ -90,7 +91,7 @@ fn locks_itself_in(graph: &WalkGraph, key: usize) -> bool {
 
 /// The one-way moves after which a player who skipped a deed cannot finish, and one who did it can.
 fn strandings(graph: &WalkGraph, exits: &[usize], deed: usize) -> Vec<Finding> {
-    let without = graph.explore(graph.only(graph.start_zones()), graph.wiring.fresh(), |thing| thing != deed);
+    let without = graph.explore(graph.only(graph.start_zones()), graph.fresh.clone(), |thing| thing != deed);
     let (zones, state, with) = (&graph.zones.all, &without.state, after(graph, &without.state, deed));
     let ways = |from: ZoneId| {
         zones[from].ways.iter().filter(|(to, edge)| without.zones[*to] && graph.can_take(state, edge))

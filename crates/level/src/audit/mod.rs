@@ -1,14 +1,16 @@
 //! Follows the route that a player must take through a level, and says where its ammo or logic fails.
 
 mod inventory;
-mod keys;
+pub(crate) mod keys;
 mod logic;
-mod planner;
+pub(crate) mod planner;
+mod played;
 mod report;
 mod result;
 mod rules;
 mod supply;
 mod trail;
+mod traps;
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -19,7 +21,7 @@ use self::{
 };
 pub use self::{
     report::report_html,
-    result::{AmmoTotals, Audit, Finding, FindingKind, Pickups, Route, Step, Stretch},
+    result::{AmmoTotals, Audit, Finding, FindingKind, Pickups, Play, Route, Step, Stretch},
     rules::Rules,
 };
 pub use crate::walk::Way;
@@ -72,13 +74,17 @@ impl<'a> Campaign<'a> {
         };
         let ([hasty, careful], must_see) =
             (std::mem::take(&mut self.carried), if exits.is_empty() { sights.clone() } else { Vec::new() });
-        let ((direct, map), thorough) =
-            rayon::join(|| (run(must_see, hasty), graph.bake().map), || run(sights, careful));
+        let plan = || rayon::join(|| (run(must_see, hasty), graph.bake().map), || run(sights, careful));
+        let (play, ((direct, map), thorough)) =
+            rayon::join(|| (!exits.is_empty()).then(|| graph.play_to(&exits)), plan);
         self.carried = [&direct, &thorough].map(|run| Some(run.last().clone()));
 
         let completable = direct.trail.ends_at_an_exit(graph);
         let mut findings = logic::findings(graph, &done, &every_exit, completable);
         findings.extend(spendings.soft_locks(graph));
+        findings.extend(traps::findings(graph, &every_exit));
+        let play = play.filter(|play| completable || play.stopped.is_none());
+        findings.extend(play.as_ref().and_then(|play| played::finding(level, play)));
         findings.iter_mut().for_each(|finding| finding.at_m = direct.trail.nearest(finding.position).at);
         let mut starved = direct.starvation();
         if thorough.starvation().is_empty() {
@@ -96,6 +102,8 @@ impl<'a> Campaign<'a> {
             file: file.as_ref().display().to_string(),
             skill: level.skill,
             completable,
+            played: play.as_ref().is_some_and(|play| play.stopped.is_none()),
+            play: play.map(|play| Play::new(play.recording)),
             route: route(level, rules, &direct),
             thorough_route: route(level, rules, &thorough),
             pickups: Pickups {

@@ -8,7 +8,7 @@ use super::{keys::Ration, trail::Trail};
 use crate::{
     Kind, Trip, WalkGraph,
     field::NodeId,
-    walk::{Errand, Reach, Search, State, ZoneId},
+    walk::{Errand, Reach, Search, State, Way, ZoneId},
 };
 
 /// A player on their way through a level.
@@ -20,7 +20,20 @@ pub struct Planner<'a, 'b> {
     ration: &'b Ration,
     state: State,
     at: NodeId,
-    trail: Trail,
+    /// What the player wants to have done before they leave.
+    wanted: Vec<usize>,
+    /// The deeds that lead to that and to an exit. They are kept from one leg to the next, while they suffice.
+    pub needed: Vec<usize>,
+    pub legs: Vec<PlannedLeg>,
+}
+
+/// The way to one deed.
+pub struct PlannedLeg {
+    /// Each node, and how it is arrived at.
+    pub path: Vec<(NodeId, Way)>,
+    /// What has been done when the leg begins.
+    pub state: State,
+    pub deed: usize,
 }
 
 /// The things that are done, and then the nearest exit, each by the nearest way that closes none of the rest off.
@@ -31,45 +44,83 @@ pub fn tour<'a>(
     exits: &[usize],
     ration: &Ration,
 ) -> Trail {
-    let (state, at) = (graph.wiring.fresh(), graph.starts[0]);
-    let mut planner = Planner { graph, search, exits, ration, state, at, trail: Trail::new(graph, at) };
-    let (mut wanted, mut needed) = (wanted.to_vec(), Vec::new());
+    let start = graph.starts[0];
+    let mut planner = Planner::new(graph, search, exits, ration, graph.fresh.clone(), start);
+    planner.wanted = wanted.to_vec();
+    let mut trail = Trail::new(graph, start);
     loop {
-        // Stunts are made only while there is no other way on.
-        planner.state.daring = false;
-        let mut possible = planner.explore(planner.zone(), &planner.state, |_| true);
-        if !(exits.is_empty() || planner.exits_in(&possible))
-            || wanted.iter().any(|&thing| !possible.state.done[thing])
-        {
-            planner.state.daring = true;
-            possible = planner.explore(planner.zone(), &planner.state, |_| true);
+        let goes_on = planner.advance();
+        for leg in planner.legs.drain(..) {
+            trail.extend(graph, &leg.state, &leg.path, leg.deed);
         }
-        wanted.retain(|&thing| possible.state.done[thing] && !planner.state.done[thing]);
-        let must_exit = planner.exits_in(&possible);
-        if !planner.suffices(&needed, &wanted, must_exit) {
-            needed = planner.fewest(&possible, &wanted, must_exit);
-        }
-        needed.retain(|&thing| !planner.state.done[thing]);
-        let goals: Vec<usize> = needed.iter().chain(&wanted).copied().collect();
-        if wanted.is_empty() && planner.go(exits, |_| true) {
-            break;
-        }
-        // What opens a way is a last resort, for when one-way drops have spoiled the plan.
-        let any_deed: Vec<usize> =
-            possible.deeds.iter().copied().filter(|&thing| graph.wiring.matters(thing)).collect();
-        let exits_after = |after: &Reach| !must_exit || exits.iter().any(|&exit| after.state.done[exit]);
-        let went = planner
-            .go(&goals, |after| exits_after(after) && wanted.iter().all(|&thing| after.state.done[thing]))
-            || planner.go(&goals, exits_after)
-            || (must_exit && wanted.is_empty() && planner.go(&any_deed, exits_after));
-        if !went && std::mem::take(&mut wanted).is_empty() {
-            break;
+        if !goes_on {
+            return trail;
         }
     }
-    planner.trail
 }
 
-impl Planner<'_, '_> {
+impl<'a, 'b> Planner<'a, 'b> {
+    /// A player at a node, who wants nothing but an exit.
+    pub fn new(
+        graph: &'a WalkGraph<'a>,
+        search: &'b mut Search<'a>,
+        exits: &'b [usize],
+        ration: &'b Ration,
+        state: State,
+        at: NodeId,
+    ) -> Self {
+        Self {
+            graph,
+            search,
+            exits,
+            ration,
+            state,
+            at,
+            wanted: Vec::new(),
+            needed: Vec::new(),
+            legs: Vec::new(),
+        }
+    }
+
+    /// Adds the legs to the next deed or few. False once the player has left, or can do no more.
+    pub fn advance(&mut self) -> bool {
+        let (graph, exits) = (self.graph, self.exits);
+        // Stunts are made only while there is no other way on.
+        self.state.daring = false;
+        let mut possible = self.explore(self.zone(), &self.state, |_| true);
+        if !(exits.is_empty() || self.exits_in(&possible))
+            || self.wanted.iter().any(|&thing| !possible.state.done[thing])
+        {
+            self.state.daring = true;
+            possible = self.explore(self.zone(), &self.state, |_| true);
+        }
+        let mut wanted = std::mem::take(&mut self.wanted);
+        wanted.retain(|&thing| possible.state.done[thing] && !self.state.done[thing]);
+        let must_exit = self.exits_in(&possible);
+        if !self.suffices(&self.needed, &wanted, must_exit) {
+            self.needed = self.fewest(&possible, &wanted, must_exit);
+        }
+        self.needed.retain(|&thing| !self.state.done[thing]);
+        if wanted.is_empty() && self.go(exits, |_| true) {
+            return false;
+        }
+
+        let goals: Vec<usize> = self.needed.iter().chain(&wanted).copied().collect();
+        // What opens a way is a last resort, for when one-way drops have spoiled the plan.
+        let any_deed: Vec<usize> =
+            possible.deeds.iter().copied().filter(|&thing| graph.logic.matters(thing)).collect();
+        let exits_after = |after: &Reach| !must_exit || exits.iter().any(|&exit| after.state.done[exit]);
+        let went = self
+            .go(&goals, |after| exits_after(after) && wanted.iter().all(|&thing| after.state.done[thing]))
+            || self.go(&goals, exits_after)
+            || (must_exit && wanted.is_empty() && self.go(&any_deed, exits_after));
+        if went {
+            self.wanted = wanted;
+            return true;
+        }
+        !wanted.is_empty()
+    }
+
     fn zone(&self) -> Option<ZoneId> {
         self.graph.zones.of(self.at)
     }
@@ -93,7 +144,7 @@ impl Planner<'_, '_> {
     fn fewest(&self, possible: &Reach, wanted: &[usize], must_exit: bool) -> Vec<usize> {
         let graph = self.graph;
         let mut deeds: Vec<usize> =
-            possible.deeds.iter().copied().filter(|&thing| graph.wiring.matters(thing)).collect();
+            possible.deeds.iter().copied().filter(|&thing| graph.logic.matters(thing)).collect();
         deeds.sort_by_key(|&index| {
             let thing = &graph.level.things[index];
             (
@@ -121,11 +172,10 @@ impl Planner<'_, '_> {
         graph.spread(&mut here, &self.state, |_, _| true);
         let home = graph.leading_to(Vec::from_iter(self.zone()), &here, &self.state);
         let is_plain =
-            |thing: usize| graph.level.things[thing].kind == Kind::Pickup && !graph.wiring.matters(thing);
+            |thing: usize| graph.level.things[thing].kind == Kind::Pickup && !graph.logic.matters(thing);
         let is_errand =
             |thing: usize, zone: Option<ZoneId>| is_plain(thing) && zone.is_some_and(|zone| home[zone]);
-        let (goals, legs, errands_are_good) =
-            (self.goals(things, &here), self.trail.legs.len(), OnceCell::new());
+        let (goals, legs, errands_are_good) = (self.goals(things, &here), self.legs.len(), OnceCell::new());
         let mut errands = things
             .iter()
             .filter(|&&thing| is_plain(thing) && graph.gets_at(&home, &self.state, thing))
@@ -136,7 +186,7 @@ impl Planner<'_, '_> {
                 let zone = graph.zones.of(id);
                 let judge = |thing: usize| {
                     let mut state = state.clone();
-                    graph.wiring.set_off(&mut state, thing);
+                    graph.logic.foresee(&mut state, thing);
                     is_good(&ration.explore(graph, graph.only(zone), state, |_| true))
                 };
                 let mut things =
@@ -149,23 +199,29 @@ impl Planner<'_, '_> {
             };
             let end = self.search.run(&[self.at], state, Errand::Travel, is_goal);
             let (Some(end), Some(thing)) = (end, chosen) else { break };
-            self.trail.extend(graph, &self.state, &self.search.path(end), thing);
-            graph.wiring.set_off(&mut self.state, thing);
+            self.legs.push(PlannedLeg {
+                path: self.search.path(end),
+                state: self.state.clone(),
+                deed: thing,
+            });
+            graph.logic.foresee(&mut self.state, thing);
             (self.at, errands) = (end, errands.saturating_sub(1));
             if errands == 0 || self.state.daring || !is_errand(thing, self.zone()) {
                 break;
             }
         }
-        self.trail.legs.len() > legs
+        self.legs.len() > legs
     }
 
     /// For each node, those of some things that can be set off from it now: on foot, or else in a leap.
     fn goals(&self, things: &[usize], here: &[bool]) -> FxHashMap<NodeId, Vec<usize>> {
         let (graph, state, mut goals) = (self.graph, &self.state, FxHashMap::<_, Vec<_>>::default());
         let shut = self.ration.shut(graph, state);
-        let is_due = |thing: usize| graph.wiring.is_ready(state, thing) && !shut.contains(&thing);
+        let is_due = |thing: usize| graph.logic.is_ready(state, thing) && !shut.contains(&thing);
         for &thing in things.iter().filter(|&&thing| is_due(thing) && graph.gets_at(here, state, thing)) {
-            let open = graph.spots[thing].iter().filter(|spot| graph.is_open(state, spot.gate));
+            let open = graph.spots[thing].iter().filter(|spot| {
+                graph.is_open(state, spot.gate) && !state.lessons.spots.contains(&(thing, spot.node))
+            });
             let on_foot = open
                 .clone()
                 .any(|spot| !spot.in_air && graph.zones.of(spot.node).is_some_and(|zone| here[zone]));

@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use setpiece::automap::Automap;
 
-use crate::Skill;
+use crate::{Skill, play::Recording};
 
 /// The audit of one level.
 #[derive(Debug, Clone, Serialize)]
@@ -16,8 +16,12 @@ pub struct Audit {
     pub file: String,
     /// The skill that it was read at.
     pub skill: Skill,
-    /// Whether the route gets to an exit.
+    /// Whether the walk graph has a route to an exit.
     pub completable: bool,
+    /// Whether a bot got from the start to an exit, with a player's inputs alone.
+    pub played: bool,
+    /// The bot's run, as far as it got. None when there was no route to play.
+    pub play: Option<Play>,
     /// The way that a player must take. Where no exit can be reached, the thorough route.
     pub route: Route,
     /// The way of a player who takes every pickup outside secrets.
@@ -32,6 +36,23 @@ pub struct Audit {
     pub warnings: Vec<String>,
     #[serde(skip)]
     pub(super) map: Automap,
+}
+
+/// A bot's run through a level.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Play {
+    /// How long it took.
+    pub seconds: f32,
+    /// Its inputs, and where they led.
+    #[serde(skip)]
+    pub recording: Recording,
+}
+
+impl Play {
+    pub(super) fn new(recording: Recording) -> Self {
+        Self { seconds: recording.seconds(), recording }
+    }
 }
 
 /// A way through a level.
@@ -170,15 +191,28 @@ pub enum FindingKind {
     SoftLock,
     /// A node that an engine will warp.
     Shear,
+    /// A route that the bot could not finish.
+    Unplayed,
+    /// A place from which the player can neither finish nor die.
+    Trap,
 }
 
 impl FindingKind {
     /// Every kind.
-    pub const ALL: &[Self] =
-        &[Self::DrySpell, Self::Starved, Self::NoResupply, Self::Unreachable, Self::SoftLock, Self::Shear];
+    pub const ALL: &[Self] = &[
+        Self::DrySpell,
+        Self::Starved,
+        Self::NoResupply,
+        Self::Unreachable,
+        Self::SoftLock,
+        Self::Shear,
+        Self::Unplayed,
+        Self::Trap,
+    ];
 
     /// Its name in flags, rules and JSON.
     pub fn name(self) -> &'static str {
-        ["dry-spell", "starved", "no-resupply", "unreachable", "soft-lock", "shear"][self as usize]
+        ["dry-spell", "starved", "no-resupply", "unreachable", "soft-lock", "shear", "unplayed", "trap"]
+            [self as usize]
     }
 }

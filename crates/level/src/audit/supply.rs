@@ -5,10 +5,7 @@ use super::{
     inventory::{Event, Inventory, Meeting},
     trail::Trail,
 };
-use crate::{
-    Kind, WalkGraph,
-    walk::{Search, ambush},
-};
+use crate::{Kind, WalkGraph, walk::Search};
 
 /// A fight is cut when it has run for this many times the gap that parts two.
 const LONGEST_FIGHT: f32 = 4.0;
@@ -48,16 +45,13 @@ impl<'a> Run<'a> {
                     .map(|pickup| event(at, thing.position, &thing.class, Meeting::Pickup(pickup))),
             );
         }
-        for (_, thing) in things
-            .iter()
-            .enumerate()
-            .filter(|(index, thing)| thing.kind == Kind::Monster && !graph.is_secret(*index))
-        {
-            let position = match ambush(things, thing) {
-                Some((teleporter, _)) if !graph.wiring.works(&graph.reach.state, teleporter) => continue,
-                Some((_, arrival)) => arrival,
-                None => thing.position,
-            };
+        for (index, thing) in things.iter().enumerate() {
+            let never_comes =
+                graph.logic.ambush(index).is_some_and(|teleporter| !graph.reach.state.works[teleporter]);
+            if thing.kind != Kind::Monster || graph.is_secret(index) || never_comes {
+                continue;
+            }
+            let position = graph.logic.ambush_arrival(index).unwrap_or(thing.position);
             let at = trail.nearest(position).at;
             events.extend(
                 rules

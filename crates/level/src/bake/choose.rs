@@ -62,7 +62,7 @@ impl WalkGraph<'_> {
         let mut of_zone = vec![OFF; self.zones.all.len()];
         for (zone, _) in self.kept_zones().into_iter().enumerate().filter(|&(_, kept)| kept) {
             let terms = self.zones.all[zone].terms;
-            if self.poses.all.get(usize::from(terms.pose)).is_none_or(|placing| placing.halts) {
+            if self.poses.all.get(usize::from(terms.pose)).is_none_or(|placing| placing.stop.is_some()) {
                 of_zone[zone] =
                     choice.label((surface(terms.pose != FIXED, terms.liquid), self.secrets[zone]));
             }
@@ -156,7 +156,7 @@ impl WalkGraph<'_> {
     fn add_lava(&self, choice: &mut Choice) {
         let field = &self.field;
         let is_lava = |id: NodeId| field.node(id).liquid == Liquid::Lava && field.node(id).is_floor();
-        let pools = self.level.things.iter().filter(|thing| thing.kind == Kind::Lava);
+        let pools = self.level.things.iter().filter(|thing| thing.is_deadly());
         let under = pools
             .flat_map(|pool| &pool.volume.hulls)
             .flat_map(|hull| field.under(&hull.bounds.grown(Vec3::splat(field.grid.cell))));

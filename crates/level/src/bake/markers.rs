@@ -1,9 +1,12 @@
 //! Things to markers.
 
 use rustc_hash::FxHashMap;
-use setpiece::automap::{Marker, MarkerKind};
+use setpiece::{
+    automap::{Marker, MarkerKind},
+    logic::Logic,
+};
 
-use crate::{Kind, Level, Thing, walk::destination};
+use crate::{Kind, Level, Thing};
 
 fn marker_kind(thing: &Thing) -> Option<MarkerKind> {
     Some(match thing.kind {
@@ -51,7 +54,7 @@ impl Level {
     }
 
     /// Each marker, with the index of its thing.
-    pub(super) fn markers(&self, ids: &[Option<String>]) -> Vec<(usize, Marker)> {
+    pub(super) fn markers(&self, logic: &Logic, ids: &[Option<String>]) -> Vec<(usize, Marker)> {
         let marker = |(index, thing): (usize, &Thing)| {
             let id = ids[index].clone().filter(|_| !ids[..index].contains(&ids[index]))?;
             let foot = if thing.kind.is_point() { thing.position.y } else { thing.bounds().min.y };
@@ -65,7 +68,7 @@ impl Level {
             };
             marker.grants =
                 self.things.iter().zip(ids).filter(revealed).filter_map(|(_, id)| id.clone()).collect();
-            marker.leads_to = destination(&self.things, thing).map(|there| there.position);
+            marker.leads_to = logic.destination(index).map(|there| there.position);
             (marker.id, marker.key) = (id, thing.key.clone());
             Some((index, marker))
         };

@@ -49,7 +49,7 @@ impl WalkGraph<'_> {
         let (choice, ids) = (self.choose(), self.level.marker_ids());
         let dropped_cells = || self.field.ids().filter(|&id| self.is_dropped(&choice.labels, id)).count();
         let place = |(thing, marker)| self.place(thing, marker, &ids);
-        let markers = || Vec::from_iter(self.level.markers(&ids).into_iter().filter_map(place));
+        let markers = || Vec::from_iter(self.level.markers(&self.logic, &ids).into_iter().filter_map(place));
         let (mesh, (steps, dropped_cells, markers)) = rayon::join(
             || patches::mesh(&self.field, &choice.labels),
             || (steps::lines(&self.field, &choice.labels), dropped_cells(), markers()),

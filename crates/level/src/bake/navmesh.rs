@@ -57,7 +57,8 @@ impl Level {
         let floor = Floor::new(positions.into_iter().map(|position| position + origin).collect(), triangles);
         let dropped_area =
             (0..areas.len()).filter(|piece| !kept.contains(piece)).fold(0.0, |sum, piece| sum + areas[piece]);
-        let markers = self.markers(&self.marker_ids()).into_iter().map(|(_, marker)| marker).collect();
+        let markers =
+            self.markers(&self.logic(), &self.marker_ids()).into_iter().map(|(_, marker)| marker).collect();
         Ok(Baked {
             map: super::finish(Automap::new(vec![floor]), starts[0], markers),
             dropped_area,

@@ -1,27 +1,26 @@
 //! The collision world of a [`Level`], and which surface each of its things is.
 
-use glam::Quat;
-use setpiece::world::{Placement, SurfaceId};
+use setpiece::world::SurfaceId;
 
 use super::{Collision, Instance, Shape};
 use crate::{Kind, Level};
 
 impl Collision {
-    /// A level as it is at the start, with each of its doors, lifts and trains a surface of its own.
+    /// A level as it is at the start, with each of its doors, lifts, trains, walls and buttons a surface of its own.
     pub fn new(level: &Level) -> Self {
         let mut collision = Self::default();
         collision.add(level.triangles.iter().copied());
         // A thing that is not solid takes an id too, so that the ids follow the things' indices.
         let nothing = Shape::mesh([]);
         for thing in &level.things {
-            let shape = if thing.kind.is_mover() {
+            let shape = if thing.kind.is_solid() {
                 Shape::mesh(thing.triangles.iter().copied())
             } else {
                 nothing.clone()
             };
             collision.insert(Instance {
-                placement: Placement { position: thing.stops[0], rotation: Quat::IDENTITY },
-                is_fixed: thing.kind == Kind::Wall,
+                placement: thing.placement_at(0),
+                is_fixed: matches!(thing.kind, Kind::Wall | Kind::Button),
                 ..Instance::new(shape)
             });
         }

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use setpiece::world::Hull;
 
 use super::{
     Field, Grid, Liquid, Part, Polygon,
@@ -14,7 +15,7 @@ use super::{
     store::Store,
     tile::{self, Plan, TILE},
 };
-use crate::{BakeError, Bounds, Walker, metres, volume::Hull};
+use crate::{BakeError, Bounds, Walker, metres};
 
 /// Bounds the memory of a bake at about 1 GB for each storey that covers it all.
 const MOST_TILES: usize = 10_000;

@@ -31,7 +31,7 @@ pub use self::{
     face::Part,
     grid::{Grid, cell_of, square},
     node::{ANKLE, FIXED, Footing, Liquid, NONE, Node, NodeId, Pose, SIDES, SLACK},
-    polygon::{Polygon, greater, lesser},
+    polygon::{Polygon, greater, lesser, sides},
     raster::add_up,
     rim::{Rim, RimKind, Segment},
     sounder::Sounder,

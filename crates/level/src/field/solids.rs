@@ -8,7 +8,7 @@ use super::{
     Field, NodeId, Pose, SLACK,
     raster::Fragment,
     square,
-    tile::{Draft, TILE},
+    tile::{Draft, TILE, wall_reach},
 };
 
 /// The heights that a mover takes up at one pose, in some columns of a row.
@@ -109,15 +109,34 @@ impl Field {
         })
     }
 
-    /// The poses at which movers are in the way of a body, between two heights. One may come more than once.
+    /// The poses at which movers are near enough to a column to touch a body in it, between two heights, each with
+    /// whether it is in the column itself. One may come more than once.
+    pub fn poses_near(&self, cell: IVec2, low: f32, high: f32) -> impl Iterator<Item = (Pose, bool)> {
+        let reach = wall_reach(&self.walker);
+        self.solids_in(cell, [cell - reach, cell + reach], low, high).map(move |solid| {
+            (solid.pose, solid.first.y == cell.y && (solid.first.x..=solid.last_x).contains(&cell.x))
+        })
+    }
+
+    /// The poses at which movers are in the way of a body in flight, between two heights. One may come more than once.
     pub fn poses_in(&self, cell: IVec2, low: f32, high: f32) -> impl Iterator<Item = Pose> {
+        let square = [cell + self.girth + 1 - self.width, cell + self.girth];
+        self.solids_in(cell, square, low, high).map(|solid| solid.pose)
+    }
+
+    /// Those in a rectangle of columns around a cell.
+    fn solids_in(
+        &self,
+        cell: IVec2,
+        [from, to]: [IVec2; 2],
+        low: f32,
+        high: f32,
+    ) -> impl Iterator<Item = &Solid> {
         let near = self.tile_at(cell).map(|tile| &self.solids[tile]).filter(|solids| solids.is_near(cell));
         let solids = near.map_or(&[][..], |solids| &solids.all);
-        let (from, to) = (cell + self.girth + 1 - self.width, cell + self.girth);
         let rows = solids[solids.partition_point(|solid| solid.first.y < from.y)..].iter();
         rows.take_while(move |solid| solid.first.y <= to.y)
             .filter(move |solid| solid.first.x <= to.x && solid.last_x >= from.x)
             .filter(move |solid| solid.high > low + SLACK && solid.low < high - SLACK)
-            .map(|solid| solid.pose)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use glam::IVec2;
+use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use super::{Field, NodeId, SLACK, store::Rows, tile::TILE};
+use super::{Field, NodeId, SIDES, SLACK, store::Rows, tile::TILE};
 
 pub struct Sounder<'a> {
     field: &'a Field,
@@ -67,6 +67,24 @@ impl<'a> Sounder<'a> {
             }
         }
         self.find_gap(column, cell, height)
+    }
+
+    /// Whether fixed geometry leaves room for the body all along a straight line between two places of its feet.
+    pub fn has_room(&mut self, from: Vec3, to: Vec3) -> bool {
+        let Field { grid, walker, girth, .. } = self.field;
+        let parts = (2.0 * from.xz().distance(to.xz()) / grid.cell).ceil().max(1.0);
+        for part in 0..parts as u32 {
+            let start = from.lerp(to, part as f32 / parts);
+            let end = from.lerp(to, (part + 1) as f32 / parts);
+            let knee = start.y.min(end.y) + walker.step + SLACK;
+            let head = start.y.max(end.y) + walker.height - 2.0 * SLACK;
+            let middle = grid.cell_at(end);
+            let flanks = SIDES.map(|side| middle + side * girth);
+            if flanks.into_iter().chain([middle]).any(|cell| self.gap(cell, knee).1 < head) {
+                return false;
+            }
+        }
+        true
     }
 
     #[inline(never)]

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::{IVec2, Vec3};
+use setpiece::world::Hull;
 
 use super::{
     ANKLE, Grid, Liquid, Node, Pose, SIDES,
@@ -12,7 +13,7 @@ use super::{
     solids::Solids,
     store::Store,
 };
-use crate::{Walker, volume::Hull};
+use crate::Walker;
 
 /// Columns along one side of a tile.
 pub const TILE: i32 = 64;
@@ -48,7 +49,8 @@ pub struct Draft<'a> {
     pub repeats: Vec<bool>,
 }
 
-fn wall_reach(walker: &Walker) -> i32 {
+/// How many cells away a wall can bear on where the walker stands.
+pub fn wall_reach(walker: &Walker) -> i32 {
     (walker.radius / walker.cell + 0.75).ceil() as i32
 }
 

@@ -3,22 +3,26 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use nonmax::NonMaxU32;
 use rayon::prelude::*;
+use setpiece::logic::Logic;
 
 use super::{
-    landing::{Landings, Outcome},
+    landing::{Landings, Outcome, bodies},
     leap::{self, Launch, Leap},
     liquid::Pools,
     movers::{Gate, Gates, OPEN, Poses},
+    rides::Rides,
+    sight::Sight,
     spots::Spot,
+    vaults,
     zones::{Zone, Zones},
 };
 use crate::{
-    Bounds, Kind, Thing,
-    field::{FIXED, Field, NodeId, SIDES},
+    Bounds, Collision, Kind, Thing,
+    field::{FIXED, Field, NodeId},
 };
 
 /// How the player gets from one place to the next.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Way {
@@ -34,6 +38,10 @@ pub enum Way {
     Teleport,
     /// By a jump pad.
     Throw,
+    /// Up or down a ladder.
+    Climb,
+    /// Over an obstacle, with a hand on it.
+    Vault,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,7 +78,10 @@ impl Edge {
 /// Finds the edges of a level, and adds the spots from which things are touched in the air.
 pub struct Edges<'a> {
     pub field: &'a Field,
-    pub things: &'a [Thing],
+    pub logic: &'a Logic,
+    pub sight: &'a Sight<'a>,
+    /// The level's triangles, when the walker vaults.
+    pub collision: Option<&'a Collision>,
     pub poses: &'a Poses,
     pub pools: &'a Pools<'a>,
     pub gates: &'a mut Gates,
@@ -79,17 +90,11 @@ pub struct Edges<'a> {
     pub found: Vec<Vec<Edge>>,
 }
 
-/// The thing that a teleporter sends the player to.
-pub fn destination<'a>(things: &'a [Thing], teleporter: &Thing) -> Option<&'a Thing> {
-    let is_its = |thing: &&Thing| thing.kind == Kind::Destination && thing.answers(&teleporter.targets);
-    (teleporter.kind == Kind::Teleporter).then(|| things.iter().find(is_its))?
-}
-
 impl Edges<'_> {
     /// Joins the zones, and returns the edges sorted by where they start. Leaps are costly, and are
     /// looked for only from zones that the starts would lead to if every door were open.
     pub fn find(mut self, zones: &mut Zones, starts: &[NodeId]) -> Vec<Edge> {
-        let landings = Landings::new(self.field, self.things, self.pools);
+        let landings = Landings::new(self.field, self.logic, self.sight, self.pools);
         for (index, &to) in landings.arrivals.iter().enumerate() {
             let teleport = |spot: &Spot| {
                 Some(Edge { needs: thing_id(index), ..Edge::new(spot.node, to?, Way::Teleport) })
@@ -98,19 +103,18 @@ impl Edges<'_> {
         }
         let decks = self.field.by_movers().filter(|&id| !self.field.is_fixed(id));
         let decks: Vec<NodeId> = decks.collect();
-        let boardings = |decks: &[NodeId]| {
-            let mut found = Vec::new();
-            decks.iter().for_each(|&deck| self.board(deck, &mut found));
-            found.shrink_to_fit();
-            found
-        };
-        let boardings: Vec<_> = decks.par_chunks(256).map(boardings).collect();
-        self.found.extend(boardings);
+        let rides: Vec<Rides> = decks.par_chunks(256).map(|decks| self.rides(decks)).collect();
+        for Rides { mut edges, gated } in rides {
+            edges.extend(gated.into_iter().map(|(edge, poses)| Edge { gate: self.gates.add(poses), ..edge }));
+            self.found.push(edges);
+        }
+        self.found.push(self.climbs(zones));
         self.add_leaps(self.throws(), Way::Throw, &landings, zones);
         let walker = &self.field.walker;
         let catches =
             |thing: &Thing| matches!(thing.kind, Kind::Water | Kind::Slime | Kind::Teleporter | Kind::Exit);
-        let deepest = if self.things.iter().any(catches) { f32::INFINITY } else { walker.deepest_drop() };
+        let deepest =
+            if self.logic.things().iter().any(catches) { f32::INFINITY } else { walker.deepest_drop() };
         let (mut seen, mut joined) = (vec![false; zones.all.len()], 0);
         let mut stack: Vec<usize> = starts.iter().filter_map(|&start| zones.of(start)).collect();
         // The ways out of water and up onto movers are leaps down, reversed, so those places are tried too.
@@ -140,6 +144,9 @@ impl Edges<'_> {
                 shore.sort();
                 self.add_leaps(leap::all(self.field, &shore, deepest), Way::Leap, &landings, zones);
             }
+            if let (Some(config), Some(collision)) = (&walker.vaulting, self.collision) {
+                self.found.push(vaults::all(self.field, &shore, config, collision));
+            }
             stack.extend(
                 self.found[joined..]
                     .iter()
@@ -156,48 +163,16 @@ impl Edges<'_> {
         edges
     }
 
-    /// Joins a node on a mover to the floor beside it, and to itself at the next poses.
-    fn board(&self, deck: NodeId, found: &mut Vec<Edge>) {
-        let (field, node) = (self.field, self.field.node(deck));
-        let Some(mover) = self.poses.mover(node.pose).filter(|_| node.is_safe()) else { return };
-        let mut join = |other: NodeId, way: Way, needs: Option<ThingId>| {
-            let edge = Edge { needs, ..Edge::new(deck, other, way) };
-            found.extend([edge, edge.reversed(way)]);
-        };
-        for side in (0..4).filter(|&side| field.walk(deck, side).is_none()) {
-            for other in field.column(node.cell + SIDES[side]) {
-                let next = field.node(other);
-                if self.poses.mover(next.pose) != Some(mover)
-                    && next.is_safe()
-                    && node.joins(&next, SIDES[side].as_vec2(), &field.walker)
-                {
-                    join(other, Way::Step, None);
-                }
-            }
-        }
-        let pose = usize::from(node.pose);
-        for next in self.poses.of(mover).filter(|next| next.abs_diff(pose) == 1) {
-            let feet = field.feet(deck) + self.poses.all[next].offset - self.poses.all[pose].offset;
-            let carried = |&other: &NodeId| {
-                let other = field.node(other);
-                let footing = other.pose == FIXED || usize::from(other.pose) == next;
-                footing && other.is_safe() && (other.y - feet.y).abs() <= field.walker.step
-            };
-            if let Some(other) = field.column(field.grid.cell_at(feet)).rev().find(carried) {
-                join(other, Way::Ride, thing_id(mover));
-            }
-        }
-    }
-
     fn throws(&self) -> Vec<Leap> {
         let (walker, mut leaps) = (&self.field.walker, Vec::new());
         for (pad, spots) in
-            self.things.iter().zip(self.spots.iter()).filter(|(pad, _)| pad.kind == Kind::JumpPad)
+            self.logic.things().iter().zip(self.spots.iter()).filter(|(pad, _)| pad.kind == Kind::JumpPad)
         {
-            let (up, along) = (pad.velocity.y.max(0.0), pad.velocity.xz());
             for spot in spots.iter().step_by(spots.len().div_ceil(16).max(1)) {
+                let throw = pad.throw(self.field.feet(spot.node), walker.gravity);
+                let (up, along) = (throw.y.max(0.0), throw.xz());
                 // The pad keeps pushing until the player has left it.
-                let inside = if up > 0.0 {
+                let inside = if up > 0.0 && pad.apex.is_none() {
                     (pad.volume.bounds().max.y - self.field.node(spot.node).y).max(0.0)
                 } else {
                     0.0
@@ -233,13 +208,25 @@ impl Edges<'_> {
                 return None;
             }
             poses.retain(|&mut pose| !ends.contains(&self.poses.mover(pose)));
+            for &hazard in &self.poses.hazards {
+                let volume = &self.logic.things()[self.poses.all[usize::from(hazard)].thing].volume;
+                // The middle of a jump clears what lies low on the floor.
+                let lift = Vec3::Y * field.walker.jump / 2.0;
+                let mut flight = bodies(field.feet(from) + lift, field.feet(to) + lift, &field.walker);
+                if flight.any(|body| volume.touches(&body)) {
+                    poses.push(hazard);
+                }
+            }
             Some(Edge { gate: self.gates.add(poses), ..Edge::new(from, to, way) })
         };
         let leaps = Vec::from_iter(leaps.into_iter().filter_map(gated));
         let outcomes: Vec<_> = leaps.par_chunks(128).map(|leaps| landings.of(leaps, zones)).collect();
         for Outcome { edges, spots } in outcomes {
             self.found.push(edges);
-            spots.into_iter().for_each(|(thing, spot)| self.spots[thing].push(spot));
+            for (thing, spot, mut hiders) in spots {
+                hiders.extend_from_slice(self.gates.poses(spot.gate));
+                self.spots[thing].push(Spot { gate: self.gates.add(hiders), ..spot });
+            }
         }
     }
 }

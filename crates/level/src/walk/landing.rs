@@ -1,16 +1,19 @@
 //! What comes of a leap: whether the player lives, what they touch on the way, and whether they can get back.
 
 use glam::{Vec3, Vec3Swizzles};
+use setpiece::logic::Logic;
 
 use super::{
-    edges::{Edge, Way, destination, thing_id},
+    edges::{Edge, Way, thing_id},
     liquid::Pools,
+    movers::InTheWay,
+    sight::Sight,
     spots::Spot,
     start::floor_near,
     zones::{Zone, Zones},
 };
 use crate::{
-    Bounds, Kind, Thing, Trip,
+    Bounds, Kind, Trip, Walker,
     field::{FIXED, Field, Liquid, NodeId, SLACK},
 };
 
@@ -23,7 +26,8 @@ const CLIMB: f32 = 0.7;
 
 pub struct Landings<'a> {
     field: &'a Field,
-    things: &'a [Thing],
+    logic: &'a Logic,
+    sight: &'a Sight<'a>,
     pools: &'a Pools<'a>,
     /// For each thing, where it teleports the player to.
     pub arrivals: Vec<Option<NodeId>>,
@@ -34,20 +38,23 @@ pub struct Landings<'a> {
 #[derive(Default)]
 pub struct Outcome {
     pub edges: Vec<Edge>,
-    /// Each with its thing.
-    pub spots: Vec<(usize, Spot)>,
+    /// Each with its thing, and the poses of movers that would lie between the two.
+    pub spots: Vec<(usize, Spot, InTheWay)>,
 }
 
 impl<'a> Landings<'a> {
-    pub fn new(field: &'a Field, things: &'a [Thing], pools: &'a Pools<'a>) -> Self {
-        let arrivals =
-            things.iter().map(|thing| floor_near(field, destination(things, thing)?.position)).collect();
-        let touchable = things
-            .iter()
-            .enumerate()
-            .filter(|(_, thing)| thing.trip == Trip::Touch && thing.is_touched_in_passing());
-        let touchable = touchable.map(|(index, thing)| (index, thing.volume.bounds())).collect();
-        Self { field, things, pools, arrivals, touchable }
+    pub fn new(field: &'a Field, logic: &'a Logic, sight: &'a Sight<'a>, pools: &'a Pools<'a>) -> Self {
+        let mut arrivals = Vec::new();
+        let mut touchable = Vec::new();
+        for (index, thing) in logic.things().iter().enumerate() {
+            arrivals.push(logic.destination(index).and_then(|there| floor_near(field, there.position)));
+            let is_passed =
+                thing.kind.is_set_off_by_players() && !matches!(thing.kind, Kind::Door | Kind::Monster);
+            if thing.trip == Trip::Touch && is_passed {
+                touchable.push((index, thing.volume.bounds()));
+            }
+        }
+        Self { field, logic, sight, pools, arrivals, touchable }
     }
 
     pub fn of(&self, leaps: &[Edge], zones: &Zones) -> Outcome {
@@ -59,22 +66,26 @@ impl<'a> Landings<'a> {
     fn add(&self, mut edge: Edge, zones: &Zones, Outcome { edges, spots }: &mut Outcome) {
         let (field, walker, Edge { from, to, way, .. }) = (self.field, &self.field.walker, edge);
         let (start, end, liquid) = (field.feet(from), field.feet(to), field.node(to).liquid);
-        let surface =
-            if matches!(liquid, Liquid::Water | Liquid::Slime) { self.pools.surface(end) } else { end.y };
+        let surface = if matches!(liquid, Liquid::Water | Liquid::Slime) {
+            self.logic.surface_over(end)
+        } else {
+            end.y
+        };
         let swims = surface - end.y > walker.height / 2.0;
         let mut arrives = swims || way == Way::Throw || start.y - end.y <= walker.deepest_drop() + SLACK;
         arrives &= liquid == Liquid::Lava || !self.pools.burns(end, start.y);
         let around = Bounds::around([start, end]).grown(Vec3::splat(walker.height + walker.jump));
         for &(index, _) in self.touchable.iter().filter(|(_, bounds)| bounds.overlaps(&around)) {
-            let thing = &self.things[index];
-            if !bodies(start, end, walker.radius, walker.height).any(|body| thing.volume.touches(&body)) {
-                continue;
-            }
+            let thing = &self.logic.things()[index];
+            let mut touching = bodies(start, end, walker).filter(|body| thing.volume.touches(body));
+            let Some(hiders) = touching.find_map(|body| self.sight.reaches(index, &body)) else { continue };
+            let spot = (index, Spot { node: from, gate: edge.gate, in_air: true }, hiders);
             if let Some(arrival) = self.arrivals[index] {
                 edges.push(Edge { to: arrival, way: Way::Teleport, needs: thing_id(index), ..edge });
                 arrives &= thing.listens.is_some();
+                spots.extend(self.logic.matters(index).then_some(spot));
             } else if arrives || thing.kind == Kind::Exit {
-                spots.push((index, Spot { node: from, gate: edge.gate, in_air: true }));
+                spots.push(spot);
                 edge.secret = edge.secret.or(thing_id(index).filter(|_| thing.kind == Kind::Secret));
             }
         }
@@ -102,7 +113,8 @@ impl<'a> Landings<'a> {
 }
 
 /// The body along a leap: across at the height of the higher end, and then down.
-fn bodies(start: Vec3, end: Vec3, radius: f32, height: f32) -> impl Iterator<Item = Bounds> {
+pub fn bodies(start: Vec3, end: Vec3, walker: &Walker) -> impl Iterator<Item = Bounds> + use<> {
+    let Walker { radius, height, .. } = *walker;
     let (top, parts) = (start.y.max(end.y), (start.xz().distance(end.xz()) * 2.0).ceil().max(1.0));
     let across = (1..parts as u32)
         .map(move |i| Bounds::body(start.lerp(end, i as f32 / parts).with_y(top), radius, height));

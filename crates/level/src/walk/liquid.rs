@@ -1,18 +1,21 @@
 //! Water, slime and lava.
 
 use glam::Vec3;
+use setpiece::{logic::Logic, world::Hull};
 
 use crate::{
-    Kind, Thing,
+    Kind,
     field::{ANKLE, Liquid},
-    volume::Hull,
 };
 
-fn liquid(thing: &Thing) -> Option<Liquid> {
+/// What a thing does to the floor that it covers. A hazard that can be removed bars the way by its pose instead.
+fn liquid(logic: &Logic, index: usize) -> Option<Liquid> {
+    let thing = &logic.things()[index];
     match thing.kind {
+        Kind::Hazard if thing.is_deadly() && !logic.is_removable(index) => Some(Liquid::Lava),
+        kind if kind.is_liquid() && thing.is_deadly() => Some(Liquid::Lava),
         Kind::Water => Some(Liquid::Water),
-        Kind::Slime => Some(Liquid::Slime),
-        Kind::Lava => Some(Liquid::Lava),
+        Kind::Slime | Kind::Lava => Some(Liquid::Slime),
         _ => None,
     }
 }
@@ -21,31 +24,19 @@ fn liquid(thing: &Thing) -> Option<Liquid> {
 pub struct Pools<'a>(pub Vec<(&'a Hull, Liquid)>);
 
 impl<'a> Pools<'a> {
-    pub fn new(things: &'a [Thing]) -> Self {
-        let liquids = things.iter().filter_map(|thing| Some((thing, liquid(thing)?)));
-        Self(
-            liquids
-                .flat_map(|(thing, liquid)| thing.volume.hulls.iter().map(move |hull| (hull, liquid)))
-                .collect(),
-        )
+    pub fn new(logic: &'a Logic) -> Self {
+        let mut pools = Vec::new();
+        for (index, thing) in logic.things().iter().enumerate() {
+            if let Some(liquid) = liquid(logic, index) {
+                pools.extend(thing.volume.hulls.iter().map(|hull| (hull, liquid)));
+            }
+        }
+        Self(pools)
     }
 
     /// The boxes around all that can be swum in.
     pub fn bounds(&self) -> impl Iterator<Item = crate::Bounds> {
         self.0.iter().filter(|(_, liquid)| *liquid != Liquid::Lava).map(|(hull, _)| hull.bounds)
-    }
-
-    /// The height to which a swimmer can rise from some feet; their own height when they are dry.
-    pub fn surface(&self, feet: Vec3) -> f32 {
-        let mut top = feet.y;
-        let over = |top: f32| {
-            let point = feet.with_y(top + ANKLE);
-            self.0.iter().find(|(hull, _)| hull.bounds.max.y > top && hull.contains(point))
-        };
-        while let Some((hull, _)) = over(top) {
-            top = hull.bounds.max.y;
-        }
-        top
     }
 
     /// Whether a fall from a height to some feet passes through lava.

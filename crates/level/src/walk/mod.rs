@@ -1,44 +1,53 @@
 //! The walk graph: every way that a player can move through a level. The automap and the audit read it.
 
+mod clearance;
 pub(crate) mod crop;
 mod edges;
+mod ladders;
 mod landing;
 mod leap;
 mod liquid;
 mod movers;
 mod queue;
 mod reach;
+mod rides;
 mod search;
 mod sight;
 mod spots;
 mod start;
+mod state;
 mod sweep;
-mod wiring;
+mod vaults;
 mod zones;
+
+use std::sync::OnceLock;
 
 use glam::Vec3;
 use rayon::prelude::*;
-use setpiece::ConfigError;
+use setpiece::{
+    ConfigError,
+    logic::{Inventory, Logic},
+};
 
 pub use self::{crop::Crop, edges::Way};
 use self::{
     edges::Edges,
     liquid::Pools,
     movers::{Gates, Poses},
-    wiring::Wiring,
+    sight::Sight,
     zones::Zones,
 };
 pub(crate) use self::{
-    edges::{Edge, destination, thing_id},
+    edges::{Edge, thing_id},
     reach::Reach,
     search::{Errand, Search},
-    spots::{Spot, ambush},
+    spots::Spot,
     start::{floor_near, nearest},
-    wiring::State,
+    state::{Lessons, State},
     zones::ZoneId,
 };
 use crate::{
-    Bounds, Kind, Level, Walker,
+    Bounds, Collision, Kind, Level, Walker,
     field::{Field, NodeId},
     metres,
 };
@@ -92,14 +101,19 @@ pub enum BakeError {
 /// Where a player can go in a level: by walking, jumping, dropping, swimming, riding and teleporting.
 pub struct WalkGraph<'a> {
     pub(crate) level: &'a Level,
+    pub(crate) walker: Walker,
+    /// Its own walker is as low as that one can crouch.
     pub(crate) field: Field,
     pub(crate) poses: Poses,
-    gates: Gates,
+    pub(crate) gates: Gates,
     /// Sorted by where they start.
     pub(crate) edges: Vec<Edge>,
     pub(crate) spots: Vec<Vec<Spot>>,
     pub(crate) zones: Zones,
-    pub(crate) wiring: Wiring<'a>,
+    pub(crate) logic: Logic,
+    /// The level as it begins.
+    pub(crate) fresh: State,
+    collision: OnceLock<Collision>,
     pub(crate) starts: Vec<NodeId>,
     /// All that the starts lead to.
     pub(crate) reach: Reach,
@@ -129,41 +143,52 @@ impl<'a> WalkGraph<'a> {
                     .inspect(|crop| warnings.push(cropped(crop)))
             }
         };
-        let (things, poses, pools) = (&level.things, Poses::new(&level.things), Pools::new(&level.things));
-        let field = Field::new(&poses.parts(level), &pools.0, walker, anchor, crop)?;
+        let logic = level.logic();
+        let poses = Poses::new(&logic, &walker);
+        let pools = Pools::new(&logic);
+        let crouched = Walker { height: walker.lowest(), ..walker };
+        let field = Field::new(&poses.parts(level), &pools.0, crouched, anchor, crop)?;
         let mut starts =
             given.iter().map(|&start| start::stand(&field, start)).collect::<Result<Vec<_>, _>>()?;
         let mut gates = Gates::default();
-        let mut spots = spots::all(level, &field, &poses, &pools, &mut gates);
-        let mut zones = Zones::new(&field, things, &poses, &mut gates, &spots);
+        let sight = Sight::new(level, &logic, &poses);
+        let mut spots = spots::all(&logic, &field, &sight, walker.height, &mut gates);
+        let mut zones = Zones::new(&field, &logic, &poses, &mut gates, &spots);
         if starts.is_empty() {
             starts.push(start::guess(&field, &zones, &level.triangles).ok_or(BakeError::NoFloor)?);
             warnings.push(guessed(field.feet(starts[0])));
         }
-        let found = Vec::new();
+        let collision = OnceLock::new();
         let edges = Edges {
             field: &field,
-            things,
+            logic: &logic,
+            sight: &sight,
+            collision: walker.vaulting.map(|_| collision.get_or_init(|| Collision::new(level))),
             poses: &poses,
             pools: &pools,
             gates: &mut gates,
             spots: &mut spots,
-            found,
+            found: Vec::new(),
         };
         let edges = edges.find(&mut zones, &starts);
         zones.spots = spots.par_iter().map(|spots| zones.gather(spots)).collect();
-        let wiring = Wiring::new(things);
-        let reach = Reach { zones: Vec::new(), state: wiring.fresh(), deeds: Vec::new() };
+        drop(sight);
+        let outlook = logic.outlook(&logic.begin(), &Inventory::default());
+        let fresh = State { outlook, daring: true, lessons: Default::default() };
+        let reach = Reach { zones: Vec::new(), state: fresh.clone(), deeds: Vec::new() };
         let secrets = Vec::new();
         let mut graph = Self {
             level,
+            walker,
             field,
             poses,
             gates,
             edges,
             spots,
             zones,
-            wiring,
+            logic,
+            fresh,
+            collision,
             starts,
             reach,
             secrets,
@@ -192,6 +217,11 @@ impl<'a> WalkGraph<'a> {
         &self.warnings
     }
 
+    /// The level's triangles as they are at its start.
+    pub(crate) fn collision(&self) -> &Collision {
+        self.collision.get_or_init(|| Collision::new(self.level))
+    }
+
     pub(crate) fn is_reached(&self, node: NodeId) -> bool {
         self.zones.of(node).is_some_and(|zone| self.reach.zones[zone])
     }
@@ -211,8 +241,11 @@ impl<'a> WalkGraph<'a> {
 impl Level {
     /// The starts that were given, or else the level's own first one.
     pub(crate) fn starts(&self, given: &[Vec3]) -> Vec<Vec3> {
-        let own = self.things.iter().find(|thing| thing.kind == Kind::Start).map(|thing| thing.position);
-        given.iter().copied().chain(own.filter(|_| given.is_empty())).collect()
+        if !given.is_empty() {
+            return given.to_vec();
+        }
+        let marked = self.things.iter().find(|thing| thing.kind == Kind::Start);
+        marked.map(|start| start.position).into_iter().collect()
     }
 }
 

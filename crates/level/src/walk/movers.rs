@@ -1,13 +1,14 @@
 //! Doors, lifts and trains as a few fixed poses each, and the gates that they make.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
+use setpiece::logic::Logic;
 use smallvec::SmallVec;
 
 use crate::{
-    Kind, Level, Thing, Trip,
+    Bounds, Kind, Level, Thing, Triangle, Walker,
     field::{FIXED, Part, Pose},
 };
 
@@ -15,13 +16,17 @@ use crate::{
 const POSE_SPACING: f32 = 2.0;
 const MOST_POSES_BETWEEN_STOPS: f32 = 12.0;
 
-/// One mover at one place.
-#[derive(Debug, Clone, Copy)]
+/// One mover at one place. A deadly hazard has one too, with no triangles, so that it bars the way as a door does.
+#[derive(Debug, Clone)]
 pub struct Placing {
     pub thing: usize,
+    pub triangles: Arc<[Triangle]>,
+    /// Of the triangles. Those of a turning door are already where they belong.
     pub offset: Vec3,
-    /// Whether it halts here, or only passes.
-    pub halts: bool,
+    /// The box around them, where they are.
+    pub bounds: Bounds,
+    /// The stop that this is. None where the mover only passes.
+    pub stop: Option<u16>,
 }
 
 /// The poses of all movers. Those of one mover are together, in the order of its way.
@@ -29,24 +34,39 @@ pub struct Placing {
 pub struct Poses {
     pub all: Vec<Placing>,
     of_thing: Vec<Range<usize>>,
-    /// Movers that nothing can move or remove, and so are plain geometry.
-    fixed: Vec<usize>,
+    /// Solid things that nothing moves far or removes, and so are plain geometry.
+    fixed: Vec<Placing>,
+    /// The poses of the deadly hazards.
+    pub hazards: Vec<Pose>,
 }
 
 impl Poses {
-    pub fn new(things: &[Thing]) -> Self {
+    pub fn new(logic: &Logic, walker: &Walker) -> Self {
         let mut poses = Self::default();
-        for (index, thing) in things.iter().enumerate() {
+        for (index, thing) in logic.things().iter().enumerate() {
             let first = poses.all.len();
-            if thing.kind.is_mover() {
-                let way = way(index, thing);
-                let removable =
-                    thing.trip == Trip::Shot || things.iter().any(|other| thing.answers(&other.kills));
-                if (way.len() > 1 || removable) && first + way.len() < usize::from(FIXED) {
+            if thing.kind.is_solid() {
+                let mut way = way(index, thing);
+                let travel = way[0].offset.distance(way[way.len() - 1].offset);
+                if thing.kind == Kind::Button && travel <= walker.step {
+                    way.truncate(1);
+                }
+                if (way.len() > 1 || logic.is_removable(index)) && first + way.len() < usize::from(FIXED) {
                     poses.all.extend(way);
                 } else {
-                    poses.fixed.push(index);
+                    poses.fixed.push(way.swap_remove(0));
                 }
+            } else if thing.kind == Kind::Hazard && thing.is_deadly() && first < usize::from(FIXED) {
+                let bounds = thing.volume.bounds();
+                let triangles = Arc::default();
+                poses.all.push(Placing {
+                    thing: index,
+                    triangles,
+                    offset: Vec3::ZERO,
+                    bounds,
+                    stop: Some(0),
+                });
+                poses.hazards.push(first as Pose);
             }
             poses.of_thing.push(first..poses.all.len());
         }
@@ -57,37 +77,66 @@ impl Poses {
         self.of_thing[thing].clone()
     }
 
+    /// The pose of a mover that stands at one of its stops.
+    pub fn at_stop(&self, thing: usize, stop: u16) -> usize {
+        let poses = self.of(thing);
+        poses.clone().find(|&pose| self.all[pose].stop == Some(stop)).unwrap_or(poses.start)
+    }
+
     pub fn mover(&self, pose: Pose) -> Option<usize> {
         self.all.get(usize::from(pose)).map(|placing| placing.thing)
     }
 
+    /// Whether a mover goes straight from one of its poses to another.
+    pub fn leads(&self, thing: &Thing, from: usize, to: usize) -> bool {
+        let mover = self.all[from].thing;
+        match thing.kind {
+            Kind::Train if from + 1 == self.of(mover).end => {
+                thing.loops_to.is_some_and(|stop| to == self.at_stop(mover, stop as u16) && to != from)
+            }
+            Kind::Train => to == from + 1,
+            _ => to == from + 1 || (to + 1 == from && (thing.kind == Kind::Lift || thing.repeats())),
+        }
+    }
+
     /// All that is solid: what never moves, and then a copy of each mover at each pose.
-    pub fn parts<'a>(&self, level: &'a Level) -> Vec<Part<'a>> {
-        let part = |thing: usize, offset: Vec3, pose: Pose| Part {
-            triangles: &level.things[thing].triangles,
-            offset,
-            pose,
-        };
-        let first_stop = |thing: usize| level.things[thing].stops.first().copied().unwrap_or_default();
+    pub fn parts<'a>(&'a self, level: &'a Level) -> Vec<Part<'a>> {
+        let part =
+            |placing: &'a Placing, pose| Part { triangles: &placing.triangles, offset: placing.offset, pose };
         let mut parts = vec![Part { triangles: &level.triangles, offset: Vec3::ZERO, pose: FIXED }];
-        parts.extend(self.fixed.iter().map(|&thing| part(thing, first_stop(thing), FIXED)));
-        parts.extend(
-            self.all.iter().zip(0..).map(|(placing, pose)| part(placing.thing, placing.offset, pose)),
-        );
+        parts.extend(self.fixed.iter().map(|placing| part(placing, FIXED)));
+        parts.extend(self.all.iter().zip(0..).map(|(placing, pose)| part(placing, pose)));
         parts
     }
 }
 
 fn way(index: usize, thing: &Thing) -> Vec<Placing> {
+    let extent = thing.bounds();
+    let placing = |from: usize, to: usize, share: f32| {
+        let placement = thing.placement_between(from, to, share);
+        let stop = (share == 0.0).then_some(from as u16);
+        if thing.hinge.is_none() {
+            let offset = placement.position;
+            return Placing {
+                thing: index,
+                triangles: thing.triangles.clone(),
+                offset,
+                bounds: extent.moved(offset),
+                stop,
+            };
+        }
+        let triangles: Arc<[Triangle]> = thing.triangles_at(placement).collect();
+        let bounds = Bounds::around(triangles.iter().flat_map(|triangle| triangle.corners));
+        Placing { thing: index, triangles, offset: Vec3::ZERO, bounds, stop }
+    };
     let mut way = Vec::new();
-    for (i, &offset) in thing.stops.iter().enumerate() {
-        way.push(Placing { thing: index, offset, halts: true });
-        let loops = thing.kind == Kind::Train && thing.wait.is_some() && thing.stops.len() > 2;
-        let next = thing.stops.get(i + 1).or(thing.stops.first().filter(|_| loops));
-        if let Some(&next) = next.filter(|_| matches!(thing.kind, Kind::Lift | Kind::Train)) {
-            let parts = (offset.distance(next) / POSE_SPACING).ceil().min(MOST_POSES_BETWEEN_STOPS);
-            let between = (1..parts as u32).map(|part| offset.lerp(next, part as f32 / parts));
-            way.extend(between.map(|offset| Placing { thing: index, offset, halts: false }));
+    for stop in 0..=thing.last_stop() {
+        way.push(placing(stop, stop, 0.0));
+        let next = if stop < thing.last_stop() { Some(stop + 1) } else { thing.loops_to };
+        if let Some(next) = next.filter(|_| matches!(thing.kind, Kind::Lift | Kind::Train)) {
+            let metres = thing.placement_at(stop).position.distance(thing.placement_at(next).position);
+            let parts = (metres / POSE_SPACING).ceil().min(MOST_POSES_BETWEEN_STOPS);
+            way.extend((1..parts as u32).map(|part| placing(stop, next, part as f32 / parts)));
         }
     }
     way

@@ -1,7 +1,7 @@
 //! What can be reached, with what has been set off.
 
-use super::{WalkGraph, edges::Edge, movers::Gate, wiring::State, zones::ZoneId};
-use crate::Kind;
+use super::{WalkGraph, edges::Edge, movers::Gate, state::State, zones::ZoneId};
+use crate::{Kind, field::Pose};
 
 /// Where the player can get to, and what they have done by then.
 #[derive(Clone)]
@@ -14,29 +14,54 @@ pub struct Reach {
 
 impl WalkGraph<'_> {
     pub(crate) fn is_open(&self, state: &State, gate: Gate) -> bool {
-        let same_mover = |a: &u16, b: &u16| self.poses.mover(*a) == self.poses.mover(*b);
-        self.gates.poses(gate).chunk_by(same_mover).all(|blocking| {
+        self.barrier(state, gate).is_none()
+    }
+
+    /// A mover that keeps a gate shut.
+    pub(crate) fn barrier(&self, state: &State, gate: Gate) -> Option<usize> {
+        let same_mover = |a: &Pose, b: &Pose| self.poses.mover(*a) == self.poses.mover(*b);
+        for blocking in self.gates.poses(gate).chunk_by(same_mover) {
             let mover = self.poses.all[usize::from(blocking[0])].thing;
-            let poses = self.poses.of(mover);
-            let clear = match self.wiring.works(state, mover) {
-                true => blocking.len() < poses.len(),
-                false => usize::from(blocking[0]) != poses.start,
+            let is_in_the_way = if state.works[mover] {
+                blocking.len() == self.poses.of(mover).len()
+            } else {
+                blocking.contains(&self.resting_pose(state, mover))
             };
-            clear || state.gone[mover]
-        })
+            if is_in_the_way && !state.gone[mover] {
+                return Some(mover);
+            }
+        }
+        None
+    }
+
+    /// Where a mover that does not work stands.
+    pub(crate) fn resting_pose(&self, state: &State, mover: usize) -> Pose {
+        self.poses.at_stop(mover, state.rests_at[mover]) as Pose
     }
 
     pub(crate) fn can_enter(&self, state: &State, zone: ZoneId) -> bool {
+        self.bar_to(state, zone).is_none()
+    }
+
+    /// A mover that is in the way in a zone, or is not there to be its floor.
+    pub(crate) fn bar_to(&self, state: &State, zone: ZoneId) -> Option<usize> {
         let terms = self.zones.all[zone].terms;
-        let is_there =
-            |mover| self.poses.of(mover).start == usize::from(terms.pose) || self.wiring.works(state, mover);
-        self.is_open(state, terms.gate) && self.poses.mover(terms.pose).is_none_or(is_there)
+        let is_missing = |&mover: &usize| {
+            let is_lost = state.gone[mover] && state.spent[mover];
+            is_lost || !(state.works[mover] || self.resting_pose(state, mover) == terms.pose)
+        };
+        self.barrier(state, terms.gate).or(self.poses.mover(terms.pose).filter(is_missing))
     }
 
     pub(crate) fn can_take(&self, state: &State, edge: &Edge) -> bool {
+        let has_failed = || match (self.zones.of(edge.from), self.zones.of(edge.to)) {
+            (Some(from), Some(to)) => state.lessons.crossings.contains(&(from, to, edge.way)),
+            _ => false,
+        };
         (state.daring || !edge.stunt)
             && self.is_open(state, edge.gate)
-            && edge.needs.is_none_or(|thing| self.wiring.works(state, thing.get() as usize))
+            && edge.needs.is_none_or(|thing| state.works[thing.get() as usize])
+            && (state.lessons.crossings.is_empty() || !has_failed())
     }
 
     /// Adds to `reached` all that can be reached from it, by the ways that `takes` allows.
@@ -84,7 +109,9 @@ impl WalkGraph<'_> {
     }
 
     pub(crate) fn gets_at(&self, reached: &[bool], state: &State, thing: usize) -> bool {
-        self.zones.spots[thing].iter().any(|&(zone, gate)| reached[zone] && self.is_open(state, gate))
+        self.zones.spots[thing].iter().any(|&(zone, gate)| {
+            reached[zone] && self.is_open(state, gate) && !state.lessons.spot_zones.contains(&(thing, zone))
+        })
     }
 
     /// Goes everywhere, setting off all that is `allowed`, until nothing more opens.
@@ -94,10 +121,9 @@ impl WalkGraph<'_> {
             self.spread(&mut reach.zones, &reach.state, |_, _| true);
             let before = reach.deeds.len();
             for thing in (0..self.level.things.len()).filter(|&thing| allowed(thing)) {
-                if self.wiring.is_ready(&reach.state, thing)
-                    && self.gets_at(&reach.zones, &reach.state, thing)
+                if self.logic.is_ready(&reach.state, thing) && self.gets_at(&reach.zones, &reach.state, thing)
                 {
-                    self.wiring.set_off(&mut reach.state, thing);
+                    self.logic.foresee(&mut reach.state, thing);
                     reach.deeds.push(thing);
                 }
             }
@@ -111,18 +137,18 @@ impl WalkGraph<'_> {
     /// to come to the player.
     pub(super) fn explore_all(&mut self) -> Reach {
         loop {
-            let reach = self.explore(self.only(self.start_zones()), self.wiring.fresh(), |_| true);
+            let reach = self.explore(self.only(self.start_zones()), self.fresh.clone(), |_| true);
             let hunts = |&index: &usize| {
-                let waits = !reach.state.done[index] && !self.wiring.hunters.contains(&index);
+                let waits = !reach.state.done[index] && !self.fresh.hunters.contains(&index);
                 self.level.things[index].kind == Kind::Monster
                     && waits
-                    && self.wiring.is_roused(&reach.state, index)
+                    && self.logic.is_roused(&reach.state, index)
             };
             let hunters: Vec<usize> = (0..self.level.things.len()).filter(hunts).collect();
             if hunters.is_empty() {
                 return reach;
             }
-            self.wiring.hunters.extend(hunters);
+            self.fresh.hunters.extend(hunters);
         }
     }
 

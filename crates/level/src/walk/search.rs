@@ -63,6 +63,11 @@ impl<'a> Search<'a> {
         let of_zone = |zone: usize| *weights[zone].get_or_init(|| graph.weight(state, zone, errand));
         let limit = if let Errand::Fetch(metres) = errand { metres } else { f32::MAX };
         self.queue.clear();
+        // Nothing is cheaper than this, so no way leads onto such a node.
+        for &shunned in state.lessons.nodes.iter().filter(|shunned| !from.contains(shunned)) {
+            self.costs[shunned as usize] = f32::NEG_INFINITY;
+            self.touched.push(shunned);
+        }
         from.iter().for_each(|&id| self.offer(id, 0.0, (NONE, Way::Step)));
         while let Some((cost, id)) = self.queue.pop() {
             if cost > self.costs[id as usize] {
@@ -96,6 +101,9 @@ impl<'a> Search<'a> {
             for edge in
                 edges.filter(|edge| (!is_sink || edge.way == Way::Teleport) && graph.can_take(state, edge))
             {
+                if state.lessons.edges.contains(&(edge.from, edge.to)) {
+                    continue;
+                }
                 let offset = field.feet(edge.to) - field.feet(id);
                 let is_hop = matches!(edge.way, Way::Step | Way::Leap)
                     && offset.y.abs() <= field.walker.jump.max(field.walker.step);
@@ -104,6 +112,7 @@ impl<'a> Search<'a> {
                     (Errand::Fetch(_), _) => continue,
                     (_, Way::Teleport) => 1.0,
                     (_, Way::Leap) => 2.0 * offset.xz().length() + offset.y.abs() / 2.0 + JUMP_RISK,
+                    (_, Way::Vault) => offset.length() + JUMP_RISK,
                     // A bridge that slides is easier to walk along than to catch.
                     (_, Way::Ride) => offset.length() + offset.xz().length(),
                     _ => offset.length(),
@@ -162,7 +171,7 @@ impl WalkGraph<'_> {
     /// For a pose of a door that has moved and will not move back: whether it is one that the door has left.
     fn has_left_for_good(&self, state: &State, pose: Pose) -> Option<bool> {
         let stays = |&mover: &usize| {
-            self.level.things[mover].kind == Kind::Door && self.level.things[mover].wait.is_none()
+            self.level.things[mover].kind == Kind::Door && !self.level.things[mover].repeats()
         };
         let door = self.poses.mover(pose).filter(stays).filter(|&door| state.done[door])?;
         Some(usize::from(pose) + 1 != self.poses.of(door).end)

@@ -1,4 +1,4 @@
-//! Where a thing can be shot from.
+//! Where a thing can be shot from, and whether a solid lies between it and a hand.
 
 use glam::{IVec2, Vec3};
 use parry3d::{
@@ -6,13 +6,11 @@ use parry3d::{
     query::{Ray, RayCast},
     shape::Triangle,
 };
+use setpiece::logic::Logic;
 
-use super::{
-    movers::{InTheWay, Poses},
-    spots::ambush,
-};
+use super::movers::{InTheWay, Poses};
 use crate::{
-    Bounds, Kind, Level, Thing,
+    Bounds, Level, Thing, Trip,
     field::{FIXED, Field, NodeId, Part, Pose},
     tree::{Passage, tree},
 };
@@ -24,22 +22,29 @@ const SPACING: f32 = 1.0;
 /// The most triangles in a leaf of the tree, each of which touches the last.
 const LEAF: usize = 6;
 
+/// Metres by which a shot stops short of its target's box, so that a wall which is flush with it does not hide it.
+const FLUSH: f32 = 0.02;
+
 pub struct Sight<'a> {
-    level: &'a Level,
-    field: &'a Field,
+    logic: &'a Logic,
+    poses: &'a Poses,
+    /// The fixed ones that can be seen.
     triangles: Vec<Triangle>,
     /// The first triangle of each leaf, and the end of the last.
     leaves: Vec<usize>,
     tree: Bvh,
-    movers: Vec<(&'a Thing, Bounds)>,
+    /// Over the boxes of the poses.
+    pose_tree: Bvh,
 }
 
 impl<'a> Sight<'a> {
-    pub fn new(level: &'a Level, field: &'a Field, poses: &Poses) -> Self {
-        let fixed = poses.parts(level).into_iter().filter(|part| part.pose == FIXED);
+    pub fn new(level: &Level, logic: &'a Logic, poses: &'a Poses) -> Self {
+        let is_looked_at = |thing: &Thing| thing.kind.is_set_off_by_players() && thing.trip != Trip::Signal;
+        let is_needed = logic.things().iter().any(is_looked_at);
+        let fixed = poses.parts(level).into_iter().filter(|part| is_needed && part.pose == FIXED);
         // What cannot be seen, such as a clip brush, does not stop a shot.
         let visible = fixed.flat_map(Part::placed).filter(|triangle| triangle.colour.is_some());
-        let triangles = Vec::from_iter(visible.map(|own| Triangle::from(own.corners)));
+        let triangles = Vec::from_iter(visible.map(|triangle| Triangle::from(triangle.corners)));
         let touch =
             |a: &Triangle, b: &Triangle| a.vertices().iter().any(|corner| b.vertices().contains(corner));
         let mut leaves = vec![0];
@@ -47,26 +52,47 @@ impl<'a> Sight<'a> {
             leaves.push(leaves[leaves.len() - 1] + leaf.len());
             Bounds::around(leaf.iter().flat_map(|triangle| *triangle.vertices()))
         });
-        let tree = tree(boxes);
-        let movers = poses.all.iter().map(|placing| {
-            let mover = &level.things[placing.thing];
-            (mover, mover.bounds().moved(placing.offset))
-        });
-        Self { level, field, triangles, leaves, tree, movers: movers.collect() }
+        let fixed_tree = tree(boxes);
+        let pose_tree = tree(poses.all.iter().map(|placing| placing.bounds));
+        Self { logic, poses, triangles, leaves, tree: fixed_tree, pose_tree }
     }
 
-    /// The nodes that a thing is seen from, each with the poses of movers that would hide it.
-    pub fn of(&self, thing: &Thing) -> Vec<(NodeId, InTheWay)> {
-        let field = self.field;
-        let target = match ambush(&self.level.things, thing) {
-            Some((_, arrival)) => thing.volume.bounds().moved(arrival - thing.position),
-            None if thing.kind == Kind::Monster => thing.volume.bounds(),
-            None => thing.bounds().moved(thing.stops.first().copied().unwrap_or_default()),
+    /// The poses of movers that would lie between a body and a thing. None when something fixed does.
+    pub fn reaches(&self, thing: usize, body: &Bounds) -> Option<InTheWay> {
+        let mut fewest: Option<InTheWay> = None;
+        for [hand, goal] in self.logic.lines_of_reach(thing, body) {
+            if hand == goal {
+                return Some(InTheWay::new());
+            }
+            let shot = Shot::new(hand, goal);
+            if self.blocker(&shot).is_some() {
+                continue;
+            }
+            let hiders = self.hiders(&shot, thing);
+            if hiders.is_empty() {
+                return Some(hiders);
+            }
+            if fewest.as_ref().is_none_or(|fewest| hiders.len() < fewest.len()) {
+                fewest = Some(hiders);
+            }
+        }
+        fewest
+    }
+
+    /// The nodes that a thing is seen from by a player of some height, each with the poses of movers that would hide it.
+    pub fn shots_at(&self, index: usize, field: &Field, height: f32) -> Vec<(NodeId, InTheWay)> {
+        let thing = &self.logic.things()[index];
+        let target = match self.logic.ambush_arrival(index) {
+            Some(arrival) => thing.bounds().moved(arrival - thing.position),
+            None => Bounds::around(
+                thing.bounds().corners().map(|corner| thing.placement_at(0).transform_point(corner)),
+            ),
         };
-        let (centre, skin) = (target.centre(), target.grown(Vec3::splat(0.02)));
+        let (centre, skin) = (target.centre(), target.grown(Vec3::splat(FLUSH)));
         let mut blockers = [None; 4];
         let sees = |id: NodeId| {
-            let eye = field.feet(id) + Vec3::Y * field.walker.height * 0.85;
+            let node = field.node(id);
+            let eye = field.feet(id) + Vec3::Y * height.min(node.ceiling - node.y) * 0.85;
             let mut shot = (eye.distance(centre) <= RANGE).then(|| Shot::new(eye, centre))?;
             shot.end = shot.entry(skin.min, skin.max)?;
             // What hid it from the last few places most often hides it from this one.
@@ -78,10 +104,7 @@ impl<'a> Sight<'a> {
                 blockers[0] = Some(blocker);
                 return None;
             }
-            let hides = |(_, (mover, bounds)): &(usize, &(&Thing, Bounds))| {
-                shot.entry(bounds.min, bounds.max).is_some() && mover.position != thing.position
-            };
-            Some((id, self.movers.iter().enumerate().filter(hides).map(|(pose, _)| pose as Pose).collect()))
+            Some((id, self.hiders(&shot, index)))
         };
         let stride = (SPACING / field.grid.cell).ceil() as i32;
         let [first, last] = [centre - RANGE, centre + RANGE]
@@ -91,7 +114,22 @@ impl<'a> Sight<'a> {
         cells.flat_map(|cell| field.column(cell)).filter(|&id| field.is_safe(id)).filter_map(sees).collect()
     }
 
-    /// Any triangle that stops a shot.
+    /// The poses of other movers than a thing that would stop a shot at it.
+    fn hiders(&self, shot: &Shot, thing: usize) -> InTheWay {
+        let mut hiders = InTheWay::new();
+        for pose in self.pose_tree.leaves(|node| shot.entry(node.mins(), node.maxs()).is_some()) {
+            let placing = &self.poses.all[pose as usize];
+            let mut visible = placing.triangles.iter().filter(|triangle| triangle.colour.is_some());
+            if !self.logic.is_part_of(placing.thing, thing)
+                && visible.any(|triangle| shot.hits(&triangle.moved(placing.offset).corners.into()))
+            {
+                hiders.push(pose as Pose);
+            }
+        }
+        hiders
+    }
+
+    /// Any fixed triangle that stops a shot.
     fn blocker(&self, shot: &Shot) -> Option<Triangle> {
         let mut found = None;
         self.tree.traverse(|node| {
@@ -101,7 +139,7 @@ impl<'a> Sight<'a> {
             let leaf = node
                 .leaf_data()
                 .map_or(0..0, |leaf| self.leaves[leaf as usize]..self.leaves[leaf as usize + 1]);
-            found = self.triangles[leaf].iter().copied().find(|own| shot.hits(own));
+            found = self.triangles[leaf].iter().copied().find(|triangle| shot.hits(triangle));
             if found.is_some() { TraversalAction::EarlyExit } else { TraversalAction::Continue }
         });
         found

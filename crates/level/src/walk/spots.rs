@@ -2,16 +2,15 @@
 
 use glam::Vec3;
 use rayon::prelude::*;
+use setpiece::logic::Logic;
 
 use super::{
-    edges::destination,
-    liquid::Pools,
-    movers::{Gate, Gates, OPEN, Poses},
+    movers::{Gate, Gates, InTheWay, OPEN},
     sight::Sight,
 };
 use crate::{
-    Bounds, Kind, Level, Thing, Trip,
-    field::{Field, Liquid, Node, NodeId},
+    Bounds, Kind, Trip,
+    field::{Field, Liquid, NodeId},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,72 +21,80 @@ pub struct Spot {
     pub in_air: bool,
 }
 
-/// The teleporter that a monster waits in, and where that sends it.
-pub fn ambush(things: &[Thing], monster: &Thing) -> Option<(usize, Vec3)> {
-    let body = monster.volume.bounds();
-    let waits_in = |(index, thing): (usize, &Thing)| {
-        let inside =
-            monster.kind == Kind::Monster && thing.kind == Kind::Teleporter && thing.volume.touches(&body);
-        Some((index, inside.then(|| destination(things, thing))??.position))
-    };
-    things.iter().enumerate().find_map(waits_in)
-}
-
-/// The spots of every thing, but for those in mid-leap.
-pub fn all(level: &Level, field: &Field, poses: &Poses, pools: &Pools, gates: &mut Gates) -> Vec<Vec<Spot>> {
-    let touched = |thing: &Thing| match thing.trip {
-        Trip::Signal => Vec::new(),
-        _ if thing.is_touched_in_passing()
-            || matches!(thing.kind, Kind::Door | Kind::Lift | Kind::Monster | Kind::JumpPad) =>
-        {
-            touching(field, pools, thing)
+/// The spots of every thing for a player of some height, but for those in mid-leap.
+pub fn all(logic: &Logic, field: &Field, sight: &Sight, height: f32, gates: &mut Gates) -> Vec<Vec<Spot>> {
+    let places = |index: usize| {
+        let thing = &logic.things()[index];
+        let is_touched =
+            thing.kind.is_set_off_by_players() || matches!(thing.kind, Kind::Lift | Kind::JumpPad);
+        let mut places = Vec::new();
+        if thing.trip == Trip::Touch && is_touched {
+            places = touching(logic, field, sight, height, index);
         }
-        _ => Vec::new(),
-    };
-    let is_shot = |thing: &Thing| match thing.kind {
-        Kind::Monster => !thing.targets.is_empty() || !thing.kills.is_empty(),
-        _ => thing.trip == Trip::Shot,
-    };
-    let (sight, mut spots): (_, Vec<Vec<Spot>>) = rayon::join(
-        || level.things.iter().any(is_shot).then(|| Sight::new(level, field, poses)),
-        || level.things.par_iter().map(touched).collect(),
-    );
-    if let Some(sight) = sight {
-        let seen = |thing: &Thing| if is_shot(thing) { sight.of(thing) } else { Vec::new() };
-        for (spots, seen) in spots.iter_mut().zip(level.things.par_iter().map(seen).collect::<Vec<_>>()) {
-            spots.extend(seen.into_iter().map(|(node, poses)| Spot {
-                node,
-                gate: gates.add(poses),
-                in_air: false,
-            }));
+        if thing.is_shootable() && (thing.kind != Kind::Monster || logic.matters(index)) {
+            places.extend(sight.shots_at(index, field, height));
         }
+        // Nearly all have nothing in their way, and are kept small.
+        let mut spots = Vec::with_capacity(places.len());
+        let mut hidden = Vec::new();
+        for (node, hiders) in places {
+            if !hiders.is_empty() {
+                hidden.push((spots.len(), hiders));
+            }
+            spots.push(Spot { node, gate: OPEN, in_air: false });
+        }
+        (spots, hidden)
+    };
+    let found: Vec<_> = (0..logic.things().len()).into_par_iter().map(places).collect();
+    let mut all = Vec::new();
+    for (mut spots, hidden) in found {
+        for (index, hiders) in hidden {
+            spots[index].gate = gates.add(hiders);
+        }
+        all.push(spots);
     }
-    spots.iter_mut().for_each(Vec::shrink_to_fit);
-    spots
+    all
 }
 
-fn touching(field: &Field, pools: &Pools, thing: &Thing) -> Vec<Spot> {
-    let walker = &field.walker;
+/// The nodes from which a thing is touched, standing, jumping or swimming, each with the movers that would be between.
+fn touching(
+    logic: &Logic,
+    field: &Field,
+    sight: &Sight,
+    height: f32,
+    index: usize,
+) -> Vec<(NodeId, InTheWay)> {
+    let (walker, thing) = (&field.walker, &logic.things()[index]);
     // The grid keeps the walker farther from a wall, and more so from a door, than they could get.
-    let radius = walker.radius
-        + field.grid.cell
-            * match thing.kind {
-                Kind::Teleporter => 0.0,
-                Kind::Door => 2.0,
-                _ => 0.75,
-            };
-    let touches = |&id: &NodeId| {
-        let (node, feet) = (field.node(id), field.feet(id));
-        let surface = if node.liquid == Liquid::Dry { feet.y } else { pools.surface(feet) };
-        let top = (surface.max(feet.y + walker.jump) + walker.height).min(node.ceiling - 0.01);
-        thing.volume.touches(&Bounds::body(feet, radius, top - feet.y))
+    let margin_in_cells = match thing.kind {
+        Kind::Teleporter => 0.0,
+        Kind::Door => 2.0,
+        Kind::Button if thing.stops.len() > 1 => 1.25,
+        _ => 0.75,
     };
-    let bounds = thing.volume.bounds().grown(Vec3::splat(radius + field.grid.cell));
-    let is_level = |node: Node| node.y <= bounds.max.y + 1.0 && node.ceiling >= bounds.min.y;
-    field
-        .under(&bounds)
-        .filter(|&id| field.is_safe(id) && is_level(field.node(id)))
-        .filter(touches)
-        .map(|node| Spot { node, gate: OPEN, in_air: false })
-        .collect()
+    let radius = walker.radius + field.grid.cell * margin_in_cells;
+    let volume = thing.volume.bounds();
+    let bounds = volume.grown(Vec3::splat(radius + field.grid.cell));
+    let mut places = Vec::new();
+    for id in field.under(&bounds).filter(|&id| field.is_safe(id)) {
+        let node = field.node(id);
+        if node.y > bounds.max.y + 1.0 || node.ceiling < bounds.min.y {
+            continue;
+        }
+        let feet = field.feet(id);
+        let surface = if node.liquid == Liquid::Dry { feet.y } else { logic.surface_over(feet) };
+        let top = (surface.max(feet.y + walker.jump) + height).min(node.ceiling - 0.01);
+        if !thing.volume.touches(&Bounds::body(feet, radius, top - feet.y)) {
+            continue;
+        }
+        let height = height.min(top - feet.y);
+        let level_with_it = feet.with_y(volume.min.y.min(top - height).max(feet.y));
+        let reach_from = |feet: Vec3| sight.reaches(index, &Bounds::body(feet, walker.radius, height));
+        let hiders = match thing.kind {
+            Kind::Lift | Kind::JumpPad => Some(InTheWay::new()),
+            _ => reach_from(level_with_it).or_else(|| (level_with_it != feet).then(|| reach_from(feet))?),
+        };
+        places.extend(hiders.map(|hiders| (id, hiders)));
+    }
+    places
 }

@@ -5,16 +5,19 @@
 
 use std::collections::BTreeSet;
 
+use glam::Vec3;
 use rayon::prelude::*;
+use setpiece::logic::Logic;
 
 use super::{
-    edges::{Edge, Way, destination},
+    clearance::movers_in_the_way,
+    edges::{Edge, Way},
     movers::{Gate, Gates, InTheWay, OPEN, Poses},
     spots::Spot,
     sweep::{Patches, Special, Sweep, number, root},
 };
 use crate::{
-    Bounds, Kind, Thing,
+    Bounds, Kind,
     field::{Field, Liquid, NodeId, Pose, RimKind},
 };
 
@@ -53,14 +56,8 @@ pub struct Zones {
 
 impl Zones {
     /// The zones, joined by steps alone so far.
-    pub fn new(
-        field: &Field,
-        things: &[Thing],
-        poses: &Poses,
-        gates: &mut Gates,
-        spots: &[Vec<Spot>],
-    ) -> Self {
-        let special = special_terms(field, things, poses, gates, spots);
+    pub fn new(field: &Field, logic: &Logic, poses: &Poses, gates: &mut Gates, spots: &[Vec<Spot>]) -> Self {
+        let special = special_terms(field, logic, poses, gates, spots);
         let (patches, sweeps) = Patches::new(field, &special);
         let found = Vec::from_iter(sweeps.iter().flat_map(|sweep| &sweep.patches));
         let mut of_patch = Vec::from_iter(0..found.len() as u32);
@@ -72,7 +69,7 @@ impl Zones {
         }
         let zone = |first: usize| {
             let terms = found[first].0;
-            let sink = terms.within.is_some_and(|thing| things[thing].kind == Kind::Teleporter);
+            let sink = terms.within.is_some_and(|thing| logic.things()[thing].kind == Kind::Teleporter);
             Zone { terms, sink, cells: 0, ledges: 0, shore: Vec::new(), ways: Vec::new() }
         };
         let mut all = Vec::from_iter(number(&mut of_patch).into_iter().map(zone));
@@ -123,23 +120,34 @@ impl Zones {
 /// The nodes that have a gate or are within a thing, in order.
 fn special_terms(
     field: &Field,
-    things: &[Thing],
+    logic: &Logic,
     poses: &Poses,
     gates: &mut Gates,
     spots: &[Vec<Spot>],
 ) -> Vec<Special> {
     let walker = &field.walker;
-    let in_the_way = |id: NodeId| {
-        let node = field.node(id);
-        let all = field.poses_in(node.cell, node.y + walker.step, node.y + walker.height);
-        let others = InTheWay::from_iter(all.filter(|&pose| poses.mover(pose) != poses.mover(node.pose)));
-        (!others.is_empty()).then_some((id, others))
-    };
-    let gated: Vec<_> = field.by_movers().filter(|&id| field.is_safe(id)).filter_map(in_the_way).collect();
-    let gated = gated.into_iter().map(|(node, poses)| Special { node, gate: gates.add(poses), within: None });
-    let mut special = Vec::from_iter(gated);
-    for (index, thing) in things.iter().enumerate() {
-        let teleports = thing.works_unaided() && destination(things, thing).is_some();
+    let gated =
+        field.by_movers().filter(|&id| field.is_safe(id)).map(|id| (id, movers_in_the_way(field, poses, id)));
+    let mut gated: Vec<(NodeId, InTheWay)> = gated.filter(|(_, poses)| !poses.is_empty()).collect();
+    for &pose in &poses.hazards {
+        let hazard = &poses.all[usize::from(pose)];
+        for id in
+            field.under(&hazard.bounds.grown(Vec3::splat(walker.radius))).filter(|&id| field.is_safe(id))
+        {
+            let body = Bounds::body(field.feet(id), walker.radius, walker.height);
+            if logic.things()[hazard.thing].volume.touches(&body) {
+                gated.push((id, InTheWay::from_slice(&[pose])));
+            }
+        }
+    }
+    gated.sort_by_key(|(node, _)| *node);
+    let mut special = Vec::new();
+    for same_node in gated.chunk_by(|a, b| a.0 == b.0) {
+        let poses = same_node.iter().flat_map(|(_, poses)| poses.iter().copied()).collect();
+        special.push(Special { node: same_node[0].0, gate: gates.add(poses), within: None });
+    }
+    for (index, thing) in logic.things().iter().enumerate() {
+        let teleports = thing.works_unaided() && logic.destination(index).is_some();
         for spot in spots[index].iter().filter(|_| teleports || thing.kind == Kind::Secret) {
             if thing.volume.touches(&Bounds::body(field.feet(spot.node), walker.radius, walker.height)) {
                 special.push(Special { node: spot.node, gate: OPEN, within: Some(index as u32) });

@@ -1,9 +1,10 @@
 //! A brush, which is a set of planes, as triangles and a convex hull; and what its textures mean.
 
 use glam::{DVec3, Vec3};
+use setpiece::world::Hull;
 
 use super::syntax::{Brush, Face};
-use crate::{Bounds, Kind, Triangle, read::stand_in_colour, volume::Hull};
+use crate::{Bounds, Kind, Triangle, read::stand_in_colour};
 
 /// Half the side of the square that each face is cut from, in map units.
 const WORLD: f64 = 1.0e6;

@@ -5,10 +5,11 @@ use std::f32::consts::FRAC_PI_2;
 use glam::Vec3;
 
 use super::{Entity, movers};
-use crate::{Bounds, Kind, Level, Skill, Thing, Trip};
+use crate::{Bounds, Kind, Level, Thing, Trip, Volume};
 
 /// Classes that do not bear on where the player can go, by how their names begin.
-const DECOR: [&str; 15] = [
+const DECOR: [&str; 16] = [
+    "target_position",
     "light",
     "ambient_",
     "info_player_",
@@ -25,8 +26,10 @@ const DECOR: [&str; 15] = [
     "trigger_monsterjump",
     "trigger_setskill",
 ];
-/// A `trigger_hurt` that does this much in one go is as bad as lava.
-const DEADLY: f32 = 50.0;
+/// Seconds for which a signal switches a teleporter on.
+const TELEPORTER_WINDOW: f32 = 0.2;
+/// The game caps every velocity at so many units a second, along each axis.
+const FASTEST: f32 = 2000.0;
 
 /// Adds an entity to the level, and says whether its class is known.
 pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, String> {
@@ -55,8 +58,8 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
                 ..point(entity, kind, 0.0)?
             }
         }
-        "item_key1" => Thing { name: "silver".into(), ..point(entity, Kind::Key, 24.0)? },
-        "item_key2" => Thing { name: "gold".into(), ..point(entity, Kind::Key, 24.0)? },
+        "item_key1" => key(entity, "silver")?,
+        "item_key2" => key(entity, "gold")?,
         _ if ["item_", "weapon_", "ammo_"].iter().any(|start| class.starts_with(start)) => pickup(entity)?,
         // A crucified zombie is part of the wall.
         "monster_zombie" if entity.flag(1) => return Ok(true),
@@ -78,9 +81,14 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
         "trigger_once" | "trigger_onlyregistered" if brushes => trigger(entity, Kind::Trigger, None),
         "trigger_multiple" if brushes => trigger(entity, Kind::Trigger, Some(0.2)),
         "trigger_secret" if brushes => trigger(entity, Kind::Secret, None),
-        "trigger_teleport" if brushes => region(entity, Kind::Teleporter),
+        "trigger_teleport" if brushes => {
+            Thing { wait: Some(TELEPORTER_WINDOW), ..region(entity, Kind::Teleporter) }
+        }
         "trigger_changelevel" if brushes => {
             Thing { name: entity.text("map").unwrap_or_else(|| "exit".into()), ..region(entity, Kind::Exit) }
+        }
+        "trigger_push" if brushes && let Some(apex) = aim(entity, all) => {
+            Thing { apex: Some(apex.origin()?), ..region(entity, Kind::JumpPad) }
         }
         "trigger_push" if entity.angles()? == Vec3::ZERO => {
             let line = entity.source.line;
@@ -91,24 +99,19 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
         }
         "trigger_push" if brushes => {
             let speed = entity.number("speed").unwrap_or(1000.0) * 10.0;
-            // The game caps every velocity at 2,000 units a second.
-            let velocity = (entity.direction()? * speed).clamp(Vec3::splat(-2000.0), Vec3::splat(2000.0));
+            let velocity = (entity.direction()? * speed).clamp(Vec3::splat(-FASTEST), Vec3::splat(FASTEST));
             Thing { velocity: velocity * entity.scale, ..region(entity, Kind::JumpPad) }
         }
-        "trigger_hurt" if brushes && entity.number("dmg").is_some_and(|damage| damage >= DEADLY) => {
-            region(entity, Kind::Lava)
+        "trigger_hurt" if brushes => {
+            Thing { damage: entity.number("dmg").unwrap_or(5.0), ..region(entity, Kind::Hazard) }
         }
-        "trigger_hurt" => return Ok(true),
+        "trigger_ladder" | "func_ladder" if brushes => ladder(entity)?,
         _ if class.starts_with("trigger_") || !brushes => return Ok(false),
-        "func_button" => {
-            let thing =
-                Thing { wait: wait(entity, Some(1.0)), trip: trip(entity), ..body(entity, Kind::Button) };
-            level.triangles.extend(&thing.triangles);
-            thing
-        }
+        "func_button" => movers::button(entity)?,
         "func_wall" | "func_bossgate" => Thing { trip: Trip::Signal, ..body(entity, Kind::Wall) },
         "func_breakable" => Thing { trip: Trip::Shot, ..body(entity, Kind::Wall) },
         "func_door" => movers::door(entity)?,
+        "func_door_rotating" => movers::turning_door(entity)?,
         "func_door_secret" => movers::secret_door(entity)?,
         "func_plat" => movers::plat(entity),
         "func_train" => movers::train(entity, all)?,
@@ -131,7 +134,6 @@ fn wired(entity: &Entity, thing: Thing) -> Thing {
     let names =
         |key: &str| ["", "2", "3", "4"].iter().filter_map(|n| entity.text(&format!("{key}{n}"))).collect();
     Thing {
-        skills: Skill::ALL.into_iter().filter(|&skill| entity.appears_on(skill)).collect(),
         listens: entity.text("targetname"),
         targets: names("target"),
         kills: names("killtarget"),
@@ -151,6 +153,34 @@ fn point(entity: &Entity, kind: Kind, lift: f32) -> Result<Thing, String> {
     })
 }
 
+/// The player holds one key of a colour, and leaves a second lying.
+fn key(entity: &Entity, colour: &str) -> Result<Thing, String> {
+    let mut key = Thing { name: colour.into(), carry_limit: Some(1), ..point(entity, Kind::Key, 24.0)? };
+    key.volume = item_volume(entity, key.position);
+    Ok(key)
+}
+
+/// The game widens an item's box by 15 units, to make it easier to pick up.
+fn item_volume(entity: &Entity, foot: Vec3) -> Volume {
+    Bounds::body(foot, 31.0 * entity.scale, 56.0 * entity.scale).into()
+}
+
+/// The point entity that a jump pad is aimed at.
+fn aim<'a>(pad: &Entity, all: &'a [Entity]) -> Option<&'a Entity<'a>> {
+    let name = pad.source.get("target")?;
+    all.iter().find(|other| other.shapes.is_empty() && other.source.get("targetname") == Some(name))
+}
+
+/// It faces its `angle`, or else along the axis that it is thinnest on.
+fn ladder(entity: &Entity) -> Result<Thing, String> {
+    let mut ladder = region(entity, Kind::Ladder);
+    let size = ladder.bounds().size();
+    let yaw = entity.angles()?.y;
+    let thinnest = if size.x < size.z { 0.0 } else { 90.0 };
+    ladder.facing = f32::to_radians(if yaw > 0.0 { yaw } else { thinnest }) - FRAC_PI_2;
+    Ok(ladder)
+}
+
 fn pickup(entity: &Entity) -> Result<Thing, String> {
     let ammo = ammo_box(entity);
     let boxed = ammo.is_some() || entity.class == "item_health";
@@ -163,8 +193,7 @@ fn pickup(entity: &Entity) -> Result<Thing, String> {
     if let Some((class, is_big)) = ammo {
         thing.class = if is_big { format!("{class}_big") } else { class.into() };
     }
-    // The game widens an item's box by 15 units, to make it easier to pick up.
-    thing.volume = Bounds::body(thing.position, 31.0 * entity.scale, 56.0 * entity.scale).into();
+    thing.volume = item_volume(entity, thing.position);
     Ok(thing)
 }
 

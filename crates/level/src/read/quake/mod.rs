@@ -74,6 +74,8 @@ struct Entity<'a> {
     class: &'a str,
     shapes: Vec<Shape>,
     flags: u32,
+    /// The middle of its origin brush.
+    pivot: Option<Vec3>,
     /// Metres in a map unit.
     scale: f32,
 }
@@ -83,7 +85,7 @@ impl<'a> Entity<'a> {
         let class = source
             .get("classname")
             .ok_or_else(|| Flaw::on_line(source.line, "the entity has no classname"))?;
-        let mut entity = Self { source, class, shapes: Vec::new(), flags: 0, scale };
+        let mut entity = Self { source, class, shapes: Vec::new(), flags: 0, pivot: None, scale };
         entity.flags = entity.number("spawnflags").unwrap_or(0.0) as u32;
         let offset = entity.brush_offset().map_err(|cause| Flaw::on_line(source.line, cause))?;
         for brush in &source.brushes {
@@ -93,6 +95,9 @@ impl<'a> Entity<'a> {
             };
             let [min, max] = [shape.hull.bounds.min, shape.hull.bounds.max].map(super::in_range);
             min.and(max).map_err(|cause| Flaw::on_line(brush.line, cause))?;
+            if brush.faces.iter().any(|face| face.texture_name() == "origin") {
+                entity.pivot = Some(shape.hull.bounds.centre());
+            }
             entity.shapes.extend((shape.contents != Contents::Nothing).then_some(shape));
         }
         Ok(entity)
@@ -181,7 +186,10 @@ impl<'a> Entity<'a> {
         self.shapes.iter().filter_map(|shape| {
             let Contents::Liquid(kind) = shape.contents else { return None };
             let volume = Volume { hulls: vec![shape.hull.clone()] };
-            Some(Thing { triangles: shape.triangles.clone(), ..Thing::region(kind, kind.name(), volume) })
+            Some(Thing {
+                triangles: shape.triangles.as_slice().into(),
+                ..Thing::region(kind, kind.name(), volume)
+            })
         })
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Entity, classes};
-use crate::{Bounds, Kind, Thing, Trip};
+use crate::{Bounds, Hinge, Kind, Thing, Trip};
 
 /// The class of a door that asked not to move with the doors that it touches.
 const LONE_DOOR: &str = "func_door (unlinked)";
@@ -20,19 +20,31 @@ fn extent(mover: &Thing, direction: Vec3) -> f32 {
     direction.dot(mover.bounds().size() * Vec3::new(1.0, 1.0, -1.0)).abs()
 }
 
+/// How far a door or a button slides: its own length, less the lip that stays showing.
+fn slide(entity: &Entity, mover: &Thing, usual_lip: f32) -> Result<Vec3, String> {
+    let direction = entity.direction()?;
+    let lip = entity.number("lip").unwrap_or(usual_lip) * entity.scale;
+    Ok(direction * (extent(mover, direction) - lip))
+}
+
+pub fn button(entity: &Entity) -> Result<Thing, String> {
+    let mut button = mover(entity, Kind::Button, 40.0);
+    button.stops.push(slide(entity, &button, 4.0)?);
+    button.wait = classes::wait(entity, Some(1.0));
+    button.trip = classes::trip(entity);
+    Ok(button)
+}
+
 pub fn door(entity: &Entity) -> Result<Thing, String> {
     let [starts_open, lone, gold, silver, toggles] = [1, 4, 8, 16, 32].map(|bit| entity.flag(bit));
     let mut door = mover(entity, Kind::Door, 100.0);
-    let direction = entity.direction()?;
-    let lip = entity.number("lip").unwrap_or(8.0) * entity.scale;
-    let length = extent(&door, direction) - lip;
-    door.stops.push(direction * length);
+    door.stops.push(slide(entity, &door, 8.0)?);
     if starts_open {
         door.stops.reverse();
     }
     door.key = [(gold, "gold"), (silver, "silver")].iter().find(|key| key.0).map(|key| key.1.into());
-    door.wait = if toggles { Some(f32::INFINITY) } else { classes::wait(entity, Some(3.0)) };
-    door.wait = door.wait.filter(|_| door.key.is_none());
+    door.toggles = toggles;
+    door.wait = classes::wait(entity, Some(3.0)).filter(|_| door.key.is_none() && !toggles);
     door.trip = classes::trip(entity);
     if lone {
         door.class = LONE_DOOR.into();
@@ -40,10 +52,34 @@ pub fn door(entity: &Entity) -> Result<Thing, String> {
     Ok(door)
 }
 
+/// Quake II's door, which turns by `distance` degrees about its origin brush.
+pub fn turning_door(entity: &Entity) -> Result<Thing, String> {
+    let [starts_open, reverses, toggles, about_x, about_y] = [1, 2, 32, 64, 128].map(|bit| entity.flag(bit));
+    let mut door = classes::body(entity, Kind::Door);
+    let axis = match (about_x, about_y) {
+        (true, _) => Vec3::X,
+        (_, true) => Vec3::NEG_Z,
+        _ => Vec3::Y,
+    };
+    let angle = entity.number("distance").unwrap_or(90.0).to_radians();
+    door.hinge = Some(Hinge {
+        pivot: entity.pivot.map_or_else(|| entity.origin(), Ok)?,
+        axis: if reverses { -axis } else { axis },
+        angles: if starts_open { [angle, 0.0] } else { [0.0, angle] },
+    });
+    door.stops.push(Vec3::ZERO);
+    door.speed = entity.number("speed").unwrap_or(100.0).abs().to_radians();
+    door.toggles = toggles;
+    door.wait = classes::wait(entity, Some(3.0)).filter(|_| !toggles);
+    door.trip = classes::trip(entity);
+    Ok(door)
+}
+
 /// Doors that touch open as one: by any one's key, name or health, or else when approached.
 pub fn link_doors(things: &mut [Thing], scale: f32) {
-    let mut left: Vec<usize> =
-        (0..things.len()).filter(|&i| matches!(&*things[i].class, "func_door" | LONE_DOOR)).collect();
+    let mut left: Vec<usize> = (0..things.len())
+        .filter(|&i| matches!(&*things[i].class, "func_door" | "func_door_rotating" | LONE_DOOR))
+        .collect();
     let bounds = Vec::from_iter(things.iter().map(|door| door.bounds().grown(Vec3::splat(0.01))));
     while let Some(first) = left.pop() {
         let linked = |a: usize, b: usize| {
@@ -73,7 +109,9 @@ pub fn link_doors(things: &mut [Thing], scale: f32) {
             (door.key, door.uses_key_up) = (key.clone(), key.is_some());
             door.listens = door.listens.take().or_else(|| listens.clone());
             (door.trip, door.volume, door.position) = (trip, volume.into(), drawn.centre());
-            door.class = "func_door".into();
+            if door.class == LONE_DOOR {
+                door.class = "func_door".into();
+            }
         }
     }
 }
@@ -88,8 +126,9 @@ pub fn secret_door(entity: &Entity) -> Result<Thing, String> {
     let first = if down_first { Vec3::NEG_Y } else { right * if left_first { -1.0 } else { 1.0 } };
     let travel =
         |way: Vec3, key: &str| way * entity.number(key).map_or(extent(&door, way), |set| set * entity.scale);
-    let open = travel(first, "t_width") + travel(forward, "t_length");
-    door.stops.push(open);
+    let back = travel(first, "t_width");
+    let aside = travel(forward, "t_length");
+    door.stops.extend([back, back + aside]);
     door.trip = if door.listens.is_none() || always_shot { Trip::Shot } else { Trip::Signal };
     door.wait = classes::wait(entity, Some(5.0)).filter(|_| !opens_once);
     Ok(door)
@@ -97,7 +136,7 @@ pub fn secret_door(entity: &Entity) -> Result<Thing, String> {
 
 /// It is built raised. One with a name stays raised until it is fired.
 pub fn plat(entity: &Entity) -> Thing {
-    let mut plat = Thing { wait: Some(3.0), ..mover(entity, Kind::Lift, 150.0) };
+    let mut plat = Thing { wait: Some(3.0), is_called: false, ..mover(entity, Kind::Lift, 150.0) };
     let height =
         entity.number("height").map_or(plat.bounds().size().y - 8.0 * entity.scale, |h| h * entity.scale);
     plat.stops.push(Vec3::NEG_Y * height);
@@ -116,18 +155,20 @@ pub fn train(entity: &Entity, all: &[Entity]) -> Result<Thing, String> {
     while let Some(corner) =
         all.iter().find(|corner| next.is_some() && corner.source.get("targetname") == next)
     {
-        if corners.iter().any(|&seen| std::ptr::eq(seen, corner)) {
-            // The path is a loop, so the train keeps going.
-            train.wait = Some(corners.iter().filter_map(|corner| corner.number("wait")).fold(0.0, f32::max));
+        let halts = corner.number("wait").is_some_and(|wait| wait < 0.0);
+        let earlier = corners.iter().position(|&seen| std::ptr::eq(seen, corner));
+        if earlier.is_some() && !halts {
+            train.loops_to = earlier;
             break;
         }
         corners.push(corner);
-        if corners.len() > 1 && corner.number("wait").is_some_and(|wait| wait < 0.0) {
+        if halts && corners.len() > 1 {
             break;
         }
         next = corner.source.get("target");
     }
     if !corners.is_empty() {
+        train.pauses = corners.iter().map(|corner| corner.number("wait").unwrap_or(0.0).max(0.0)).collect();
         let offset = |corner: &Entity| Ok(corner.origin()? - min.with_z(max.z));
         train.stops = corners.into_iter().map(offset).collect::<Result<_, String>>()?;
     }

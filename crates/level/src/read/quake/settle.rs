@@ -35,7 +35,9 @@ pub fn drop_items(level: &mut Level, scale: f32) {
                 &floor,
                 options,
             );
-            Some((hit.ok()??.time_of_impact - rise).max(0.0))
+            // One that starts in a wall stays where it is.
+            let fallen = hit.ok()??.time_of_impact;
+            Some(if fallen > 0.0 { fallen - rise } else { 0.0 })
         };
         let under = floors.iter().filter(|(bounds, _)| bounds.overlaps(&shaft));
         let drop = Vec3::NEG_Y * under.filter_map(distance).reduce(f32::min).unwrap_or(0.0);

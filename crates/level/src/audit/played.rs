@@ -1,0 +1,61 @@
+//! The finding for a route that the bot could not finish.
+
+use super::{Finding, FindingKind, logic::describe};
+use crate::{
+    Kind, Level, metres,
+    play::{Obstacle, Run},
+    walk::Way,
+};
+
+pub fn finding(level: &Level, run: &Run) -> Option<Finding> {
+    let stopped = run.stopped?;
+    let things = &level.things;
+    let (about, why) = match stopped.obstacle {
+        Obstacle::Thing { thing, cause } => {
+            let cause = cause.filter(|&cause| cause != thing).map(|cause| describe(&things[cause]));
+            (things[thing].name.as_str(), letdown(level, thing, cause))
+        }
+        Obstacle::OutOfReach(thing) => {
+            (things[thing].name.as_str(), format!("it could not set off {}", describe(&things[thing])))
+        }
+        Obstacle::Move { way, to } => {
+            let (about, verb) = match way {
+                Way::Step => ("walk", "walk"),
+                Way::Leap => ("jump", "jump or drop"),
+                Way::Swim => ("swim", "swim up"),
+                Way::Ride => ("ride", "ride"),
+                Way::Teleport => ("teleport", "teleport"),
+                Way::Throw => ("jump-pad", "be thrown"),
+                Way::Climb => ("ladder", "climb"),
+                Way::Vault => ("vault", "vault"),
+            };
+            (about, format!("it could not {verb} to {}", metres(to)))
+        }
+        Obstacle::DeadEnd => ("dead-end", "no way led on from there".into()),
+    };
+    let message = format!("the bot was stopped after {:.0} s: {why}", run.recording.seconds());
+    Some(Finding::new(FindingKind::Unplayed, about, stopped.position, message))
+}
+
+/// What was wrong with a thing that the route needed. `cause` names what the player had set off that last acted on it.
+fn letdown(level: &Level, id: usize, cause: Option<String>) -> String {
+    let thing = &level.things[id];
+    let name = describe(thing);
+    let Some(cause) = cause else {
+        return match (&thing.key, thing.kind) {
+            (Some(key), _) => format!("{name} needs the {key} key, and none could be had there"),
+            (None, Kind::Teleporter) => format!("{name} was off"),
+            (None, _) => format!("{name} was not where the route needs it, and nothing could move it"),
+        };
+    };
+    let is_removed = level.things.iter().any(|other| thing.answers(&other.kills));
+    match (thing.kind, thing.wait) {
+        (Kind::Teleporter, Some(wait)) => format!("{name} works for only {wait} s after {cause} fires it"),
+        (Kind::Door, Some(wait)) => {
+            format!("{name} had moved back, since it waits only {wait} s after {cause} fires it")
+        }
+        _ if is_removed => format!("{name} had been removed by {cause}"),
+        (Kind::Door, None) if !thing.toggles => format!("{name} had been moved for good by {cause}"),
+        _ => format!("{name} had been moved by {cause}"),
+    }
+}

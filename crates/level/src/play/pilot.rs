@@ -1,0 +1,436 @@
+//! Turns one move and one tactic into a player's inputs, step by step, and says when the try is over.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use setpiece::{
+    character::{CharacterInput, Stance},
+    logic::{Attack, ThingId},
+    world::{Capsule, Purpose, World},
+};
+
+use super::{
+    Control, Playthrough, STEP,
+    moves::{Action, Move},
+    tactics::{Jump, Tactic},
+};
+use crate::{Bounds, Kind, WalkGraph, field::NodeId};
+
+/// Metres from its goal at which a walk is over: in passing, when stopping, and when it can get no nearer.
+const PASSING: f32 = 0.3;
+const STOPPING: f32 = 0.12;
+const NEAR_ENOUGH: f32 = 0.65;
+/// Seconds without getting nearer after which a try has failed.
+const PATIENCE: f32 = 0.35;
+/// Metres under both its ends at which a move has become a fall.
+const FALLEN: f32 = 1.5;
+/// Metres from a pose at which a ride is over, so that the next move can set out in time.
+const RIDE_END: f32 = 0.9;
+
+/// How a try stands.
+pub enum Verdict {
+    Go(Control),
+    Done,
+    Failed,
+}
+
+/// One try at a move.
+pub struct Pilot<'a> {
+    graph: &'a WalkGraph<'a>,
+    step: &'a Move,
+    tactic: Tactic,
+    /// Whether the move ends at a standstill.
+    stops: bool,
+    /// Where the player was when the try began.
+    origin: Vec3,
+    /// The level direction of the move.
+    heading: Vec3,
+    is_approaching: bool,
+    has_jumped: bool,
+    is_thrown: bool,
+    /// Where on the deck a rider stands, as the file has the mover.
+    seat: Option<Vec3>,
+    /// Seconds since the try began, off the floor, and since the player last got nearer.
+    seconds: f32,
+    aloft: f32,
+    stalled: f32,
+    nearest: f32,
+    last_feet: Vec3,
+    held_jump: bool,
+}
+
+impl<'a> Pilot<'a> {
+    pub fn new(
+        graph: &'a WalkGraph,
+        game: &Playthrough,
+        step: &'a Move,
+        tactic: Tactic,
+        stops: bool,
+    ) -> Self {
+        let feet = game.player().character.feet();
+        let mut pilot = Self {
+            graph,
+            step,
+            tactic,
+            stops: stops || tactic.pace < 1.0,
+            origin: feet,
+            heading: Vec3::X,
+            is_approaching: tactic.approach.is_some(),
+            has_jumped: false,
+            is_thrown: false,
+            seat: None,
+            seconds: 0.0,
+            aloft: 0.0,
+            stalled: 0.0,
+            nearest: f32::INFINITY,
+            last_feet: feet,
+            held_jump: true,
+        };
+        let goal = pilot.goal(game);
+        let from_the_node = (goal - place_of(graph, game, step.from)).with_y(0.0).try_normalize();
+        pilot.heading = from_the_node.or((goal - feet).with_y(0.0).try_normalize()).unwrap_or(Vec3::X);
+        pilot
+    }
+
+    /// The control for the next step. `is_waiting` says that something is still moving which may clear the way.
+    pub fn steer(&mut self, game: &Playthrough, is_waiting: bool) -> Verdict {
+        let character = &game.player().character;
+        let feet = character.feet();
+        let is_held_up = character.ground().is_some() || swims(game);
+        self.seconds += STEP;
+        self.aloft = if character.ground().is_some() { 0.0 } else { self.aloft + STEP };
+        self.is_thrown |= game.now.visitor.surroundings.throw.is_some();
+        let goal = self.goal(game);
+        if let Action::Ride(mover) = self.step.action {
+            return self.ride(game, mover, is_waiting);
+        }
+        if is_held_up && !self.is_approaching && self.has_arrived(game, goal) {
+            return Verdict::Done;
+        }
+
+        let approach = self.tactic.approach.filter(|_| self.is_approaching);
+        let aim = match approach {
+            Some(offset) => place_of(self.graph, game, self.step.from) + self.ahead_and_right(offset),
+            None => self.aim(game, goal),
+        };
+        self.note_progress(game, aim, is_waiting);
+        if approach.is_some() && (aim.xz().distance(feet.xz()) < STOPPING || self.stalled > PATIENCE / 2.0) {
+            self.is_approaching = false;
+            self.nearest = f32::INFINITY;
+            self.stalled = 0.0;
+        }
+        let has_fallen =
+            feet.y < goal.y.min(self.origin.y) - FALLEN && !swims(game) && character.velocity().y <= 0.0;
+        if has_fallen || self.stalled > PATIENCE + self.tactic.hesitation {
+            return Verdict::Failed;
+        }
+
+        let mut input = CharacterInput { run: true, ..CharacterInput::default() };
+        let hesitates =
+            (self.has_jumped || self.is_thrown || swims(game)) && self.aloft < self.tactic.hesitation;
+        if !hesitates || character.ground().is_some() {
+            input.walk = stick(game, aim, self.tactic.pace);
+        }
+        if let Action::Climb(ladder) = self.step.action {
+            self.climb(game, ladder, goal, &mut input);
+        } else if game.player().is_climbing() {
+            input.crouch = goal.y < feet.y;
+        } else if swims(game) {
+            self.swim(game, goal, &mut input);
+        } else {
+            input.crouch = must_crouch(game, input.walk);
+            input.jump = approach.is_none() && !self.held_jump && self.wants_to_jump(game, goal);
+            self.has_jumped |= input.jump;
+        }
+        self.held_jump = input.jump;
+        self.last_feet = feet;
+        Verdict::Go(Control { input, attack: None })
+    }
+
+    fn ahead_and_right(&self, offset: Vec2) -> Vec3 {
+        self.heading * offset.x + self.heading.cross(Vec3::Y) * offset.y
+    }
+
+    /// Where the feet should get to.
+    fn goal(&self, game: &Playthrough) -> Vec3 {
+        let spot = place_of(self.graph, game, self.step.from);
+        let (Action::Touch(id) | Action::Shoot(id) | Action::Teleport(id)) = self.step.action else {
+            return place_of(self.graph, game, self.step.to);
+        };
+        let thing = &game.logic().things()[id];
+        let bounds = match thing.kind {
+            Kind::Monster => game.logic().bounds(game.state(), id),
+            _ => nearest_hull(&thing.volume, spot),
+        };
+        // A little way inside it, with the chest level with it if that can be had.
+        let chest = Vec3::Y * self.graph.walker.height / 2.0;
+        let core = bounds.grown(-(bounds.size() / 2.0).min(Vec3::splat(self.graph.walker.radius)));
+        core.nearest(spot + chest) - chest
+    }
+
+    /// The point to steer for now.
+    fn aim(&self, game: &Playthrough, goal: Vec3) -> Vec3 {
+        let character = &game.player().character;
+        let feet = character.feet();
+        match self.step.action {
+            Action::Throw(pad) if !self.is_thrown => {
+                let spot = self.graph.field.feet(self.step.edges[0].from);
+                let bounds = nearest_hull(&game.logic().things()[pad].volume, spot);
+                spot.move_towards(bounds.centre().with_y(spot.y), self.graph.walker.radius)
+            }
+            // Keeping to the line keeps off the edges beside it.
+            Action::Walk if self.tactic.approach.is_none() && !self.has_jumped => {
+                let left = (goal - feet).dot(self.heading);
+                let lookahead = if self.stops { 0.5 } else { 1.0 };
+                let beyond = if self.stops { 0.0 } else { lookahead };
+                goal - self.heading * (left - lookahead).max(-beyond)
+            }
+            // A body still stands on a ledge when its middle is just past the edge.
+            Action::Leap | Action::Climb(_) | Action::Touch(_) | Action::Teleport(_)
+                if character.ground().is_some() && goal.y < feet.y - self.graph.walker.step =>
+            {
+                goal + self.ahead_and_right(self.tactic.aim + Vec2::X * self.graph.walker.radius * 1.5)
+            }
+            _ => goal + self.ahead_and_right(self.tactic.aim),
+        }
+    }
+
+    fn has_arrived(&self, game: &Playthrough, goal: Vec3) -> bool {
+        let gap = goal - game.player().character.feet();
+        let distance = gap.xz().length();
+        let walker = &self.graph.walker;
+        // The round foot sinks on an edge.
+        let is_level =
+            gap.y.abs() < walker.step.max(0.1) + walker.radius * if swims(game) { 1.0 } else { 0.5 };
+        let scale = (walker.radius / 0.5).clamp(0.4, 1.0);
+        let is_near = match self.step.action {
+            Action::Touch(_) | Action::Shoot(_) | Action::Teleport(_) => false,
+            Action::Walk if self.stalled > PATIENCE / 2.0 || self.has_jumped => {
+                distance < NEAR_ENOUGH * scale
+            }
+            Action::Walk if self.stops => distance < STOPPING,
+            Action::Walk => {
+                distance < PASSING * scale || (gap.dot(self.heading) < 0.0 && distance < NEAR_ENOUGH * scale)
+            }
+            _ => {
+                distance < NEAR_ENOUGH * scale + self.tactic.aim.length()
+                    && self.is_on_the_far_side(game, goal)
+            }
+        };
+        is_level && is_near
+    }
+
+    /// Whether nothing lies between the player and a goal that is near, such as the fence that they should be over.
+    fn is_on_the_far_side(&self, game: &Playthrough, goal: Vec3) -> bool {
+        let knee = Vec3::Y * (self.graph.walker.step + self.graph.walker.radius / 2.0);
+        let from = game.player().character.feet() + knee;
+        let (direction, length) = (goal + knee - from).normalize_and_length();
+        length == 0.0
+            || game
+                .world()
+                .cast(Capsule::ball(from, 0.0), direction, length, Purpose::Moving.into())
+                .is_none()
+    }
+
+    fn note_progress(&mut self, game: &Playthrough, aim: Vec3, is_waiting: bool) {
+        /// Metres that count as getting nearer.
+        const PROGRESS: f32 = 0.02;
+        let character = &game.player().character;
+        let feet = character.feet();
+        let goal = if self.is_approaching || !matches!(self.step.action, Action::Walk) {
+            aim
+        } else {
+            self.goal(game)
+        };
+        let distance = goal.distance(feet);
+        let is_in_flight = character.ground().is_none() && !swims(game) && !game.player().is_climbing();
+        if distance < self.nearest - PROGRESS {
+            self.nearest = distance;
+            self.stalled = 0.0;
+        } else if is_in_flight && (feet.y != self.last_feet.y || game.player().vaulting().is_some()) {
+            self.nearest = self.nearest.max(distance);
+            // A pad that throws the player up and down for ever is no progress.
+            self.stalled += STEP * if self.seconds > 8.0 { 1.0 } else { 0.0 };
+        } else if !is_waiting {
+            self.stalled += STEP;
+        }
+    }
+
+    fn wants_to_jump(&self, game: &Playthrough, goal: Vec3) -> bool {
+        let character = &game.player().character;
+        let feet = character.feet();
+        let walker = &self.graph.walker;
+        if self.has_jumped {
+            return false;
+        }
+        if character.ground().is_none() {
+            let is_last_moment = self.aloft + 2.0 * STEP >= game.config().character.coyote_time / 2.0;
+            return self.tactic.jump != Jump::Never && (self.tactic.jump != Jump::Late || is_last_moment);
+        }
+        let is_blocked = self.stalled > 2.0 * STEP;
+        let is_at_edge = || {
+            let ahead = feet + character.velocity() * 2.0 * STEP + Vec3::Y * walker.step;
+            let sole = Capsule::upright(ahead, walker.radius / 4.0, 0.0);
+            game.world().cast(sole, Vec3::NEG_Y, 2.0 * walker.step + 0.1, Purpose::Moving.into()).is_none()
+        };
+        match self.tactic.jump {
+            Jump::Never => false,
+            Jump::AtOnce => true,
+            Jump::Late => is_blocked,
+            Jump::AtEdge => is_blocked || is_at_edge(),
+            Jump::InRange => {
+                let range = (walker.longest_jump(feet.y - goal.y) - 2.0 * walker.radius) * 0.6;
+                is_blocked || goal.xz().distance(feet.xz()) < range || is_at_edge()
+            }
+        }
+    }
+
+    /// Jump swims up and heaves out, and crouch dives.
+    fn swim(&self, game: &Playthrough, goal: Vec3, input: &mut CharacterInput) {
+        let character = &game.player().character;
+        let rise = goal.y - character.feet().y;
+        let is_blocked = self.stalled > 2.0 * STEP
+            || character.velocity().xz().length() < 0.1 * self.graph.walker.swim_speed;
+        let is_far = goal.xz().distance(character.feet().xz()) > NEAR_ENOUGH;
+        // The tactics that jump go over what is in the way, and the others go under it.
+        let goes_over = is_far && is_blocked && (self.tactic.jump != Jump::Never || rise > -0.3);
+        input.jump =
+            rise > -0.05 && !matches!(character.stance(), Stance::Grounded(_) if rise < 0.3) || goes_over;
+        input.crouch = !input.jump && rise < -0.1;
+    }
+
+    fn climb(&mut self, game: &Playthrough, ladder: ThingId, goal: Vec3, input: &mut CharacterInput) {
+        let feet = game.player().character.feet();
+        let ladder = game.logic().ladder(ladder);
+        let is_climbing = game.player().is_climbing();
+        if goal.y < self.origin.y {
+            input.crouch = is_climbing;
+            return;
+        }
+        let foot = self.graph.field.feet(self.step.from);
+        let facing = ladder.facing(foot, game.world());
+        let is_level = feet.y > goal.y + if is_climbing { 0.1 } else { -self.graph.walker.step - 0.3 };
+        if !is_level {
+            let aside = (foot - feet).with_y(0.0).reject_from_normalized(facing);
+            input.walk = (facing + aside * 2.0).xz().normalize_or_zero();
+        }
+        // A ladder may hang over the floor, and a landing may lie behind the climber.
+        let leaves = is_climbing && is_level && self.tactic.jump != Jump::Never;
+        let reaches_up = !is_climbing && !is_level && self.stalled > PATIENCE / 3.0;
+        input.jump = (leaves || reaches_up) && !self.held_jump;
+    }
+
+    fn ride(&mut self, game: &Playthrough, mover: ThingId, is_waiting: bool) -> Verdict {
+        let (graph, logic) = (self.graph, game.logic());
+        let character = &game.player().character;
+        let offset = logic.placement(game.state(), mover).position;
+        let is_aboard = character.ground().and_then(|floor| logic.thing_of(floor.surface)) == Some(mover);
+        let end = graph.field.node(self.step.to);
+        let has_arrived = match graph.poses.all.get(usize::from(end.pose)) {
+            Some(placing) => {
+                placing.offset.distance(offset) < RIDE_END
+                    && (character.feet().y - self.goal(game).y).abs() < 1.0
+            }
+            None => character.ground().is_some() && (character.feet().y - end.y).abs() < 0.1,
+        };
+        if has_arrived {
+            return Verdict::Done;
+        }
+        let seat = *self.seat.get_or_insert_with(|| {
+            let boarded = place_of(graph, game, self.step.from) - offset;
+            boarded.move_towards(logic.things()[mover].bounds().centre().with_y(boarded.y), self.tactic.aim.x)
+        });
+        let is_under_way = game.state().thing(mover).is_moving();
+        let is_left_behind =
+            !is_aboard && graph.field.is_fixed(self.step.to) == graph.field.is_fixed(self.step.from);
+        if is_left_behind || !(is_under_way || is_waiting) {
+            self.stalled += STEP;
+        } else {
+            self.stalled = 0.0;
+        }
+        if self.stalled > 3.0 * PATIENCE {
+            return Verdict::Failed;
+        }
+        let input =
+            CharacterInput { walk: stick(game, seat + offset, 1.0), run: true, ..CharacterInput::default() };
+        Verdict::Go(Control { input, attack: None })
+    }
+}
+
+/// Where the feet of someone on a node are now, with the mover that the node is on.
+pub fn place_of(graph: &WalkGraph, game: &Playthrough, id: NodeId) -> Vec3 {
+    let feet = graph.field.feet(id);
+    match graph.poses.all.get(usize::from(graph.field.node(id).pose)) {
+        Some(placing) if graph.level.things[placing.thing].hinge.is_none() => {
+            feet - placing.offset + game.logic().placement(game.state(), placing.thing).position
+        }
+        _ => feet,
+    }
+}
+
+fn nearest_hull(volume: &crate::Volume, point: Vec3) -> Bounds {
+    let distance = |bounds: &Bounds| bounds.nearest(point).distance(point);
+    let boxes = volume.hulls.iter().map(|hull| hull.bounds);
+    boxes.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(Bounds { min: point, max: point })
+}
+
+pub fn swims(game: &Playthrough) -> bool {
+    game.now.visitor.surroundings.water_depth > game.config().character.height / 2.0
+}
+
+/// The stick that brings the player to a point soonest without overshooting it, at no more than a share of full speed.
+///
+/// The character's velocity follows the stick at the rate of its grip. So the stick that ends a short while from now
+/// on the point can be solved for.
+pub fn stick(game: &Playthrough, point: Vec3, pace: f32) -> Vec2 {
+    let config = &game.config().character;
+    let character = &game.player().character;
+    let is_on_a_floor = character.ground().is_some();
+    let (speed, grip) = if swims(game) {
+        (config.swim_speed, config.grip)
+    } else if !is_on_a_floor {
+        (config.run_speed, config.air_grip)
+    } else if character.height(config) < config.height {
+        (config.crouch_speed, config.grip)
+    } else {
+        (config.run_speed, config.grip)
+    };
+    let grip = grip.max(0.1);
+    let seconds = (1.5 / grip).clamp(3.0 * STEP, 0.3);
+    let coasting = (1.0 - (-grip * seconds).exp()) / grip;
+    let drift = if is_on_a_floor { Vec3::ZERO } else { character.drift() };
+    let left = point - character.feet() - character.velocity() * coasting - drift * seconds;
+    (left.xz() / (seconds - coasting) / speed.max(0.1)).clamp_length_max(pace)
+}
+
+/// Whether what is just ahead bars a standing player, and lets a crouching one through.
+fn must_crouch(game: &Playthrough, stick: Vec2) -> bool {
+    let config = &game.config().character;
+    let Some(direction) = Vec3::new(stick.x, 0.0, stick.y).try_normalize() else { return false };
+    if config.crouch_height >= config.height {
+        return false;
+    }
+    let feet = game.player().character.feet();
+    let is_barred = |height: f32| {
+        let chest = Capsule::upright(feet + Vec3::Y * config.step, config.radius * 0.9, height - config.step);
+        let hit = game.world().cast(chest, direction, config.radius, Purpose::Moving.into());
+        hit.is_some_and(|hit| hit.point.y > feet.y + config.crouch_height)
+    };
+    is_barred(config.height) && !is_barred(config.crouch_height)
+}
+
+/// A shot that would hit a thing from where the player is, or a monster that stands before it.
+pub fn shot_at(game: &Playthrough, id: ThingId) -> Option<Attack> {
+    /// How many of a thing's faces are aimed at, after its middle.
+    const FACES: usize = 12;
+    let logic = game.logic();
+    let from = game.player().frame(game.config()).eyes;
+    let bounds = logic.bounds(game.state(), id);
+    let faces = logic.things()[id].triangles_at(logic.placement(game.state(), id));
+    let middles = faces.map(|face| face.corners.iter().sum::<Vec3>() / 3.0).take(FACES);
+    let top = bounds.centre() + Vec3::Y * bounds.size().y * 0.4;
+    [bounds.centre(), top].into_iter().chain(middles).find_map(|point| {
+        let direction = point - from;
+        let hit = logic.aimed_at(game.state(), from, direction, game.world())?;
+        let is_wanted = logic.is_part_of(hit, id) || logic.things()[hit].kind == Kind::Monster;
+        is_wanted.then_some(Attack::Shot { from, direction })
+    })
+}
