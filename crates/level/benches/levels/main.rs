@@ -9,6 +9,7 @@ mod blocks;
 #[path = "../../tests/level/brush.rs"]
 mod brush;
 mod colliding;
+#[allow(dead_code, reason = "some of it is only for the tests")]
 #[path = "../../tests/level/corpus.rs"]
 mod corpus;
 mod crawling;

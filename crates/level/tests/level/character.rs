@@ -1,11 +1,14 @@
 //! The character, among things that stand still.
 
+use std::path::Path;
+
 use glam::{Affine3A, Vec2, Vec3, vec3};
 use setpiece::{
     character::{Camera, CameraConfig, Character, CharacterConfig, CharacterInput, Look, Outcome, Stance},
     world::{Capsule, Purpose, World},
 };
 use setpiece_level::{Collision, Level};
+use test_with_env::test_with_env;
 
 use crate::{
     corpus,
@@ -215,35 +218,40 @@ fn the_third_person_camera_stays_out_of_walls_and_backs_out_gently() {
 }
 
 #[test]
+fn random_play_in_the_keep_never_ends_in_a_surface_or_passes_through_one() {
+    play_at_random(corpus::KEEP.as_ref(), [24.0, 0.0, 25.0], 60);
+}
+
+#[test_with_env(SETPIECE_LEVELS)]
 fn random_play_in_real_levels_never_ends_in_a_surface_or_passes_through_one() {
-    let others = corpus::folder()
-        .into_iter()
-        .flat_map(|folder| corpus::MESHES.map(|(file, start)| (folder.join(file), start)));
-    for (path, start) in others.chain([(corpus::KEEP.into(), [24.0, 0.0, 25.0])]) {
-        let (world, mut random) = (Collision::new(&Level::read(&path).unwrap()), fastrand::Rng::with_seed(3));
-        let (mut player, mut input) = (Character::new(start.into(), 0.0), going(0.0, 0.0));
-        let minutes = if path.ends_with("keep.map") { 60 } else { 5 };
-        for step in 0..minutes * 60 * 64 {
-            if step % 40 == 0 {
-                let way = Vec2::from_angle(random.f32() * 7.0);
-                input = CharacterInput {
-                    run: random.bool(),
-                    crouch: random.u8(..5) == 0,
-                    jump: random.bool(),
-                    ..going(way.x, way.y)
-                };
-            }
-            let before = player.feet();
-            assert_eq!(tick(&mut player, input, &world).crushed, None, "{} at {before}", path.display());
-            let (way, length) = (player.feet() - before).normalize_and_length();
-            let passed =
-                world.cast(Capsule::ball(before + Vec3::Y * 0.6, 0.0), way, length, Purpose::Moving.into());
-            let body = Capsule::upright(player.feet(), 0.3, player.height(&CharacterConfig::default()));
-            let is_in = world.overlaps(Capsule { radius: 0.28, ..body }, Purpose::Moving.into());
-            assert!(!is_in && passed.is_none(), "{} from {before} to {}", path.display(), player.feet());
-            if player.velocity().y < -30.0 {
-                player.place(start.into(), 0.0);
-            }
+    for (file, start) in corpus::MESHES {
+        play_at_random(&corpus::path(file), start, 5);
+    }
+}
+
+fn play_at_random(path: &Path, start: [f32; 3], minutes: u32) {
+    let (world, mut random) = (Collision::new(&Level::read(path).unwrap()), fastrand::Rng::with_seed(3));
+    let (mut player, mut input) = (Character::new(start.into(), 0.0), going(0.0, 0.0));
+    for step in 0..minutes * 60 * 64 {
+        if step % 40 == 0 {
+            let way = Vec2::from_angle(random.f32() * 7.0);
+            input = CharacterInput {
+                run: random.bool(),
+                crouch: random.u8(..5) == 0,
+                jump: random.bool(),
+                ..going(way.x, way.y)
+            };
+        }
+        let before = player.feet();
+        assert_eq!(tick(&mut player, input, &world).crushed, None, "{} at {before}", path.display());
+        let (way, length) = (player.feet() - before).normalize_and_length();
+        let passed =
+            world.cast(Capsule::ball(before + Vec3::Y * 0.6, 0.0), way, length, Purpose::Moving.into());
+        let body = Capsule::upright(player.feet(), 0.3, player.height(&CharacterConfig::default()));
+        let is_in = world.overlaps(Capsule { radius: 0.28, ..body }, Purpose::Moving.into());
+        assert!(!is_in && passed.is_none(), "{} from {before} to {}", path.display(), player.feet());
+        if player.velocity().y < -30.0 {
+            player.place(start.into(), 0.0);
         }
     }
 }

@@ -16,9 +16,29 @@ pub const MESHES: [(&str, [f32; 3]); 9] = [
 ];
 pub const QUAKE: [&str; 4] =
     ["librequake/lq_e0m1.map", "librequake/lq_e0m4.map", "librequake/lq_e0m5.map", "librequake/lq_e0m7.map"];
+pub const LIBREQUAKE: [&str; 12] = [
+    "librequake/lq_e0m1.map",
+    "librequake/lq_e0m4.map",
+    "librequake/lq_e0m5.map",
+    "librequake/lq_e0m7.map",
+    "librequake/lq_e1m1.map",
+    "librequake/lq_e1m3.map",
+    "librequake/lq_e1m5.map",
+    "librequake/lq_e1m8.map",
+    "librequake/lq_e2m3.map",
+    "librequake/lq_e3m3.map",
+    "librequake/lq_e3m4.map",
+    "librequake/lq_e4m3.map",
+];
 
+/// For a benchmark, which measures what it has. A test takes [`path`], so that it cannot pass with nothing.
 pub fn folder() -> Option<PathBuf> {
-    std::env::var_os("SETPIECE_LEVELS").map(PathBuf::from)
+    std::env::var_os("SETPIECE_LEVELS").filter(|folder| !folder.is_empty()).map(PathBuf::from)
+}
+
+/// Where one of the levels is. Mark a test that calls this with `#[test_with_env(SETPIECE_LEVELS)]`.
+pub fn path(file: &str) -> PathBuf {
+    folder().expect("SETPIECE_LEVELS names the folder of levels").join(file)
 }
 
 /// The game's built-in level.

@@ -1,11 +1,14 @@
 //! How a crawler roams, finds its way and hunts.
 
+use std::path::Path;
+
 use glam::{Vec3, vec3};
 use setpiece::{
     crawler::{Crawler, CrawlerConfig, CrumbConfig, Crumbs, Event, Mood, Prey},
     world::{Capsule, SurfaceId},
 };
 use setpiece_level::Level;
+use test_with_env::test_with_env;
 
 use crate::{
     corpus,
@@ -190,28 +193,30 @@ fn a_saved_crawler_goes_on_as_the_first_would_and_the_seed_decides_its_way() {
 }
 
 #[test]
-fn it_gets_about_whole_levels_without_crossing_or_sticking() {
-    let mut levels = vec![(corpus::KEEP.into(), None)];
-    if let Some(folder) = corpus::folder() {
-        levels.extend(
-            [6, 2, 3, 7]
-                .map(|i| corpus::MESHES[i])
-                .map(|(file, start)| (folder.join(file), Some(start.into()))),
-        );
-        levels.push((folder.join(corpus::QUAKE[0]), None));
+fn it_gets_about_the_keep_without_crossing_or_sticking() {
+    assert_gets_about(corpus::KEEP.as_ref(), None);
+}
+
+#[test_with_env(SETPIECE_LEVELS)]
+fn it_gets_about_real_levels_without_crossing_or_sticking() {
+    for index in [6, 2, 3, 7] {
+        let (file, start) = corpus::MESHES[index];
+        assert_gets_about(&corpus::path(file), Some(start.into()));
     }
-    for (path, start) in levels {
-        let ground = Ground::new(Level::read(&path).unwrap(), start);
-        let pairs = ground.pairs(25);
-        let failures = Vec::from_iter(
-            pairs.iter().filter_map(|&[from, to]| Some([from, to, ground.travel(from, to).err()?])),
-        );
-        assert!(pairs.len() == 25 && failures.is_empty(), "{path:?}: {failures:?}");
-        let record = ground.roam(&CrawlerConfig::default(), 120.0, 3);
-        assert!(
-            record.crossings + record.falls == 0 && record.stuck < 5.0 && record.foot_gap < 0.05,
-            "{path:?}: {record:?}"
-        );
-        assert!((0.45..0.8).contains(&(record.heights * STEP / 120.0)), "{path:?}: {record:?}");
-    }
+    assert_gets_about(&corpus::path(corpus::QUAKE[0]), None);
+}
+
+fn assert_gets_about(path: &Path, start: Option<Vec3>) {
+    let ground = Ground::new(Level::read(path).unwrap(), start);
+    let pairs = ground.pairs(25);
+    let failures = Vec::from_iter(
+        pairs.iter().filter_map(|&[from, to]| Some([from, to, ground.travel(from, to).err()?])),
+    );
+    assert!(pairs.len() == 25 && failures.is_empty(), "{path:?}: {failures:?}");
+    let record = ground.roam(&CrawlerConfig::default(), 120.0, 3);
+    assert!(
+        record.crossings + record.falls == 0 && record.stuck < 5.0 && record.foot_gap < 0.05,
+        "{path:?}: {record:?}"
+    );
+    assert!((0.45..0.8).contains(&(record.heights * STEP / 120.0)), "{path:?}: {record:?}");
 }

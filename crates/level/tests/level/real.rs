@@ -1,6 +1,7 @@
 //! Other people's levels. The expected figures are their makers'.
 
 use setpiece_level::{Kind, Level, ReadOptions, Skill, WalkOptions, Walker};
+use test_with_env::test_with_env;
 
 use crate::{
     corpus::{self, MESHES, QUAKE},
@@ -9,9 +10,8 @@ use crate::{
     scenes::{assert_near, assert_says, from, shows},
 };
 
-#[test]
+#[test_with_env(SETPIECE_LEVELS)]
 fn real_files_hold_as_many_triangles_as_their_makers_say() {
-    let Some(folder) = corpus::folder() else { return };
     let counts = [
         ("khronos/Box/glTF-Binary/Box.glb", 12),
         ("khronos/Box/glTF-Embedded/Box.gltf", 12),
@@ -30,20 +30,19 @@ fn real_files_hold_as_many_triangles_as_their_makers_say() {
         ("three-pathfinding/tower-big.glb", 11_316),
     ];
     for (file, count) in counts {
-        let level = Level::read(folder.join(file)).unwrap();
+        let level = Level::read(corpus::path(file)).unwrap();
         assert_eq!(level.triangles.len() + level.navmesh.len(), count, "{file}");
     }
     assert_says(
-        Level::read(folder.join("khronos/Box/glTF-Draco/Box.gltf")).unwrap_err(),
+        Level::read(corpus::path("khronos/Box/glTF-Draco/Box.gltf")).unwrap_err(),
         &["KHR_draco_mesh_compression"],
     );
 }
 
-#[test]
+#[test_with_env(SETPIECE_LEVELS)]
 fn the_map_of_a_real_level_lies_on_its_surfaces() {
-    let Some(folder) = corpus::folder() else { return };
     for (file, start) in MESHES {
-        let level = Level::read(folder.join(file)).unwrap();
+        let level = Level::read(corpus::path(file)).unwrap();
         let map = level.bake(&from(start, Walker { jump: 0.0, drop: 0.0, ..level.walker })).unwrap().map;
         let solid: Vec<_> = level.triangles.iter().map(|face| face.corners).collect();
         let share = Surfaces::new(&solid).share_of(&measure::triangles(&map), 0.25);
@@ -56,9 +55,8 @@ fn the_map_of_a_real_level_lies_on_its_surfaces() {
     }
 }
 
-#[test]
+#[test_with_env(SETPIECE_LEVELS)]
 fn finished_quake_maps_are_completable_on_every_skill() {
-    let Some(folder) = corpus::folder() else { return };
     // Less one crucified zombie in the third map and three in the fourth, which are not fought.
     let facts =
         [([39, 54, 54], "gold"), ([44, 56, 57], "gold"), ([41, 55, 55], "silver gold"), ([20, 28, 28], "")];
@@ -66,7 +64,7 @@ fn finished_quake_maps_are_completable_on_every_skill() {
         for (skill, monsters) in Skill::ALL.into_iter().zip(monsters) {
             let mut options = ReadOptions::default();
             options.skill = skill;
-            let level = Level::read_with(folder.join(file), options).unwrap();
+            let level = Level::read_with(corpus::path(file), options).unwrap();
             assert_eq!(
                 level.things.iter().filter(|thing| thing.kind == Kind::Monster).count(),
                 monsters,
