@@ -53,6 +53,12 @@ need_bevy() {
         'compgen -G "/usr/share/vulkan/icd.d/*.json" || compgen -G "/etc/vulkan/icd.d/*.json"' mesa-vulkan-drivers
 }
 
+# SETPIECE_OPENXR and SETPIECE_QBSP may name commands that build a Debian root, from the mirror in apt's lists.
+need_debootstrap() {
+    has apt-get || return 0
+    need 'has debootstrap && [[ $(apt-get indextargets) ]]' debootstrap
+}
+
 # The tests' build lies in the same folder, and is no use to the game.
 warn_of_bevy() {
     [[ -e $target/bevy-is-built ]] ||
@@ -116,6 +122,7 @@ run_tests() {
     cargo clippy --package setpiece -- --deny warnings
     lint_python
     need_bevy
+    [[ -z ${SETPIECE_OPENXR:-}${SETPIECE_QBSP:-} ]] || need_debootstrap
     say "Every test that needs no display"
     # Clippy checks the examples, each of which would take most of a minute to link.
     cargo test --workspace --tests
@@ -126,7 +133,6 @@ run_tests() {
     say "The game: in a window, on tour, and through an OpenXR runtime if there is one"
     need 'has xvfb-run' xvfb 'has xauth' xauth 'has xdotool' xdotool
     cargo clippy --workspace --test window --test headset -- --deny warnings
-    [[ -z ${SETPIECE_OPENXR:-} ]] || need 'has debootstrap' debootstrap
     # Each keeps about one core busy, so they run side by side.
     { [[ -z ${SETPIECE_OPENXR:-} ]] || cargo test --workspace --test headset; } &
     local status=0

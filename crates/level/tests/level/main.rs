@@ -1,10 +1,11 @@
 //! Reading, baking and auditing, and the mechanics that need a world to run in.
-//! With `SETPIECE_LEVELS` set, other people's levels too.
+//! With `SETPIECE_LEVELS` set, other people's levels too, and with `SETPIECE_QBSP`, their compiled BSPs.
 
 mod ammo;
 mod baking;
 mod blocks;
 mod brush;
+mod bsp;
 mod character;
 mod collision;
 mod conformance;
@@ -19,6 +20,7 @@ mod map_files;
 mod measure;
 mod meshes;
 mod platforms;
+mod qbsp;
 mod quake;
 mod real;
 mod rules;

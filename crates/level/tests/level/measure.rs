@@ -31,20 +31,31 @@ impl Surfaces {
 
     /// The share of some triangles' area that is within `reach` above or below these.
     pub fn share_of(&self, triangles: &[[Vec3; 3]], reach: f32) -> f32 {
-        let (mut random, mut near, mut all) = (fastrand::Rng::with_seed(1), 0.0, 0.0);
-        // A small level needs as many samples as a large one.
-        let density = (20_000.0 / triangles.iter().copied().map(area).sum::<f32>()).max(8.0);
-        for &[a, b, c] in triangles {
-            let samples = (area([a, b, c]) * density).ceil();
-            for _ in 0..samples as u32 {
-                let point = a.lerp(b.lerp(c, random.f32()), random.f32().sqrt());
-                let weight = f64::from(area([a, b, c]) / samples);
-                all += weight;
-                near += if self.are_at(point, reach) { weight } else { 0.0 };
+        share_where(triangles, |point| self.are_at(point, reach))
+    }
+}
+
+/// The share of some triangles' area, as seen from above, at whose points a condition holds.
+pub fn share_where(triangles: &[[Vec3; 3]], mut condition: impl FnMut(Vec3) -> bool) -> f32 {
+    const MIN_SAMPLES: f32 = 20_000.0;
+    const MIN_SAMPLES_PER_M2: f32 = 8.0;
+    // A small level needs as many samples as a large one.
+    let density = (MIN_SAMPLES / triangles.iter().copied().map(area).sum::<f32>()).max(MIN_SAMPLES_PER_M2);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut matching_area = 0.0;
+    let mut whole_area = 0.0;
+    for &[a, b, c] in triangles {
+        let samples = (area([a, b, c]) * density).ceil();
+        let sample_area = f64::from(area([a, b, c]) / samples);
+        for _ in 0..samples as u32 {
+            let point = a.lerp(b.lerp(c, random.f32()), random.f32().sqrt());
+            whole_area += sample_area;
+            if condition(point) {
+                matching_area += sample_area;
             }
         }
-        (near / all) as f32
     }
+    (matching_area / whole_area) as f32
 }
 
 /// The smallest angle of a triangle, in degrees.
