@@ -66,7 +66,7 @@ impl Ground {
         let world = Collision::new(&level);
         let crumbs =
             Crumbs::lay(&level.crumb_config(Crop::Auto, &[start]), &CrawlerConfig::default(), start, &world);
-        let all = level.triangles.iter().chain(level.things.iter().flat_map(|thing| &thing.triangles));
+        let all = level.triangles.iter().chain(level.things.iter().flat_map(|thing| thing.triangles.iter()));
         let faces: Vec<_> = all.filter(|face| face.normal() != Vec3::ZERO).map(|face| face.corners).collect();
         Self { mesh: mesh_of(&faces), level, start, world, crumbs }
     }
