@@ -79,6 +79,7 @@ impl Level {
             self.things.push(thing);
             sources.push(index);
         }
+        self.load_movers();
         Ok(sources)
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod audit;
 mod bake;
+mod carried;
 mod collision;
 pub mod crawl;
 mod error;

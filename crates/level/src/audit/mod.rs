@@ -18,6 +18,7 @@ use self::{
     inventory::Inventory,
     keys::{Ration, Spendings},
     supply::Run,
+    trail::Trail,
 };
 pub use self::{
     report::report_html,
@@ -63,27 +64,32 @@ impl<'a> Campaign<'a> {
         exits.retain(|&exit| Some(rank(exit)) == best);
         let sights: Vec<usize> =
             all(&[Kind::Pickup, Kind::Key]).filter(|&index| !graph.is_secret(index)).collect();
-        let run = |wanted: Vec<usize>, carried: Option<Inventory>| {
+        let plan = |wanted: &[usize]| {
             let mut search = Search::new(graph);
-            let mut trail = planner::tour(graph, &mut search, &wanted, &exits, &Ration::default());
-            if !spendings.allow(&trail) {
-                trail =
-                    planner::tour(graph, &mut search, &wanted, &exits, &spendings.ration(&wanted, &exits));
+            let trail = planner::tour(graph, &mut search, wanted, &exits, &Ration::default());
+            if spendings.allow(&trail) {
+                return trail;
             }
-            Run::new(graph, &mut search, rules, trail, Inventory::on_entering(rules, carried))
+            planner::tour(graph, &mut search, wanted, &exits, &spendings.ration(wanted, &exits))
         };
-        let ([hasty, careful], must_see) =
-            (std::mem::take(&mut self.carried), if exits.is_empty() { sights.clone() } else { Vec::new() });
-        let plan = || rayon::join(|| (run(must_see, hasty), graph.bake().map), || run(sights, careful));
-        let (play, ((direct, map), thorough)) =
-            rayon::join(|| (!exits.is_empty()).then(|| graph.play_to(&exits)), plan);
+        let supply = |trail: Trail, carried: Option<Inventory>| {
+            Run::new(graph, &mut Search::new(graph), rules, trail, Inventory::on_entering(rules, carried))
+        };
+        let [hasty, careful] = std::mem::take(&mut self.carried);
+        let plan_and_play = || {
+            let planned = plan(if exits.is_empty() { &sights } else { &[] });
+            let play = planned.ends_at_an_exit(graph).then(|| graph.play_to(&exits));
+            (supply(played::truer_trail(graph, planned, play.as_ref()), hasty), play)
+        };
+        let ((direct, play), (thorough, map)) = rayon::join(plan_and_play, || {
+            rayon::join(|| supply(plan(&sights), careful), || graph.bake().map)
+        });
         self.carried = [&direct, &thorough].map(|run| Some(run.last().clone()));
 
         let completable = direct.trail.ends_at_an_exit(graph);
         let mut findings = logic::findings(graph, &done, &every_exit, completable);
         findings.extend(spendings.soft_locks(graph));
         findings.extend(traps::findings(graph, &every_exit));
-        let play = play.filter(|play| completable || play.stopped.is_none());
         findings.extend(play.as_ref().and_then(|play| played::finding(level, play)));
         findings.iter_mut().for_each(|finding| finding.at_m = direct.trail.nearest(finding.position).at);
         let mut starved = direct.starvation();

@@ -28,6 +28,7 @@ pub struct Planner<'a, 'b> {
 }
 
 /// The way to one deed.
+#[derive(Debug, Clone)]
 pub struct PlannedLeg {
     /// Each node, and how it is arrived at.
     pub path: Vec<(NodeId, Way)>,

@@ -1,12 +1,25 @@
-//! The finding for a route that the bot could not finish.
+//! What the audit takes from the bot's play: a truer route, or a finding.
 
-use super::{Finding, FindingKind, logic::describe};
+use super::{Finding, FindingKind, logic::describe, trail::Trail};
 use crate::{
-    Kind, Level, metres,
+    Kind, Level, WalkGraph, metres,
     play::{Obstacle, Run},
     walk::Way,
 };
 
+/// A played route that is this many times as long as the planned one shows that the plan cannot be followed.
+const DETOUR: f32 = 1.25;
+
+/// The planned route, unless play had to go far round it: after a key that a train has carried off, say.
+pub fn truer_trail(graph: &WalkGraph, planned: Trail, run: Option<&Run>) -> Trail {
+    let mut played = Trail::new(graph, graph.starts[0]);
+    for leg in run.iter().flat_map(|run| &run.legs) {
+        played.extend(graph, &leg.state, &leg.path, leg.deed);
+    }
+    if played.length() > planned.length() * DETOUR { played } else { planned }
+}
+
+/// The finding for a route that the bot could not finish.
 pub fn finding(level: &Level, run: &Run) -> Option<Finding> {
     let stopped = run.stopped?;
     let things = &level.things;

@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::{Finding, FindingKind};
 use crate::{
-    WalkGraph,
-    field::{FIXED, Liquid, NodeId, RimKind, SIDES},
+    Bounds, Kind, WalkGraph,
+    field::{Liquid, NodeId, RimKind, SIDES},
     metres,
     walk::{Edge, Way, ZoneId},
 };
@@ -39,16 +39,21 @@ pub fn findings(graph: &WalkGraph, exits: &[usize]) -> Vec<Finding> {
     let length = |edge: &Edge| graph.field.feet(edge.from).distance(graph.field.feet(edge.to));
     entries.sort_by(|a, b| length(a.1).total_cmp(&length(b.1)));
 
+    let machinery = machinery(graph);
+    let is_by_machinery = |&id: &NodeId| {
+        let feet = Bounds::around([graph.field.feet(id)]).grown(Vec3::splat(graph.walker.step));
+        machinery.iter().any(|bounds| bounds.overlaps(&feet))
+    };
     let mut findings = Vec::new();
     let mut reported = graph.only(None);
     for (zone, edge) in entries {
         let mut trap = graph.only([zone]);
         graph.spread(&mut trap, state, |_, _| true);
         let members: Vec<ZoneId> = (0..zones.len()).filter(|&zone| trap[zone]).collect();
-        // A mover's floor is counted at each of its places, and a rider who is left behind falls.
-        let fixed = members.iter().filter(|&&zone| zones[zone].terms.pose == FIXED);
-        let area = fixed.map(|&zone| zones[zone].cells as f32).sum::<f32>() * graph.field.cell_area();
-        if area < LEAST_AREA || members.iter().any(|&zone| reported[zone]) {
+        let area =
+            members.iter().map(|&zone| zones[zone].cells as f32).sum::<f32>() * graph.field.cell_area();
+        let mut shore = members.iter().flat_map(|&zone| &zones[zone].shore);
+        if area < LEAST_AREA || shore.any(is_by_machinery) || members.iter().any(|&zone| reported[zone]) {
             continue;
         }
         for &zone in &members {
@@ -69,6 +74,21 @@ pub fn findings(graph: &WalkGraph, exits: &[usize]) -> Vec<Finding> {
     findings
 }
 
+/// The boxes in which movers, teleporters and jump pads are at work. The graph leaves time out, and so may put a player
+/// there at a moment that never comes, as under a hatch that opens only as its pit's floor rises.
+fn machinery(graph: &WalkGraph) -> Vec<Bounds> {
+    let (things, state) = (&graph.level.things, &graph.reach.state);
+    let mut boxes = Vec::new();
+    for (id, thing) in things.iter().enumerate() {
+        if thing.kind == Kind::JumpPad || (thing.kind == Kind::Teleporter && state.works[id]) {
+            boxes.push(thing.volume.bounds());
+        } else if state.works[id] && thing.stops.iter().any(|stop| stop.y != thing.stops[0].y) {
+            boxes.extend(graph.poses.all[graph.poses.of(id)].iter().map(|placing| placing.bounds));
+        }
+    }
+    boxes
+}
+
 /// Whether a player in a zone can die: in slime, in lava beside it, or by a fall that is deeper than any drop.
 fn is_deadly(graph: &WalkGraph, zone: ZoneId) -> bool {
     let field = &graph.field;
@@ -82,8 +102,7 @@ fn is_deadly(graph: &WalkGraph, zone: ZoneId) -> bool {
         field.rim(id, side).is_some_and(|rim| rim.kind == RimKind::Ledge) && catches.next().is_none()
     };
     let is_by_death = |&id: &NodeId| {
-        let reach =
-            crate::Bounds::body(field.feet(id), graph.walker.radius + field.grid.cell, graph.walker.height);
+        let reach = Bounds::body(field.feet(id), graph.walker.radius + field.grid.cell, graph.walker.height);
         let mut hazards = graph.poses.hazards.iter().map(|&pose| &graph.poses.all[usize::from(pose)]);
         field.links(id).any(is_lava)
             || graph.edges_from(id).any(|edge| is_lava(edge.to))

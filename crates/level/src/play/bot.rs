@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     Bounds, Kind, WalkGraph,
-    audit::planner::Planner,
+    audit::planner::{PlannedLeg, Planner},
     field::NodeId,
     walk::{Errand, Lessons, Search, State},
 };
@@ -37,6 +37,9 @@ struct Checkpoint {
     advice: Vec<Lesson>,
     deed: ThingId,
     spot: NodeId,
+    /// The leg, as far as it was run, and whether its deed was done.
+    leg: PlannedLeg,
+    is_done: bool,
     /// How many lessons about the level itself the leg was planned with.
     lessons_known: usize,
 }
@@ -81,38 +84,68 @@ impl<'a> Bot<'a> {
 
     pub fn play(mut self) -> Run {
         // The player is put a little over the floor.
-        self.runner.wait(0.1);
+        self.runner.come_down(None);
         while !self.runner.has_finished() && self.runner.effort < MOST_STEPS && self.failures < MOST_FAILURES
         {
-            let Some((moves, deed)) = self.plan() else {
-                self.note_dead_end();
-                if self.go_back() {
-                    continue;
+            match self.plan() {
+                Some(leg) => self.run(leg),
+                None => {
+                    self.note_dead_end();
+                    if !self.go_back() {
+                        break;
+                    }
                 }
-                break;
-            };
-            let spot = moves[moves.len() - 1].from;
-            let (save, advice) = (self.runner.save(), self.advice.clone());
-            self.checkpoints.push(Checkpoint { save, advice, deed, spot, lessons_known: self.lessons.len() });
-            match self.runner.run(&moves, deed) {
-                Leg::Over => self.break_any_circle(deed, spot),
-                Leg::Failed(index, reached) => self.learn(&moves[index], reached),
             }
         }
-        if std::env::var_os("BOT").is_some() {
-            eprintln!(
-                "effort {} failures {} legs {}",
-                self.runner.effort,
-                self.failures,
-                self.checkpoints.len()
-            );
-        }
         if self.runner.has_finished() && self.is_confirmed() {
-            return Run { recording: self.runner.recording, stopped: None };
+            return Run { legs: self.legs(), recording: self.runner.recording, stopped: None };
         }
         let here = Stopped { position: self.runner.feet(), obstacle: Obstacle::DeadEnd };
         let (_, stopped, recording) = self.farthest.unwrap_or((0, here, self.runner.recording));
-        Run { recording, stopped: Some(stopped) }
+        Run { recording, stopped: Some(stopped), legs: Vec::new() }
+    }
+
+    fn run(&mut self, mut leg: PlannedLeg) {
+        let deed = leg.deed;
+        let moves = moves::along(self.graph, &leg.state, &leg.path, deed);
+        let spot = leg.path[leg.path.len() - 1].0;
+        let save = self.runner.save();
+        let times_before = self.runner.game.state().thing(deed).times_set_off;
+        let outcome = self.runner.run(&moves, deed);
+
+        let end = match outcome {
+            Leg::Over => moves[moves.len() - 1].to,
+            Leg::Failed(index, _) => moves[index].from,
+        };
+        if let Some(last) = leg.path.iter().position(|&(node, _)| node == end) {
+            leg.path.truncate(last + 1);
+        }
+        let is_done = self.runner.game.state().thing(deed).times_set_off > times_before;
+        let (advice, lessons_known) = (self.advice.clone(), self.lessons.len());
+        self.checkpoints.push(Checkpoint { save, advice, deed, spot, leg, is_done, lessons_known });
+        match outcome {
+            Leg::Over => self.break_any_circle(deed, spot),
+            Leg::Failed(index, reached) => self.learn(&moves[index], reached),
+        }
+    }
+
+    /// The legs of the finished run, each of which ends at a deed that was done.
+    fn legs(&mut self) -> Vec<PlannedLeg> {
+        let mut legs = Vec::new();
+        let mut path = Vec::new();
+        let count = self.checkpoints.len();
+        for (index, Checkpoint { mut leg, is_done, .. }) in self.checkpoints.drain(..).enumerate() {
+            path.append(&mut leg.path);
+            let exit = self.runner.game.exit().filter(|_| index + 1 == count);
+            if is_done || exit.is_some() {
+                legs.push(PlannedLeg {
+                    path: std::mem::take(&mut path),
+                    deed: exit.unwrap_or(leg.deed),
+                    ..leg
+                });
+            }
+        }
+        legs
     }
 
     /// Whether the recording, played once from the beginning in a fresh level, gets to the exit.
@@ -139,18 +172,10 @@ impl<'a> Bot<'a> {
         State { outlook, daring: true, lessons: Arc::new(lessons) }
     }
 
-    /// The moves to the next deed.
-    fn plan(&mut self) -> Option<(Vec<Move>, ThingId)> {
+    /// The way to the next deed.
+    fn plan(&mut self) -> Option<PlannedLeg> {
         let state = self.state();
         let at = self.footing(&state);
-        if std::env::var_os("BOT").is_some() {
-            eprintln!(
-                "plan t={:.1} at {:.2} {:?}",
-                self.runner.recording.seconds(),
-                self.runner.feet(),
-                at.map(|at| self.graph.field.feet(at))
-            );
-        }
         let at = at?;
         let ration = Default::default();
         let mut planner = Planner::new(self.graph, &mut self.search, self.exits, &ration, state, at);
@@ -158,18 +183,9 @@ impl<'a> Bot<'a> {
         planner.advance();
         self.needed = planner.needed;
         let leg = planner.legs.into_iter().next()?;
-        if std::env::var_os("BOT").is_some() {
-            let thing = &self.graph.level.things[leg.deed];
-            eprintln!(
-                "  -> #{} {} {} {:.1} from {:.1}",
-                leg.deed,
-                thing.class,
-                thing.name,
-                thing.position,
-                self.graph.field.feet(leg.path.last().unwrap().0)
-            );
-        }
-        Some((moves::along(self.graph, &leg.state, &leg.path, leg.deed), leg.deed))
+        // What can be set off again is never done for good, and must not stay on the list.
+        self.needed.retain(|&deed| deed != leg.deed);
+        Some(leg)
     }
 
     /// The node that the player is on, or can step to.
@@ -230,16 +246,6 @@ impl<'a> Bot<'a> {
         let near = self.runner.things_near(step);
         let is_alive = self.runner.wait_for_quiet(&near);
         let culprit = self.culprit(&self.state(), step);
-        if std::env::var_os("BOT").is_some() {
-            eprintln!(
-                "  FAIL {:?} {:?} {:.2} -> {:.2} reached {reached:.2} culprit {culprit:?} effort {}",
-                step.action,
-                step.way(),
-                self.graph.field.feet(step.from),
-                self.graph.field.feet(step.to),
-                self.runner.effort
-            );
-        }
         let Some(thing) = culprit else {
             self.runner.restore(&before);
             let obstacle = match step.action {
@@ -260,8 +266,13 @@ impl<'a> Bot<'a> {
         self.note(reached, Obstacle::Thing { thing, cause: cause.map(|(cause, _)| cause) });
         let letdowns = self.letdowns.entry(thing).or_default();
         *letdowns += 1;
-        match (*letdowns % 3, cause) {
-            (0, Some((cause, step))) => self.undo(cause, step),
+        let letdowns = *letdowns;
+        // Doing again what was done just now would end the same way.
+        let deed_before = self.checkpoints.iter().rev().nth(1).map(|checkpoint| checkpoint.deed);
+        let is_fresh = cause.is_some_and(|(cause, _)| Some(cause) == deed_before);
+        match (letdowns % 3, cause) {
+            (0, Some((cause, when))) => self.undo(cause, when, thing),
+            (1, Some((cause, when))) if is_fresh => self.undo(cause, when, thing),
             (1, _) if is_alive => {}
             _ => {
                 if !is_alive {
@@ -311,13 +322,19 @@ impl<'a> Bot<'a> {
     }
 
     /// Goes back to before the step in which a thing was set off, to do that from elsewhere or not at all.
-    fn undo(&mut self, thing: ThingId, step: usize) {
+    /// `mover` is what it had moved too soon.
+    fn undo(&mut self, thing: ThingId, step: usize, mover: ThingId) {
         let kept = self.checkpoints.partition_point(|checkpoint| checkpoint.save.steps <= step);
         self.checkpoints.truncate(kept);
         let Some(checkpoint) = self.checkpoints.pop() else { return };
         self.runner.restore(&checkpoint.save);
         self.advice = checkpoint.advice;
-        if checkpoint.deed == thing {
+        let is_aboard = |id: NodeId| self.graph.poses.mover(self.graph.field.node(id).pose) == Some(mover);
+        let has_spots_aboard = self.graph.spots[thing].iter().any(|spot| is_aboard(spot.node));
+        if checkpoint.deed == thing && has_spots_aboard && !is_aboard(checkpoint.spot) {
+            // A door that serves as a lift leaves without a player who is not on it yet.
+            self.advice.push(Lesson::Spot(thing, checkpoint.spot, f32::INFINITY));
+        } else if checkpoint.deed == thing {
             self.advise_another_spot(thing, checkpoint.spot);
         } else {
             self.advice.push(Lesson::Thing(thing));

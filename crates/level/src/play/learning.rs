@@ -14,6 +14,9 @@ use crate::{
 /// Failures within this many metres of each other are taken to have one cause.
 const SAME_PLACE: f32 = 4.0;
 
+/// Metres around a failed edge or spot that are ruled out with it, the first time.
+const FIRST_RADIUS: f32 = 0.4;
+
 /// Something that a plan is not to do.
 #[derive(Debug, Clone)]
 pub enum Lesson {
@@ -31,20 +34,23 @@ impl Lesson {
     /// That of a move which got no farther than a point. Each `earlier` lesson about the same place widens it.
     pub fn of_failure(graph: &WalkGraph, step: &Move, reached: Vec3, earlier: &[Self]) -> Self {
         let feet = |id: NodeId| graph.field.feet(id);
-        let doubled = |metres: f32, is_alike: &dyn Fn(&Self) -> bool| {
-            metres * 2.0_f32.powi(earlier.iter().filter(|lesson| is_alike(lesson)).count() as i32)
-        };
         if let Some(&edge) = step.edges.last() {
-            let is_alike = |lesson: &Self| {
-                matches!(lesson, Self::Edge(other, metres) if other.way == edge.way
+            let mut radius: f32 = if edge.way == Way::Ride { 2.0 * FIRST_RADIUS } else { FIRST_RADIUS };
+            for lesson in earlier {
+                if let Self::Edge(other, metres) = *lesson
+                    && other.way == edge.way
                     && feet(other.from).distance(feet(edge.from)) < SAME_PLACE + metres
-                    && feet(other.to).distance(feet(edge.to)) < SAME_PLACE + metres)
-            };
-            return Self::Edge(edge, doubled(if edge.way == Way::Ride { 0.8 } else { 0.4 }, &is_alike));
+                    && feet(other.to).distance(feet(edge.to)) < SAME_PLACE + metres
+                {
+                    radius = radius.max(2.0 * metres);
+                }
+            }
+            return Self::Edge(edge, radius);
         }
         if let Action::Touch(thing) | Action::Shoot(thing) | Action::Teleport(thing) = step.action {
-            let is_alike = |lesson: &Self| matches!(lesson, Self::Spot(other, ..) if *other == thing);
-            return Self::Spot(thing, step.from, doubled(0.4, &is_alike));
+            let failures =
+                earlier.iter().filter(|lesson| matches!(lesson, Self::Spot(other, ..) if *other == thing));
+            return Self::Spot(thing, step.from, FIRST_RADIUS * 2.0_f32.powi(failures.count() as i32));
         }
         // The trouble is a little beyond where the player got to.
         let distance = |index: &usize| feet(step.nodes[*index]).distance(reached);

@@ -20,7 +20,7 @@ pub use self::{
     playthrough::{Control, Playthrough, STEP},
     recording::Recording,
 };
-use crate::{Kind, WalkGraph, walk::Way};
+use crate::{Kind, WalkGraph, audit::planner::PlannedLeg, walk::Way};
 
 /// What came of a bot's play.
 #[derive(Debug, Clone)]
@@ -30,6 +30,8 @@ pub struct Run {
     pub recording: Recording,
     /// What stopped it. None when it got to an exit.
     pub stopped: Option<Stopped>,
+    /// The way that it took over the graph, when it got to an exit.
+    pub(crate) legs: Vec<PlannedLeg>,
 }
 
 /// Where and why a bot could not go on.

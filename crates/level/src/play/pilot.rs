@@ -12,7 +12,10 @@ use super::{
     moves::{Action, Move},
     tactics::{Jump, Tactic},
 };
-use crate::{Bounds, Kind, WalkGraph, field::NodeId};
+use crate::{
+    Bounds, Kind, WalkGraph,
+    field::{NodeId, SIDES},
+};
 
 /// Metres from its goal at which a walk is over: in passing, when stopping, and when it can get no nearer.
 const PASSING: f32 = 0.3;
@@ -97,7 +100,10 @@ impl<'a> Pilot<'a> {
         let is_held_up = character.ground().is_some() || swims(game);
         self.seconds += STEP;
         self.aloft = if character.ground().is_some() { 0.0 } else { self.aloft + STEP };
-        self.is_thrown |= game.now.visitor.surroundings.throw.is_some();
+        if game.surroundings().throw.is_some() {
+            self.is_thrown = true;
+            self.aloft = 0.0;
+        }
         let goal = self.goal(game);
         if let Action::Ride(mover) = self.step.action {
             return self.ride(game, mover, is_waiting);
@@ -119,7 +125,8 @@ impl<'a> Pilot<'a> {
         }
         let has_fallen =
             feet.y < goal.y.min(self.origin.y) - FALLEN && !swims(game) && character.velocity().y <= 0.0;
-        if has_fallen || self.stalled > PATIENCE + self.tactic.hesitation {
+        let held_stick = self.tactic.held_stick.filter(|_| self.is_thrown && !is_held_up);
+        if held_stick.is_none() && (has_fallen || self.stalled > PATIENCE + self.tactic.hesitation) {
             return Verdict::Failed;
         }
 
@@ -127,7 +134,7 @@ impl<'a> Pilot<'a> {
         let hesitates =
             (self.has_jumped || self.is_thrown || swims(game)) && self.aloft < self.tactic.hesitation;
         if !hesitates || character.ground().is_some() {
-            input.walk = stick(game, aim, self.tactic.pace);
+            input.walk = held_stick.unwrap_or_else(|| stick(game, aim, self.tactic.pace));
         }
         if let Action::Climb(ladder) = self.step.action {
             self.climb(game, ladder, goal, &mut input);
@@ -158,12 +165,26 @@ impl<'a> Pilot<'a> {
         let thing = &game.logic().things()[id];
         let bounds = match thing.kind {
             Kind::Monster => game.logic().bounds(game.state(), id),
+            _ if thing.carrier.is_some() => {
+                thing.volume.bounds().moved(game.logic().placement(game.state(), id).position)
+            }
             _ => nearest_hull(&thing.volume, spot),
         };
         // A little way inside it, with the chest level with it if that can be had.
         let chest = Vec3::Y * self.graph.walker.height / 2.0;
         let core = bounds.grown(-(bounds.size() / 2.0).min(Vec3::splat(self.graph.walker.radius)));
-        core.nearest(spot + chest) - chest
+        let goal = core.nearest(spot + chest) - chest;
+        if goal.y >= spot.y - self.graph.walker.height {
+            return goal;
+        }
+        // What lies under the floor is got at over the floor's edge.
+        let field = &self.graph.field;
+        let open_sides = (0..4)
+            .filter(|&side| field.link(self.step.from, side).is_none())
+            .map(|side| SIDES[side].as_vec2());
+        let outward = open_sides.sum::<Vec2>().normalize_or_zero();
+        let short = (2.0 * self.graph.walker.radius - (goal - spot).xz().dot(outward)).max(0.0);
+        goal + Vec3::new(outward.x, 0.0, outward.y) * short
     }
 
     /// The point to steer for now.
@@ -258,8 +279,13 @@ impl<'a> Pilot<'a> {
         let character = &game.player().character;
         let feet = character.feet();
         let walker = &self.graph.walker;
-        if self.has_jumped {
+        if self.has_jumped || self.is_thrown {
             return false;
+        }
+        if let Action::Throw(pad) = self.step.action {
+            // A pad may hang over the floor.
+            let is_overhead = game.logic().things()[pad].volume.bounds().min.y > feet.y + walker.height;
+            return is_overhead || (self.tactic.jump != Jump::Never && self.stalled > 2.0 * STEP);
         }
         if character.ground().is_none() {
             let is_last_moment = self.aloft + 2.0 * STEP >= game.config().character.coyote_time / 2.0;
@@ -339,8 +365,11 @@ impl<'a> Pilot<'a> {
             boarded.move_towards(logic.things()[mover].bounds().centre().with_y(boarded.y), self.tactic.aim.x)
         });
         let is_under_way = game.state().thing(mover).is_moving();
-        let is_left_behind =
-            !is_aboard && graph.field.is_fixed(self.step.to) == graph.field.is_fixed(self.step.from);
+        // One who waits on the floor for a mover to rise through it is not aboard yet.
+        let is_at_the_stop = character.feet().distance(graph.field.feet(self.step.from))
+            < self.tactic.aim.x + PASSING
+            && (character.feet().y - graph.field.feet(self.step.from).y).abs() < 0.1;
+        let is_left_behind = !is_aboard && !is_at_the_stop;
         if is_left_behind || !(is_under_way || is_waiting) {
             self.stalled += STEP;
         } else {
@@ -373,7 +402,7 @@ fn nearest_hull(volume: &crate::Volume, point: Vec3) -> Bounds {
 }
 
 pub fn swims(game: &Playthrough) -> bool {
-    game.now.visitor.surroundings.water_depth > game.config().character.height / 2.0
+    game.surroundings().water_depth > game.config().character.height / 2.0
 }
 
 /// The stick that brings the player to a point soonest without overshooting it, at no more than a share of full speed.

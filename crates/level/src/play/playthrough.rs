@@ -4,7 +4,7 @@ use glam::Vec3;
 use setpiece::{
     character::CharacterInput,
     logic::{Attack, Event, EventKind, Inventory, Logic, LogicState, ThingId, ThingState, Visitor},
-    player::{Player, PlayerConfig, PlayerOutcome},
+    player::{Player, PlayerConfig, PlayerOutcome, Surroundings},
 };
 
 use crate::{Bounds, Collision, Kind, Level};
@@ -25,13 +25,13 @@ pub struct Control {
 
 /// All that changes as a level is played.
 #[derive(Clone)]
-pub(super) struct Moment {
-    pub player: Player,
-    pub visitor: Visitor,
-    pub state: LogicState,
+pub(crate) struct Moment {
+    player: Player,
+    visitor: Visitor,
+    state: LogicState,
     /// The exit that the player has got to.
-    pub exit: Option<ThingId>,
-    pub is_dead: bool,
+    exit: Option<ThingId>,
+    is_dead: bool,
 }
 
 /// A solid thing, and the state in which it was last put in the collision world.
@@ -48,7 +48,7 @@ pub struct Playthrough {
     world: Collision,
     solids: Vec<Solid>,
     lowest: f32,
-    pub(super) now: Moment,
+    now: Moment,
     events: Vec<Event>,
 }
 
@@ -59,7 +59,7 @@ impl Playthrough {
     }
 
     /// The same, where the level's collision world has been made already.
-    pub(super) fn in_world(level: &Level, world: Collision, config: PlayerConfig, start: Vec3) -> Self {
+    pub(crate) fn in_world(level: &Level, world: Collision, config: PlayerConfig, start: Vec3) -> Self {
         let logic = level.logic();
         let things = &level.things;
         let facing = things.iter().find(|thing| thing.kind == Kind::Start).map_or(0.0, |start| start.facing);
@@ -133,8 +133,13 @@ impl Playthrough {
         }
     }
 
+    /// This moment, to go back to.
+    pub(crate) fn moment(&self) -> Moment {
+        self.now.clone()
+    }
+
     /// Goes back to an earlier moment.
-    pub(super) fn restore(&mut self, moment: &Moment) {
+    pub(crate) fn restore(&mut self, moment: &Moment) {
         self.now.clone_from(moment);
         self.events.clear();
         self.place_solids(0.0);
@@ -143,6 +148,11 @@ impl Playthrough {
     /// The player.
     pub fn player(&self) -> &Player {
         &self.now.player
+    }
+
+    /// What the level did to the player's movement in the last step.
+    pub fn surroundings(&self) -> &Surroundings {
+        &self.now.visitor.surroundings
     }
 
     /// What the player can do.

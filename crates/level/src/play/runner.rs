@@ -1,6 +1,6 @@
 //! Makes moves in a playthrough. A try that fails is rewound, and the next is made another way or a little later.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use setpiece::{
     character::CharacterInput,
     logic::{Attack, Event, EventKind, ThingId},
@@ -13,13 +13,13 @@ use super::{
     playthrough::Moment,
     tactics::{self, Tactic},
 };
-use crate::{Bounds, Kind, WalkGraph, field::NodeId};
+use crate::{Bounds, Kind, Thing, WalkGraph, field::NodeId};
 
 /// Metres over its start at which the player is put, so that a floor which is not level is not in them.
 const START_HEIGHT: f32 = 0.05;
-/// Seconds between tries while a mover passes, and the most tries that are made so.
+/// Seconds between tries while a mover passes, and the most steps that are spent on such tries for one move.
 const BEAT: f32 = 0.2;
-const MOST_BEATS: u32 = 50;
+const MOST_TIMING_STEPS: usize = 6000;
 /// The longest wait for a mover in seconds: before a move, on a ride, and pressed against a door.
 const LONGEST_WAIT: f32 = 120.0;
 const LONGEST_RIDE: f32 = 300.0;
@@ -40,6 +40,7 @@ pub struct Save {
 }
 
 /// How a leg ended.
+#[derive(Clone, Copy)]
 pub enum Leg {
     /// The deed is done, or the player has been teleported, and it is time to plan again.
     Over,
@@ -84,7 +85,7 @@ enum Try {
 
 impl<'a> Runner<'a> {
     pub fn new(graph: &'a WalkGraph<'a>, exits: &'a [ThingId]) -> Self {
-        let start = graph.start() + Vec3::Y * START_HEIGHT;
+        let start = graph.spawn + Vec3::Y * START_HEIGHT;
         let player = graph.walker.player();
         let mut movers = Vec::new();
         for thing in 0..graph.level.things.len() {
@@ -123,11 +124,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn save(&self) -> Save {
-        Save {
-            moment: self.game.now.clone(),
-            steps: self.recording.controls.len(),
-            events: self.history.len(),
-        }
+        Save { moment: self.game.moment(), steps: self.recording.controls.len(), events: self.history.len() }
     }
 
     /// Goes back to a moment that the run so far has passed through.
@@ -182,12 +179,24 @@ impl<'a> Runner<'a> {
     /// Waits until no signal is on its way and no door is about to move, or for as long as is worth it.
     pub fn wait_for_quiet(&mut self, movers: &[ThingId]) -> bool {
         let began = self.recording.seconds();
-        while self.recording.seconds() - began < LONGEST_PUSH && self.may_change(movers) {
+        let patience = self.patience(movers);
+        while self.recording.seconds() - began < patience && self.may_change(movers) {
             if !self.wait(BEAT) {
                 return false;
             }
         }
         true
+    }
+
+    /// Seconds that it is worth waiting for some things, by how slow they are and by the signals on their way.
+    fn patience(&self, things: &[ThingId]) -> f32 {
+        let doors = things
+            .iter()
+            .map(|&thing| &self.graph.level.things[thing])
+            .filter(|thing| thing.kind == Kind::Door);
+        let slowest = doors.map(|door| door.seconds_between(0, door.last_stop())).fold(0.0, f32::max);
+        let longest_delay = self.game.state().pending().map(|(_, seconds)| seconds).fold(0.0, f32::max);
+        (LONGEST_PUSH + slowest + longest_delay).min(LONGEST_RIDE)
     }
 
     /// Whether some movers will move, or a signal that is on its way may move them.
@@ -226,6 +235,7 @@ impl<'a> Runner<'a> {
         if let Action::Touch(thing) | Action::Shoot(thing) | Action::Teleport(thing) = step.action {
             ends[1] = self.game.logic().bounds(self.game.state(), thing).nearest(ends[0]);
             near.push(thing);
+            near.extend(self.graph.level.things[thing].carrier);
         }
         let around = Bounds::around(ends).grown(Vec3::new(NEARBY, walker.height + walker.jump, NEARBY));
         near.extend(self.movers.iter().filter(|(_, way)| way.overlaps(&around)).map(|&(mover, _)| mover));
@@ -299,6 +309,20 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// Whether a mover that a move steps on or off is farther than some metres from its place, and will stay there.
+    fn is_stranded(&self, step: &Move, metres: f32) -> bool {
+        let graph = self.graph;
+        !self.is_in_place(step, metres)
+            && [step.from, step.to].into_iter().any(|id| {
+                let is_away = place_of(graph, &self.game, id).distance(graph.field.feet(id)) > metres;
+                is_away
+                    && graph
+                        .poses
+                        .mover(graph.field.node(id).pose)
+                        .is_some_and(|mover| !self.may_change(&[mover]))
+            })
+    }
+
     /// Waits, from a little way off, for the mover that a move steps onto.
     fn wait_for_movers_of(&mut self, step: &Move) -> bool {
         let near = self.things_near(step);
@@ -321,6 +345,7 @@ impl<'a> Runner<'a> {
         // The moment at which the movers were nearest to their places.
         let mut best: Option<(Save, bool)> = None;
         let mut beats = 0;
+        let mut wasted = 0;
         let mut last_seen = Vec::new();
         loop {
             let seen: Vec<_> = near
@@ -338,6 +363,7 @@ impl<'a> Runner<'a> {
                         Try::Failed(_) => {}
                         made => return made,
                     }
+                    wasted += self.recording.controls.len() - save.steps;
                     self.restore(&save);
                 }
                 let is_exact = self.is_in_place(step, 0.1);
@@ -347,9 +373,15 @@ impl<'a> Runner<'a> {
                 beats += 1;
                 last_seen = seen;
             }
-            let is_worth_waiting = beats < MOST_BEATS && self.recording.seconds() - began < LONGEST_WAIT;
+            let is_worth_waiting =
+                wasted < MOST_TIMING_STEPS && self.recording.seconds() - began < LONGEST_WAIT;
             let is_ride = matches!(step.action, Action::Ride(_));
-            if is_ride || !is_worth_waiting || !self.may_change(&near) || !self.wait(BEAT) {
+            if is_ride
+                || !is_worth_waiting
+                || !self.may_change(&near)
+                || self.is_stranded(step, tolerance)
+                || !self.wait(BEAT)
+            {
                 break;
             }
         }
@@ -381,11 +413,17 @@ impl<'a> Runner<'a> {
         let mut pilot = Pilot::new(self.graph, &self.game, step, tactic, stops);
         let mut farthest = self.feet();
         let began = self.recording.seconds();
+        let patience = self.patience(waits_for);
+        let longest = patience
+            + match step.action {
+                Action::Ride(mover) => round_trip(&self.graph.level.things[mover]),
+                _ => LONGEST_PUSH,
+            };
         loop {
             let seconds = self.recording.seconds() - began;
             let is_waiting = match step.action {
-                Action::Ride(mover) => self.will_carry_on(mover, seconds),
-                _ => seconds < LONGEST_PUSH && self.is_clearing(waits_for),
+                Action::Ride(mover) => self.will_carry_on(mover),
+                _ => seconds < patience && self.is_clearing(waits_for),
             };
             let shot = match step.action {
                 Action::Shoot(target) => pilot::shot_at(&self.game, target),
@@ -395,7 +433,7 @@ impl<'a> Runner<'a> {
                 (Some(shot), _) if seconds < LONGEST_PUSH => {
                     Control { attack: Some(shot), ..Control::default() }
                 }
-                (_, Verdict::Go(control)) if seconds < LONGEST_RIDE => control,
+                (_, Verdict::Go(control)) if seconds < longest => control,
                 (_, Verdict::Done) => return Try::Made,
                 _ => return Try::Failed(farthest),
             };
@@ -407,18 +445,14 @@ impl<'a> Runner<'a> {
                 return Try::Failed(farthest);
             }
             if is_teleported {
-                let is_meant = errand.teleport.is_some_and(|there| there.distance(self.feet()) < 2.0);
-                let goal =
-                    if errand.teleport.is_some() && step.from != step.to { step.to } else { step.from };
-                let floor = self.graph.field.feet(goal);
-                let goal = if floor.distance(self.feet()) < 30.0
-                    && step.from != step.to
-                    && matches!(step.action, Action::Teleport(_))
-                {
-                    floor
-                } else {
-                    self.feet()
-                };
+                let is_there = |there: Vec3| there.xz().distance(self.feet().xz()) < 2.0;
+                let is_thrown_in =
+                    matches!(step.action, Action::Throw(_)) && is_there(self.graph.field.feet(step.to));
+                let is_meant = is_thrown_in || errand.teleport.is_some_and(is_there);
+                // The graph has the player come down on the floor at the end of its edge.
+                let is_on_the_edge = matches!(step.action, Action::Teleport(_)) && step.from != step.to;
+                let floor = self.graph.field.feet(step.to);
+                let goal = (is_on_the_edge && floor.xz().distance(self.feet().xz()) < 2.0).then_some(floor);
                 let is_down = (is_meant || self.is_done(errand)) && self.come_down(goal);
                 return if is_down { Try::Finished } else { Try::Failed(farthest) };
             }
@@ -428,7 +462,7 @@ impl<'a> Runner<'a> {
                 } else {
                     self.feet() + self.game.player().character.velocity() * LONGEST_FALL
                 };
-                return if self.come_down(goal) { Try::Finished } else { Try::Failed(farthest) };
+                return if self.come_down(Some(goal)) { Try::Finished } else { Try::Failed(farthest) };
             }
             if self.game.player().character.ground().is_some() || pilot::swims(&self.game) {
                 farthest = self.nearer(step, farthest, self.feet());
@@ -449,32 +483,43 @@ impl<'a> Runner<'a> {
         things.iter().any(is_busy) || (!things.is_empty() && self.is_signal_coming(things))
     }
 
-    /// Whether a mover that has been ridden for some seconds has more of its way to go.
-    fn will_carry_on(&self, mover: ThingId, seconds: f32) -> bool {
+    /// Whether a mover that is ridden has more of its way to go.
+    fn will_carry_on(&self, mover: ThingId) -> bool {
         let thing = &self.graph.level.things[mover];
         let now = self.game.state().thing(mover);
         let longest_pause = thing.pauses.iter().copied().fold(thing.wait.unwrap_or(0.0), f32::max);
-        let is_pausing = now.waited <= longest_pause + BEAT && seconds < LONGEST_RIDE;
+        let is_pausing = now.waited <= longest_pause + BEAT;
         let is_platform = thing.kind == Kind::Lift && !thing.is_called;
         (is_pausing && !is_platform && self.game.logic().is_restless(self.game.state(), mover))
             || self.is_signal_coming(&[mover])
     }
 
-    /// Steers for a point until the player stands or swims. False if they never do.
-    fn come_down(&mut self, goal: Vec3) -> bool {
+    /// Steers for any goal until the player stands or swims. False if they never do.
+    pub fn come_down(&mut self, mut goal: Option<Vec3>) -> bool {
         for _ in 0..(LONGEST_FALL / STEP) as u32 {
             let player = self.game.player();
             if self.has_finished() || player.character.ground().is_some() || pilot::swims(&self.game) {
                 return true;
             }
-            let walk = pilot::stick(&self.game, goal, 1.0);
+            let walk = goal.map(|goal| pilot::stick(&self.game, goal, 1.0)).unwrap_or_default();
             let input =
                 CharacterInput { walk, run: true, crouch: player.is_climbing(), ..CharacterInput::default() };
-            self.advance(Control { input, attack: None });
+            if self.advance(Control { input, attack: None }) {
+                goal = None;
+            }
             if self.is_lost() {
                 break;
             }
         }
         false
     }
+}
+
+/// Seconds that a mover takes to go to each of its stops and back, pausing at each.
+fn round_trip(mover: &Thing) -> f32 {
+    let legs = (0..mover.stops.len()).map(|stop| {
+        let pause = mover.pauses.get(stop).copied().or(mover.wait).unwrap_or(0.0);
+        pause + mover.seconds_between(stop, (stop + 1) % mover.stops.len())
+    });
+    legs.sum::<f32>().min(LONGEST_RIDE)
 }

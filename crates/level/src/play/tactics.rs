@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::moves::Action;
+use crate::walk::throws;
 
 /// How many tactics are drawn at random, after the listed ones have failed.
 const RANDOM_TACTICS: u64 = 10;
@@ -21,6 +22,8 @@ pub struct Tactic {
     pub hesitation: f32,
     /// Whether to go back to where the move began, once a thing has been touched.
     pub returns: bool,
+    /// The stick that is held through a throw, in place of steering for the goal.
+    pub held_stick: Option<Vec2>,
 }
 
 /// When to press jump.
@@ -45,6 +48,7 @@ impl Tactic {
         aim: Vec2::ZERO,
         hesitation: 0.0,
         returns: false,
+        held_stick: None,
     };
     pub const CAREFUL: Self = Self { pace: 0.4, ..Self::DIRECT };
 
@@ -99,7 +103,14 @@ pub fn others(action: Action) -> Vec<Tactic> {
             Tactic::jumping(AtOnce),
         ],
         Action::Throw(_) => {
-            [0.2, 0.5, 1.0, 2.0, 5.0].map(|seconds| Tactic::DIRECT.hesitating(seconds)).to_vec()
+            // These are how the walk graph found the throws that it played.
+            let held = throws::steerings().map(|stick| Tactic { held_stick: Some(stick), ..Tactic::DIRECT });
+            let held = held.map(|tactic| tactic.hesitating(throws::STEERING_DELAY));
+            return [0.2, 1.0]
+                .map(|seconds| Tactic::DIRECT.hesitating(seconds))
+                .into_iter()
+                .chain(held)
+                .collect();
         }
         _ => vec![
             Tactic::jumping(AtEdge),
@@ -114,6 +125,10 @@ pub fn others(action: Action) -> Vec<Tactic> {
             Tactic::jumping(Never).hesitating(0.6),
         ],
     };
+    if matches!(action, Action::Teleport(_) | Action::Touch(_)) {
+        // What lies far below may have to be jumped out to, past the rocks at the foot of the cliff.
+        tactics.splice(0..0, [4.0, 12.0, 36.0].map(|metres| Tactic::jumping(AtEdge).aiming(metres, 0.0)));
+    }
     tactics.extend((0..RANDOM_TACTICS).map(random));
     tactics
 }
@@ -128,5 +143,6 @@ fn random(seed: u64) -> Tactic {
         aim: Vec2::new(between(-0.1, 0.8), between(-0.5, 0.5)),
         hesitation: between(-0.4, 0.3).max(0.0),
         returns: seed.is_multiple_of(2),
+        held_stick: None,
     }
 }

@@ -47,10 +47,11 @@ fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw>
         return Err(Flaw::new(format!("the scale is {scale}, and must be more than zero")));
     }
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let mut level = match extension.as_str() {
         "glb" | "gltf" => gltf::read(bytes, path, options.scale.unwrap_or(1.0), options.skill)?,
         "obj" => obj::read(&file::text(bytes), options.scale.unwrap_or(1.0))?,
-        "map" => quake::read(&file::text(bytes), options.scale.unwrap_or(1.0 / 32.0), options.skill)?,
+        "map" => quake::read(&file::text(bytes), &name, options.scale.unwrap_or(1.0 / 32.0), options.skill)?,
         _ => return Err(Flaw::new("is not a level: the name must end in .glb, .gltf, .obj or .map")),
     };
     limits::TRIANGLES.check(level.triangles.len()).map_err(Flaw::new)?;

@@ -1,19 +1,19 @@
 //! Every way from node to node that is not a plain step.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::Vec3;
 use nonmax::NonMaxU32;
 use rayon::prelude::*;
 use setpiece::logic::Logic;
 
 use super::{
     landing::{Landings, Outcome, bodies},
-    leap::{self, Launch, Leap},
+    leap::{self, Leap},
     liquid::Pools,
     movers::{Gate, Gates, OPEN, Poses},
     rides::Rides,
     sight::Sight,
     spots::Spot,
-    vaults,
+    throws, vaults,
     zones::{Zone, Zones},
 };
 use crate::{
@@ -109,7 +109,12 @@ impl Edges<'_> {
             self.found.push(edges);
         }
         self.found.push(self.climbs(zones));
-        self.add_leaps(self.throws(), Way::Throw, &landings, zones);
+        self.add_leaps(
+            throws::arcs(self.field, self.logic.things(), self.spots),
+            Way::Throw,
+            &landings,
+            zones,
+        );
         let walker = &self.field.walker;
         let catches =
             |thing: &Thing| matches!(thing.kind, Kind::Water | Kind::Slime | Kind::Teleporter | Kind::Exit);
@@ -161,41 +166,6 @@ impl Edges<'_> {
         edges.dedup();
         edges.shrink_to_fit();
         edges
-    }
-
-    fn throws(&self) -> Vec<Leap> {
-        let (walker, mut leaps) = (&self.field.walker, Vec::new());
-        for (pad, spots) in
-            self.logic.things().iter().zip(self.spots.iter()).filter(|(pad, _)| pad.kind == Kind::JumpPad)
-        {
-            for spot in spots.iter().step_by(spots.len().div_ceil(16).max(1)) {
-                let throw = pad.throw(self.field.feet(spot.node), walker.gravity);
-                let (up, along) = (throw.y.max(0.0), throw.xz());
-                // The pad keeps pushing until the player has left it.
-                let inside = if up > 0.0 && pad.apex.is_none() {
-                    (pad.volume.bounds().max.y - self.field.node(spot.node).y).max(0.0)
-                } else {
-                    0.0
-                };
-                let rise = (inside + up * up / (2.0 * walker.gravity)).max(walker.jump).max(0.01);
-                let steered = (0..8)
-                    .map(|i| Vec2::from_angle(i as f32 * std::f32::consts::FRAC_PI_4) * walker.speed / 2.0);
-                for velocity in
-                    steered.map(|steering| along + steering).chain([along]).filter(|v| v.length() > 0.1)
-                {
-                    let launch = Launch {
-                        direction: velocity,
-                        rise,
-                        speed: velocity.length(),
-                        thrown: true,
-                        deepest: f32::INFINITY,
-                        longest: leap::LONGEST,
-                    };
-                    leap::fly(self.field, spot.node, launch, &mut leaps);
-                }
-            }
-        }
-        leaps
     }
 
     fn add_leaps(&mut self, leaps: Vec<Leap>, way: Way, landings: &Landings, zones: &Zones) {

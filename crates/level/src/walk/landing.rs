@@ -9,12 +9,12 @@ use super::{
     movers::InTheWay,
     sight::Sight,
     spots::Spot,
-    start::floor_near,
+    start::{after_teleports, floor_near},
     zones::{Zone, Zones},
 };
 use crate::{
     Bounds, Kind, Trip, Walker,
-    field::{FIXED, Field, Liquid, NodeId, SLACK},
+    field::{ANKLE, FIXED, Field, Liquid, NodeId, SLACK, Sounder},
 };
 
 /// A jump is a stunt when it is this share of the longest, or else the smaller share and onto a post.
@@ -47,7 +47,11 @@ impl<'a> Landings<'a> {
         let mut arrivals = Vec::new();
         let mut touchable = Vec::new();
         for (index, thing) in logic.things().iter().enumerate() {
-            arrivals.push(logic.destination(index).and_then(|there| floor_near(field, there.position)));
+            arrivals.push(
+                logic
+                    .destination(index)
+                    .and_then(|there| floor_near(field, after_teleports(field, logic, there.position))),
+            );
             let is_passed =
                 thing.kind.is_set_off_by_players() && !matches!(thing.kind, Kind::Door | Kind::Monster);
             if thing.trip == Trip::Touch && is_passed {
@@ -63,6 +67,28 @@ impl<'a> Landings<'a> {
         outcome
     }
 
+    /// Whether a leap passes through lava. One that ends under an overhang comes down before it.
+    fn falls_through_lava(&self, start: Vec3, end: Vec3) -> bool {
+        let (field, walker) = (self.field, &self.field.walker);
+        if !self.pools.has_lava_in(&Bounds::around([start, end])) {
+            return false;
+        }
+        let mut sounder = Sounder::new(field);
+        let cells = (start.xz().distance(end.xz()) / field.grid.cell).ceil().max(1.0);
+        for cell in 0..cells as u32 {
+            let feet = end.lerp(start.with_y(end.y), cell as f32 / cells);
+            let (_, ceiling) = sounder.gap(field.grid.cell_at(feet), end.y + walker.step);
+            let highest = start.y.min(ceiling - walker.height).max(end.y + ANKLE);
+            if self.pools.has_lava_in(&Bounds { min: feet + Vec3::Y * ANKLE, max: feet.with_y(highest) }) {
+                return true;
+            }
+            if highest >= start.y {
+                break;
+            }
+        }
+        false
+    }
+
     fn add(&self, mut edge: Edge, zones: &Zones, Outcome { edges, spots }: &mut Outcome) {
         let (field, walker, Edge { from, to, way, .. }) = (self.field, &self.field.walker, edge);
         let (start, end, liquid) = (field.feet(from), field.feet(to), field.node(to).liquid);
@@ -73,12 +99,14 @@ impl<'a> Landings<'a> {
         };
         let swims = surface - end.y > walker.height / 2.0;
         let mut arrives = swims || way == Way::Throw || start.y - end.y <= walker.deepest_drop() + SLACK;
-        arrives &= liquid == Liquid::Lava || !self.pools.burns(end, start.y);
+        arrives &= liquid == Liquid::Lava || !self.falls_through_lava(start, end);
         let around = Bounds::around([start, end]).grown(Vec3::splat(walker.height + walker.jump));
         for &(index, _) in self.touchable.iter().filter(|(_, bounds)| bounds.overlaps(&around)) {
             let thing = &self.logic.things()[index];
             let mut touching = bodies(start, end, walker).filter(|body| thing.volume.touches(body));
-            let Some(hiders) = touching.find_map(|body| self.sight.reaches(index, &body)) else { continue };
+            let Some(hiders) = touching.find_map(|body| self.sight.reaches(index, Vec3::ZERO, &body)) else {
+                continue;
+            };
             let spot = (index, Spot { node: from, gate: edge.gate, in_air: true }, hiders);
             if let Some(arrival) = self.arrivals[index] {
                 edges.push(Edge { to: arrival, way: Way::Teleport, needs: thing_id(index), ..edge });

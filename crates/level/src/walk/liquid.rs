@@ -1,12 +1,8 @@
 //! Water, slime and lava.
 
-use glam::Vec3;
 use setpiece::{logic::Logic, world::Hull};
 
-use crate::{
-    Kind,
-    field::{ANKLE, Liquid},
-};
+use crate::{Bounds, Kind, field::Liquid};
 
 /// What a thing does to the floor that it covers. A hazard that can be removed bars the way by its pose instead.
 fn liquid(logic: &Logic, index: usize) -> Option<Liquid> {
@@ -35,13 +31,12 @@ impl<'a> Pools<'a> {
     }
 
     /// The boxes around all that can be swum in.
-    pub fn bounds(&self) -> impl Iterator<Item = crate::Bounds> {
+    pub fn bounds(&self) -> impl Iterator<Item = Bounds> {
         self.0.iter().filter(|(_, liquid)| *liquid != Liquid::Lava).map(|(hull, _)| hull.bounds)
     }
 
-    /// Whether a fall from a height to some feet passes through lava.
-    pub fn burns(&self, feet: Vec3, from: f32) -> bool {
-        let fall = crate::Bounds { min: feet + Vec3::Y * ANKLE, max: feet.with_y(from.max(feet.y + ANKLE)) };
-        self.0.iter().any(|&(hull, liquid)| liquid == Liquid::Lava && hull.touches(&fall))
+    /// Whether any lava reaches into a box.
+    pub fn has_lava_in(&self, bounds: &Bounds) -> bool {
+        self.0.iter().any(|&(hull, liquid)| liquid == Liquid::Lava && hull.touches(bounds))
     }
 }

@@ -17,6 +17,7 @@ mod spots;
 mod start;
 mod state;
 mod sweep;
+pub(crate) mod throws;
 mod vaults;
 mod zones;
 
@@ -115,6 +116,8 @@ pub struct WalkGraph<'a> {
     pub(crate) fresh: State,
     collision: OnceLock<Collision>,
     pub(crate) starts: Vec<NodeId>,
+    /// Where play begins: at the first of those, or over the teleporter that leads there.
+    pub(crate) spawn: Vec3,
     /// All that the starts lead to.
     pub(crate) reach: Reach,
     /// For each zone, the secret that hides it.
@@ -148,17 +151,21 @@ impl<'a> WalkGraph<'a> {
         let pools = Pools::new(&logic);
         let crouched = Walker { height: walker.lowest(), ..walker };
         let field = Field::new(&poses.parts(level), &pools.0, crouched, anchor, crop)?;
+        let landed: Vec<Vec3> =
+            given.iter().map(|&start| start::after_teleports(&field, &logic, start)).collect();
         let mut starts =
-            given.iter().map(|&start| start::stand(&field, start)).collect::<Result<Vec<_>, _>>()?;
+            landed.iter().map(|&start| start::stand(&field, start)).collect::<Result<Vec<_>, _>>()?;
         let mut gates = Gates::default();
         let sight = Sight::new(level, &logic, &poses);
-        let mut spots = spots::all(&logic, &field, &sight, walker.height, &mut gates);
+        let mut spots = spots::all(&logic, &field, &poses, &sight, walker.height, &mut gates);
         let mut zones = Zones::new(&field, &logic, &poses, &mut gates, &spots);
         if starts.is_empty() {
             starts.push(start::guess(&field, &zones, &level.triangles).ok_or(BakeError::NoFloor)?);
             warnings.push(guessed(field.feet(starts[0])));
         }
+        let spawn = if given.first() == landed.first() { field.feet(starts[0]) } else { given[0] };
         let collision = OnceLock::new();
+        let throws = throws::played(level, &field, &spots, &walker, &collision);
         let edges = Edges {
             field: &field,
             logic: &logic,
@@ -168,7 +175,7 @@ impl<'a> WalkGraph<'a> {
             pools: &pools,
             gates: &mut gates,
             spots: &mut spots,
-            found: Vec::new(),
+            found: vec![throws],
         };
         let edges = edges.find(&mut zones, &starts);
         zones.spots = spots.par_iter().map(|spots| zones.gather(spots)).collect();
@@ -190,6 +197,7 @@ impl<'a> WalkGraph<'a> {
             fresh,
             collision,
             starts,
+            spawn,
             reach,
             secrets,
             warnings,

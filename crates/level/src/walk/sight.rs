@@ -57,10 +57,11 @@ impl<'a> Sight<'a> {
         Self { logic, poses, triangles, leaves, tree: fixed_tree, pose_tree }
     }
 
-    /// The poses of movers that would lie between a body and a thing. None when something fixed does.
-    pub fn reaches(&self, thing: usize, body: &Bounds) -> Option<InTheWay> {
+    /// The poses of movers that would lie between a body and a thing that has been carried by some offset.
+    /// None when something fixed does.
+    pub fn reaches(&self, thing: usize, offset: Vec3, body: &Bounds) -> Option<InTheWay> {
         let mut fewest: Option<InTheWay> = None;
-        for [hand, goal] in self.logic.lines_of_reach(thing, body) {
+        for [hand, goal] in self.logic.lines_of_reach(thing, offset, body) {
             if hand == goal {
                 return Some(InTheWay::new());
             }
@@ -80,12 +81,18 @@ impl<'a> Sight<'a> {
     }
 
     /// The nodes that a thing is seen from by a player of some height, each with the poses of movers that would hide it.
-    pub fn shots_at(&self, index: usize, field: &Field, height: f32) -> Vec<(NodeId, InTheWay)> {
+    pub fn shots_at(
+        &self,
+        index: usize,
+        offset: Vec3,
+        field: &Field,
+        height: f32,
+    ) -> Vec<(NodeId, InTheWay)> {
         let thing = &self.logic.things()[index];
         let target = match self.logic.ambush_arrival(index) {
             Some(arrival) => thing.bounds().moved(arrival - thing.position),
             None => Bounds::around(
-                thing.bounds().corners().map(|corner| thing.placement_at(0).transform_point(corner)),
+                thing.bounds().corners().map(|corner| thing.placement_at(0).transform_point(corner) + offset),
             ),
         };
         let (centre, skin) = (target.centre(), target.grown(Vec3::splat(FLUSH)));

@@ -5,12 +5,12 @@ use rayon::prelude::*;
 use setpiece::logic::Logic;
 
 use super::{
-    movers::{Gate, Gates, InTheWay, OPEN},
+    movers::{Gate, Gates, InTheWay, OPEN, Poses},
     sight::Sight,
 };
 use crate::{
-    Bounds, Kind, Trip,
-    field::{Field, Liquid, NodeId},
+    Bounds, Kind, Thing, Trip,
+    field::{Field, Liquid, NodeId, Pose},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,17 +22,30 @@ pub struct Spot {
 }
 
 /// The spots of every thing for a player of some height, but for those in mid-leap.
-pub fn all(logic: &Logic, field: &Field, sight: &Sight, height: f32, gates: &mut Gates) -> Vec<Vec<Spot>> {
+pub fn all(
+    logic: &Logic,
+    field: &Field,
+    poses: &Poses,
+    sight: &Sight,
+    height: f32,
+    gates: &mut Gates,
+) -> Vec<Vec<Spot>> {
     let places = |index: usize| {
         let thing = &logic.things()[index];
         let is_touched =
             thing.kind.is_set_off_by_players() || matches!(thing.kind, Kind::Lift | Kind::JumpPad);
         let mut places = Vec::new();
-        if thing.trip == Trip::Touch && is_touched {
-            places = touching(logic, field, sight, height, index);
-        }
-        if thing.is_shootable() && (thing.kind != Kind::Monster || logic.matters(index)) {
-            places.extend(sight.shots_at(index, field, height));
+        for (offset, elsewhere) in whereabouts(thing, poses) {
+            let first = places.len();
+            if thing.trip == Trip::Touch && is_touched {
+                places.extend(touching(logic, field, sight, height, index, offset));
+            }
+            if thing.is_shootable() && (thing.kind != Kind::Monster || logic.matters(index)) {
+                places.extend(sight.shots_at(index, offset, field, height));
+            }
+            for (_, hiders) in &mut places[first..] {
+                hiders.extend_from_slice(&elsewhere);
+            }
         }
         // Nearly all have nothing in their way, and are kept small.
         let mut spots = Vec::with_capacity(places.len());
@@ -56,6 +69,18 @@ pub fn all(logic: &Logic, field: &Field, sight: &Sight, height: f32, gates: &mut
     all
 }
 
+/// Each offset that a thing can be carried to, with the poses of its carrier at which it is not there.
+fn whereabouts(thing: &Thing, poses: &Poses) -> Vec<(Vec3, InTheWay)> {
+    let Some(carrier) = thing.carrier else { return vec![(Vec3::ZERO, InTheWay::new())] };
+    let mut whereabouts = Vec::new();
+    for (stop, &offset) in thing.stops.iter().enumerate() {
+        let there = poses.at_stop(carrier, stop as u16);
+        let others = poses.of(carrier).filter(|&pose| pose != there);
+        whereabouts.push((offset, others.map(|pose| pose as Pose).collect()));
+    }
+    whereabouts
+}
+
 /// The nodes from which a thing is touched, standing, jumping or swimming, each with the movers that would be between.
 fn touching(
     logic: &Logic,
@@ -63,6 +88,7 @@ fn touching(
     sight: &Sight,
     height: f32,
     index: usize,
+    offset: Vec3,
 ) -> Vec<(NodeId, InTheWay)> {
     let (walker, thing) = (&field.walker, &logic.things()[index]);
     // The grid keeps the walker farther from a wall, and more so from a door, than they could get.
@@ -73,7 +99,7 @@ fn touching(
         _ => 0.75,
     };
     let radius = walker.radius + field.grid.cell * margin_in_cells;
-    let volume = thing.volume.bounds();
+    let volume = thing.volume.bounds().moved(offset);
     let bounds = volume.grown(Vec3::splat(radius + field.grid.cell));
     let mut places = Vec::new();
     for id in field.under(&bounds).filter(|&id| field.is_safe(id)) {
@@ -84,12 +110,13 @@ fn touching(
         let feet = field.feet(id);
         let surface = if node.liquid == Liquid::Dry { feet.y } else { logic.surface_over(feet) };
         let top = (surface.max(feet.y + walker.jump) + height).min(node.ceiling - 0.01);
-        if !thing.volume.touches(&Bounds::body(feet, radius, top - feet.y)) {
+        if !thing.volume.touches(&Bounds::body(feet - offset, radius, top - feet.y)) {
             continue;
         }
         let height = height.min(top - feet.y);
         let level_with_it = feet.with_y(volume.min.y.min(top - height).max(feet.y));
-        let reach_from = |feet: Vec3| sight.reaches(index, &Bounds::body(feet, walker.radius, height));
+        let reach_from =
+            |feet: Vec3| sight.reaches(index, offset, &Bounds::body(feet, walker.radius, height));
         let hiders = match thing.kind {
             Kind::Lift | Kind::JumpPad => Some(InTheWay::new()),
             _ => reach_from(level_with_it).or_else(|| (level_with_it != feet).then(|| reach_from(feet))?),

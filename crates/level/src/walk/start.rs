@@ -1,11 +1,12 @@
 //! Putting the player on the floor.
 
 use glam::{Vec3, Vec3Swizzles};
+use setpiece::logic::Logic;
 
 use super::zones::Zones;
 use crate::{
-    BakeError, Bounds, Triangle,
-    field::{Field, Footing, Liquid, NodeId},
+    BakeError, Bounds, Kind, Triangle,
+    field::{Field, Footing, Liquid, NodeId, Sounder},
     metres,
 };
 
@@ -30,6 +31,29 @@ pub fn floor_near(field: &Field, point: Vec3) -> Option<NodeId> {
     };
     let near = field.under(&Bounds::body(point, ASIDE, 0.0));
     near.filter(holds).min_by(|&a, &b| cost(a).total_cmp(&cost(b)))
+}
+
+/// Where someone who is put at a point ends up, through any teleporters that they fall into.
+pub fn after_teleports(field: &Field, logic: &Logic, mut point: Vec3) -> Vec3 {
+    /// Teleporters may lead into each other for ever.
+    const MOST_TELEPORTS: usize = 4;
+    let things = logic.things();
+    for _ in 0..MOST_TELEPORTS {
+        let (floor, _) = Sounder::new(field).gap(field.grid.cell_at(point), point.y + field.walker.step);
+        let fall = Bounds { min: point.with_y(floor.max(-1.0e6).min(point.y)), max: point };
+        let catches = |&id: &usize| {
+            things[id].kind == Kind::Teleporter
+                && things[id].works_unaided()
+                && things[id].volume.touches(&fall)
+        };
+        let top = |id: &usize| things[*id].volume.bounds().max.y;
+        let first = (0..things.len()).filter(catches).max_by(|a, b| top(a).total_cmp(&top(b)));
+        match first.and_then(|teleporter| logic.destination(teleporter)) {
+            Some(destination) => point = destination.position,
+            None => break,
+        }
+    }
+    point
 }
 
 /// The node whose feet are nearest to a point.

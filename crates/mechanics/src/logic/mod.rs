@@ -82,7 +82,7 @@ pub struct Logic {
     links: Vec<Links>,
     /// The box around each thing's geometry, as the file has it.
     extents: Vec<Bounds>,
-    /// The things that do something to a player who touches them, each with the box around its volume.
+    /// The things that do something to a player who touches them, each with the box around all that its volume covers.
     touchable: Vec<(ThingId, Bounds)>,
     liquids: Vec<(ThingId, Bounds)>,
     things_by_surface: FxHashMap<SurfaceId, ThingId>,
@@ -104,7 +104,10 @@ impl Logic {
         for (id, thing) in things.iter().enumerate() {
             let is_touched = thing.trip == Trip::Touch && thing.kind.is_set_off_by_players();
             if is_touched || matches!(thing.kind, Kind::JumpPad | Kind::Hazard | Kind::Ladder) {
-                touchable.push((id, thing.volume.bounds()));
+                // A door's volume stays where it is, and that of what is carried goes along.
+                let stops = if thing.carrier.is_some() { &thing.stops[..] } else { &[Vec3::ZERO] };
+                let corners = stops.iter().flat_map(|&stop| thing.volume.bounds().moved(stop).corners());
+                touchable.push((id, Bounds::around(corners)));
             } else if thing.kind.is_liquid() {
                 liquids.push((id, thing.volume.bounds()));
             }
@@ -187,6 +190,7 @@ impl Logic {
         {
             return Placement { position: arrival - thing.position, ..Placement::default() };
         }
+        let now = thing.carrier.map_or(now, |carrier| state.thing(carrier));
         thing.placement_between(now.from, now.to, thing.ease.share(0.0, 1.0, now.share))
     }
 
@@ -196,7 +200,7 @@ impl Logic {
         Bounds::around(self.extents[id].corners().map(|corner| placement.transform_point(corner)))
     }
 
-    /// Whether a lift, a train or a teleporter is switched on.
+    /// Whether a lift, a train, a teleporter or a dormant trigger is switched on.
     pub fn is_on(&self, state: &LogicState, id: ThingId) -> bool {
         let thing = &self.things[id];
         let now = state.thing(id);

@@ -26,7 +26,7 @@ impl Step<'_> {
                 self.state.things[id].is_teleported |= is_let_in;
             } else if now.is_moving() {
                 self.travel(id);
-            } else if thing.stops.len() > 1 {
+            } else if thing.kind.is_solid() && thing.stops.len() > 1 {
                 now.waited += self.seconds;
                 self.choose_goal(id, visitors);
             }
@@ -180,7 +180,7 @@ impl Logic {
     pub fn is_restless(&self, state: &LogicState, id: ThingId) -> bool {
         let thing = &self.things[id];
         let now = state.thing(id);
-        if now.is_gone || thing.stops.len() < 2 {
+        if now.is_gone || !thing.kind.is_solid() || thing.stops.len() < 2 {
             return false;
         }
         now.is_moving()

@@ -51,7 +51,7 @@ impl Logic {
             outlook.works[id] = match thing.kind {
                 _ if spent => false,
                 Kind::Door | Kind::Button => is_restless || thing.works_unaided(),
-                kind => kind.is_switched() && self.is_on(state, id),
+                _ => thing.is_switched() && self.is_on(state, id),
             };
             outlook.gone[id] = now.is_gone;
             outlook.spent[id] = spent;
@@ -88,7 +88,7 @@ impl Logic {
         let thing = &self.things[id];
         !outlook.done[id]
             && !outlook.spent[id]
-            && (!thing.kind.is_switched() || outlook.works[id])
+            && (!thing.is_switched() || outlook.works[id])
             && (thing.key.is_none() || self.links[id].keys.iter().any(|&key| outlook.done[key]))
             && (self.links[id].ambush.is_none() || self.is_let_in(outlook, id))
     }
@@ -163,7 +163,7 @@ impl Logic {
             }
             let times_set_off = |signals: u32| signals.saturating_sub(needed - 1).min(MOST_REPEATS);
             let more = times_set_off(after) - times_set_off(before);
-            if target.kind.is_switched() {
+            if target.is_switched() {
                 outlook.works[id] = true;
             } else if target.kind.obeys_signals() && (more > 0 || !outlook.done[id]) {
                 queue.push((id, more.max(1)));

@@ -19,27 +19,34 @@ const REACHES_FROM: [f32; 3] = [0.9, 0.5, 0.15];
 impl Logic {
     /// The lines along which a body that is in a thing's volume reaches for it. The thing is touched if any of them
     /// is free of other solids. A door with no key senses the player from afar, so its lines have no length.
-    pub fn lines_of_reach(&self, id: ThingId, body: &Bounds) -> [[Vec3; 2]; 3] {
+    /// `offset` is how far the thing has been carried.
+    pub fn lines_of_reach(&self, id: ThingId, offset: Vec3, body: &Bounds) -> [[Vec3; 2]; 3] {
         let thing = &self.things[id];
         REACHES_FROM.map(|share| {
             let hand = body.centre().with_y(body.min.y + body.size().y * share);
             let goal = match thing.kind {
                 Kind::Door if thing.key.is_none() => hand,
                 kind if kind.is_point() && thing.triangles.is_empty() => {
-                    thing.position + Vec3::Y * GRIP_HEIGHT
+                    thing.position + offset + Vec3::Y * GRIP_HEIGHT
                 }
                 kind if kind.is_solid() => {
                     self.extents[id].moved(thing.placement_at(0).position).nearest(hand)
                 }
-                _ => self.extents[id].nearest(hand),
+                _ => self.extents[id].moved(offset).nearest(hand),
             };
             [hand, goal.move_towards(hand, FLUSH)]
         })
     }
 
     /// Whether no other solid lies between a body and a thing.
-    pub(super) fn is_within_reach(&self, id: ThingId, body: &Bounds, world: &dyn World) -> bool {
-        self.lines_of_reach(id, body).into_iter().any(|[hand, goal]| {
+    pub(super) fn is_within_reach(
+        &self,
+        id: ThingId,
+        offset: Vec3,
+        body: &Bounds,
+        world: &dyn World,
+    ) -> bool {
+        self.lines_of_reach(id, offset, body).into_iter().any(|[hand, goal]| {
             let (direction, length) = (goal - hand).normalize_and_length();
             if length == 0.0 {
                 return true;

@@ -26,7 +26,7 @@ impl Step<'_> {
                 return;
             }
             Kind::Door => now.goal = thing.last_stop(),
-            Kind::Teleporter => {}
+            kind if kind == Kind::Teleporter || kind.vanishes() => {}
             _ if now.cooldown > 0.0 => return,
             _ => {
                 // A button fires once it is all the way in, and is ready again once it is back.
@@ -89,7 +89,7 @@ impl Step<'_> {
         }
         if thing.kind == Kind::Teleporter {
             now.cooldown = thing.wait.unwrap_or(0.0);
-        } else if thing.kind.obeys_signals() {
+        } else if thing.kind.obeys_signals() && !thing.is_dormant {
             self.set_off(id, None);
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::{Kind, Trip};
+use super::{Kind, ThingId, Trip};
 use crate::{
     curves::Ease,
     world::{Bounds, Placement, Triangle, Volume},
@@ -53,6 +53,8 @@ pub struct Thing {
     pub text: Option<String>,
     /// The name that other things target it by.
     pub listens: Option<String>,
+    /// Whether a trigger does nothing until a first signal has switched it on.
+    pub is_dormant: bool,
     /// The names that it fires when set off, taken or killed.
     pub targets: Vec<String>,
     /// The names that it removes then.
@@ -72,6 +74,8 @@ pub struct Thing {
     pub triangles: Arc<[Triangle]>,
     /// Where a mover halts, as offsets of its triangles. It begins at the first.
     pub stops: Vec<Vec3>,
+    /// The mover that an item or a monster stands on. It is at each of its own `stops` when that mover is.
+    pub carrier: Option<ThingId>,
     /// What a turning door turns about.
     pub hinge: Option<Hinge>,
     /// Seconds that a train pauses at each stop. Where this has no entry, it pauses for its `wait`.
@@ -110,6 +114,7 @@ impl Thing {
             carry_limit: None,
             text: None,
             listens: None,
+            is_dormant: false,
             targets: Vec::new(),
             kills: Vec::new(),
             reveals: Vec::new(),
@@ -119,6 +124,7 @@ impl Thing {
             toggles: false,
             triangles: Arc::default(),
             stops: vec![Vec3::ZERO],
+            carrier: None,
             hinge: None,
             pauses: Vec::new(),
             loops_to: None,
@@ -218,6 +224,11 @@ impl Thing {
             Kind::Door => self.trip == Trip::Touch && self.key.is_none(),
             kind => kind.is_switched() && self.listens.is_none(),
         }
+    }
+
+    /// Whether a signal switches it on, and does not set it off.
+    pub fn is_switched(&self) -> bool {
+        self.kind.is_switched() || self.is_dormant
     }
 
     /// Whether it can be set off more than once.

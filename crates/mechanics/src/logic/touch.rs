@@ -75,14 +75,12 @@ impl Step<'_> {
     fn touches(&self, id: ThingId, body: &Bounds, world: &dyn World) -> bool {
         let thing = &self.logic.things[id];
         let now = &self.state.things[id];
-        if now.is_gone {
+        if now.is_gone || (thing.is_dormant && !self.logic.is_on(self.state, id)) {
             return false;
         }
-        if now.is_teleported {
-            let arrival = self.logic.placement(self.state, id).position;
-            return thing.volume.touches(&body.moved(-arrival));
-        }
-        thing.volume.touches(body) && self.logic.is_within_reach(id, body, world)
+        let is_displaced = now.is_teleported || thing.carrier.is_some();
+        let offset = if is_displaced { self.logic.placement(self.state, id).position } else { Vec3::ZERO };
+        thing.volume.touches(&body.moved(-offset)) && self.logic.is_within_reach(id, offset, body, world)
     }
 
     /// `is_new` says that the player did not touch it in the step before.

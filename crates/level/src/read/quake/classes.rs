@@ -46,6 +46,13 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
         }
         "info_player_start" => point(entity, Kind::Start, 24.0)?,
         "info_teleport_destination" | "misc_teleporter_dest" => point(entity, Kind::Destination, 0.0)?,
+        // Mappers use this to have a trigger appear when it is fired: the game then runs the function that `use` names.
+        "info_notnull" if brushes && entity.source.get("use") == Some("trigger_once") => {
+            Thing { is_dormant: true, ..trigger(entity, Kind::Trigger, None) }
+        }
+        "info_notnull" if brushes && entity.source.get("use") == Some("trigger_multiple") => {
+            Thing { is_dormant: true, ..trigger(entity, Kind::Trigger, Some(0.2)) }
+        }
         // A teleporter sends the player to whatever has the name.
         "info_notnull" if entity.text("targetname").is_some() => point(entity, Kind::Destination, 24.0)?,
         "info_note" | "info_objective" => {

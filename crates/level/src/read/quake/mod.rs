@@ -14,7 +14,8 @@ use rustc_hash::FxHashSet;
 use self::brush::{Contents, Shape, to_world};
 use crate::{Level, Skill, Thing, Triangle, Volume, Walker, error::Flaw, limits};
 
-pub fn read(text: &str, scale: f32, skill: Skill) -> Result<Level, Flaw> {
+/// `name` is the file's, without its extension.
+pub fn read(text: &str, name: &str, scale: f32, skill: Skill) -> Result<Level, Flaw> {
     let mut parsed = syntax::parse(text)?;
     drop_omitted_layers(&mut parsed);
     let mut level = Level { walker: Walker::QUAKE, ..Level::default() };
@@ -23,6 +24,7 @@ pub fn read(text: &str, scale: f32, skill: Skill) -> Result<Level, Flaw> {
         .map(|source| Entity::new(source, scale, &mut level.warnings))
         .collect::<Result<_, _>>()?;
     entities.retain(|entity| entity.is_world() || entity.appears_on(skill));
+    set_gravity(&mut level, name, entities.first());
     let mut unknown = BTreeMap::<&str, Vec<usize>>::new();
     for entity in &entities {
         match classes::add(entity, &entities, &mut level) {
@@ -46,7 +48,24 @@ pub fn read(text: &str, scale: f32, skill: Skill) -> Result<Level, Flaw> {
     limits::THINGS.check(level.things.len()).map_err(Flaw::new)?;
     movers::link_doors(&mut level.things, scale);
     settle::drop_items(&mut level, scale);
+    level.load_movers();
     Ok(level)
+}
+
+/// Quake runs a map named `e1m8` at an eighth of its gravity, and later engines read the world's `gravity`.
+/// A jump leaves the floor as fast as ever, and so goes higher.
+fn set_gravity(level: &mut Level, name: &str, world: Option<&Entity>) {
+    const USUAL: f32 = 800.0;
+    let by_name = (name.rsplit('_').next() == Some("e1m8")).then_some(USUAL / 8.0);
+    let Some(gravity) = world.and_then(|world| world.number("gravity")).or(by_name) else { return };
+    let share = (gravity / USUAL).clamp(0.05, 8.0);
+    if share != 1.0 {
+        level.walker.gravity *= share;
+        level.walker.jump /= share;
+        level
+            .warnings
+            .push(format!("Quake plays this map at {share} times its usual gravity, and so does the walker"));
+    }
 }
 
 /// TrenchBroom writes a layer or a group before what it holds, and each entity names only its nearest one.
