@@ -11,6 +11,8 @@ const CALLING_DISTANCE: f32 = 4.0;
 const BOARDING_SECONDS: f32 = 0.6;
 /// Metres from its edge within which a rider is not yet aboard a lift, since the shaft would scrape them off.
 const LIFT_MARGIN: f32 = 0.25;
+/// Metres within which a lift's deck is level with a floor.
+const LIFT_FLUSH: f32 = 0.3;
 
 impl Step<'_> {
     pub(super) fn move_things(&mut self, visitors: &[Visitor]) {
@@ -172,8 +174,10 @@ impl Logic {
         let margin = (deck.size().xz() / 4.0).min(glam::Vec2::splat(LIFT_MARGIN));
         let inner = deck.grown(Vec3::new(-margin.x, 0.0, -margin.y));
         let feet = visitor.body.feet;
-        visitor.body.ground.and_then(|surface| self.thing_of(surface)) == Some(lift)
-            && inner.nearest(feet).xz() == feet.xz()
+        let Some(ground) = visitor.body.ground else { return false };
+        // A lift that has sunk until it is level with a floor is stood on as much as that floor is.
+        let is_level = (feet.y - deck.max.y).abs() < LIFT_FLUSH;
+        (self.thing_of(ground) == Some(lift) || is_level) && inner.nearest(feet).xz() == feet.xz()
     }
 
     /// Whether a mover is on its way, or will set out again with no help from a player.
