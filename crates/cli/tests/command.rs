@@ -217,3 +217,33 @@ fn completions_name_the_commands_and_the_cellars_pass_their_audit() {
     let ran = run_on(2, game, "audit assets/cellars.glb --rules cellars.rules.toml --deny all");
     assert_eq!(ran.code, 0, "{}{}", ran.out, ran.errors);
 }
+
+#[test]
+fn audit_says_whether_the_route_was_played_and_takes_the_walker_s_moves() {
+    let folder = folder();
+    let keep = &json_of(&folder, "audit keep.map --json")["levels"][0];
+    // Quake's player runs 10 m in a second, and waits a little for doors and lifts.
+    let running = keep["route"]["length_m"].as_f64().unwrap() / 10.0;
+    let seconds = keep["play"]["seconds"].as_f64().unwrap();
+    assert!(keep["played"] == true && (running * 0.9..running * 2.0).contains(&seconds), "{seconds}");
+
+    // A slab 12 m long, with a fence 1.2 m high at x = 4 and a roof 1.2 m up at x = 8.
+    let mut obj = String::new();
+    for [x0, x1, y0, y1] in [[0.0, 12.0, -1.0, 0.0], [4.0, 4.2, 0.0, 1.2], [8.0, 9.0, 1.2, 4.0]] {
+        for corner in 0..8 {
+            let (x, y) = ([x0, x1][corner & 1], [y0, y1][corner >> 1 & 1]);
+            let z = if y1 == 0.0 { [0.0, 2.0][corner >> 2] } else { [-9.0, 11.0][corner >> 2] };
+            obj += &format!("v {x} {y} {z}\n");
+        }
+        obj += "f -8 -4 -2 -6\nf -7 -5 -1 -3\nf -8 -7 -3 -4\nf -6 -2 -1 -5\nf -8 -6 -5 -7\nf -4 -3 -1 -2\n";
+    }
+    fs::write(folder.path().join("course.obj"), obj).unwrap();
+    for (flags, length) in
+        [("", 4.0), ("--crouch 1.1 ", 4.0), ("--vault ", 7.8), ("--vault --crouch 1.1 ", 11.8)]
+    {
+        let area = json_of(&folder, &format!("bake course.obj --start 1,0,1 {flags}--json"))["area_m2"]
+            .as_f64()
+            .unwrap();
+        assert!((area - 2.0 * length).abs() < 0.5, "{flags}: {area}");
+    }
+}

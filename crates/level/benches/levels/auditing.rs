@@ -1,4 +1,4 @@
-//! The time and memory of a whole audit.
+//! The time and memory of a whole audit, with its play.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,8 @@ use crate::{
 };
 
 pub fn run() {
-    let others = corpus::folder().into_iter().flat_map(|folder| corpus::QUAKE.map(|file| folder.join(file)));
+    let others =
+        corpus::folder().into_iter().flat_map(|folder| corpus::LIBREQUAKE.map(|file| folder.join(file)));
     println!("\n{:<32}{:>8}{:>10}", "Auditing", "ms", "peak MB");
     for path in [PathBuf::from(corpus::KEEP)].into_iter().chain(others) {
         let [milliseconds, peak] = apart::measure(Job::Audit, &path, &[]);

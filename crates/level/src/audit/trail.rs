@@ -85,7 +85,10 @@ impl Trail {
             if to > on_foot || !graph.is_straight(state, path[from].0, path[to].0, |id| nodes.push(id)) {
                 nodes = vec![path[to].0];
             }
-            self.add_line(graph, &nodes, path[to].1);
+            // A played route may come back to a node that it has left.
+            if !nodes.is_empty() {
+                self.add_line(graph, &nodes, path[to].1);
+            }
             from = to;
         }
         self.legs.push(Leg { treads: first..self.treads.len(), state: state.clone(), deed });

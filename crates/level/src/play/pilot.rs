@@ -355,7 +355,12 @@ impl<'a> Pilot<'a> {
                 placing.offset.distance(offset) < RIDE_END
                     && (character.feet().y - self.goal(game).y).abs() < 1.0
             }
-            None => character.ground().is_some() && (character.feet().y - end.y).abs() < 0.1,
+            None => {
+                // Where the mover is when the last edge of the ride ends on the floor.
+                let last = self.step.edges[self.step.edges.len() - 1].from;
+                let left = (graph.field.feet(self.step.to) - place_of(graph, game, last)).xz().length();
+                character.ground().is_some() && (character.feet().y - end.y).abs() < 0.1 && left < RIDE_END
+            }
         };
         if has_arrived {
             return Verdict::Done;
@@ -423,7 +428,14 @@ pub fn stick(game: &Playthrough, point: Vec3, pace: f32) -> Vec2 {
         (config.run_speed, config.grip)
     };
     let grip = grip.max(0.1);
-    let seconds = (1.5 / grip).clamp(3.0 * STEP, 0.3);
+    let mut seconds = (1.5 / grip).min(0.3);
+    if !is_on_a_floor && !swims(game) {
+        // A jump has to be there by the time that it comes down.
+        let rise = character.velocity().y;
+        let fall = (rise * rise + 2.0 * config.gravity * (character.feet().y - point.y)).max(0.0).sqrt();
+        seconds = seconds.min((rise + fall) / config.gravity.max(0.1));
+    }
+    let seconds = seconds.max(3.0 * STEP);
     let coasting = (1.0 - (-grip * seconds).exp()) / grip;
     let drift = if is_on_a_floor { Vec3::ZERO } else { character.drift() };
     let left = point - character.feet() - character.velocity() * coasting - drift * seconds;
@@ -432,6 +444,8 @@ pub fn stick(game: &Playthrough, point: Vec3, pace: f32) -> Vec2 {
 
 /// Whether what is just ahead bars a standing player, and lets a crouching one through.
 fn must_crouch(game: &Playthrough, stick: Vec2) -> bool {
+    /// Metres by which a roof may be lower than the body, whose skin gives a little.
+    const CLEARANCE: f32 = 0.02;
     let config = &game.config().character;
     let Some(direction) = Vec3::new(stick.x, 0.0, stick.y).try_normalize() else { return false };
     if config.crouch_height >= config.height {
@@ -443,7 +457,7 @@ fn must_crouch(game: &Playthrough, stick: Vec2) -> bool {
         let hit = game.world().cast(chest, direction, config.radius, Purpose::Moving.into());
         hit.is_some_and(|hit| hit.point.y > feet.y + config.crouch_height)
     };
-    is_barred(config.height) && !is_barred(config.crouch_height)
+    is_barred(config.height) && !is_barred(config.crouch_height - CLEARANCE)
 }
 
 /// A shot that would hit a thing from where the player is, or a monster that stands before it.

@@ -177,15 +177,14 @@ impl<'a> Runner<'a> {
     }
 
     /// Waits until no signal is on its way and no door is about to move, or for as long as is worth it.
+    /// False if the player does not live through that, though the level goes on all the same.
     pub fn wait_for_quiet(&mut self, movers: &[ThingId]) -> bool {
-        let began = self.recording.seconds();
-        let patience = self.patience(movers);
-        while self.recording.seconds() - began < patience && self.may_change(movers) {
-            if !self.wait(BEAT) {
-                return false;
-            }
+        let end = self.recording.seconds() + self.patience(movers);
+        let mut is_alive = true;
+        while self.recording.seconds() < end && self.may_change(movers) {
+            is_alive &= self.wait(BEAT);
         }
-        true
+        is_alive
     }
 
     /// Seconds that it is worth waiting for some things, by how slow they are and by the signals on their way.

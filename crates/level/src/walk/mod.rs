@@ -49,7 +49,7 @@ pub(crate) use self::{
 };
 use crate::{
     Bounds, Collision, Kind, Level, Walker,
-    field::{Field, NodeId},
+    field::{Field, NodeId, SLACK},
     metres,
 };
 
@@ -149,7 +149,8 @@ impl<'a> WalkGraph<'a> {
         let logic = level.logic();
         let poses = Poses::new(&logic, &walker);
         let pools = Pools::new(&logic);
-        let crouched = Walker { height: walker.lowest(), ..walker };
+        // The field lets an exact fit pass with some slack, and the character's skin gives only half as much.
+        let crouched = Walker { height: walker.lowest() + SLACK / 2.0, ..walker };
         let field = Field::new(&poses.parts(level), &pools.0, crouched, anchor, crop)?;
         let landed: Vec<Vec3> =
             given.iter().map(|&start| start::after_teleports(&field, &logic, start)).collect();

@@ -1,6 +1,9 @@
 //! Other people's levels. The expected figures are their makers'.
 
-use setpiece_level::{Kind, Level, ReadOptions, Skill, WalkOptions, Walker};
+use setpiece_level::{
+    Kind, Level, ReadOptions, Skill, Thing, WalkGraph, WalkOptions, Walker,
+    audit::{Finding, FindingKind},
+};
 use test_with_env::test_with_env;
 
 use crate::{
@@ -82,4 +85,54 @@ fn finished_quake_maps_are_completable_on_every_skill() {
             assert!(audit.findings.iter().all(|finding| finding.kind.name() != "soft-lock"), "{file}");
         }
     }
+}
+
+#[test_with_env(SETPIECE_LEVELS)]
+fn shipped_quake_maps_are_played_to_their_exits_and_have_no_traps() {
+    for file in corpus::LIBREQUAKE {
+        let audit = audit_level(&Level::read(corpus::path(file)).unwrap(), "");
+        let is_about_play =
+            |finding: &&Finding| matches!(finding.kind, FindingKind::Unplayed | FindingKind::Trap);
+        let findings: Vec<_> = audit.findings.iter().filter(is_about_play).collect();
+        assert!(audit.played && findings.is_empty(), "{file}: {findings:#?}");
+    }
+}
+
+#[test_with_env(SETPIECE_LEVELS)]
+fn a_shipped_map_is_not_played_without_its_key_or_a_button_that_it_needs() {
+    // Each is the name of a key, or what a button targets. The gold key of e0m5 is not needed for its secret exit.
+    let needs = [
+        ("e0m1", "gold"),
+        ("e0m4", "gold"),
+        ("e0m5", "silver"),
+        ("e1m3", "silver"),
+        ("e1m3", "exit_gate_counter"),
+        ("e2m3", "silver"),
+        ("e3m3", "gold"),
+        ("e3m3", "sil_key"),
+        ("e3m4", "end_count1"),
+        ("e4m3", "gold"),
+        ("e4m3", "stop_lava"),
+    ];
+    for (map, name) in needs {
+        let file = corpus::path(&format!("librequake/lq_{map}.map"));
+        let mut level = Level::read(file).unwrap();
+        let is_it = |thing: &&mut Thing| match thing.kind {
+            Kind::Key => thing.name == name,
+            kind => kind == Kind::Button && thing.targets == [name],
+        };
+        // In its place is something of no use, so that the other things keep their indices.
+        let taken = level.things.iter_mut().find(is_it).unwrap();
+        *taken = Thing::new(Kind::Destination, "nothing", taken.position);
+        let graph = WalkGraph::new(&level, &WalkOptions::default()).unwrap();
+        assert!(graph.play().stopped.is_some(), "{map} is played without {name}");
+    }
+}
+
+#[test_with_env(SETPIECE_LEVELS)]
+fn a_key_that_a_train_carries_off_is_followed() {
+    // The key lies 30 m from the start. A trigger before it has a train take it to a pedestal at 6, 6, 2.
+    let audit = audit_level(&Level::read(corpus::path("librequake/lq_e2m3.map")).unwrap(), "");
+    let key = audit.route.steps.iter().find(|step| step.kind == "key").unwrap();
+    assert_near(audit.route.points[key.point].distance(glam::vec3(6.0, 6.0, 2.0)), 0.0, 2.5);
 }

@@ -33,14 +33,14 @@ fn drop_is_one_way() {
 
 #[test]
 fn a_gap_is_cleared_by_what_speed_and_gravity_allow() {
-    // A 1 m jump lasts 0.9 s, which is 4.5 m at 5 m/s.
+    // A 1 m jump lasts 0.63 s, which is 3.5 m at 5.5 m/s, and 5.1 m at 8 m/s.
     let gap = |width: f32, walker| {
         let faces =
             [block([-6.0, -1.0, 0.0], [0.0, 0.0, 6.0]), block([width, -1.0, 0.0], [width + 6.0, 0.0, 6.0])];
         connects(faces.concat(), walker, [vec3(-3.0, 0.0, 3.0), vec3(width + 3.0, 0.0, 3.0)])[0]
     };
     let (usual, fast) = (Walker::default(), Walker { speed: 8.0, ..Walker::default() });
-    assert_eq!([gap(4.0, usual), gap(5.5, usual), gap(5.5, fast)], [true, false, true]);
+    assert_eq!([gap(3.4, usual), gap(4.5, usual), gap(4.5, fast)], [true, false, true]);
     assert!(!gap(1.0, Walker { jump: 0.0, ..usual }));
 }
 
@@ -60,13 +60,15 @@ fn a_slope_is_floor_up_to_the_walkers_limit() {
 }
 
 fn steps(map: &Corridor) -> Vec<&'static str> {
-    map.audit().route.steps.iter().map(|step| step.kind).collect()
+    let audit = map.audit();
+    assert!(audit.played, "{:#?}", audit.findings);
+    audit.route.steps.iter().map(|step| step.kind).collect()
 }
 
 #[track_caller]
 fn assert_needs(way: Way, with: &Corridor, without: &Corridor) {
     let audit = with.audit();
-    assert!(audit.completable && audit.route.ways.contains(&way), "{:?}", audit.route.ways);
+    assert!(audit.completable && audit.played && audit.route.ways.contains(&way), "{:?}", audit.route.ways);
     assert!(!without.audit().completable);
 }
 
@@ -108,7 +110,7 @@ fn a_teleporter_works_once_it_is_switched_on() {
     let off = cliff()
         .across("trigger_teleport", [17.0, 18.0, 0.0, 3.0], "target=top,targetname=power")
         .point("info_teleport_destination", [24.0, 6.0, 0.0], "targetname=top");
-    let on = off.clone().button(8.0, 1.0, "target=power");
+    let on = off.clone().across("trigger_multiple", [17.0, 18.0, 0.0, 3.0], "target=power");
     assert_needs(Way::Teleport, &on, &off);
     assert_near(on.audit().route.length_m, 14.5 + 3.5, 1.5);
 }
