@@ -60,7 +60,7 @@ impl Level {
         for (index, node) in marked() {
             let error = |cause| NodeError { node: node.name.clone(), cause };
             self.warnings.extend(node.doubts(nodes).map(|cause| error(cause).to_string()));
-            if SCENERY.contains(&node.kind().as_str()) {
+            if node.is_scenery() {
                 self.scenery.extend(&node.triangles);
                 continue;
             }
@@ -103,6 +103,11 @@ impl SceneNode {
     /// Whether it is a thing, and so not part of the fixed geometry.
     pub fn is_marked(&self) -> bool {
         self.extras.get("setpiece").is_some()
+    }
+
+    /// Whether it is marked as something that is seen and not solid, and so is no thing.
+    pub fn is_scenery(&self) -> bool {
+        SCENERY.contains(&self.kind().as_str())
     }
 
     fn kind(&self) -> String {

@@ -19,6 +19,13 @@ pub fn truer_trail(graph: &WalkGraph, planned: Trail, run: Option<&Run>) -> Trai
     if played.length() > planned.length() * DETOUR { played } else { planned }
 }
 
+impl Run {
+    /// What stopped the bot in the level that it played, in the audit's words. None when it got to an exit.
+    pub fn why_stopped(&self, level: &Level) -> Option<String> {
+        finding(level, self).map(|finding| finding.message)
+    }
+}
+
 /// The finding for a route that the bot could not finish.
 pub fn finding(level: &Level, run: &Run) -> Option<Finding> {
     let stopped = run.stopped?;

@@ -5,6 +5,7 @@
 //! and markers, and still applies after the level has been edited and baked again.
 
 mod fog;
+mod follow;
 mod lattice;
 mod map;
 mod markers;

@@ -99,6 +99,12 @@ impl Kind {
         matches!(self, Self::Door | Self::Lift | Self::Train | Self::Wall | Self::Button)
     }
 
+    /// Whether the mesh of a thing of this kind only marks out its region, and so is not drawn.
+    pub fn is_invisible(self) -> bool {
+        use Kind::*;
+        matches!(self, Exit | Trigger | Teleporter | Secret | ForceFloor | NoFloor)
+    }
+
     /// Whether the player swims or burns in things of this kind.
     pub fn is_liquid(self) -> bool {
         matches!(self, Self::Water | Self::Slime | Self::Lava)

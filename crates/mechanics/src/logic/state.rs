@@ -28,6 +28,8 @@ pub struct ThingState {
     pub is_gone: bool,
     /// How often it has been set off. A door that has been is unlocked.
     pub times_set_off: u32,
+    /// Whether a player has come to it without its key.
+    pub is_tried: bool,
     /// How often it has been fired. A monster that has been is awake.
     pub signals: u32,
     /// Whether a monster has come through the teleporter that it waited in.
@@ -50,6 +52,11 @@ pub struct ThingState {
 }
 
 impl ThingState {
+    /// Whether it has been set off or removed.
+    pub fn is_done(&self) -> bool {
+        self.is_gone || self.times_set_off > 0
+    }
+
     /// Whether a mover is on its way.
     pub fn is_moving(&self) -> bool {
         self.from != self.to || self.to != self.goal

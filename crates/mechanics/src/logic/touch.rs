@@ -91,6 +91,7 @@ impl Step<'_> {
             && self.state.things[id].times_set_off == 0
         {
             if visitor.inventory.count(key) == 0 {
+                self.state.things[id].is_tried = true;
                 if is_new && logic.links[id].twins.iter().all(|&leaf| leaf > id) {
                     self.report(id, Some(index), EventKind::Locked);
                 }

@@ -122,7 +122,7 @@ impl Player {
         }
     }
 
-    fn let_go(&mut self, velocity: Vec3) {
+    pub(super) fn let_go(&mut self, velocity: Vec3) {
         self.character.resume(velocity);
         self.motion = Motion::OnFoot;
         self.ladder_cooldown = REGRAB_SECONDS;

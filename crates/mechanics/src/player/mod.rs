@@ -73,6 +73,16 @@ pub struct Surroundings {
     pub teleport: Option<Arrival>,
 }
 
+impl Surroundings {
+    /// Adds what another level does to the same player. Where both have a ladder, a throw or a teleport, this one's counts.
+    pub fn add(&mut self, other: &Self) {
+        self.water_depth = self.water_depth.max(other.water_depth);
+        self.ladder = self.ladder.or(other.ladder);
+        self.throw = self.throw.or(other.throw);
+        self.teleport = self.teleport.or(other.teleport);
+    }
+}
+
 /// A blow to something that the player ran into, or that ran into them.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Shove {
@@ -162,6 +172,14 @@ impl Player {
     /// Tries to vault at the next step, with no jump if that is refused. With no direction it is the way that they face.
     pub fn request_vault(&mut self, direction: Vec3, velocity: Vec3) {
         self.vault_request = Some([direction, velocity]);
+    }
+
+    /// Throws them, off a ladder too. One who vaults or is suspended is not thrown.
+    pub fn launch(&mut self, velocity: Vec3) {
+        if self.is_climbing() {
+            self.let_go(Vec3::ZERO);
+        }
+        self.character.launch(velocity);
     }
 
     /// The vault that they are in.

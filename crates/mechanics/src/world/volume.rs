@@ -1,6 +1,6 @@
 //! Regions of space: boxes, and unions of convex hulls.
 
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Affine3A, IVec3, Vec3, Vec4};
 
 /// A box along the world's axes.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -109,6 +109,21 @@ impl Volume {
         let plane = |normal: Vec3| normal.extend(corners.iter().fold(f32::MIN, |d, p| d.max(normal.dot(*p))));
         let planes = normals.flat_map(|normal| [plane(normal), plane(-normal)]).collect();
         Self { hulls: vec![Hull { bounds: Bounds::around(corners), planes }] }
+    }
+
+    /// A ball, as 98 planes that touch it. Their corners stand out from it by under a tenth of its radius.
+    pub fn ball(centre: Vec3, radius: f32) -> Self {
+        let mut planes = Vec::new();
+        // The normals point at the outer cells of a grid that is five cells wide.
+        for cell in 0..125 {
+            let direction = IVec3::new(cell % 5, cell / 5 % 5, cell / 25) - 2;
+            if direction.abs().max_element() == 2 {
+                let normal = direction.as_vec3().normalize();
+                planes.push(normal.extend(normal.dot(centre) + radius));
+            }
+        }
+        let bounds = Bounds { min: centre - radius, max: centre + radius };
+        Self { hulls: vec![Hull { bounds, planes }] }
     }
 
     /// The box around all of it.
