@@ -1,18 +1,19 @@
 //! Mouse, keyboard and gamepad to an [`Intent`].
 
 use bevy::{
+    ecs::query::QueryData,
     prelude::*,
     window::{CursorGrabMode, CursorOptions},
 };
 use setpiece::character::CharacterInput;
 
-use super::{Aim, CameraConfig, Character, FollowCamera, Intent, Suspended};
+use super::{Aim, CameraConfig, Character, CharacterState, FollowCamera, Intent, Suspended};
 use crate::input::{Binding, Devices};
 
 /// Puts a [`Character`] in the player's hands. Change any field to rebind it. The sticks walk and look too.
 #[derive(Component, Debug, Clone, PartialEq, Reflect)]
 #[reflect(Component, Default)]
-#[require(Character, Latch)]
+#[require(Character)]
 pub struct PlayerControls {
     /// Whether input is read at all. Turn it off while a menu is up.
     pub enabled: bool,
@@ -22,6 +23,8 @@ pub struct PlayerControls {
     pub look: [KeyCode; 4],
     /// Held.
     pub run: Binding,
+    /// Whether the player runs unless `run` is held.
+    pub always_runs: bool,
     /// Held.
     pub crouch: Binding,
     /// Jumps, or vaults.
@@ -44,6 +47,7 @@ impl Default for PlayerControls {
             walk: [KeyW, KeyA, KeyS, KeyD],
             look: [ArrowUp, ArrowLeft, ArrowDown, ArrowRight],
             run: Binding::new(ShiftLeft, GamepadButton::LeftThumb),
+            always_runs: false,
             crouch: Binding::new(ControlLeft, GamepadButton::East),
             jump: Binding::new(Space, GamepadButton::South),
             view: Binding::new(KeyT, GamepadButton::RightThumb),
@@ -54,82 +58,75 @@ impl Default for PlayerControls {
     }
 }
 
-/// Keeps a press until a step has seen it, since a frame may have no step.
-#[derive(Component, Default)]
-pub struct Latch {
-    is_pending: bool,
-    is_held: bool,
-    /// What the last step saw.
-    was_down: bool,
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Controlled {
+    entity: Entity,
+    controls: &'static PlayerControls,
+    intent: &'static mut Intent,
+    aim: &'static mut Aim,
+    state: &'static mut CharacterState,
+    is_suspended: Has<Suspended>,
 }
-
-impl Latch {
-    /// A new press that follows an unseen release is shown as a release first.
-    fn is_down(&self) -> bool {
-        if self.is_pending { !self.was_down } else { self.is_held && self.was_down }
-    }
-}
-
-type Player = (
-    Entity,
-    &'static PlayerControls,
-    &'static mut Intent,
-    &'static mut Aim,
-    &'static mut Latch,
-    Has<Suspended>,
-);
 
 pub fn read(
-    mut players: Query<Player>,
+    mut players: Query<Controlled>,
     mut cameras: Query<&mut FollowCamera>,
     mut cursors: Query<&mut CursorOptions>,
     devices: Devices,
     time: Res<Time>,
 ) {
-    for (entity, controls, mut intent, mut aim, mut latch, is_suspended) in &mut players {
-        let still = CharacterInput { water_depth: intent.water_depth, ..default() };
-        if !controls.enabled || is_suspended {
-            (intent.0, *latch) = (still, Latch::default());
+    for mut player in &mut players {
+        let controls = player.controls;
+        let still = CharacterInput { water_depth: player.intent.water_depth, ..default() };
+        if !controls.enabled || player.is_suspended {
+            player.intent.0 = still;
             continue;
         }
-        let [grabs, frees] =
-            [devices.clicked() || devices.button(MouseButton::Left), devices.key(KeyCode::Escape) > 0.0];
-        for mut cursor in cursors
-            .iter_mut()
-            .filter(|cursor| controls.grabs_cursor && if cursor.visible { grabs } else { frees })
-        {
-            cursor.visible = !cursor.visible;
-            cursor.grab_mode = if cursor.visible { CursorGrabMode::None } else { CursorGrabMode::Locked };
+        let mut mouse = devices.motion() * controls.mouse;
+        if controls.grabs_cursor {
+            for cursor in &mut cursors {
+                if !grab(cursor, &devices) {
+                    mouse = Vec2::ZERO;
+                }
+            }
         }
-        let is_free = controls.grabs_cursor && cursors.iter().any(|cursor| cursor.visible);
         let stick =
             devices.stick(controls.look, Gamepad::right_stick) * controls.stick * Vec2::new(1.0, -1.0);
-        aim.turn(devices.motion() * controls.mouse * f32::from(!is_free) + stick * time.delta_secs());
+        player.aim.turn(mouse + stick * time.delta_secs());
 
         let mut is_first_person = true;
-        for mut camera in cameras.iter_mut().filter(|camera| camera.target == entity) {
+        for mut camera in cameras.iter_mut().filter(|camera| camera.target == player.entity) {
             if devices.tapped(controls.view) {
                 camera.config.distance =
                     if camera.config.distance > 0.0 { 0.0 } else { CameraConfig::THIRD_PERSON.distance };
             }
             is_first_person = camera.config.distance == 0.0;
         }
-        (latch.is_pending, latch.is_held) =
-            (latch.is_pending || devices.tapped(controls.jump), devices.held(controls.jump));
-        intent.0 = CharacterInput {
-            walk: aim.steer(devices.stick(controls.walk, Gamepad::left_stick)),
-            face: is_first_person.then_some(aim.yaw),
-            run: devices.held(controls.run),
+        let is_jump_tapped = devices.tapped(controls.jump);
+        if is_jump_tapped {
+            player.state.press_jump();
+        }
+        player.intent.0 = CharacterInput {
+            walk: player.aim.steer(devices.stick(controls.walk, Gamepad::left_stick)),
+            face: is_first_person.then_some(player.aim.yaw),
+            run: devices.held(controls.run) != controls.always_runs,
             crouch: devices.held(controls.crouch),
-            jump: latch.is_down(),
+            // A button that went down in a menu or a dialogue is no jump once that has closed.
+            jump: is_jump_tapped || (player.intent.jump && devices.held(controls.jump)),
             ..still
         };
     }
 }
 
-pub fn release(mut players: Query<(&mut Latch, &mut Intent)>) {
-    for (mut latch, mut intent) in &mut players {
-        (latch.is_pending, latch.was_down) = (latch.is_pending && !intent.jump, intent.jump);
-        intent.jump = latch.is_down();
+/// Takes the cursor at a click, and gives it back at Escape. True while it is taken.
+fn grab(mut cursor: Mut<CursorOptions>, devices: &Devices) -> bool {
+    if cursor.visible && (devices.clicked() || devices.button(MouseButton::Left)) {
+        cursor.visible = false;
+        cursor.grab_mode = CursorGrabMode::Locked;
+    } else if !cursor.visible && devices.key(KeyCode::Escape) > 0.0 {
+        cursor.visible = true;
+        cursor.grab_mode = CursorGrabMode::None;
     }
+    !cursor.visible
 }

@@ -5,13 +5,15 @@
 
 mod camera;
 mod controls;
+mod state;
 mod step;
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
 pub use setpiece::character::{CameraConfig, CharacterConfig, CharacterInput, Look, Stance};
+use setpiece::player::PlayerConfig;
 
-pub use self::{camera::FollowCamera, controls::PlayerControls, step::CharacterState};
+pub use self::{camera::FollowCamera, controls::PlayerControls, state::CharacterState};
 pub use crate::input::Binding;
 use crate::{
     save::Keep,
@@ -24,7 +26,7 @@ pub struct CharacterPlugin;
 /// A character. It must have no parent, and needs no collider or rigid body.
 #[derive(Component, Debug, Clone, Copy, Reflect)]
 #[reflect(Component, Default)]
-#[require(Transform, Visibility, Intent, Aim, CharacterState)]
+#[require(Transform, Visibility, Intent, Aim, Climber, CharacterState)]
 pub struct Character {
     /// Its size and feel.
     pub config: CharacterConfig,
@@ -34,7 +36,28 @@ pub struct Character {
 
 impl Default for Character {
     fn default() -> Self {
-        Self { config: CharacterConfig::default(), mass: 80.0 }
+        Self { config: CharacterConfig::default(), mass: PlayerConfig::default().mass }
+    }
+}
+
+/// How a [`Character`] climbs ladders. Each has one.
+#[derive(Component, Debug, Clone, Copy, Reflect)]
+#[reflect(Component, Default)]
+pub struct Climber {
+    /// Metres a second up or down, 0 to 100. Zero leaves ladders alone.
+    pub speed: f32,
+}
+
+impl Default for Climber {
+    fn default() -> Self {
+        Self { speed: PlayerConfig::default().climb_speed }
+    }
+}
+
+impl Character {
+    /// The components of a character who moves as a player of the core does. That player's vault takes a `Vaulter` too.
+    pub fn of(player: &PlayerConfig) -> (Self, Climber) {
+        (Self { config: player.character, mass: player.mass }, Climber { speed: player.climb_speed })
     }
 }
 
@@ -63,12 +86,16 @@ pub enum CharacterEvent {
     Landed(Entity, f32),
     /// The second entity is closing on it, and it has nowhere to go.
     Crushed(Entity, Entity),
+    /// A level's teleporter sent it on.
+    Teleported(Entity),
 }
 
 /// Where the character's systems run.
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CharacterSystems {
+    /// In `FixedPostUpdate`, before the physics: it takes in what the game has done to its components.
+    Prepare,
     /// In `FixedPostUpdate`: the step.
     Step,
     /// In `RunFixedMainLoop`, after the steps: its `Transform` is set for drawing.
@@ -80,15 +107,13 @@ impl Plugin for CharacterPlugin {
         use RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop};
         crate::add_once(app, ViewerPlugin);
         app.add_message::<CharacterEvent>()
-            .keep::<Character, _>("character", step::save, step::restore)
+            .keep::<Character, _>("character", state::save, state::restore)
+            .configure_sets(FixedPostUpdate, CharacterSystems::Prepare.before(PhysicsSystems::First))
             .configure_sets(FixedPostUpdate, CharacterSystems::Step.after(PhysicsSystems::Last))
             .configure_sets(RunFixedMainLoop, CharacterSystems::Place.in_set(AfterFixedMainLoop))
             .add_systems(RunFixedMainLoop, (step::adopt, controls::read).chain().in_set(BeforeFixedMainLoop))
-            .add_systems(FixedPostUpdate, step::adopt.before(PhysicsSystems::First))
-            .add_systems(
-                FixedPostUpdate,
-                (step::step, step::shove, controls::release).chain().in_set(CharacterSystems::Step),
-            )
+            .add_systems(FixedPostUpdate, step::adopt.in_set(CharacterSystems::Prepare))
+            .add_systems(FixedPostUpdate, (step::step, step::shove).chain().in_set(CharacterSystems::Step))
             .add_systems(
                 RunFixedMainLoop,
                 (step::place.in_set(CharacterSystems::Place), step::fit_capsule.in_set(AfterFixedMainLoop)),

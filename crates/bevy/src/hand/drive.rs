@@ -83,7 +83,7 @@ pub fn plan(
         let (frame, eyes, known) = match owner {
             Some((_, Some(state), _)) => (
                 Isometry3d::new(state.feet(), Quat::from_rotation_y(state.facing())),
-                state.frames[1].eyes,
+                state.player().frame(state.config()).eyes,
                 None,
             ),
             Some((_, _, Some((at, turn, velocity)))) => {

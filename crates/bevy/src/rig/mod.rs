@@ -94,7 +94,11 @@ impl RigPose {
             _ if character.height(config) < config.height.midpoint(config.crouch_height) => Posture::Crouched,
             _ => Posture::Upright,
         };
-        Self { speed: character.velocity().xz().length(), posture, vault: None }
+        // A climber's legs go as a walker's do.
+        let is_climbing = character.stance() == Stance::Climbing;
+        let speed =
+            if is_climbing { character.velocity().length() } else { character.velocity().xz().length() };
+        Self { speed, posture, vault: None }
     }
 }
 

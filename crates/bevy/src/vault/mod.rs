@@ -1,0 +1,136 @@
+//! Vaulting. Add [`VaultPlugin`], and put a [`Vaulter`] on a [`Character`], who then vaults on jump.
+//!
+//! With a controller of your own, call [`Vaulter::request`], and let it rest while the entity has [`InVault`].
+
+mod character;
+mod controller;
+mod draw;
+
+use avian3d::prelude::PhysicsSystems;
+use bevy::prelude::*;
+pub use setpiece::vault::{Finish, MotionConfig, Refusal, Style, Vault, VaultConfig};
+use setpiece::vault::{Pose, Vaulting};
+
+use crate::{
+    character::{Character, CharacterPlugin, CharacterState, CharacterSystems},
+    rig::{RigPlugin, Rigged},
+    viewer::ViewerSystems,
+};
+
+/// Senses and plays vaults, in the fixed step. It brings [`CharacterPlugin`] and [`RigPlugin`] with it.
+pub struct VaultPlugin;
+
+/// One who can vault. Their origin is at the feet, and they have no parent.
+#[derive(Component, Debug, Clone, Default, Reflect)]
+#[reflect(Component, Default)]
+#[require(Transform)]
+pub struct Vaulter {
+    /// What they can vault, and how. A [`Character`] sets its capsule, and a [`Rig`](crate::rig::Rig) its clips.
+    pub style: Style,
+    /// Whether to draw the probes for what is ahead: green where they pass, and red where they refuse.
+    pub draws_probes: bool,
+    request: Option<[Vec3; 2]>,
+}
+
+impl From<Style> for Vaulter {
+    fn from(style: Style) -> Self {
+        Self { style, ..default() }
+    }
+}
+
+impl Vaulter {
+    /// Tries to vault at the next step. With no direction it is the way that they face.
+    pub fn request(&mut self, direction: Vec3, velocity: Vec3) {
+        self.request = Some([direction, velocity]);
+    }
+}
+
+/// On a [`Vaulter`] for as long as a vault moves their `Transform`.
+#[derive(Component, Debug, Clone)]
+pub struct InVault {
+    core: Vaulting,
+    /// Those of the last two steps.
+    poses: [Pose; 2],
+}
+
+impl InVault {
+    /// The way over.
+    pub fn vault(&self) -> &Vault {
+        self.core.vault()
+    }
+
+    /// The pose to draw, with the place for a first-person camera.
+    pub fn pose(&self, time: &Time<Fixed>) -> Pose {
+        self.poses[0].lerp(&self.poses[1], time.overstep_fraction())
+    }
+}
+
+/// What happened to the vaulter that each names.
+#[derive(Message, Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum VaultEvent {
+    /// They left the ground.
+    Began(Entity, Vault),
+    /// They could not vault. A character jumps instead.
+    Refused(Entity, Refusal),
+    /// They are over, or were cut short. Give your own controller the velocity.
+    Finished(Entity, Finish),
+}
+
+impl Plugin for VaultPlugin {
+    fn build(&self, app: &mut App) {
+        crate::add_once(app, CharacterPlugin);
+        crate::add_once(app, RigPlugin);
+        let beginning = (fit, character::pass_requests, controller::begin).chain();
+        let placing =
+            draw::place.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop).after(CharacterSystems::Place);
+        app.add_message::<VaultEvent>()
+            .add_observer(character::disarm)
+            .add_systems(
+                FixedPostUpdate,
+                beginning.after(PhysicsSystems::Last).before(CharacterSystems::Step),
+            )
+            .add_systems(
+                FixedPostUpdate,
+                (character::report, controller::advance).chain().after(CharacterSystems::Step),
+            )
+            .add_systems(RunFixedMainLoop, placing)
+            // A map may be baked for the character before its first step.
+            .add_systems(PostUpdate, fit.before(ViewerSystems::Own))
+            .add_systems(Update, draw::probes.run_if(resource_exists::<GizmoConfigStore>));
+    }
+}
+
+/// Fits each vaulter's style to their character and their rig, and gives it to the character's player.
+fn fit(
+    mut vaulters: Query<
+        (Entity, &mut Vaulter, Option<(&Character, &mut CharacterState)>, Option<&Rigged>),
+        Or<(Changed<Vaulter>, Changed<Character>, Changed<Rigged>)>,
+    >,
+) {
+    for (entity, mut vaulter, character, rigged) in &mut vaulters {
+        let style = &mut vaulter.bypass_change_detection().style;
+        if let Some(clips) = rigged.map(Rigged::clips)
+            && !clips.is_empty()
+            && style.clips != clips
+        {
+            style.clips = clips.to_vec();
+        }
+        let Some((character, mut state)) = character else { continue };
+        style.sensor.radius = character.config.radius;
+        style.sensor.height = character.config.height;
+        style.sensor.clearance = style.sensor.clearance.max(2.0 * character.config.radius);
+        if state.config.vault.as_ref() != Some(style) {
+            state.config.vault = can_vault(entity, style).then(|| style.clone());
+        }
+    }
+}
+
+/// Whether a style passes its check. If it does not, the reason is logged.
+fn can_vault(entity: Entity, style: &Style) -> bool {
+    let checked = style.check();
+    if let Err(error) = &checked {
+        error!("{entity} cannot vault: its {error}");
+    }
+    checked.is_ok()
+}
