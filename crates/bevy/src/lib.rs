@@ -16,7 +16,7 @@ pub mod crawler;
 pub mod cutscene;
 #[cfg(feature = "dialogue")]
 pub mod dialogue;
-#[cfg(any(feature = "automap", feature = "meshes", feature = "properties"))]
+#[cfg(any(feature = "automap", feature = "level", feature = "meshes", feature = "properties"))]
 mod faces;
 #[cfg(feature = "gaze")]
 pub mod gaze;
@@ -27,10 +27,14 @@ pub mod hole;
 pub mod input;
 #[cfg(feature = "interaction")]
 pub mod interaction;
+#[cfg(feature = "level")]
+pub mod level;
 #[cfg(doctest)]
 mod manual;
 #[cfg(feature = "meshes")]
 pub mod meshes;
+#[cfg(any(feature = "automap", feature = "level"))]
+mod nodes;
 #[cfg(feature = "parts")]
 pub mod parts;
 #[cfg(feature = "properties")]
@@ -70,7 +74,7 @@ pub use avian3d;
 use bevy::prelude::*;
 use setpiece::world::SurfaceId;
 pub use setpiece::{self, Side};
-#[cfg(feature = "automap")]
+#[cfg(any(feature = "automap", feature = "level"))]
 pub use setpiece_level;
 
 /// The surface that an entity is to the core.

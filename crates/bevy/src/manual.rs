@@ -8,6 +8,8 @@ struct Bake;
 struct Audit;
 #[doc = include_str!("../../../docs/character.md")]
 struct Character;
+#[doc = include_str!("../../../docs/logic.md")]
+struct Logic;
 #[doc = include_str!("../../../docs/vault.md")]
 struct Vault;
 #[doc = include_str!("../../../docs/hand.md")]

@@ -3,8 +3,12 @@
 //! [`ActiveMap`] holds the fog and the markers, and [`AutomapDisplay`] how they are shown.
 
 mod active;
+#[cfg(feature = "character")]
+mod character;
 mod controls;
 mod draw;
+#[cfg(feature = "level")]
+mod level;
 mod scene;
 mod source;
 
@@ -89,6 +93,17 @@ impl Plugin for AutomapPlugin {
                 PostUpdate,
                 (source::update, active::clear_fog).chain().after(TransformSystems::Propagate),
             );
+        #[cfg(feature = "character")]
+        app.add_systems(
+            PostUpdate,
+            character::follow_teleports
+                .run_if(resource_exists::<Messages<crate::character::CharacterEvent>>)
+                .after(source::update)
+                .before(active::clear_fog),
+        );
+        #[cfg(feature = "level")]
+        app.add_plugins(level::plugin)
+            .add_systems(PostUpdate, level::follow_markers.after(source::update).before(active::clear_fog));
         if app.get_sub_app(RenderApp).is_some() {
             app.add_plugins(draw::plugin);
         }

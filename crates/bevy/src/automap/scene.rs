@@ -1,15 +1,19 @@
 //! The meshes and glTF extras of the world, as a level to bake.
 
 use bevy::{
-    ecs::{entity::EntityHashSet, system::SystemParam},
+    ecs::{
+        entity::{EntityHashMap, EntityHashSet},
+        system::SystemParam,
+    },
     gltf::GltfExtras,
     mesh::skinning::SkinnedMesh,
     prelude::*,
     world_serialization::{WorldAssetRoot, WorldInstanceReady},
 };
-use setpiece_level::{Level, SceneNode, Triangle};
+use setpiece_level::{Level, Walker};
 
 use super::Explorer;
+use crate::nodes::{MeshReader, scene_node};
 
 /// Keeps an entity's meshes, and its children's, out of a map that is baked from the scene.
 /// Skinned meshes and the explorer's own are left out without it.
@@ -20,7 +24,8 @@ pub struct NotOnMap;
 #[derive(Resource, Default)]
 pub struct Spawned {
     roots: EntityHashSet,
-    reloaded: bool,
+    /// Whether the map must be baked again.
+    pub reloaded: bool,
 }
 
 pub fn plugin(app: &mut App) {
@@ -31,69 +36,107 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-type Solid =
-    (Entity, &'static Mesh3d, &'static GlobalTransform, Option<&'static MeshMaterial3d<StandardMaterial>>);
 type LeftOut = Or<(With<NotOnMap>, With<Explorer>, With<SkinnedMesh>)>;
 
 #[derive(SystemParam)]
 pub struct SceneGeometry<'w, 's> {
     spawned: ResMut<'w, Spawned>,
     server: Res<'w, AssetServer>,
-    meshes: Option<Res<'w, Assets<Mesh>>>,
-    materials: Option<Res<'w, Assets<StandardMaterial>>>,
+    reader: MeshReader<'w, 's>,
     roots: Query<'w, 's, (Entity, &'static WorldAssetRoot)>,
-    solids: Query<'w, 's, Solid>,
+    solids: Query<'w, 's, (Entity, &'static Mesh3d, &'static GlobalTransform)>,
     named: Query<'w, 's, (Entity, &'static Name, &'static GlobalTransform, Option<&'static GltfExtras>)>,
     left_out: Query<'w, 's, (), LeftOut>,
     parents: Query<'w, 's, &'static ChildOf>,
+    #[cfg(feature = "character")]
+    character: super::character::ExplorerCharacter<'w, 's>,
+    #[cfg(feature = "level")]
+    running: super::level::RunningLevels<'w, 's>,
 }
 
 impl SceneGeometry<'_, '_> {
-    /// Whether a scene has been spawned over again since the last call.
+    /// Whether a scene has been spawned over again, or a level has begun, since the last call.
     pub fn take_reload(&mut self) -> bool {
         std::mem::take(&mut self.spawned.reloaded)
     }
 
-    /// None while a scene or a mesh is loading, or there is none.
-    pub fn level(&self) -> Option<Result<Level>> {
+    /// An entity, and then its ancestors.
+    fn line(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        [entity].into_iter().chain(self.parents.iter_ancestors(entity))
+    }
+
+    fn is_loading(&self) -> bool {
+        #[cfg(feature = "level")]
+        if self.running.is_loading() {
+            return true;
+        }
         let is_coming = |(root, scene): (Entity, &WorldAssetRoot)| {
             !self.spawned.roots.contains(&root) && !self.server.load_state(&scene.0).is_failed()
         };
-        let is_loading = |(_, mesh, ..): (_, &Mesh3d, _, _)| self.server.load_state(&mesh.0).is_loading();
-        if self.roots.iter().any(is_coming) || self.solids.iter().any(is_loading) {
+        self.roots.iter().any(is_coming)
+            || self.solids.iter().any(|(_, mesh, _)| self.server.load_state(&mesh.0).is_loading())
+    }
+
+    fn is_left_out(&self, entity: Entity) -> bool {
+        #[cfg(feature = "level")]
+        if self.running.draws(entity) {
+            return true;
+        }
+        self.left_out.contains(entity)
+    }
+
+    /// The limits of the explorer's character, if there is one.
+    fn walker(&self) -> Option<Walker> {
+        #[cfg(feature = "character")]
+        return self.character.walker();
+        #[cfg(not(feature = "character"))]
+        None
+    }
+
+    /// None while a scene or a mesh is loading, or there is none.
+    pub fn level(&self) -> Option<Result<Level>> {
+        if self.is_loading() {
             return None;
         }
-        let (mut owners, mut nodes) = (bevy::ecs::entity::EntityHashMap::default(), Vec::new());
+        let mut owners = EntityHashMap::default();
+        let mut nodes = Vec::new();
         for (entity, name, place, extras) in &self.named {
-            let extras = extras.and_then(|extras| extras.value.parse().ok()).unwrap_or_default();
-            let node = SceneNode::new(name.as_str(), place.affine(), extras);
-            owners.extend(node.is_marked().then_some((entity, nodes.len())));
+            let node = scene_node(name, place.affine(), extras);
+            // A level that is running gives its own things.
+            #[cfg(feature = "level")]
+            if self.line(entity).any(|ancestor| self.running.is_root(ancestor)) {
+                if node.is_marked() {
+                    owners.insert(entity, None);
+                }
+                continue;
+            }
+            if node.is_marked() {
+                owners.insert(entity, Some(nodes.len()));
+            }
             nodes.push(node);
         }
-        let (mut level, mut unread) = (Level::default(), 0);
-        for (entity, mesh, place, material) in &self.solids {
-            let line = || [entity].into_iter().chain(self.parents.iter_ancestors(entity));
-            let mesh = self
-                .meshes
-                .as_ref()?
-                .get(&mesh.0)
-                .filter(|_| !line().any(|part| self.left_out.contains(part)));
-            let Some(mesh) = mesh else { continue };
-            let Ok(triangles) = crate::faces::triangles(mesh) else {
-                unread += 1;
+
+        let mut level = Level::default();
+        #[cfg(feature = "level")]
+        self.running.add_to(&mut level);
+        if let Some(walker) = self.walker() {
+            // A character has no limit to its drop.
+            level.walker = Walker { drop: level.walker.drop, ..walker };
+        }
+        let mut unread = 0;
+        for (entity, _, place) in &self.solids {
+            if self.line(entity).any(|ancestor| self.is_left_out(ancestor)) {
                 continue;
+            }
+            let list = match self.line(entity).find_map(|ancestor| owners.get(&ancestor)) {
+                Some(Some(node)) => &mut nodes[*node].triangles,
+                Some(None) => continue,
+                None => &mut level.triangles,
             };
-            let two_sided = material
-                .and_then(|material| self.materials.as_ref()?.get(material))
-                .is_some_and(|paint| paint.double_sided);
-            let list = line()
-                .find_map(|part| owners.get(&part))
-                .map_or(&mut level.triangles, |&node| &mut nodes[node].triangles);
-            list.extend(triangles.into_iter().map(|vertices| {
-                let mut triangle = Triangle::new(vertices).transformed(place.affine());
-                triangle.two_sided = two_sided;
-                triangle
-            }));
+            match self.reader.triangles(entity, place.affine()) {
+                Ok(triangles) => list.extend(triangles),
+                Err(_) => unread += 1,
+            }
         }
         if unread > 0 {
             let cause =
@@ -103,6 +146,9 @@ impl SceneGeometry<'_, '_> {
             }
             level.warnings.push(cause);
         }
-        (!level.triangles.is_empty()).then(|| Ok(level.add_things(&nodes, 1.0).map(|()| level)?))
+        if level.triangles.is_empty() {
+            return None;
+        }
+        Some(level.add_things(&nodes, 1.0).map(|_| level).map_err(Into::into))
     }
 }

@@ -17,7 +17,8 @@ use super::{ActiveMap, AutomapEvent, Explorer, scene::SceneGeometry};
 #[non_exhaustive]
 pub enum MapSource {
     /// Baked from the meshes in the world once they have loaded, and again when their file is reloaded.
-    /// With no start in the options or the scene, it is where the explorer is.
+    /// With no start in the options or the scene, it is where the explorer is. With no walker in the options, it is
+    /// the explorer's own character.
     Scene(WalkOptions),
     /// An asset path to what `setpiece bake -o` wrote.
     File(String),

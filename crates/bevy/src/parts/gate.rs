@@ -1,54 +1,25 @@
-//! Gates, and the keys and other things that the player picks up.
-
-use std::collections::BTreeMap;
+//! Gates that slide open.
 
 use avian3d::prelude::*;
-use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
-use setpiece::curves::ramp;
+use bevy::{ecs::query::QueryData, prelude::*};
+use setpiece::{
+    curves::Ease,
+    logic::{EventKind, Kind, Logic, Thing, Trip},
+    world::Volume,
+};
 
-use super::{Home, PartEvent};
-use crate::viewer::Sightline;
+use super::{
+    Home, PartEvent,
+    visit::{PART, PartLogic, PartVisitor},
+};
 
-/// How many of each item the player has.
-#[derive(Resource, Debug, Clone, Default, PartialEq, Eq, Deref, DerefMut, Serialize, Deserialize)]
-pub struct Inventory(pub BTreeMap<String, u32>);
-
-impl Inventory {
-    /// How many there are of one.
-    pub fn count(&self, item: &str) -> u32 {
-        self.get(item).copied().unwrap_or(0)
-    }
-
-    /// Uses one up. False if there is none.
-    pub fn spend(&mut self, item: &str) -> bool {
-        self.get_mut(item).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
-    }
-}
-
-/// Goes into the [`Inventory`] when the player walks up to it, and is hidden from then on.
-#[derive(Component, Debug, Clone, Reflect)]
-#[reflect(Component, Default)]
-#[require(Transform, Visibility)]
-pub struct Pickup {
-    /// What it is.
-    pub item: String,
-    /// How many are left here.
-    pub count: u32,
-    /// Metres from the player within which it is taken.
-    pub reach: f32,
-}
-
-impl Default for Pickup {
-    fn default() -> Self {
-        Self { item: String::new(), count: 1, reach: 1.1 }
-    }
-}
+/// The fewest seconds that a gate takes, by which its travel is divided.
+const LEAST_SECONDS: f32 = 1e-3;
 
 /// Something with a collider that slides open.
 #[derive(Component, Debug, Clone, Reflect)]
 #[reflect(Component, Default)]
-#[require(RigidBody::Kinematic, TransformInterpolation, Home, Opening)]
+#[require(RigidBody::Kinematic, TransformInterpolation, Home, GateLogic)]
 pub struct Gate {
     /// Set it, or let a key do that.
     pub is_open: bool,
@@ -68,54 +39,75 @@ impl Default for Gate {
     }
 }
 
-#[derive(Component, Default)]
-pub struct Opening {
-    /// From 0 when it is shut to 1.
-    share: f32,
-    is_player_near: bool,
-}
-
-/// Metres to a point from the player, who is taken as a line from the head to a metre and a half below it.
-fn distance(sightline: &Sightline, point: Vec3) -> f32 {
-    let nearest = sightline.head.with_y(point.y.min(sightline.head.y).max(sightline.head.y - 1.5));
-    if sightline.viewer.is_some() { nearest.distance(point) } else { f32::INFINITY }
-}
-
-pub fn pick_up(
-    mut pickups: Query<(Entity, &mut Pickup, &GlobalTransform, &mut Visibility)>,
-    (sightline, mut inventory): (Res<Sightline>, ResMut<Inventory>),
-    mut events: MessageWriter<PartEvent>,
-) {
-    for (entity, mut pickup, place, mut visibility) in &mut pickups {
-        // What is new may not have been placed yet.
-        if pickup.count > 0 && !pickup.is_added() && distance(&sightline, place.translation()) < pickup.reach
-        {
-            let count = inventory.entry(pickup.item.clone()).or_default();
-            *count = count.saturating_add(std::mem::take(&mut pickup.count));
-            events.write(PartEvent::Taken(entity));
+impl Gate {
+    fn thing(&self, position: Vec3) -> Thing {
+        Thing {
+            key: self.key.clone(),
+            trip: if self.key.is_some() { Trip::Touch } else { Trip::Signal },
+            volume: Volume::ball(position, self.reach),
+            stops: vec![Vec3::ZERO, self.travel],
+            speed: self.travel.length() / self.seconds.max(LEAST_SECONDS),
+            ease: Ease::Smooth,
+            ..Thing::new(Kind::Door, "gate", position)
         }
-        visibility.set_if_neq(if pickup.count == 0 { Visibility::Hidden } else { Visibility::Inherited });
     }
 }
 
+#[derive(Component, Default)]
+pub struct GateLogic(PartLogic);
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Sliding {
+    entity: Entity,
+    gate: &'static mut Gate,
+    part: &'static mut GateLogic,
+    transform: &'static Transform,
+    home: &'static mut Home,
+    velocity: &'static mut LinearVelocity,
+}
+
 pub(super) fn open(
-    mut gates: Query<(Entity, &mut Gate, &Transform, &mut Home, &mut Opening, &mut LinearVelocity)>,
-    (sightline, inventory, time): (Res<Sightline>, Res<Inventory>, Res<Time>),
+    mut gates: Query<Sliding>,
+    mut visitor: PartVisitor,
     mut events: MessageWriter<PartEvent>,
 ) {
-    for (entity, mut gate, place, mut home, mut opening, mut velocity) in &mut gates {
-        let is_near = distance(&sightline, place.translation) < gate.reach;
-        let was_near = std::mem::replace(&mut opening.is_player_near, is_near);
-        match gate.key.as_ref().filter(|_| is_near && !gate.is_open).map(|key| inventory.count(key) > 0) {
-            Some(true) => {
-                gate.is_open = true;
-                events.write(PartEvent::Unlocked(entity));
+    let body = visitor.body();
+    for SlidingItem { entity, mut gate, mut part, transform, mut home, mut velocity } in &mut gates {
+        let part = &mut part.0;
+        if part.logic.things().is_empty() || gate.is_changed() {
+            let now = part.state.thing(PART);
+            part.logic = Logic::new(vec![gate.thing(*home.0.get_or_insert(transform.translation))]);
+            part.state = part.logic.begin();
+            if let Some(state) = part.state.thing_mut(PART) {
+                *state = now;
+                // A gate that the game shuts is locked again.
+                state.times_set_off = u32::from(gate.is_open);
             }
-            Some(false) if !was_near => _ = events.write(PartEvent::Locked(entity)),
-            _ => {}
+            part.logic.send(&mut part.state, PART, usize::from(gate.is_open));
         }
-        let change = time.delta_secs() / gate.seconds.max(1e-3) * if gate.is_open { 1.0 } else { -1.0 };
-        opening.share = (opening.share + change).clamp(0.0, 1.0);
-        velocity.set_if_neq(home.velocity(place, gate.travel * ramp(0.0, 1.0, opening.share), &time));
+        visitor.step(part, body);
+        for event in &part.events {
+            match event.kind {
+                EventKind::SetOff => {
+                    gate.is_open = true;
+                    events.write(PartEvent::Unlocked(entity));
+                }
+                EventKind::Locked => _ = events.write(PartEvent::Locked(entity)),
+                _ => {}
+            }
+        }
+        let offset = part.logic.placement(&part.state, PART).position;
+        velocity.set_if_neq(home.velocity(transform, offset, &visitor.time));
+    }
+}
+
+pub fn save(entity: EntityRef) -> Option<bool> {
+    Some(entity.get::<Gate>()?.is_open)
+}
+
+pub fn restore(mut entity: EntityWorldMut, is_open: bool) {
+    if let Some(mut gate) = entity.get_mut::<Gate>() {
+        gate.is_open = is_open;
     }
 }

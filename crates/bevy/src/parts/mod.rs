@@ -4,16 +4,22 @@
 
 mod closing;
 mod gate;
+mod inventory;
+mod pickup;
 mod plate;
 mod socket;
+mod visit;
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
 pub use setpiece::parts::Misfit;
 
+pub(crate) use self::inventory::InventoryPlugin;
 pub use self::{
     closing::{ClosingRoom, ClosingState, ClosingWall},
-    gate::{Gate, Inventory, Pickup},
+    gate::Gate,
+    inventory::Inventory,
+    pickup::Pickup,
     plate::{Plate, PlateState},
     socket::{Socket, SocketState},
 };
@@ -63,24 +69,15 @@ impl Home {
 impl Plugin for PartsPlugin {
     fn build(&self, app: &mut App) {
         crate::add_once(app, ViewerPlugin);
+        crate::add_once(app, InventoryPlugin);
         let weighing = plate::weigh.run_if(any_with_component::<Plate>);
         app.add_message::<PartEvent>()
-            .init_resource::<Inventory>()
-            .keep_global("inventory", |world| world.resource::<Inventory>().clone(), World::insert_resource)
             .keep_component::<ClosingState>("closing")
-            .keep::<Gate, _>(
-                "gate",
-                |own| Some(own.get::<Gate>()?.is_open),
-                |mut own, is_open| _ = own.get_mut::<Gate>().map(|mut own| own.is_open = is_open),
-            )
-            .keep::<Pickup, _>(
-                "pickup",
-                |own| Some(own.get::<Pickup>()?.count),
-                |mut own, count| _ = own.get_mut::<Pickup>().map(|mut own| own.count = count),
-            )
+            .keep::<Gate, _>("gate", gate::save, gate::restore)
+            .keep::<Pickup, _>("pickup", pickup::save, pickup::restore)
             .add_systems(
                 FixedUpdate,
-                (weighing, socket::take, closing::close, gate::pick_up, gate::open).chain(),
+                (weighing, socket::take, closing::close, pickup::pick_up, gate::open).chain(),
             );
     }
 }

@@ -21,6 +21,8 @@ pub struct SaveFile {
 pub struct Loaded<T> {
     /// The newest that is whole. None if there is none.
     pub value: Option<T>,
+    /// The version that `value` was written in, by which an older one can be brought up to date.
+    pub version: Option<u32>,
     /// Where each damaged one has been put aside. With any, `value` is from the save before.
     pub damaged: Vec<PathBuf>,
 }
@@ -74,7 +76,7 @@ impl SaveFile {
         &self,
         is_whole: impl Fn(&T) -> bool,
     ) -> Result<Loaded<T>, SaveFileError> {
-        let mut loaded = Loaded { value: None, damaged: Vec::new() };
+        let mut loaded = Loaded { value: None, version: None, damaged: Vec::new() };
         for path in [self.path.clone(), self.path.with_added_extension("old")] {
             if loaded.value.is_none() && path.exists() {
                 self.read_into(&path, &is_whole, &mut loaded)
@@ -94,15 +96,15 @@ impl SaveFile {
         let envelope = serde_json::from_slice::<Envelope<serde_json::Value>>(
             bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes),
         );
-        if let Some(version) =
-            envelope.as_ref().map(|own| own.version).ok().filter(|&version| version > self.version)
-        {
+        let version = envelope.as_ref().map(|envelope| envelope.version).ok();
+        if let Some(version) = version.filter(|&version| version > self.version) {
             return Err(io::Error::other(format!(
                 "it has version {version}, and this release reads up to {}",
                 self.version
             )));
         }
         loaded.value = envelope.and_then(|own| T::deserialize(own.data)).ok().filter(is_whole);
+        loaded.version = version.filter(|_| loaded.value.is_some());
         let mut free = (1..)
             .map(|number| self.path.with_added_extension(format!("damaged-{number}")))
             .filter(|own| !own.exists());

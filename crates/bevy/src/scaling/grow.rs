@@ -70,7 +70,9 @@ impl Surroundings<'_, '_> {
         let (solid, at, rotation, own_layers, of, role, is_sensor) = self.solids.get(entity).ok()?;
         let (member, is_loose) = match (role, of) {
             (Some(Role::Capsule(_)), _) => (entity, true),
-            _ if role.is_some() || is_sensor || !layers.interacts_with(*own_layers) => return None,
+            #[cfg(feature = "hand")]
+            (Some(Role::Hand), _) => return None,
+            _ if is_sensor || !layers.interacts_with(*own_layers) => return None,
             (_, Some(of)) => (of.body, self.bodies.get(of.body).is_ok_and(|(kind, _)| kind.is_dynamic())),
             _ => (entity, false),
         };

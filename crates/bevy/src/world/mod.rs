@@ -41,6 +41,9 @@ pub(crate) enum Role {
     /// No query meets it.
     #[cfg(feature = "hand")]
     Hand,
+    /// A level's invisible wall, which blocks neither sight nor hearing.
+    #[cfg(feature = "level")]
+    Clip,
 }
 
 type Solid = (
@@ -127,6 +130,8 @@ impl Seen<'_, '_, '_> {
         let (collider, position, rotation, offset, role) = self.world.colliders.get(proxy.collider).ok()?;
         let body = match role {
             Some(&Role::Capsule(owner)) if filter.purpose == Purpose::Moving => owner,
+            #[cfg(feature = "level")]
+            Some(Role::Clip) if !matches!(filter.purpose, Purpose::Seeing | Purpose::Hearing) => proxy.body?,
             None if !proxy.is_sensor() => proxy.body.unwrap_or(proxy.collider),
             _ => return None,
         };
