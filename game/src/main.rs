@@ -25,6 +25,15 @@ struct Flags {
     /// easy, normal or hard
     #[arg(long, default_value = "normal", requires = "level")]
     skill: Skill,
+    /// The map and the bot count on crouching, to this height in metres [default: they do not]
+    #[arg(long, value_name = "M", requires = "level")]
+    crouch: Option<f32>,
+    /// The map and the bot count on vaulting
+    #[arg(long, requires = "level")]
+    vault: bool,
+    /// Watch the audit's bot play the level
+    #[arg(long, requires = "level")]
+    watch: bool,
     /// Let a crawler loose in the level from the start, as C does at any time
     #[arg(long, requires = "level")]
     crawler: bool,

@@ -1,6 +1,6 @@
 """Three storeys of maze, each with keys to the stairs, and the kiln at the bottom: `models/make house/cellars`.
 
-Things carry both kinds of property: the lower-case ones that `setpiece audit` and the automap read, and components.
+Keys, gates and flares have only the lower-case properties, which the game, its automap and `setpiece audit` all read.
 """
 
 import math
@@ -137,15 +137,15 @@ def lock(name: str, colour: Point, kept_in: Cell, opens: tuple[Cell, Cell], stor
     key.roll([(0, 0.05, 0), (0, -0.22, 0)], (0.022, 0.022), colour, 1)
     key.slab((0.1, 0.09, 0.03), (0.05, -0.16, 0), colour)
     made = key.finish(f"{name} key", middle(kept_in, storey, 1))
-    mark(made, setpiece="key", key=name, Pickup=f'item: "{name}"', Spinning="")
+    mark(made, setpiece="key", key=name, Spinning="")
     mark(spot(f"{name} glint", middle(kept_in, storey, 1.4), PointLight=light(1.5e4, 3.5)), made)
     for i in range(9):
         gate.slab((0.12, STOREY - 0.4, 0.1), (i * 0.36 - 1.44, STOREY / 2 - 0.2, 0), UMBER)
     gate.slab((SIDE, 0.3, 0.14), (0, 1.3, 0), colour)
     gate.ball((0.26, 0.26, 0.1), (0, 1.3, 0), colour)
     gate.ball((0.06, 0.12, 0.11), (0, 1.3, 0), SOOT, detail=6)
-    sinks = {"move": "0, -3.25, 0", "wait": -1, "Gate": f'key: "{name}", travel: (0, -3.25, 0)'}
-    mark(gate.finish(f"{name} gate", *between(*opens, storey)), None, setpiece="door", key=name, Solid="Box", **sinks)
+    sinks = {"move": "0, -3.25, 0", "speed": 2.7, "wait": -1}
+    mark(gate.finish(f"{name} gate", *between(*opens, storey)), None, setpiece="door", key=name, **sinks)
 
 
 def note(name: str, text: str, reveals: str, cell: Cell, storey: int) -> None:
@@ -160,7 +160,9 @@ def note(name: str, text: str, reveals: str, cell: Cell, storey: int) -> None:
         tablet.slab((0.18 - 0.05 * (line == 4), 0.012, 0.024), (0, 0.11 - 0.055 * line, 0), UMBER)
     words = f'title: "A note, scratched in clay", text: "{text}"'
     placed = tablet.finish(name, (x, y + 1.1, z), (-25, -30 if cell[1] else 210, 0))
-    mark(placed, setpiece="note", name="note", reveals=reveals, Inspectable=words, Interactable='prompt: "Read"')
+    # Walking up to it does not read it. The game sets it off when it is inspected.
+    mark(placed, setpiece="note", name="note", reveals=reveals, trip="signal")
+    mark(placed, Inspectable=words, Interactable='prompt: "Read"')
 
 
 def errands(storey: int, ways: set[Pair], ways_below: set[Pair]) -> list[Cell]:
@@ -192,7 +194,7 @@ def furnish(storey: int, order: list[Cell], jars: list[bpy.types.Mesh]) -> None:
             [(0, -0.14, 0), (0.08, 0.14, 0)], (0.028, 0.028), lambda at: BONE if at.y > 0.07 else (0.9, 0.1, 0.05), 5
         )
         made = flare.finish(f"flare {storey} {i}", middle(cell, storey, 0.6))
-        mark(made, None, setpiece="pickup", Pickup='item: "flare"', Spinning="", **{"class": "flare"})
+        mark(made, None, setpiece="pickup", Spinning="", **{"class": "flare"})
     lit, horse = order[6::8], attempt(4 + 2 * storey)
     for i, cell in enumerate((entry, door, *(cell for cell in lit if cell != door))):
         lantern(f"lamp {storey} {i}", middle(cell, storey, 2.6), 5.5e4, 4.6, 0.5)

@@ -18,7 +18,7 @@ use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 use bevy_setpiece::{
     achievements::AchievementsPlugin, assembly::AssemblyPlugin, automap::AutomapPlugin,
     avian3d::PhysicsPlugins, capture::CapturePlugin, crawler::CrawlerPlugin, cutscene::CutscenePlugin,
-    dialogue::DialoguePlugin, hand::HandPlugin, hole::HolePlugin, parts::PartsPlugin,
+    dialogue::DialoguePlugin, hand::HandPlugin, hole::HolePlugin, level::LevelPlugin, parts::PartsPlugin,
     properties::PropertiesPlugin, rewind::RewindPlugin, scaling::ScalingPlugin, seek::SeekPlugin,
     sequence::SequencePlugin, sound::SoundPlugin, transition::TransitionPlugin, vault::VaultPlugin,
 };
@@ -68,6 +68,7 @@ pub fn play(flags: Flags) -> Result<AppExit, String> {
         PhysicsPlugins::default(),
         PropertiesPlugin,
         VaultPlugin,
+        LevelPlugin,
         HandPlugin,
         CrawlerPlugin,
         AutomapPlugin,

@@ -12,13 +12,15 @@ use serde::{Deserialize, Serialize};
 use super::{
     guide::Guide,
     menu::Menu,
-    rooms::SavedMap,
+    rooms::{SavedMap, upgrade_snapshot},
     settings::Settings,
     story::{Room, Story},
     travel::Travel,
 };
 
-const VERSION: u32 = 1;
+const SETTINGS_VERSION: u32 = 1;
+/// In version 1 a snapshot of the cellars has a `gate` or a `pickup` state for each thing, and in 2 one `level` state.
+const GAME_VERSION: u32 = 2;
 const EVERY: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -61,7 +63,7 @@ pub fn resume(world: &mut World) {
 
 /// Reads what is in a folder, and keeps it up to date: the settings, and the game too if asked.
 pub fn keep(app: &mut App, folder: &Path, saves_game: bool) -> Result<(), String> {
-    let (file, mut found) = (SaveFile::new(folder.join("settings.json"), VERSION), Found::default());
+    let (file, mut found) = (SaveFile::new(folder.join("settings.json"), SETTINGS_VERSION), Found::default());
     let settings = file.read::<Settings>().map_err(|error| error.to_string())?;
     found.news.extend(
         settings.damaged.iter().map(|path| format!("Damaged settings were put aside as {}", path.display())),
@@ -75,7 +77,7 @@ pub fn keep(app: &mut App, folder: &Path, saves_game: bool) -> Result<(), String
         store.run_if(resource_changed::<Settings>.and_eager(not(resource_added::<Settings>))),
     );
     if saves_game {
-        let file = SaveFile::new(folder.join("game.json"), VERSION);
+        let file = SaveFile::new(folder.join("game.json"), GAME_VERSION);
         let is_whole = |own: &Saved| own.snapshot.as_ref().is_none_or(|own| own.check(app.world()).is_ok());
         let game = file.read_if(is_whole).map_err(|error| error.to_string())?;
         found.news.extend(
@@ -86,6 +88,13 @@ pub fn keep(app: &mut App, folder: &Path, saves_game: bool) -> Result<(), String
                 .then(|| "Continue goes on from the one before it.".into()),
         );
         found.saved = game.value;
+        if game.version == Some(1)
+            && let Some(Saved { story, snapshot: Some(snapshot), map }) = &mut found.saved
+            && story.room == Room::Cellars
+        {
+            *snapshot = upgrade_snapshot(snapshot, map.as_ref())
+                .map_err(|error| format!("{}: {error}", folder.join("game.json").display()))?;
+        }
         let has_moved_on =
             |story: Res<Story>, travel: Res<Travel>, mut last: Local<Option<(Room, usize)>>| {
                 let now = travel.is_here().then_some((story.room, story.step));

@@ -1,108 +1,159 @@
 //! A crawler, let loose in the level.
 
-use bevy::{
-    prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+use bevy::prelude::*;
+use bevy_setpiece::{
+    automap::automap_is_closed,
+    character::{Binding, CharacterState},
+    crawler::{
+        Crawler, CrawlerConfig, CrawlerEvent, CrawlerPlugin, CrawlerRig, CrawlerState, CrumbTrails, Mood,
+        Prey, Visor,
+    },
+    input::Devices,
+    level::LevelReady,
+    world::PhysicsWorld,
 };
-use bevy_setpiece::crawler::{CrawlerPose, CrawlerRig, CrawlerRigPlugin, Visor};
-use setpiece::{
-    crawler::{Crawler, CrawlerConfig, CrawlerInput, Crumbs, Event, Prey},
-    sketch::Sketch,
-    world::{Capsule, SurfaceId},
-};
-use setpiece_level::Collision;
+use setpiece::crawler::Crumbs;
+use setpiece_level::Crop;
 
-use super::{
-    hud::Notice,
-    player::{Walk, Walking},
-    stage::Stage,
-};
+use super::{hud::Notice, player::Player, stage::Stage};
 
+const CALL: Binding = Binding::new(KeyCode::KeyC, GamepadButton::North);
 /// Metres from the player at which it is let go, and that it backs off after a catch.
 const HEAD_START: f32 = 14.0;
+/// Seconds for which it keeps away after a catch.
+const RESPITE: f32 = 8.0;
+/// How many crumbs are spread from in a step. More finds a den sooner, and makes those steps longer.
+const CRUMBS_PER_STEP: usize = 16;
 
-/// Whether the next frame lets one loose, as the C key does.
+/// Whether there should be a crawler.
 #[derive(Resource)]
 struct Wanted(bool);
 
+/// Crumbs that spread from the player until one is far enough to be a den.
 #[derive(Component)]
-struct Laying(Task<Crumbs>);
-
-#[derive(Component)]
-struct Hunter {
-    config: CrawlerConfig,
+struct DenSearch {
     crumbs: Crumbs,
-    crawler: Crawler,
+    from: Vec3,
 }
+
+/// On the crawler until it has been sent to where the player was, or has seen them.
+#[derive(Component)]
+struct Stalking(Vec3);
 
 pub fn plugin(app: &mut App, at_once: bool) {
-    let systems = (call, release, hunt.run_if(bevy_setpiece::automap::automap_is_closed));
-    app.add_plugins(CrawlerRigPlugin)
+    app.add_plugins(CrawlerPlugin)
         .insert_resource(Wanted(at_once))
-        .add_systems(Update, systems.chain().after(Walking));
+        .add_observer(begin)
+        .add_systems(Update, (call.run_if(automap_is_closed), react))
+        .add_systems(FixedUpdate, (seek_den, release).chain());
 }
 
-/// A reloaded level gets a new crawler, since the old one's crumbs are stale.
-fn call(
-    old: Query<Entity, Or<(With<Laying>, With<Hunter>)>>,
-    (keys, pads): (Res<ButtonInput<KeyCode>>, Query<&Gamepad>),
-    (stage, walk, mut wanted): (Res<Stage>, Res<Walk>, ResMut<Wanted>),
-    mut notices: MessageWriter<Notice>,
+/// A reloaded level gets a new crawler, since the old one may now be inside a wall.
+fn begin(
+    _: On<LevelReady>,
+    old: Query<Entity, Or<(With<DenSearch>, With<Crawler>)>>,
+    player: Single<Entity, With<Player>>,
     mut commands: Commands,
 ) {
-    let is_pressed =
-        keys.just_pressed(KeyCode::KeyC) || pads.iter().any(|pad| pad.just_pressed(GamepadButton::North));
-    wanted.0 ^= is_pressed;
-    if !is_pressed && !stage.is_changed() {
+    commands.entity(*player).insert(Prey::default());
+    for entity in &old {
+        commands.entity(entity).despawn();
+    }
+}
+
+fn call(
+    old: Query<Entity, Or<(With<DenSearch>, With<Crawler>)>>,
+    devices: Devices,
+    mut wanted: ResMut<Wanted>,
+    mut commands: Commands,
+) {
+    if devices.tapped(CALL) {
+        wanted.0 = !wanted.0;
+        for entity in &old {
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
+fn seek_den(
+    player: Single<&CharacterState, With<Player>>,
+    known: Query<(), Or<(With<DenSearch>, With<Crawler>)>>,
+    wanted: Res<Wanted>,
+    stage: Res<Stage>,
+    mut trails: ResMut<CrumbTrails>,
+    mut commands: Commands,
+) {
+    // Once the player has a floor, the level's colliders are there.
+    if !wanted.0 || !known.is_empty() || player.ground().is_none() {
         return;
     }
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
-    if wanted.0 {
-        let (level, crop, start) = (stage.level.clone(), stage.source.walking.crop, walk.body.feet());
-        let lay = async move {
-            Crumbs::lay(&level.crumb_config(crop, &[start]), &default(), start, &Collision::new(&level))
-        };
-        commands.spawn(Laying(AsyncComputeTaskPool::get().spawn(lay)));
-        notices.write(Notice("Something stirs".into()));
-    }
+    let from = player.feet();
+    trails.config = stage.level.crumb_config(Crop::default(), &[from]);
+    trails.per_step = CRUMBS_PER_STEP;
+    commands.spawn(DenSearch { crumbs: Crumbs::new(&trails.config, &CrawlerConfig::default()), from });
+    commands.write_message(Notice("Something stirs".into()));
 }
 
 fn release(
-    laying: Single<(Entity, &mut Laying)>,
-    (walk, assets): (Res<Walk>, Res<AssetServer>),
-    mut notices: MessageWriter<Notice>,
+    search: Single<(Entity, &mut DenSearch)>,
+    world: PhysicsWorld,
+    assets: Res<AssetServer>,
+    mut wanted: ResMut<Wanted>,
     mut commands: Commands,
 ) {
-    let (entity, mut laying) = laying.into_inner();
-    let Some(crumbs) = check_ready(&mut laying.0) else { return };
-    commands.entity(entity).despawn();
-    let (config, feet) = (CrawlerConfig::default(), walk.body.feet());
+    let (entity, search) = search.into_inner();
+    let DenSearch { crumbs, from } = search.into_inner();
+    let world = world.seen_by(entity);
+    if crumbs.all().is_empty() {
+        crumbs.sow(*from, &world);
+    }
+    let is_laid = crumbs.spread(CRUMBS_PER_STEP, &world);
     // Crumbs are in the order of their distance by crawling, so this one is not behind a wall.
     let places = || crumbs.all().iter().map(|crumb| crumb.position);
-    let den = places().find(|place| place.distance(feet) > HEAD_START).or(places().next_back());
-    let Some(mut crawler) = den.and_then(|den| Crawler::released(&config, den, 0, &walk.world)) else {
-        notices.write(Notice("There is no room here for a crawler".into()));
+    let far = places().find(|place| place.distance(*from) > HEAD_START);
+    if far.is_none() && !is_laid {
         return;
-    };
-    crawler.lure(feet);
-    let visor = Visor { intensity: 3.0e6, ..default() };
-    commands.spawn((Hunter { config, crumbs, crawler }, CrawlerRig::creature(&assets), visor));
+    }
+    commands.entity(entity).despawn();
+    match far.or(places().next_back()) {
+        Some(den) => {
+            let look = (CrawlerRig::creature(&assets), Visor { intensity: 3.0e6, ..default() });
+            commands.spawn((Crawler::default(), Stalking(*from), Transform::from_translation(den), look));
+        }
+        None => {
+            wanted.0 = false;
+            commands.write_message(Notice("There is no room here for a crawler".into()));
+        }
+    }
 }
 
-fn hunt(
-    hunter: Single<(&mut Hunter, &mut Transform, &mut CrawlerPose)>,
-    (walk, time): (Res<Walk>, Res<Time>),
-    mut notices: MessageWriter<Notice>,
+fn react(
+    crawler: Single<(Entity, &mut CrawlerState, Option<&Stalking>)>,
+    player: Single<&CharacterState, With<Player>>,
+    trails: Res<CrumbTrails>,
+    mut events: MessageReader<CrawlerEvent>,
+    mut commands: Commands,
 ) {
-    let (hunter, mut place, mut pose) = hunter.into_inner();
-    let (Hunter { config, crumbs, crawler }, body) = (hunter.into_inner(), &walk.body);
-    let shape = Capsule::upright(body.feet(), body.config.radius, body.character.height(&body.config));
-    let input = CrawlerInput { crumbs, prey: &[Prey { shape, id: SurfaceId(u64::MAX) }] };
-    let events = crawler.step(config, &input, time.delta_secs(), &walk.world, &mut Sketch::default());
-    if events.iter().any(|event| matches!(event, Event::Caught(_))) {
-        notices.write(Notice("Caught. It gives you a head start".into()));
-        crawler.drive_away(body.feet(), HEAD_START, 8.0);
+    let (entity, mut state, stalking) = crawler.into_inner();
+    for event in events.read() {
+        match event {
+            CrawlerEvent::Caught(..) => {
+                state.drive_away(player.feet(), HEAD_START, RESPITE);
+                commands.write_message(Notice("Caught. It gives you a head start".into()));
+            }
+            CrawlerEvent::Spotted(..) => _ = commands.entity(entity).try_remove::<Stalking>(),
+            _ => {}
+        }
     }
-    *place = Transform::from_translation(crawler.position()).with_rotation(crawler.rotation());
-    pose.set(crawler, config);
+    // It has no way to the player until its own crumbs have spread that far.
+    if let Some(&Stalking(place)) = stalking
+        && state.mood() == Mood::Roam
+        && trails
+            .iter()
+            .flat_map(Crumbs::all)
+            .any(|crumb| crumb.position.distance(place) < trails.config.spacing * 2.0)
+    {
+        state.lure(place);
+        commands.entity(entity).try_remove::<Stalking>();
+    }
 }

@@ -1,11 +1,13 @@
-//! Walk any level, and watch its automap fill in.
+//! Walk any level, and watch its automap fill in; or watch a bot play it.
 
 mod hud;
 mod hunt;
+mod plan;
 mod player;
+mod regions;
+mod replay;
+mod rescue;
 mod saves;
-mod scenery;
-mod sim;
 mod stage;
 mod tour;
 mod view;
@@ -13,35 +15,49 @@ mod view;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use bevy_setpiece::automap::AutomapPlugin;
-use setpiece_level::{ReadOptions, WalkOptions};
+use bevy_setpiece::{
+    automap::AutomapPlugin, avian3d::PhysicsPlugins, level::LevelPlugin, vault::VaultPlugin,
+};
+use setpiece_level::ReadOptions;
 
+use self::stage::{Driver, Source};
 use crate::{Flags, screen::Screen};
 
 pub fn play(path: PathBuf, flags: Flags) -> Result<AppExit, String> {
-    let (mut reading, mut walking) = (ReadOptions::default(), WalkOptions::default());
-    (reading.scale, reading.skill, walking.starts) =
-        (flags.scale, flags.skill, flags.start.into_iter().collect());
-    let stage = stage::Source { path, reading, walking }.load()?;
-    let (name, mut app) = (stage.source.name(), App::new());
+    let mut reading = ReadOptions::default();
+    reading.scale = flags.scale;
+    reading.skill = flags.skill;
+    let driver = match (flags.watch, &flags.tour) {
+        (true, _) => Driver::Watch,
+        (false, Some(_)) => Driver::Tour,
+        (false, None) => Driver::Person,
+    };
+    let source =
+        Source { path, reading, start: flags.start, crouch: flags.crouch, vaults: flags.vault, driver };
+    let name = source.name();
+    let stage = source.load()?;
+
     let screen = if flags.tour.is_some() { Screen::Image } else { Screen::Window };
-    app.add_plugins(screen.plugins(format!("Setpiece: {name}"))?).insert_resource(stage).add_plugins((
-        AutomapPlugin,
-        hud::plugin,
-        stage::plugin,
-        player::plugin,
-        view::plugin,
-        scenery::plugin,
-    ));
+    let mut app = App::new();
+    app.add_plugins(screen.plugins(format!("Setpiece: {name}"))?)
+        .add_plugins((PhysicsPlugins::default(), VaultPlugin, LevelPlugin, AutomapPlugin))
+        .insert_resource(stage)
+        .add_plugins((
+            hud::plugin,
+            stage::plugin,
+            player::plugin,
+            view::plugin,
+            regions::plugin,
+            rescue::plugin,
+        ));
+    if driver != Driver::Person {
+        app.add_plugins(replay::plugin);
+    }
     hunt::plugin(&mut app, flags.crawler);
-    flags.saves.map_or(Ok(()), |folder| saves::keep(&mut app, &folder, &name))?;
+    if let Some(folder) = &flags.saves {
+        saves::keep(&mut app, folder, &name)?;
+    }
     if let Some(folder) = flags.tour {
-        // With no window there is no cursor to take, and the mouse always looks.
-        let world = app.world_mut();
-        world
-            .query::<&mut bevy::window::CursorOptions>()
-            .iter_mut(world)
-            .for_each(|mut own| own.visible = false);
         tour::begin(&mut app, folder, flags.width)?;
     }
     Ok(app.run())

@@ -1,73 +1,102 @@
-//! The camera, and the mannequin that it sees in third person.
+//! The camera, the haze before it, and the mannequin that it sees in third person.
 
 use bevy::{camera::ShadowLodOrigin, core_pipeline::tonemapping::Tonemapping, prelude::*};
 use bevy_setpiece::{
-    automap::Explorer,
-    rig::{Rig, RigPlugin, RigPose, Rigged},
+    automap::{Explorer, automap_is_closed},
+    character::{CameraConfig, FollowCamera, PlayerControls},
+    input::Devices,
+    level::{Levels, liquid_colour},
+    rig::{Rig, RigPose},
+    viewer::{Sightline, Viewer, ViewerSystems},
 };
-use setpiece::character::{self, CameraConfig};
 
-use super::player::{Walk, Walking};
+use super::{
+    player::Player,
+    stage::{Driver, Stage},
+};
 
-/// On the camera.
-#[derive(Component, Default)]
-pub struct View {
-    pub is_third_person: bool,
-    camera: character::Camera,
-    climbed: f32,
-}
+const SKY: Color = Color::srgb(0.55, 0.68, 0.84);
+/// How much of the light is lost in each metre of air, and of a liquid.
+const AIR_HAZE: f32 = 0.004;
+const LIQUID_HAZE: f32 = 0.07;
+/// Straight behind the bot, and far enough back to show what it runs and jumps at.
+const CHASE: CameraConfig =
+    CameraConfig { distance: 4.2, shoulder: 0.0, recovery: 3.0, ..CameraConfig::THIRD_PERSON };
+
+/// On a mannequin that is the child of a character whom the bot steers.
+#[derive(Component)]
+struct Puppet;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(RigPlugin)
+    app.insert_resource(ClearColor(SKY))
         .insert_resource(GlobalAmbientLight { brightness: 450.0, ..default() })
         .add_systems(Startup, spawn)
-        .add_systems(Update, (take_clips.before(Walking), follow.after(Walking)));
-    app.world_mut().spawn((
-        View::default(),
+        .add_systems(Update, (haze, pose_puppet, switch_view.run_if(automap_is_closed)))
+        .add_systems(PostUpdate, carry_explorer.in_set(ViewerSystems::Overlay));
+}
+
+fn spawn(
+    player: Single<Entity, With<Player>>,
+    stage: Res<Stage>,
+    assets: Res<AssetServer>,
+    mut commands: Commands,
+) {
+    let config = if stage.source.driver == Driver::Watch { CHASE } else { CameraConfig::FIRST_PERSON };
+    commands.spawn((
+        (Viewer::default(), FollowCamera { target: *player, config }),
         Camera3d::default(),
         Projection::from(PerspectiveProjection { fov: 1.2, near: 0.05, far: 5000.0, ..default() }),
         IsDefaultUiCamera,
         Tonemapping::None,
         ShadowLodOrigin,
+        DistanceFog::default(),
         // There are no point lights to sort, and a machine with no GPU is slow to do it.
         bevy::light::cluster::ClusterConfig::Single,
     ));
-}
-
-fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
-    commands.spawn(Rig::mannequin(&assets));
+    commands.spawn((Explorer::default(), ChildOf(*player)));
     commands.spawn((
         DirectionalLight { illuminance: 2200.0, ..default() },
         Transform::default().looking_to(-vec3(0.45, 0.8, 0.6), Vec3::Y),
     ));
+
+    let mut rig = Rig::mannequin(&assets);
+    if stage.source.driver == Driver::Person {
+        commands.entity(*player).insert(rig);
+    } else {
+        // On the character, a rig's clips would take the place of the built-in ones that the bot vaulted with.
+        // Those have the standing vaults first.
+        rig.vaults.sort_by_key(|clip| clip.is_running);
+        commands.entity(*player).insert(RigPose::default()).with_child((Puppet, rig));
+    }
 }
 
-fn take_clips(rigged: Single<&Rigged, Changed<Rigged>>, mut walk: ResMut<Walk>) {
-    walk.body.style.clips = rigged.clips().to_vec();
-}
-
-type Mannequin = (&'static mut Transform, &'static mut RigPose, &'static mut Visibility);
-
-fn follow(
-    (walk, time): (Res<Walk>, Res<Time>),
-    camera: Single<(&mut View, &mut Transform)>,
-    mannequin: Single<Mannequin, Without<View>>,
-    mut head: Single<&mut Transform, (With<Explorer>, Without<View>, Without<RigPose>)>,
+fn pose_puppet(
+    player: Single<&RigPose, With<Player>>,
+    mut puppet: Single<&mut RigPose, (With<Puppet>, Without<Player>)>,
 ) {
-    let ((mut view, mut place), (mut body, mut pose, mut visibility)) =
-        (camera.into_inner(), mannequin.into_inner());
-    let (figure, view) = (walk.figure(), &mut *view);
-    let config = if view.is_third_person { CameraConfig::THIRD_PERSON } else { CameraConfig::FIRST_PERSON };
-    view.camera.stepped(figure.climbed - std::mem::replace(&mut view.climbed, figure.climbed));
-    **head = Transform::from_translation(figure.eyes).with_rotation(walk.look.rotation());
-    *place = head.with_translation(view.camera.step(
-        &config,
-        figure.eyes,
-        walk.look,
-        time.delta_secs(),
-        &walk.world,
-    ));
-    *body = Transform::from_translation(figure.feet).with_rotation(Quat::from_rotation_y(figure.facing));
-    *pose = RigPose { vault: figure.vault, ..RigPose::of(&walk.body.character, &walk.body.config) };
-    visibility.set_if_neq(if view.camera.is_too_near() { Visibility::Hidden } else { Visibility::Inherited });
+    **puppet = **player;
+}
+
+/// Switches between first and third person for a bot, which has no controls to do it.
+fn switch_view(mut camera: Single<&mut FollowCamera>, _: Single<(), With<Puppet>>, devices: Devices) {
+    if devices.tapped(PlayerControls::default().view) {
+        camera.config = if camera.config.distance > 0.0 { CameraConfig::FIRST_PERSON } else { CHASE };
+    }
+}
+
+/// The map follows the player's head, wherever the camera is.
+fn carry_explorer(
+    mut explorer: Single<&mut Transform, With<Explorer>>,
+    player: Single<&Transform, (With<Player>, Without<Explorer>)>,
+    sightline: Res<Sightline>,
+) {
+    let head = Transform::from_translation(sightline.head).with_rotation(sightline.own.rotation);
+    **explorer = GlobalTransform::from(head).reparented_to(&GlobalTransform::from(**player));
+}
+
+/// Far walls fade a little, which tells them from near ones. Under a liquid they fade a lot.
+fn haze(mut fog: Single<&mut DistanceFog, With<Viewer>>, sightline: Res<Sightline>, levels: Levels) {
+    let liquid = levels.liquid_at(sightline.view.eye).and_then(|liquid| liquid_colour(liquid.kind));
+    fog.color = liquid.map_or(SKY.darker(0.1), |colour| colour.with_alpha(1.0));
+    fog.falloff = FogFalloff::Exponential { density: if liquid.is_some() { LIQUID_HAZE } else { AIR_HAZE } };
 }

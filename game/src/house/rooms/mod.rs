@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use bevy_setpiece::sound::{Sound, SoundConfig};
 
 pub use self::{
-    cellars::{FLARE, SavedMap, level as cellars_level, next_key},
+    cellars::{FLARE, SavedMap, level as cellars_level, next_key, upgrade_snapshot},
     sorting::Claw,
 };
 use super::{

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_setpiece::{
     crawler::{CrawlerState, Mood},
-    parts::{Inventory, Pickup},
+    level::{Inventory, LevelState},
 };
 use serde_json::json;
 use setpiece_level::{
@@ -96,11 +96,15 @@ impl Bot {
     /// The next key or a flare, if it is a step or two off the route.
     fn prize(&mut self) -> Option<Vec3> {
         let wanted = [Some(FLARE), next_key(self.get::<Story>().step, self.get())];
-        let (head, world) = (self.head(), self.app.world_mut());
-        let mut pickups = world.query::<(&Pickup, &GlobalTransform)>();
-        let left = pickups.iter(world).filter(|(own, _)| own.count > 0 && wanted.contains(&Some(&own.item)));
-        let near = left.map(|(_, place)| place.translation());
-        let near = Vec::from_iter(near.filter(|at| at.distance(head) < 2.3));
+        let head = self.head();
+        let level = self.find::<LevelState>()?;
+        let mut near = Vec::new();
+        for (id, thing) in level.logic().things().iter().enumerate() {
+            let is_wanted = thing.item().is_some() && wanted.contains(&thing.item());
+            if is_wanted && !level.state().thing(id).is_gone && thing.position.distance(head) < 2.3 {
+                near.push(thing.position);
+            }
+        }
         near.into_iter().find(|&at| self.sees(at.with_y(head.y)))
     }
 

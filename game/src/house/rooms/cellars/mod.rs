@@ -1,22 +1,23 @@
 //! The cellars: keys, notes and the map on three storeys, and the kiln below them. The story's step is the storey.
 
 mod hunt;
+mod upgrade;
 
 use std::sync::{Arc, LazyLock};
 
 use bevy::prelude::*;
 use bevy_setpiece::{
     achievements::Feat,
-    automap::{ActiveMap, AutomapDisplay, Explorer, FogConfig, MapSource, MarkerKind, Save},
+    automap::{ActiveMap, AutomapDisplay, Explorer, FogConfig, MapSource, Save},
     character::CharacterState,
     interaction::{InspectEvent, Interactable, Interacted},
-    parts::{Gate, Inventory, PartEvent, Pickup},
+    level::{Inventory, Kind, LevelEvent, LevelReady, Levels},
     viewer::Viewer,
 };
-use setpiece::automap::{Automap, Progress};
+use setpiece::automap::Automap;
 use setpiece_level::Level;
 
-pub use self::hunt::FLARE;
+pub use self::{hunt::FLARE, upgrade::upgrade_snapshot};
 use crate::house::{
     Telling,
     assets::{self, everywhere},
@@ -28,6 +29,8 @@ use crate::house::{
 
 /// Those of each storey, in the order that they can be got at. Its last opens the way down.
 pub const KEYS: [&[&str]; 3] = [&["ochre"], &["moss", "slate"], &["terracotta", "bone"]];
+/// The room's file, and so the name of its level in a snapshot.
+const FILE: &str = "cellars.glb";
 /// Metres from one floor to the next.
 const STOREY: f32 = 3.6;
 /// Seconds from lighting the kiln to the last page.
@@ -50,8 +53,7 @@ struct Spinning;
 struct Burning(f32);
 
 pub fn level() -> Level {
-    Level::from_bytes(assets::bytes("cellars.glb"), "cellars.glb", default())
-        .expect("the cellars are built in")
+    Level::from_bytes(assets::bytes(FILE), FILE, default()).expect("the cellars are built in")
 }
 
 /// The key that the player needs next on a storey.
@@ -61,26 +63,26 @@ pub fn next_key(storey: usize, inventory: &Inventory) -> Option<&'static str> {
 
 pub fn plugin(app: &mut App) {
     std::thread::spawn(|| LazyLock::force(&MAP));
-    let steps = (descend, keep_map, report, spin, light_kiln, burn);
+    let steps = (descend, keep_map, read_notes, report, spin, light_kiln, burn);
     app.register_type::<Spinning>()
         .init_resource::<SavedMap>()
         .add_plugins(hunt::plugin)
         .add_observer(arrive)
+        .add_observer(clear_earlier_keys)
         .add_systems(Update, steps.chain().run_if(is_in(Room::Cellars)).in_set(Telling));
 }
 
 fn arrive(
     _: On<Arrived>,
     (story, nodes, mut inventory): (Res<Story>, Res<Nodes>, ResMut<Inventory>),
-    (camera, mut keys): (Single<Entity, With<Viewer>>, Query<&mut Pickup>),
+    camera: Single<Entity, With<Viewer>>,
     mut commands: Commands,
-) -> Result {
+) {
     if story.room != Room::Cellars {
-        return Ok(());
+        return;
     }
-    for key in KEYS.iter().take(story.step).copied().flatten() {
-        keys.get_mut(nodes[format!("{key} key")])?.count = 0;
-        inventory.insert((*key).into(), 1);
+    for key in earlier_keys(&story) {
+        inventory.add(key, 1);
     }
     // Each visit has a name of its own, and so begins in fog.
     let source = MapSource::Baked { name: nodes["kiln"].to_string(), map: MAP.clone() };
@@ -88,7 +90,19 @@ fn arrive(
     commands.spawn((OfRoom, Explorer { source, fog, ..default() }, ChildOf(*camera)));
     let ember = PointLight { color: Color::srgb(1.0, 0.7, 0.42), intensity: 3.5e4, range: 7.0, ..default() };
     commands.spawn((OfRoom, ember, Transform::from_xyz(0.0, -0.2, 0.25), ChildOf(*camera)));
-    Ok(())
+}
+
+/// The keys of the storeys above a checkpoint, which a player who begins there has.
+fn earlier_keys(story: &Story) -> impl Iterator<Item = &'static str> {
+    KEYS.iter().take(story.step).copied().flatten().copied()
+}
+
+fn clear_earlier_keys(_: On<LevelReady>, story: Res<Story>, nodes: Res<Nodes>, mut levels: Levels) {
+    if story.room == Room::Cellars {
+        for key in earlier_keys(&story) {
+            levels.set_off(nodes[format!("{key} key")]);
+        }
+    }
 }
 
 fn descend(
@@ -117,44 +131,51 @@ fn keep_map(
     story.learnt.extend(display.open.then_some(Lesson::Map));
 }
 
-fn report(
-    (mut parts, mut inspections): (MessageReader<PartEvent>, MessageReader<InspectEvent>),
-    things: Query<(&GlobalTransform, Option<&Pickup>, Option<&Gate>)>,
-    (mut map, mut guide, assets): (ResMut<ActiveMap>, ResMut<Guide>, Res<AssetServer>),
+fn read_notes(
+    mut inspections: MessageReader<InspectEvent>,
+    mut levels: Levels,
+    assets: Res<AssetServer>,
     mut commands: Commands,
-) -> Result {
-    let notes = inspections.read().filter_map(|event| {
-        if let InspectEvent::Inspected(note) = event { Some((*note, true, "pick")) } else { None }
-    });
-    let used = parts.read().filter_map(|event| match *event {
-        PartEvent::Taken(thing) => Some((thing, true, "pick")),
-        PartEvent::Unlocked(gate) => Some((gate, true, "scrape")),
-        PartEvent::Locked(gate) => Some((gate, false, "rattle")),
-        _ => None,
-    });
-    for (thing, is_done, noise) in notes.chain(used) {
-        let (place, pickup, gate) = things.get(thing)?;
-        commands.spawn(everywhere(&assets, noise, 0.5));
-        match (pickup, gate.and_then(|gate| gate.key.as_ref())) {
-            (Some(pickup), _) if pickup.item != FLARE => {
-                guide.tell(format!("You have the {} key", pickup.item))
-            }
-            (_, Some(key)) if !is_done => guide.tell(format!("It wants the {key} key")),
-            _ => {}
-        }
-        let gap = |at: Vec3| at.distance(place.translation());
-        let marker = map
-            .markers
-            .all()
-            .filter(|own| own.kind != MarkerKind::Start)
-            .min_by(|a, b| gap(a.position).total_cmp(&gap(b.position)));
-        let Some((id, kind)) = marker.map(|own| (own.id.clone(), own.kind)) else { continue };
-        if kind == MarkerKind::Note && map.markers.progress(&id) != Progress::Finished {
+) {
+    for event in inspections.read() {
+        let InspectEvent::Inspected(note) = *event else { continue };
+        commands.spawn(everywhere(&assets, "pick", 0.5));
+        if levels.state(note).is_some_and(|state| !state.is_done()) {
+            levels.set_off(note);
             commands.write_message(Feat::once("note"));
         }
-        if is_done { map.markers.finish(&id) } else { map.markers.grant(&id) }?;
     }
-    Ok(())
+}
+
+/// Says and sounds what the player has done with a key, a flare or a gate.
+fn report(
+    mut events: MessageReader<LevelEvent>,
+    levels: Levels,
+    mut guide: ResMut<Guide>,
+    assets: Res<AssetServer>,
+    mut commands: Commands,
+) {
+    for event in events.read() {
+        let noise = match *event {
+            LevelEvent::SetOff { thing, visitor: Some(_) } => match levels.thing(thing) {
+                Some(key) if key.kind == Kind::Key => {
+                    guide.tell(format!("You have the {} key", key.name));
+                    "pick"
+                }
+                Some(flare) if flare.kind == Kind::Pickup => "pick",
+                Some(gate) if gate.kind == Kind::Door => "scrape",
+                _ => continue,
+            },
+            LevelEvent::Locked { thing, .. } => {
+                if let Some(key) = levels.thing(thing).and_then(|gate| gate.key.as_ref()) {
+                    guide.tell(format!("It wants the {key} key"));
+                }
+                "rattle"
+            }
+            _ => continue,
+        };
+        commands.spawn(everywhere(&assets, noise, 0.5));
+    }
 }
 
 fn spin(mut things: Query<&mut Transform, With<Spinning>>, time: Res<Time>) {
