@@ -1,7 +1,7 @@
 //! Joins the map to the levels that `LevelPlugin` runs.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use setpiece_level::Level;
+use setpiece_level::{Level, Thing};
 
 use super::{ActiveMap, Explorer, MapSource, scene::Spawned};
 use crate::level::{LevelReady, LevelRoot, LevelState, LevelThing, Loading, PlainMesh};
@@ -52,19 +52,27 @@ impl RunningLevels<'_, '_> {
         self.levels.contains(entity)
     }
 
-    /// Whether an entity only draws what [`add_to`](Self::add_to) gives.
+    /// Whether an entity only draws what a level knows of already.
     pub fn draws(&self, entity: Entity) -> bool {
         self.drawn.contains(entity)
     }
 
-    /// Adds each level's things as they began, wherever they have moved since, and the geometry of those that have no scene.
-    pub fn add_to(&self, whole: &mut Level) {
-        for (_, state, has_no_scene) in self.levels.iter().sort::<Entity>() {
-            let level = state.level();
-            whole.things.extend_from_slice(&level.things);
+    /// Adds the fixed triangles of the levels that have no scene, and takes their walker.
+    pub fn add_geometry(&self, whole: &mut Level) {
+        for (_, state, has_no_scene) in &self.levels {
             if has_no_scene {
-                whole.triangles.extend(&level.triangles);
-                whole.walker = level.walker;
+                whole.triangles.extend(&state.level().triangles);
+                whole.walker = state.level().walker;
+            }
+        }
+    }
+
+    /// Adds each level's things as they began, wherever they have moved since.
+    pub fn add_things(&self, whole: &mut Level) {
+        for (_, state, _) in self.levels.iter().sort::<Entity>() {
+            let first = whole.things.len();
+            for thing in &state.level().things {
+                whole.things.push(Thing { carrier: thing.carrier.map(|id| first + id), ..thing.clone() });
             }
         }
     }
@@ -72,9 +80,7 @@ impl RunningLevels<'_, '_> {
     /// The ids that a bake of all the levels together gives.
     fn marker_ids(&self) -> Vec<(Entity, Vec<Option<String>>)> {
         let mut whole = Level::default();
-        for (_, state, _) in self.levels.iter().sort::<Entity>() {
-            whole.things.extend_from_slice(&state.level().things);
-        }
+        self.add_things(&mut whole);
         let mut ids = whole.marker_ids().into_iter();
         let levels = self.levels.iter().sort::<Entity>();
         levels

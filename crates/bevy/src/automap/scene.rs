@@ -118,7 +118,7 @@ impl SceneGeometry<'_, '_> {
 
         let mut level = Level::default();
         #[cfg(feature = "level")]
-        self.running.add_to(&mut level);
+        self.running.add_geometry(&mut level);
         if let Some(walker) = self.walker() {
             // A character has no limit to its drop.
             level.walker = Walker { drop: level.walker.drop, ..walker };
@@ -149,6 +149,11 @@ impl SceneGeometry<'_, '_> {
         if level.triangles.is_empty() {
             return None;
         }
-        Some(level.add_things(&nodes, 1.0).map(|_| level).map_err(Into::into))
+        if let Err(error) = level.add_things(&nodes, 1.0) {
+            return Some(Err(error.into()));
+        }
+        #[cfg(feature = "level")]
+        self.running.add_things(&mut level);
+        Some(Ok(level))
     }
 }

@@ -128,7 +128,7 @@ pub(super) fn drive(
             }
             let to = pose(thing, logic.placement(state, id));
             // A monster that is teleported in does not fly there.
-            let jumps = *is_restored || !thing.kind.is_solid();
+            let jumps = *is_restored || state.thing(id).is_teleported;
             let from = if jumps { to } else { node.poses[1] };
             node.poses = [from, to];
             if let Some(mut body) = node.body.as_ref().and_then(|body| bodies.get_mut(body.entity).ok()) {

@@ -11,7 +11,7 @@ use bevy::{
     prelude::*,
     world_serialization::WorldInstanceReady,
 };
-use setpiece_level::{Kind, Level, SceneNode};
+use setpiece_level::{Kind, Level, SceneNode, Triangle};
 
 use super::{LevelFailed, LevelOptions, LevelState, Spawned, body, state::ThingNode};
 use crate::nodes::{MeshReader, scene_node};
@@ -40,7 +40,7 @@ struct SceneEntity {
 #[derive(SystemParam)]
 pub(super) struct SceneReader<'w, 's> {
     entities: Query<'w, 's, SceneEntity>,
-    not_fixed: Query<'w, 's, (), Or<(With<RigidBody>, With<Collider>, With<SkinnedMesh>)>>,
+    loose: Query<'w, 's, (), Or<(With<RigidBody>, With<Collider>, With<SkinnedMesh>)>>,
     transforms: TransformHelper<'w, 's>,
     meshes: MeshReader<'w, 's>,
 }
@@ -51,8 +51,10 @@ struct Inherited {
     transform: Affine3A,
     /// The index of the nearest marked node, which owns the meshes below it.
     owner: Option<usize>,
-    /// Whether its meshes go into the level's fixed collider.
-    is_fixed: bool,
+    /// Whether it is part of a navmesh, which is no geometry.
+    is_navmesh: bool,
+    /// Whether it is part of something that has physics of its own, or a skeleton.
+    is_loose: bool,
 }
 
 /// A scene's nodes, each after its ancestors.
@@ -61,7 +63,8 @@ struct Scene {
     nodes: Vec<SceneNode>,
     /// The entities of each of those.
     entities: Vec<NodeEntities>,
-    fixed: Vec<setpiece_level::Triangle>,
+    /// The meshes that belong to no marked node.
+    fixed: Vec<(Entity, Inherited)>,
 }
 
 struct NodeEntities {
@@ -76,15 +79,15 @@ impl SceneReader<'_, '_> {
         self.entities.get(entity).ok().and_then(|entity| entity.children).map_or(&[], |children| children)
     }
 
-    fn read(&self, root: Entity, is_solid: bool) -> Result<Scene, String> {
+    fn read(&self, root: Entity) -> Result<Scene, String> {
         let transform = self.transforms.compute_global_transform(root).unwrap_or_default().affine();
-        let top = Inherited { transform, owner: None, is_fixed: is_solid };
+        let top = Inherited { transform, owner: None, is_navmesh: false, is_loose: false };
         let mut pending: Vec<_> = self.children(root).iter().rev().map(|&child| (child, top)).collect();
         let mut scene = Scene::default();
         while let Some((entity, mut inherited)) = pending.pop() {
             let Ok(found) = self.entities.get(entity) else { continue };
             inherited.transform *= found.transform.compute_affine();
-            inherited.is_fixed &= !self.not_fixed.contains(entity);
+            inherited.is_loose |= self.loose.contains(entity);
             if let Some(name) = found.name {
                 let node = scene_node(name, inherited.transform, found.extras);
                 scene.entities.push(NodeEntities {
@@ -95,23 +98,18 @@ impl SceneReader<'_, '_> {
                 if node.is_marked() {
                     inherited.owner = Some(scene.nodes.len());
                 }
-                inherited.is_fixed &= !name.to_lowercase().starts_with("navmesh");
+                inherited.is_navmesh |= name.to_lowercase().starts_with("navmesh");
                 scene.nodes.push(node);
             }
 
-            let list = match inherited.owner {
-                Some(owner) if scene.nodes[owner].is_scenery() => None,
+            match inherited.owner {
+                Some(owner) if scene.nodes[owner].is_scenery() => {}
                 Some(owner) => {
                     scene.entities[owner].members.push(entity);
-                    Some(&mut scene.nodes[owner].triangles)
+                    scene.nodes[owner].triangles.extend(self.triangles(entity, inherited.transform)?);
                 }
-                None => inherited.is_fixed.then_some(&mut scene.fixed),
-            };
-            if let Some(list) = list {
-                list.extend(self.meshes.triangles(entity, inherited.transform).map_err(|_| {
-                    let name = found.name.map_or("", Name::as_str);
-                    format!("mesh {name:?}: it cannot be read, since its `asset_usage` lacks MAIN_WORLD")
-                })?);
+                None if found.is_mesh && !inherited.is_navmesh => scene.fixed.push((entity, inherited)),
+                None => {}
             }
             // A scene within this one is a level of its own.
             if !found.is_scene {
@@ -119,6 +117,13 @@ impl SceneReader<'_, '_> {
             }
         }
         Ok(scene)
+    }
+
+    fn triangles(&self, entity: Entity, transform: Affine3A) -> Result<Vec<Triangle>, String> {
+        self.meshes.triangles(entity, transform).map_err(|_| {
+            let name = self.entities.get(entity).ok().and_then(|found| found.name).map_or("", Name::as_str);
+            format!("mesh {name:?}: it cannot be read, since its `asset_usage` lacks MAIN_WORLD")
+        })
     }
 
     /// Hides the mesh of a node, and leaves the nodes below it. A glTF node's mesh is in its children.
@@ -154,19 +159,29 @@ fn furnish(
     commands: &mut Commands,
 ) -> Result<(), String> {
     let LevelOptions { skill, is_solid, .. } = options.copied().unwrap_or_default();
-    let scene = reader.read(root, is_solid)?;
+    let scene = reader.read(root)?;
     let is_thing = |node: &SceneNode| node.is_marked() && !node.is_scenery();
     if options.is_none() && !scene.nodes.iter().any(is_thing) {
         return Ok(());
     }
     let mut level = Level::default();
     level.skill = skill;
+    let mut without_collider = Vec::new();
+    for &(entity, inherited) in &scene.fixed {
+        let triangles = reader.triangles(entity, inherited.transform)?;
+        if is_solid && !inherited.is_loose {
+            without_collider.extend(&triangles);
+        }
+        level.triangles.extend(triangles);
+    }
     let sources = level.add_things(&scene.nodes, 1.0).map_err(|error| error.to_string())?;
+    // They were needed only to tell which items lie on the floor, and which on movers.
+    level.triangles = Vec::new();
     for warning in &level.warnings {
         warn!("{file}: {warning}");
     }
     if is_solid {
-        body::spawn_fixed(root, &scene.fixed, commands);
+        body::spawn_fixed(root, &without_collider, commands);
     }
 
     let mut is_in_play = vec![false; scene.nodes.len()];
