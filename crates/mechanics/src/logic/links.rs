@@ -8,6 +8,8 @@ use super::{Kind, Thing, ThingId, Trip};
 #[derive(Debug, Clone, Default)]
 pub struct Links {
     pub fires: Vec<ThingId>,
+    /// The same, with one leaf for each door.
+    pub signals: Vec<ThingId>,
     pub removes: Vec<ThingId>,
     /// The other leaves of a door.
     pub twins: Vec<ThingId>,
@@ -20,7 +22,23 @@ pub struct Links {
     pub is_removable: bool,
     /// Whether it is among the `keys` of anything.
     pub unlocks: bool,
+    /// Whether its signals come, however many things pass them on, to one that needs more than one.
+    pub feeds_counter: bool,
 }
+
+/// The links of a thing that is not in the level.
+pub static NONE: Links = Links {
+    fires: Vec::new(),
+    signals: Vec::new(),
+    removes: Vec::new(),
+    twins: Vec::new(),
+    keys: Vec::new(),
+    destination: None,
+    ambush: None,
+    is_removable: false,
+    unlocks: false,
+    feeds_counter: false,
+};
 
 impl Thing {
     /// What it puts in the inventory of a player who takes it.
@@ -38,7 +56,8 @@ pub fn wire(things: &[Thing]) -> Vec<Links> {
     let mut listeners = FxHashMap::<&str, Vec<ThingId>>::default();
     let mut items = FxHashMap::<&str, Vec<ThingId>>::default();
     let mut leaves = FxHashMap::<[u32; 3], Vec<ThingId>>::default();
-    let doorway = |door: &Thing| door.position.to_array().map(f32::to_bits);
+    // Adding zero makes -0 and 0 one place.
+    let doorway = |door: &Thing| (door.position + 0.0).to_array().map(f32::to_bits);
     for (id, thing) in things.iter().enumerate() {
         if let Some(name) = &thing.listens {
             listeners.entry(name).or_default().push(id);
@@ -68,7 +87,8 @@ pub fn wire(things: &[Thing]) -> Vec<Links> {
         if thing.kind == Kind::Door {
             links.twins = leaves[&doorway(thing)].iter().copied().filter(|&leaf| leaf != id).collect();
         }
-        links.is_removable |= thing.kind.vanishes() && thing.trip != Trip::Signal;
+        let can_be_set_off = thing.trip != Trip::Signal || thing.kind.obeys_signals() || thing.is_shootable();
+        links.is_removable |= thing.kind.vanishes() && can_be_set_off;
         if let Some(keys) = thing.key.as_deref().and_then(|key| items.get(key)) {
             links.keys.clone_from(keys);
             for &key in keys {
@@ -82,10 +102,41 @@ pub fn wire(things: &[Thing]) -> Vec<Links> {
         all[id].removes = removes;
     }
 
+    // A door takes one signal, however many of its leaves have the name.
+    for id in 0..things.len() {
+        let mut signalled = Vec::new();
+        for &target in &all[id].fires {
+            if !all[target].twins.iter().any(|leaf| signalled.contains(leaf)) {
+                signalled.push(target);
+            }
+        }
+        all[id].signals = signalled;
+    }
+
     let teleporters: Vec<ThingId> = (0..things.len()).filter(|&id| all[id].destination.is_some()).collect();
     for (id, monster) in things.iter().enumerate().filter(|(_, thing)| thing.kind == Kind::Monster) {
         let body = monster.volume.bounds();
         all[id].ambush = teleporters.iter().copied().find(|&pad| things[pad].volume.touches(&body));
     }
+    mark_counter_feeds(things, &mut all);
     all
+}
+
+/// Follows the signals back from each counter, and sets `feeds_counter` on all that they come from.
+fn mark_counter_feeds(things: &[Thing], all: &mut [Links]) {
+    let mut senders = vec![Vec::new(); things.len()];
+    for (id, links) in all.iter().enumerate() {
+        for &target in links.signals.iter().chain(&links.twins) {
+            senders[target].push(id);
+        }
+    }
+    let mut queue: Vec<ThingId> = (0..things.len()).filter(|&id| things[id].count > 1).collect();
+    while let Some(target) = queue.pop() {
+        for &sender in &senders[target] {
+            if !all[sender].feeds_counter {
+                all[sender].feeds_counter = true;
+                queue.push(sender);
+            }
+        }
+    }
 }

@@ -76,6 +76,8 @@ pub enum EventKind {
 }
 
 /// The things of a level, and how they set each other off.
+///
+/// An id that is out of range stands for a thing that is nowhere and does nothing.
 #[derive(Debug, Clone, Default)]
 pub struct Logic {
     things: Vec<Thing>,
@@ -94,6 +96,9 @@ struct Step<'a> {
     state: &'a mut LogicState,
     events: &'a mut Vec<Event>,
     seconds: f32,
+    /// Seconds by which the signal that is being delivered is overdue. What it sets off waits that much less, so that
+    /// a ring of delays keeps the same time at any rate.
+    overdue: f32,
 }
 
 impl Logic {
@@ -105,8 +110,9 @@ impl Logic {
             let is_touched = thing.trip == Trip::Touch && thing.kind.is_set_off_by_players();
             if is_touched || matches!(thing.kind, Kind::JumpPad | Kind::Hazard | Kind::Ladder) {
                 // A door's volume stays where it is, and that of what is carried goes along.
-                let stops = if thing.carrier.is_some() { &thing.stops[..] } else { &[Vec3::ZERO] };
-                let corners = stops.iter().flat_map(|&stop| thing.volume.bounds().moved(stop).corners());
+                let stops = if thing.carrier.is_some() { &thing.stops[..] } else { &[] };
+                let offsets = stops.iter().chain([&Vec3::ZERO]);
+                let corners = offsets.flat_map(|&offset| thing.volume.bounds().moved(offset).corners());
                 touchable.push((id, Bounds::around(corners)));
             } else if thing.kind.is_liquid() {
                 liquids.push((id, thing.volume.bounds()));
@@ -155,13 +161,15 @@ impl Logic {
     ) {
         // A saved state may be from before the level was edited.
         state.things.resize(self.things.len(), ThingState::default());
-        let mut step = Step { logic: self, state, events, seconds: elapsed(seconds) };
+        let mut step = Step { logic: self, state, events, seconds: elapsed(seconds), overdue: 0.0 };
         if step.seconds == 0.0 {
             return;
         }
         for (index, visitor) in visitors.iter_mut().enumerate() {
             step.visit(index, visitor, world);
         }
+        step.crush(visitors);
+        step.cool_down();
         step.deliver_signals();
         step.move_things(visitors);
     }
@@ -170,7 +178,7 @@ impl Logic {
     pub fn set_off(&self, state: &mut LogicState, thing: ThingId, events: &mut Vec<Event>) {
         state.things.resize(self.things.len(), ThingState::default());
         if thing < self.things.len() {
-            Step { logic: self, state, events, seconds: 0.0 }.set_off(thing, None);
+            Step { logic: self, state, events, seconds: 0.0, overdue: 0.0 }.set_off(thing, None);
         }
     }
 
@@ -183,26 +191,32 @@ impl Logic {
 
     /// What takes a thing from where the file has it to where it is now.
     pub fn placement(&self, state: &LogicState, id: ThingId) -> Placement {
-        let thing = &self.things[id];
-        let now = state.thing(id);
-        if now.is_teleported
+        let Some(thing) = self.things.get(id) else { return Placement::default() };
+        if state.thing(id).is_teleported
             && let Some(arrival) = self.ambush_arrival(id)
         {
             return Placement { position: arrival - thing.position, ..Placement::default() };
         }
-        let now = thing.carrier.map_or(now, |carrier| state.thing(carrier));
-        thing.placement_between(now.from, now.to, thing.ease.share(0.0, 1.0, now.share))
+        let mover = thing.carrier.unwrap_or(id);
+        let now = state.thing(mover);
+        let ease = self.things.get(mover).unwrap_or(thing).ease;
+        thing.placement_between(now.from, now.to, ease.share(0.0, 1.0, now.share))
     }
 
     /// The box around a thing's geometry, where it is now.
     pub fn bounds(&self, state: &LogicState, id: ThingId) -> Bounds {
-        let placement = self.placement(state, id);
-        Bounds::around(self.extents[id].corners().map(|corner| placement.transform_point(corner)))
+        self.bounds_at(id, self.placement(state, id))
+    }
+
+    /// The box around a thing's geometry at a placement.
+    fn bounds_at(&self, id: ThingId, placement: Placement) -> Bounds {
+        let Some(extent) = self.extents.get(id) else { return Bounds::around([]) };
+        Bounds::around(extent.corners().map(|corner| placement.transform_point(corner)))
     }
 
     /// Whether a lift, a train, a teleporter or a dormant trigger is switched on.
     pub fn is_on(&self, state: &LogicState, id: ThingId) -> bool {
-        let thing = &self.things[id];
+        let Some(thing) = self.things.get(id) else { return false };
         let now = state.thing(id);
         let has_lapsed = thing.kind == Kind::Teleporter && thing.wait.is_some() && now.cooldown <= 0.0;
         thing.listens.is_none() || (now.signals >= thing.count.max(1) && !has_lapsed)
@@ -210,12 +224,12 @@ impl Logic {
 
     /// Where a teleporter sends the player.
     pub fn destination(&self, teleporter: ThingId) -> Option<&Thing> {
-        Some(&self.things[self.links[teleporter].destination?])
+        Some(&self.things[self.links_of(teleporter).destination?])
     }
 
     /// The teleporter that a monster waits in.
     pub fn ambush(&self, monster: ThingId) -> Option<ThingId> {
-        self.links[monster].ambush
+        self.links_of(monster).ambush
     }
 
     /// Where that teleporter sends it.
@@ -225,17 +239,22 @@ impl Logic {
 
     /// The things that a thing fires, of those that take any notice.
     pub fn fires(&self, id: ThingId) -> &[ThingId] {
-        &self.links[id].fires
+        &self.links_of(id).fires
     }
 
     /// The things that a thing removes.
     pub fn removes(&self, id: ThingId) -> &[ThingId] {
-        &self.links[id].removes
+        &self.links_of(id).removes
     }
 
     /// Whether anything can take a thing out of the level.
     pub fn is_removable(&self, id: ThingId) -> bool {
-        self.links[id].is_removable
+        self.links_of(id).is_removable
+    }
+
+    /// A thing's links, for an id that the caller gave.
+    fn links_of(&self, id: ThingId) -> &Links {
+        self.links.get(id).unwrap_or(&links::NONE)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{EventKind, Kind, Logic, LogicState, Step, Thing, ThingId, ThingState, Visitor};
-use crate::world::Bounds;
+use super::{EventKind, Kind, Logic, LogicState, Step, Thing, ThingId, ThingState, Visitor, state::timer};
+use crate::{curves::Ease, world::Bounds};
 
 /// A lift comes to a player who is this near to one of its stops, in metres.
 const CALLING_DISTANCE: f32 = 4.0;
@@ -13,46 +13,63 @@ const BOARDING_SECONDS: f32 = 0.6;
 const LIFT_MARGIN: f32 = 0.25;
 /// Metres within which a lift's deck is level with a floor.
 const LIFT_FLUSH: f32 = 0.3;
+/// The most waits and legs that a mover gets through in one step. It ends the loop of a train whose stops are all in
+/// one place.
+const MOST_STAGES: usize = 8;
 
 impl Step<'_> {
     pub(super) fn move_things(&mut self, visitors: &[Visitor]) {
         let logic = self.logic;
         for (id, thing) in logic.things.iter().enumerate() {
             let now = &mut self.state.things[id];
+            keep_on_track(thing, now);
             if now.is_gone {
                 continue;
             }
-            now.cooldown = (now.cooldown - self.seconds).max(0.0);
             if let Some(teleporter) = logic.links[id].ambush {
                 let is_let_in = logic.is_on(self.state, teleporter);
                 self.state.things[id].is_teleported |= is_let_in;
-            } else if now.is_moving() {
-                self.travel(id);
-            } else if thing.kind.is_solid() && thing.stops.len() > 1 {
-                now.waited += self.seconds;
-                self.choose_goal(id, visitors);
+            } else if now.is_moving() || (thing.kind.is_solid() && thing.stops.len() > 1) {
+                self.run_mover(id, visitors);
             }
         }
     }
 
-    /// Moves a mover towards its goal, one stop after another.
-    fn travel(&mut self, id: ThingId) {
+    /// Spends all of the step's time on a mover's waits and legs, so that it keeps the same timetable at any rate.
+    fn run_mover(&mut self, id: ThingId, visitors: &[Visitor]) {
+        let mut seconds_left = self.seconds;
+        for _ in 0..MOST_STAGES {
+            seconds_left = if self.state.things[id].is_moving() {
+                self.travel(id, seconds_left)
+            } else {
+                self.rest(id, seconds_left, visitors)
+            };
+            if seconds_left <= 0.0 {
+                return;
+            }
+        }
+    }
+
+    /// Moves a mover towards the next stop on the way to its goal. Gives the seconds that are left when it is there.
+    fn travel(&mut self, id: ThingId, seconds: f32) -> f32 {
         let thing = &self.logic.things[id];
         let now = &mut self.state.things[id];
         let departs = now.from == now.to;
-        now.goal = now.goal.min(thing.last_stop());
         if departs {
             now.to = next_stop(thing, now);
             now.share = 0.0;
         } else if thing.kind != Kind::Train && now.goal.abs_diff(now.from) < now.goal.abs_diff(now.to) {
             std::mem::swap(&mut now.from, &mut now.to);
-            now.share = 1.0 - now.share;
+            now.share = reversed_share(thing.ease, now.share);
         }
-        now.share += self.seconds / thing.seconds_between(now.from, now.to).max(self.seconds);
+        let leg_seconds = timer(thing.seconds_between(now.from, now.to));
+        let seconds_left = seconds - (1.0 - now.share) * leg_seconds;
         now.waited = 0.0;
-        if now.share >= 1.0 {
+        if seconds_left >= 0.0 {
             now.from = now.to;
             now.share = 0.0;
+        } else {
+            now.share = (now.share + seconds / leg_seconds).min(1.0);
         }
         let now = *now;
         if departs {
@@ -61,6 +78,18 @@ impl Step<'_> {
         if !now.is_moving() {
             self.report(id, None, EventKind::Arrived(now.goal));
         }
+        seconds_left
+    }
+
+    /// Has a mover wait at its stop. Gives the seconds that are left when it sets out, or zero if it stays.
+    fn rest(&mut self, id: ThingId, seconds: f32, visitors: &[Visitor]) -> f32 {
+        let thing = &self.logic.things[id];
+        let now = &mut self.state.things[id];
+        let pause = pause_at(thing, now.goal);
+        now.waited = timer(now.waited + seconds);
+        let seconds_over = now.waited - pause;
+        self.choose_goal(id, visitors);
+        if self.state.things[id].is_moving() { seconds_over.min(seconds) } else { 0.0 }
     }
 
     /// Decides whether a mover that is at rest sets out.
@@ -73,12 +102,11 @@ impl Step<'_> {
         }
         match thing.kind {
             Kind::Train => {
-                let pause = thing.pauses.get(now.goal).copied().or(thing.wait).unwrap_or(0.0);
                 let next = if now.goal < thing.last_stop() { Some(now.goal + 1) } else { thing.loops_to };
                 if let Some(next) = next
-                    && now.waited >= pause
+                    && now.waited >= pause_at(thing, now.goal)
                 {
-                    self.state.things[id].goal = next;
+                    self.state.things[id].goal = next.min(thing.last_stop());
                 }
             }
             Kind::Lift => {
@@ -139,16 +167,55 @@ impl Step<'_> {
         }
     }
 
-    /// Sends a mover back from a player whom it would crush. False when it is of a sort that does not stop.
-    pub(super) fn turn_back(&mut self, id: ThingId) -> bool {
+    /// A mover that has caught some players turns back from them, or kills them if it is of a sort that does not.
+    pub(super) fn crush(&mut self, visitors: &[Visitor]) {
+        let logic = self.logic;
+        let crusher_of = |visitor: &Visitor| logic.thing_of(visitor.body.crusher?);
+        for (index, visitor) in visitors.iter().enumerate() {
+            let Some(id) = crusher_of(visitor) else { continue };
+            let thing = &logic.things[id];
+            let has_turned = visitors[..index].iter().any(|other| crusher_of(other) == Some(id));
+            if thing.kind == Kind::Train || !thing.repeats() {
+                self.report(id, Some(index), EventKind::Killed);
+            } else if !has_turned {
+                self.turn_back(id);
+            }
+        }
+    }
+
+    fn turn_back(&mut self, id: ThingId) {
         let thing = &self.logic.things[id];
         let now = &mut self.state.things[id];
-        if thing.kind == Kind::Train || !thing.repeats() {
-            return false;
-        }
         let was_going_on = if now.from == now.to { now.goal > 0 } else { now.to > now.from };
         now.goal = if was_going_on { 0 } else { thing.last_stop() };
-        true
+    }
+}
+
+/// Brings a state that was damaged, or saved before the level was edited, within a thing's stops.
+fn keep_on_track(thing: &Thing, now: &mut ThingState) {
+    let last = thing.last_stop();
+    now.from = now.from.min(last);
+    now.to = now.to.min(last);
+    now.goal = now.goal.min(last);
+    if !(0.0..=1.0).contains(&now.share) {
+        now.share = 0.0;
+    }
+}
+
+/// Seconds that a mover stays at a stop before it sets out by itself.
+fn pause_at(thing: &Thing, stop: usize) -> f32 {
+    let train_pause = thing.pauses.get(stop).copied().filter(|_| thing.kind == Kind::Train);
+    timer(train_pause.or(thing.wait).unwrap_or(0.0))
+}
+
+/// The share of the way back at which a mover is in the same place as at a share of the way out.
+fn reversed_share(ease: Ease, share: f32) -> f32 {
+    let distance_back = 1.0 - ease.share(0.0, 1.0, share);
+    match ease {
+        Ease::Linear | Ease::Smooth => 1.0 - share,
+        Ease::In => distance_back.sqrt(),
+        Ease::Out => 1.0 - (1.0 - distance_back).sqrt(),
+        Ease::Step => distance_back,
     }
 }
 
@@ -159,7 +226,7 @@ fn next_stop(thing: &Thing, now: &ThingState) -> usize {
     } else if now.goal > now.to {
         now.to + 1
     } else {
-        (now.to - 1).min(thing.last_stop())
+        now.to - 1
     }
 }
 
@@ -182,7 +249,7 @@ impl Logic {
 
     /// Whether a mover is on its way, or will set out again with no help from a player.
     pub fn is_restless(&self, state: &LogicState, id: ThingId) -> bool {
-        let thing = &self.things[id];
+        let Some(thing) = self.things.get(id) else { return false };
         let now = state.thing(id);
         if now.is_gone || !thing.kind.is_solid() || thing.stops.len() < 2 {
             return false;

@@ -21,7 +21,7 @@ impl Logic {
     /// is free of other solids. A door with no key senses the player from afar, so its lines have no length.
     /// `offset` is how far the thing has been carried.
     pub fn lines_of_reach(&self, id: ThingId, offset: Vec3, body: &Bounds) -> [[Vec3; 2]; 3] {
-        let thing = &self.things[id];
+        let Some(thing) = self.things.get(id) else { return [[body.centre(); 2]; 3] };
         REACHES_FROM.map(|share| {
             let hand = body.centre().with_y(body.min.y + body.size().y * share);
             let goal = match thing.kind {
@@ -29,9 +29,7 @@ impl Logic {
                 kind if kind.is_point() && thing.triangles.is_empty() => {
                     thing.position + offset + Vec3::Y * GRIP_HEIGHT
                 }
-                kind if kind.is_solid() => {
-                    self.extents[id].moved(thing.placement_at(0).position).nearest(hand)
-                }
+                kind if kind.is_solid() => self.bounds_at(id, thing.placement_at(0)).nearest(hand),
                 _ => self.extents[id].moved(offset).nearest(hand),
             };
             [hand, goal.move_towards(hand, FLUSH)]
@@ -58,7 +56,7 @@ impl Logic {
 
     /// Whether one thing is another, or a leaf of the same door.
     pub fn is_part_of(&self, part: ThingId, whole: ThingId) -> bool {
-        part == whole || self.links[whole].twins.contains(&part)
+        part == whole || self.links_of(whole).twins.contains(&part)
     }
 
     /// What a shot would set off.
@@ -69,9 +67,15 @@ impl Logic {
         direction: Vec3,
         world: &dyn World,
     ) -> Option<ThingId> {
-        let direction = direction.try_normalize()?;
+        let direction = direction.try_normalize().filter(|_| from.is_finite())?;
+        let is_target = |id: ThingId| {
+            let thing = &self.things[id];
+            thing.is_shootable()
+                && !state.thing(id).is_gone
+                && (!thing.is_switched() || self.is_on(state, id))
+        };
         let ray = Capsule::ball(from, 0.0);
-        let target_of = |hit: Hit| self.thing_of(hit.surface).filter(|&id| self.things[id].is_shootable());
+        let target_of = |hit: Hit| self.thing_of(hit.surface).filter(|&id| is_target(id));
         let mut reach = SHOT_RANGE;
         let mut target = None;
         if let Some(wall) = world.cast(ray, direction, reach, Purpose::Seeing.into()) {
@@ -83,9 +87,9 @@ impl Logic {
             // What can be seen and is solid is hit as a surface. The rest is hit by its box.
             let is_surface =
                 || thing.kind.is_solid() && thing.triangles.iter().any(|face| face.colour.is_some());
-            if thing.is_shootable()
-                && !state.thing(id).is_gone
+            if is_target(id)
                 && !is_surface()
+                && self.extents[id].size().is_finite()
                 && let Some(distance) = self.bounds(state, id).entry(from, direction)
                 && distance < reach
             {
@@ -96,24 +100,37 @@ impl Logic {
         target
     }
 
-    /// The liquid at a point. Where several overlap, it is the one that does most damage.
+    /// The liquid at a point, as the level begins. Where several overlap, it is the one that does most damage.
     pub fn liquid_at(&self, point: Vec3) -> Option<ThingId> {
+        self.present_liquid_at(&LogicState::default(), point)
+    }
+
+    /// The liquid that someone stands in, as the level begins.
+    pub fn liquid_under(&self, feet: Vec3) -> Option<ThingId> {
+        self.present_liquid_under(&LogicState::default(), feet)
+    }
+
+    /// The height to which a swimmer can rise from some feet, as the level begins; their own height when they are dry.
+    pub fn surface_over(&self, feet: Vec3) -> f32 {
+        self.present_surface_over(&LogicState::default(), feet)
+    }
+
+    /// The liquid at a point, of those that have not been removed.
+    fn present_liquid_at(&self, state: &LogicState, point: Vec3) -> Option<ThingId> {
         let spot = Bounds { min: point, max: point };
         let near = self.liquids.iter().filter(|(_, bounds)| bounds.overlaps(&spot));
         near.map(|&(id, _)| id)
-            .filter(|&id| self.things[id].volume.contains(point))
+            .filter(|&id| !state.thing(id).is_gone && self.things[id].volume.contains(point))
             .max_by(|&a, &b| self.things[a].damage.total_cmp(&self.things[b].damage))
     }
 
-    /// The liquid that someone stands in.
-    pub fn liquid_under(&self, feet: Vec3) -> Option<ThingId> {
-        self.liquid_at(feet + Vec3::Y * ANKLE)
+    pub(super) fn present_liquid_under(&self, state: &LogicState, feet: Vec3) -> Option<ThingId> {
+        self.present_liquid_at(state, feet + Vec3::Y * ANKLE)
     }
 
-    /// The height to which a swimmer can rise from some feet; their own height when they are dry.
-    pub fn surface_over(&self, feet: Vec3) -> f32 {
+    pub(super) fn present_surface_over(&self, state: &LogicState, feet: Vec3) -> f32 {
         let mut surface = feet.y;
-        while let Some(liquid) = self.liquid_under(feet.with_y(surface)) {
+        while let Some(liquid) = self.present_liquid_under(state, feet.with_y(surface)) {
             let point = feet.with_y(surface + ANKLE);
             let hulls = self.things[liquid].volume.hulls.iter().filter(|hull| hull.contains(point));
             let top = hulls.map(|hull| hull.bounds.max.y).fold(surface, f32::max);

@@ -81,10 +81,18 @@ impl LogicState {
 
     /// Has a thing fire after some seconds, as [`pending`](Self::pending) lists it.
     pub fn schedule(&mut self, sender: ThingId, seconds_left: f32) {
-        /// A ring of relays that each fire two others would double its signals without end.
+        /// A ring of relays that each fire two others would double its signals without end. Past this many, a thing
+        /// has only one on its way, which holds the ring back and leaves the rest of the level working.
         const MOST_PENDING: usize = 4096;
-        if self.signals.len() < MOST_PENDING {
-            self.signals.push(Signal { sender, seconds_left });
+        if self.signals.len() < MOST_PENDING || self.signals.iter().all(|signal| signal.sender != sender) {
+            self.signals.push(Signal { sender, seconds_left: timer(seconds_left) });
         }
     }
+}
+
+/// Some seconds as a state holds them: a number that can be saved, and is not negative.
+pub(super) fn timer(seconds: f32) -> f32 {
+    /// About thirty years, which stands for any longer time.
+    const LONGEST: f32 = 1.0e9;
+    if seconds > 0.0 { seconds.min(LONGEST) } else { 0.0 }
 }

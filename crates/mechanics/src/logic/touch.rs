@@ -18,11 +18,6 @@ impl Step<'_> {
         if let Some(attack) = visitor.attack.take() {
             self.attack(index, attack, world);
         }
-        if let Some(crusher) = visitor.body.crusher.and_then(|surface| logic.thing_of(surface))
-            && !self.turn_back(crusher)
-        {
-            self.report(crusher, Some(index), EventKind::Killed);
-        }
         self.swim(index, visitor);
 
         let body = visitor.body.bounds();
@@ -31,7 +26,8 @@ impl Step<'_> {
             if (bounds.overlaps(&body) || self.state.things[*id].is_teleported)
                 && self.touches(*id, &body, world)
             {
-                let is_new = !visitor.touching[..touched_before].contains(id);
+                // A door is touched once, however many of its leaves the player is at.
+                let is_new = !visitor.touching.iter().any(|&touched| logic.is_part_of(touched, *id));
                 visitor.touching.push(*id);
                 self.touch(*id, index, visitor, is_new);
             }
@@ -53,11 +49,10 @@ impl Step<'_> {
         let feet = visitor.body.feet;
         // The feet may be out of the bottom of a liquid that hangs in the air.
         for wetted in [feet, feet + Vec3::Y * visitor.body.height / 2.0] {
-            if let Some(liquid) = self.logic.liquid_under(wetted) {
-                if !self.state.things[liquid].is_gone {
-                    visitor.surroundings.water_depth = self.logic.surface_over(wetted) - feet.y;
-                    self.harm(liquid, index);
-                }
+            if let Some(liquid) = self.logic.present_liquid_under(self.state, wetted) {
+                visitor.surroundings.water_depth =
+                    self.logic.present_surface_over(self.state, wetted) - feet.y;
+                self.harm(liquid, index);
                 return;
             }
         }
@@ -87,31 +82,17 @@ impl Step<'_> {
     fn touch(&mut self, id: ThingId, index: usize, visitor: &mut Visitor, is_new: bool) {
         let logic = self.logic;
         let thing = &logic.things[id];
-        if let Some(key) = &thing.key
-            && self.state.things[id].times_set_off == 0
-        {
-            if visitor.inventory.count(key) == 0 {
-                self.state.things[id].is_tried = true;
-                if is_new && logic.links[id].twins.iter().all(|&leaf| leaf > id) {
-                    self.report(id, Some(index), EventKind::Locked);
-                }
-                return;
+        let needed_key = thing.key.as_ref().filter(|_| self.state.things[id].times_set_off == 0);
+        if needed_key.is_some_and(|key| visitor.inventory.count(key) == 0) {
+            self.state.things[id].is_tried = true;
+            if is_new {
+                self.report(id, Some(index), EventKind::Locked);
             }
-            if thing.uses_key_up {
-                visitor.inventory.spend(key);
-            }
+            return;
         }
+        let mut is_set_off = false;
         match thing.kind {
-            Kind::Teleporter => {
-                if let Some(destination) = logic.destination(id)
-                    && logic.is_on(self.state, id)
-                    && visitor.surroundings.teleport.is_none()
-                {
-                    let feet = destination.position + Vec3::Y * ARRIVAL_HEIGHT;
-                    visitor.surroundings.teleport = Some(Arrival { feet, facing: destination.facing });
-                    self.set_off(id, Some(index));
-                }
-            }
+            Kind::Teleporter => is_set_off = self.teleport(id, index, visitor),
             Kind::JumpPad => {
                 visitor.surroundings.throw = Some(thing.throw(visitor.body.feet, visitor.body.gravity));
                 if is_new {
@@ -120,22 +101,40 @@ impl Step<'_> {
             }
             Kind::Ladder => visitor.surroundings.ladder = Some(logic.ladder(id)),
             Kind::Hazard => self.harm(id, index),
-            // Each leaf is touched, and only the first may turn the door round.
-            Kind::Door if thing.toggles => {
-                if is_new && logic.links[id].twins.iter().all(|&leaf| leaf > id) {
-                    self.set_off(id, Some(index));
-                }
-            }
-            _ => {
-                if let Some(item) = thing.item() {
-                    if thing.carry_limit.is_some_and(|limit| visitor.inventory.count(item) >= limit) {
-                        return;
-                    }
-                    visitor.inventory.add(item, thing.amount);
-                }
-                self.set_off(id, Some(index));
-            }
+            // A player who stays at such a door must not turn it round in every step.
+            Kind::Door if thing.toggles && !is_new && needed_key.is_none() => {}
+            Kind::Key | Kind::Pickup => is_set_off = self.pick_up(id, index, visitor),
+            _ => is_set_off = self.set_off(id, Some(index)),
         }
+        if let Some(key) = needed_key
+            && is_set_off
+            && thing.uses_key_up
+        {
+            visitor.inventory.spend(key);
+        }
+    }
+
+    /// Sends a player through a teleporter. False when it is off, or when another has sent them in this step.
+    fn teleport(&mut self, id: ThingId, index: usize, visitor: &mut Visitor) -> bool {
+        let Some(destination) = self.logic.destination(id) else { return false };
+        if !self.logic.is_on(self.state, id) || visitor.surroundings.teleport.is_some() {
+            return false;
+        }
+        let feet = destination.position + Vec3::Y * ARRIVAL_HEIGHT;
+        visitor.surroundings.teleport = Some(Arrival { feet, facing: destination.facing });
+        self.set_off(id, Some(index))
+    }
+
+    /// Gives a player as much of an item as they can carry. False when they leave it lying.
+    fn pick_up(&mut self, id: ThingId, index: usize, visitor: &mut Visitor) -> bool {
+        let thing = &self.logic.things[id];
+        let Some(item) = thing.item() else { return false };
+        let room = thing.carry_limit.unwrap_or(u32::MAX).saturating_sub(visitor.inventory.count(item));
+        let is_taken = room > 0 && self.set_off(id, Some(index));
+        if is_taken {
+            visitor.inventory.add(item, thing.amount.min(room));
+        }
+        is_taken
     }
 }
 
@@ -149,8 +148,11 @@ impl super::Logic {
 
     /// A thing as a ladder, which is climbed from one of its two broad sides.
     pub fn ladder(&self, id: ThingId) -> Ladder {
+        let Some(thing) = self.things.get(id) else {
+            return Ladder { foot: Vec3::ZERO, height: 0.0, normal: glam::Vec2::X };
+        };
         let bounds = self.extents[id];
-        let facing = crate::curves::heading(self.things[id].facing);
+        let facing = crate::curves::heading(thing.facing);
         Ladder { foot: bounds.centre().with_y(bounds.min.y), height: bounds.size().y, normal: facing.xz() }
     }
 }
