@@ -38,9 +38,10 @@ impl Player {
         }
     }
 
-    /// Where they are drawn, when a share of the next step's time has gone.
+    /// Where they are drawn, when a share of the next step's time has gone, from 0 to 1.
     pub fn drawn(&self, config: &PlayerConfig, share: f32) -> Frame {
         let Some([from, to]) = self.frames else { return self.frame(config) };
+        let share = if share.is_nan() { 1.0 } else { share.clamp(0.0, 1.0) };
         Frame {
             feet: from.feet.lerp(to.feet, share),
             facing: from.facing + turn_between(from.facing, to.facing) * share,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Motion, Player, PlayerConfig, PlayerOutcome};
 use crate::{
-    character::CharacterInput,
+    character::{CharacterInput, Stance},
     curves::yaw_of,
     saved::sane,
     world::{Capsule, Purpose, World},
@@ -34,6 +34,10 @@ pub struct Ladder {
 }
 
 impl Ladder {
+    fn is_finite(&self) -> bool {
+        self.foot.is_finite() && self.height.is_finite() && self.normal.is_finite()
+    }
+
     /// The level direction that someone at `feet` faces to climb it: to its wall, or else to the ladder itself.
     pub fn facing(&self, feet: Vec3, world: &dyn World) -> Vec3 {
         let normal = Vec3::new(self.normal.x, 0.0, self.normal.y);
@@ -71,20 +75,32 @@ impl Player {
         world: &dyn World,
         outcome: &mut PlayerOutcome,
     ) {
-        self.ladder_cooldown = (self.ladder_cooldown - seconds).max(0.0);
+        self.ladder_cooldown = (self.ladder_cooldown - seconds).clamp(0.0, REGRAB_SECONDS);
+        if self.is_climbing() && self.character.stance() != Stance::Climbing {
+            // The game has launched the character, or put it somewhere else.
+            self.motion = Motion::OnFoot;
+            self.ladder_cooldown = REGRAB_SECONDS;
+        }
+        let ladder = ladder.filter(|ladder| ladder.is_finite() && config.climb_speed > 0.0);
+        let presses_jump = input.jump && !self.character.holds_jump();
         let walk = if input.walk.is_finite() { input.walk.clamp_length_max(1.0) } else { Vec2::ZERO };
         let stick = Vec3::new(walk.x, 0.0, walk.y);
-        if let Some(ladder) = ladder {
+        // To take hold and jump off in one step would add the hop off the ladder to the jump from the floor.
+        if let Some(ladder) = ladder
+            && !presses_jump
+        {
             self.take_hold(config, &ladder, stick, world);
         }
-        let Motion::Climbing(climb) = self.motion else { return };
+        let Motion::Climbing(mut climb) = self.motion else { return };
+        // A saved direction may be of any length.
+        climb.facing = climb.facing.with_y(0.0).normalize_or(Vec3::NEG_Z);
         let feet = self.character.feet();
         let Some(ladder) = ladder.filter(|ladder| feet.y < ladder.foot.y + ladder.height || !climb.is_rising)
         else {
             let hop = if climb.is_rising { config.character.speed_to_rise(TOP_HOP) } else { 0.0 };
             return self.let_go(stick * config.character.walk_speed + Vec3::Y * hop);
         };
-        if input.jump && !self.character.holds_jump() {
+        if presses_jump {
             outcome.jumped = true;
             let hop = config.character.speed_to_rise(config.character.jump_height / 2.0);
             return self.let_go(Vec3::Y * hop - climb.facing * config.character.walk_speed);
@@ -108,7 +124,7 @@ impl Player {
     /// From the floor it takes a push towards the ladder. In the air it is enough not to be going up.
     fn take_hold(&mut self, config: &PlayerConfig, ladder: &Ladder, stick: Vec3, world: &dyn World) {
         let is_free = self.motion == Motion::OnFoot && !self.is_suspended() && self.ladder_cooldown <= 0.0;
-        if !is_free || config.climb_speed <= 0.0 {
+        if !is_free {
             return;
         }
         let feet = self.character.feet();
@@ -117,7 +133,9 @@ impl Player {
         let has_way_up = feet.y < ladder.foot.y + ladder.height - config.character.step;
         let pushes = stick.dot(facing) > GRAB_STICK;
         let falls = self.character.ground().is_none() && self.character.velocity().y < 0.0;
-        if is_before_it && has_way_up && (pushes || falls) {
+        // One who walks off the top would be out of reach before they had fallen by a step.
+        let steps_off = falls && stick.dot(facing) < -GRAB_STICK && feet.y < ladder.foot.y + ladder.height;
+        if is_before_it && (steps_off || (has_way_up && (pushes || falls))) {
             self.motion = Motion::Climbing(Climb { facing, is_rising: false });
         }
     }

@@ -16,6 +16,7 @@ use crate::{
     character::{Character, CharacterConfig, CharacterInput, Stance},
     curves::elapsed,
     logic::Body,
+    saved::sane,
     sketch::Sketch,
     vault::{Approach, Finish, Refusal, Style, Vault, Vaulting},
     world::{SurfaceId, World},
@@ -148,7 +149,9 @@ pub struct Player {
     #[serde(skip)]
     frames: Option<[Frame; 2]>,
     /// The sums that the frames carry, which outlast a move.
+    #[serde(deserialize_with = "sane")]
     turned: f32,
+    #[serde(deserialize_with = "sane")]
     climbed: f32,
 }
 
@@ -207,6 +210,7 @@ impl Player {
         }
         self.character.place(feet, facing);
         self.motion = Motion::OnFoot;
+        self.crusher = None;
         self.frames = None;
     }
 
@@ -279,13 +283,17 @@ impl Player {
     }
 
     fn obey(&mut self, config: &PlayerConfig, surroundings: &Surroundings, outcome: &mut PlayerOutcome) {
-        if let Some(arrival) = surroundings.teleport {
+        if let Some(arrival) = surroundings.teleport
+            && arrival.feet.is_finite()
+            && arrival.facing.is_finite()
+        {
             if let (Some(vaulting), Some(style)) = (self.vaulting(), &config.vault) {
                 outcome.vault_finish = Some(vaulting.cut_short(style));
             }
             self.place(arrival.feet, arrival.facing);
             outcome.teleported = Some(arrival);
         } else if let Some(velocity) = surroundings.throw
+            && velocity.is_finite()
             && self.vaulting().is_none()
         {
             self.motion = Motion::OnFoot;

@@ -13,13 +13,19 @@ use setpiece::{
     dialogue::{Page, Press},
     gaze::View,
     interaction::{Inspection, InspectionInput},
+    logic::{Logic, LogicState, Visitor},
     parts::Countdown,
+    player::{Ladder, Player, PlayerConfig, Surroundings},
     seek::{Phase, Seek},
     sequence::Door,
     world::{Placement, SurfaceId},
 };
 
-use crate::{rigs::point, walls::Walls, workbench::brick};
+use crate::{
+    rigs::{body_at, machinery, point},
+    walls::Walls,
+    workbench::brick,
+};
 
 /// Seconds in a frame, and the frames in which any of them can be finished several times over.
 const FRAME: f32 = 0.1;
@@ -28,7 +34,7 @@ const PATIENCE: u16 = 600;
 /// What gives a state as it is in each frame, and what says whether it took one.
 pub type Kind = (&'static str, fn(&Walls) -> Vec<Value>, fn(&Value, &Walls) -> bool);
 
-pub const KEPT: [Kind; 8] = [
+pub const KEPT: [Kind; 10] = [
     kind::<(Character, Look)>("kept character"),
     kind::<Seek>("kept seek"),
     kind::<Assembly>("kept assembly"),
@@ -37,6 +43,8 @@ pub const KEPT: [Kind; 8] = [
     kind::<Inspection>("kept inspection"),
     kind::<Countdown>("kept countdown"),
     kind::<Door>("kept door"),
+    kind::<(LogicState, Visitor)>("kept logic"),
+    kind::<Player>("kept player"),
 ];
 
 trait Kept: Serialize + DeserializeOwned {
@@ -222,5 +230,48 @@ impl Kept for Door {
         self.try_open(true);
         self.step(true, Vec3::Z, FRAME);
         self.swung() == 1.0 && self.lit() == 1.0
+    }
+}
+
+impl Kept for (LogicState, Visitor) {
+    fn fresh() -> Self {
+        Default::default()
+    }
+
+    fn play(&mut self, frame: u16, world: &Walls) -> bool {
+        static MACHINERY: LazyLock<Logic> = LazyLock::new(machinery);
+        let (state, visitor) = self;
+        visitor.body = body_at(point(frame * 10));
+        MACHINERY.step(state, std::slice::from_mut(visitor), FRAME, world, &mut Vec::new());
+        MACHINERY.outlook(state, &visitor.inventory);
+        for thing in 0..MACHINERY.things().len() {
+            let Placement { position, rotation } = MACHINERY.placement(state, thing);
+            assert_placed(position, rotation);
+            assert!((0.0..=0.501).contains(&position.y), "a mover is off its track");
+        }
+        frame == 40
+    }
+}
+
+impl Kept for Player {
+    fn fresh() -> Self {
+        Self::new(Vec3::ZERO, 0.0)
+    }
+
+    fn restored(mut self) -> Self {
+        self.place(self.character.feet(), self.character.facing());
+        self.resume();
+        self
+    }
+
+    fn play(&mut self, frame: u16, world: &Walls) -> bool {
+        let config = PlayerConfig::default();
+        let ladder = Ladder { foot: Vec3::X * 0.3, height: 2.0, normal: Vec2::X };
+        let surroundings = Surroundings { ladder: Some(ladder), ..Default::default() };
+        let input = CharacterInput { walk: Vec2::X, jump: frame == 5, ..Default::default() };
+        self.step(&config, &input, &surroundings, FRAME, world);
+        let drawn = self.drawn(&config, 0.5);
+        assert_placed(drawn.eyes, Quat::from_rotation_y(drawn.facing + drawn.turned));
+        frame == 15
     }
 }

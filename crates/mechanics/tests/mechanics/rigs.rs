@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Quat, Vec3, Vec3Swizzles, vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use setpiece::{
@@ -14,7 +14,9 @@ use setpiece::{
     gaze::{Gaze, Target, View},
     hand::{Hand, HandBody, HandInput},
     interaction::{Focus, Inspection, InspectionInput, Trigger},
+    logic::{Attack, Body, Kind, Logic, LogicState, Thing, Visitor},
     parts::{Countdown, Plate},
+    player::{Ladder, Player, PlayerConfig, Surroundings},
     rewind::{Clock, History, Moment, RewindConfig},
     scaling::{SizeConfig, Spell, SpellInput},
     seek::Seek,
@@ -77,7 +79,7 @@ pub fn room() -> Walls {
 }
 
 pub fn rigs(world: &Walls) -> Vec<Named<'_>> {
-    [movers, senses, puzzles].into_iter().flat_map(|some| some(world)).collect()
+    [movers, senses, puzzles, levels].into_iter().flat_map(|some| some(world)).collect()
 }
 
 /// Where the wandering point is.
@@ -299,4 +301,62 @@ fn puzzles(world: &Walls) -> Vec<Named<'_>> {
         ),
         rig("rewind", Default::default(), rewind),
     ]
+}
+
+/// A key, its door, a button that starts a ring of relays, a train and a lift, all where the point wanders.
+pub fn machinery() -> Logic {
+    let thing = |kind: Kind, frame: u16| Thing::new(kind, "gold", point(frame));
+    let mover = |kind: Kind, frame: u16| Thing {
+        stops: vec![Vec3::ZERO, Vec3::Y * 0.2, Vec3::Y * 0.5],
+        wait: Some(0.3),
+        ..thing(kind, frame)
+    };
+    let ring = vec!["ring".to_owned()];
+    let mut logic = Logic::new(vec![
+        thing(Kind::Key, 0),
+        Thing { key: Some("gold".into()), ..mover(Kind::Door, 60) },
+        Thing { targets: ring.clone(), wait: None, ..mover(Kind::Button, 120) },
+        Thing { listens: Some("ring".into()), targets: ring, delay: 0.7, ..mover(Kind::Trigger, 120) },
+        Thing { loops_to: Some(0), ..mover(Kind::Train, 180) },
+        mover(Kind::Lift, 240),
+    ]);
+    logic.bind(5, SurfaceId(5));
+    logic
+}
+
+/// The body of a visitor to the [`machinery`], who stands on its lift whenever they are over it.
+pub fn body_at(feet: Vec3) -> Body {
+    Body { feet, radius: 0.3, height: 1.8, gravity: 20.0, ground: Some(SurfaceId(5)), crusher: None }
+}
+
+fn levels(world: &Walls) -> Vec<Named<'_>> {
+    let machinery = machinery();
+    let begun = (machinery.begin(), Visitor::default());
+    let mut events = Vec::new();
+    let logic = move |(state, visitor): &mut (LogicState, Visitor), seconds, point: Vec3| {
+        visitor.body = body_at(point);
+        if point.x > 1.99 {
+            visitor.attack = Some(Attack::Shot { from: point, direction: -point });
+        }
+        events.clear();
+        machinery.step(state, std::slice::from_mut(visitor), seconds, world, &mut events);
+        (0..machinery.things().len()).map(|thing| machinery.placement(state, thing).position).sum()
+    };
+    let config = PlayerConfig { vault: Some(Style::default()), ..PlayerConfig::default() };
+    let player = move |player: &mut Player, seconds, point: Vec3| {
+        // In each lap the player is put before the low wall to vault it, and later finds a ladder at hand.
+        let mut input = CharacterInput { walk: Vec2::new(point.y, 0.0), ..Default::default() };
+        let mut surroundings = Surroundings::default();
+        if point.x > 1.99 {
+            player.place(vec3(2.3, 0.0, 0.0), 0.0);
+        } else if point.z > 0.5 {
+            input.jump = true;
+        } else if point.z < -1.5 {
+            let foot = player.character.feet().with_y(0.0) + Vec3::X * 0.3;
+            surroundings.ladder = Some(Ladder { foot, height: 2.0, normal: Vec2::X });
+        }
+        player.step(&config, &input, &surroundings, seconds, world);
+        player.drawn(&config, point.x).eyes
+    };
+    vec![rig("logic", begun, logic), rig("player", Player::default(), player)]
 }
