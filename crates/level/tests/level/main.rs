@@ -27,6 +27,7 @@ mod player;
 mod qbsp;
 mod quake;
 mod real;
+mod report;
 mod routes;
 mod rules;
 mod scenes;

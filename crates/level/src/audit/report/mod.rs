@@ -1,11 +1,16 @@
 //! Audits as one HTML page that needs no other file.
 
 mod chart;
+mod replay;
+mod track;
 
 use glam::{Vec2, Vec3};
 
 use super::{Audit, Finding, Route};
-use crate::plan::{self, Panel, text};
+use crate::plan::{self, Key, Panel, text};
+
+/// The route's entry in the plan's legend. The colour is that of `.route` in the style sheet.
+const ROUTE_KEY: Key = ("Planned route", "#c81e3c", "M-9-1.2H9V1.2H-9Z");
 
 /// The page for some audits, in their order.
 pub fn report_html(audits: &[Audit]) -> String {
@@ -17,12 +22,13 @@ pub fn report_html(audits: &[Audit]) -> String {
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Audit of {}</title><link rel="icon" href="data:,"><style>{}</style></head>
 <body><nav>{links}</nav>
-{}<script>{}</script></body></html>
+{}<script>{}{}</script></body></html>
 "#,
         names.join(", "),
         include_str!("style.css"),
         audits.iter().enumerate().map(|(level, audit)| section(level, audit)).collect::<String>(),
         include_str!("select.js"),
+        include_str!("replay.js"),
     )
 }
 
@@ -30,12 +36,35 @@ fn name(audit: &Audit) -> String {
     text(&std::path::Path::new(&audit.file).file_name().unwrap_or_default().to_string_lossy())
 }
 
+fn verdict(audit: &Audit) -> String {
+    match &audit.play {
+        Some(play) if audit.played => {
+            format!(r#"<b class="good">Played to the exit in {:.1} s</b>"#, play.seconds)
+        }
+        Some(play) => format!(r#"<b class="bad">The bot was stopped after {:.1} s</b>"#, play.seconds),
+        None => r#"<b class="bad">Not completable</b>"#.into(),
+    }
+}
+
+/// The plan with the routes and the findings on it, and the bot's run where it made one.
+fn map(level: usize, audit: &Audit) -> String {
+    let mut controls = String::new();
+    let mut pieces = Vec::new();
+    let mut keys = vec![ROUTE_KEY];
+    if let Some(play) = audit.play.as_ref().filter(|play| !play.recording.track.is_empty()) {
+        controls = replay::controls(play);
+        pieces = track::pieces(&play.recording.track, &audit.map);
+        keys.push(replay::KEY);
+    }
+    let visited = pieces.iter().flat_map(|piece| &piece.points).map(|&(_, feet)| feet);
+    let plan = plan::draw_around(&audit.map, visited, None, &[], &keys, |panel| {
+        [routes(level, audit, panel), replay::overlay(&pieces, panel), badges(level, audit, panel)].concat()
+    });
+    controls + &plan
+}
+
 fn section(level: usize, audit: &Audit) -> String {
-    let verdict = if audit.completable {
-        r#"<b class="good">Completable</b>"#
-    } else {
-        r#"<b class="bad">Not completable</b>"#
-    };
+    let verdict = verdict(audit);
     let mut findings: String =
         audit.findings.iter().enumerate().map(|(index, finding)| entry(level, index, finding)).collect();
     if findings.is_empty() {
@@ -66,7 +95,7 @@ fn section(level: usize, audit: &Audit) -> String {
         audit.thorough_route.length_m,
         chart::draw(level, audit, &audit.route, &audit.findings),
         chart::draw(level, audit, &audit.thorough_route, &[]),
-        plan::draw(&audit.map, None, &[], &[], |panel| overlay(level, audit, panel)),
+        map(level, audit),
     )
 }
 
@@ -129,7 +158,7 @@ fn path(panel: &Panel, route: &Route, from: f32, to: f32) -> String {
     lines(route).filter_map(part).map(|line| panel.path(line)).collect()
 }
 
-fn overlay(level: usize, audit: &Audit, panel: &Panel) -> String {
+fn routes(level: usize, audit: &Audit, panel: &Panel) -> String {
     let mut svg = String::new();
     for (index, stretch) in
         audit.findings.iter().enumerate().filter_map(|(index, finding)| Some((index, finding.stretch?)))
@@ -151,6 +180,11 @@ fn overlay(level: usize, audit: &Audit, panel: &Panel) -> String {
         }
         svg += "</g>";
     }
+    svg
+}
+
+fn badges(level: usize, audit: &Audit, panel: &Panel) -> String {
+    let mut svg = String::new();
     let mut taken = Vec::new();
     for (index, finding) in
         audit.findings.iter().enumerate().filter(|(_, finding)| panel.shows(finding.position.y))
