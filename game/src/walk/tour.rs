@@ -28,7 +28,7 @@ use crate::screen::{canvas, open_log, write_picture};
 
 /// Seconds in a frame.
 const FRAME: f32 = 2.0 * STEP;
-const TURN_FRAMES: u32 = 40;
+const TURN_FRAMES: u32 = 20;
 /// Frames that are drawn before a picture, for layout and pipelines to settle.
 const WARM_UP: u32 = 2;
 /// How many pictures are taken on the way of a run that is watched.
@@ -63,7 +63,7 @@ struct Tour {
 fn tour_script(frames: u32) -> VecDeque<Act> {
     use {Act::*, KeyCode::*};
     let tap = |key| [Hold(key, 1), Rest(1)];
-    let picture = |name| [Rest(30), Picture(name, WARM_UP)];
+    let picture = |name| [Rest(16), Picture(name, WARM_UP)];
     let acts: [&[Act]; _] = [
         &[Rest(2), Picture("start", WARM_UP), Walk(frames / 8), Picture("walking-with-minimap", WARM_UP)],
         &tap(Tab),
@@ -84,16 +84,16 @@ fn tour_script(frames: u32) -> VecDeque<Act> {
         &tap(KeyV),
         &picture("map-first-person"),
         &tap(KeyV),
-        &[Hold(ArrowUp, 14), Hold(ArrowRight, 25)],
+        &[Hold(ArrowUp, 7), Hold(ArrowRight, 13)],
         &picture("map-tumbled"),
         &tap(KeyC),
-        &[Hold(KeyX, 30), Hold(KeyW, 20), Hold(KeyE, 30)],
+        &[Hold(KeyX, 16), Hold(KeyW, 11), Hold(KeyE, 16)],
         &picture("map-zoomed-panned-raised"),
         &tap(KeyC),
         &tap(Tab),
         &[Walk(u32::MAX), Turn(TURN_FRAMES), Picture("looking-back", WARM_UP)],
         &tap(Tab),
-        &[Hold(KeyZ, 22), Hold(KeyW, 12)],
+        &[Hold(KeyZ, 12), Hold(KeyW, 6)],
         &picture("map-at-the-end"),
         &tap(KeyP),
         &picture("palette-amber"),

@@ -7,6 +7,8 @@ use super::{LevelState, LevelThing, ThingBody};
 use crate::world::PhysicsWorld;
 
 /// A system parameter for the things of every level. A thing is given by its node, or by its [body](ThingBody).
+///
+/// It reads the physics, so the same system cannot change a body's `Position` or velocity.
 #[derive(SystemParam)]
 pub struct Levels<'w, 's> {
     levels: Query<'w, 's, &'static mut LevelState>,

@@ -1,7 +1,7 @@
 //! Gates that slide open.
 
 use avian3d::prelude::*;
-use bevy::{ecs::query::QueryData, prelude::*};
+use bevy::prelude::*;
 use setpiece::{
     curves::Ease,
     logic::{EventKind, Kind, Logic, Thing, Trip},
@@ -56,24 +56,13 @@ impl Gate {
 #[derive(Component, Default)]
 pub struct GateLogic(PartLogic);
 
-#[derive(QueryData)]
-#[query_data(mutable)]
-pub(super) struct Sliding {
-    entity: Entity,
-    gate: &'static mut Gate,
-    part: &'static mut GateLogic,
-    transform: &'static Transform,
-    home: &'static mut Home,
-    velocity: &'static mut LinearVelocity,
-}
-
 pub(super) fn open(
-    mut gates: Query<Sliding>,
+    mut gates: Query<(Entity, &mut Gate, &mut GateLogic, &Transform, &mut Home)>,
     mut visitor: PartVisitor,
     mut events: MessageWriter<PartEvent>,
 ) {
     let body = visitor.body();
-    for SlidingItem { entity, mut gate, mut part, transform, mut home, mut velocity } in &mut gates {
+    for (entity, mut gate, mut part, transform, mut home) in &mut gates {
         let part = &mut part.0;
         if part.logic.things().is_empty() || gate.is_changed() {
             let now = part.state.thing(PART);
@@ -97,8 +86,19 @@ pub(super) fn open(
                 _ => {}
             }
         }
-        let offset = part.logic.placement(&part.state, PART).position;
-        velocity.set_if_neq(home.velocity(transform, offset, &visitor.time));
+    }
+}
+
+/// Gives each gate the velocity that takes it to where its logic has it.
+pub(super) fn slide(
+    mut gates: Query<(&GateLogic, &Transform, &mut Home, &mut LinearVelocity)>,
+    time: Res<Time>,
+) {
+    for (GateLogic(part), transform, mut home, mut velocity) in &mut gates {
+        if !part.logic.things().is_empty() {
+            let offset = part.logic.placement(&part.state, PART).position;
+            velocity.set_if_neq(home.velocity(transform, offset, &time));
+        }
     }
 }
 

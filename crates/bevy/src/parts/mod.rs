@@ -77,7 +77,7 @@ impl Plugin for PartsPlugin {
             .keep::<Pickup, _>("pickup", pickup::save, pickup::restore)
             .add_systems(
                 FixedUpdate,
-                (weighing, socket::take, closing::close, pickup::pick_up, gate::open).chain(),
+                (weighing, socket::take, closing::close, pickup::pick_up, gate::open, gate::slide).chain(),
             );
     }
 }

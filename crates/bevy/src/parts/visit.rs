@@ -30,7 +30,7 @@ pub struct PartVisitor<'w, 's> {
     sightline: Res<'w, Sightline>,
     inventory: ResMut<'w, Inventory>,
     world: PhysicsWorld<'w, 's>,
-    pub time: Res<'w, Time>,
+    time: Res<'w, Time>,
 }
 
 impl PartVisitor<'_, '_> {
