@@ -5,13 +5,16 @@
 //! one unbroken [`Recording`].
 
 mod bot;
+mod controls;
 mod learning;
+mod legs;
 mod moves;
 mod pilot;
 mod playthrough;
 mod recording;
 mod runner;
 mod tactics;
+mod timing;
 
 use glam::Vec3;
 use setpiece::logic::ThingId;

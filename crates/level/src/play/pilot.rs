@@ -2,20 +2,18 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use setpiece::{
-    character::{CharacterInput, Stance},
-    logic::{Attack, ThingId},
+    character::CharacterInput,
+    logic::ThingId,
     world::{Capsule, Purpose, World},
 };
 
 use super::{
     Control, Playthrough, STEP,
+    controls::{is_clear, is_held_up, must_crouch, place_of, stick, swims},
     moves::{Action, Move},
     tactics::{Jump, Tactic},
 };
-use crate::{
-    Bounds, Kind, WalkGraph,
-    field::{NodeId, SIDES},
-};
+use crate::{Bounds, Kind, WalkGraph, field::SIDES};
 
 /// Metres from its goal at which a walk is over: in passing, when stopping, and when it can get no nearer.
 const PASSING: f32 = 0.3;
@@ -23,6 +21,10 @@ const STOPPING: f32 = 0.12;
 const NEAR_ENOUGH: f32 = 0.65;
 /// Seconds without getting nearer after which a try has failed.
 const PATIENCE: f32 = 0.35;
+/// Seconds after which a flight has to get nearer too.
+const LONGEST_FLIGHT: f32 = 8.0;
+/// Seconds without getting nearer after which something is in the way.
+const BLOCKED: f32 = 2.0 * STEP;
 /// Metres under both its ends at which a move has become a fall.
 const FALLEN: f32 = 1.5;
 /// Metres from a pose at which a ride is over, so that the next move can set out in time.
@@ -97,7 +99,7 @@ impl<'a> Pilot<'a> {
     pub fn steer(&mut self, game: &Playthrough, is_waiting: bool) -> Verdict {
         let character = &game.player().character;
         let feet = character.feet();
-        let is_held_up = character.ground().is_some() || swims(game);
+        let is_held_up = is_held_up(game);
         self.seconds += STEP;
         self.aloft = if character.ground().is_some() { 0.0 } else { self.aloft + STEP };
         if game.surroundings().throw.is_some() {
@@ -242,13 +244,7 @@ impl<'a> Pilot<'a> {
     /// Whether nothing lies between the player and a goal that is near, such as the fence that they should be over.
     fn is_on_the_far_side(&self, game: &Playthrough, goal: Vec3) -> bool {
         let knee = Vec3::Y * (self.graph.walker.step + self.graph.walker.radius / 2.0);
-        let from = game.player().character.feet() + knee;
-        let (direction, length) = (goal + knee - from).normalize_and_length();
-        length == 0.0
-            || game
-                .world()
-                .cast(Capsule::ball(from, 0.0), direction, length, Purpose::Moving.into())
-                .is_none()
+        is_clear(game, game.player().character.feet() + knee, goal + knee)
     }
 
     fn note_progress(&mut self, game: &Playthrough, aim: Vec3, is_waiting: bool) {
@@ -269,7 +265,9 @@ impl<'a> Pilot<'a> {
         } else if is_in_flight && (feet.y != self.last_feet.y || game.player().vaulting().is_some()) {
             self.nearest = self.nearest.max(distance);
             // A pad that throws the player up and down for ever is no progress.
-            self.stalled += STEP * if self.seconds > 8.0 { 1.0 } else { 0.0 };
+            if self.seconds > LONGEST_FLIGHT {
+                self.stalled += STEP;
+            }
         } else if !is_waiting {
             self.stalled += STEP;
         }
@@ -285,13 +283,13 @@ impl<'a> Pilot<'a> {
         if let Action::Throw(pad) = self.step.action {
             // A pad may hang over the floor.
             let is_overhead = game.logic().things()[pad].volume.bounds().min.y > feet.y + walker.height;
-            return is_overhead || (self.tactic.jump != Jump::Never && self.stalled > 2.0 * STEP);
+            return is_overhead || (self.tactic.jump != Jump::Never && self.stalled > BLOCKED);
         }
         if character.ground().is_none() {
             let is_last_moment = self.aloft + 2.0 * STEP >= game.config().character.coyote_time / 2.0;
             return self.tactic.jump != Jump::Never && (self.tactic.jump != Jump::Late || is_last_moment);
         }
-        let is_blocked = self.stalled > 2.0 * STEP;
+        let is_blocked = self.stalled > BLOCKED;
         let is_at_edge = || {
             let ahead = feet + character.velocity() * 2.0 * STEP + Vec3::Y * walker.step;
             let sole = Capsule::upright(ahead, walker.radius / 4.0, 0.0);
@@ -311,16 +309,18 @@ impl<'a> Pilot<'a> {
 
     /// Jump swims up and heaves out, and crouch dives.
     fn swim(&self, game: &Playthrough, goal: Vec3, input: &mut CharacterInput) {
+        /// Metres by which a swimmer may be off the goal's depth.
+        const DEPTH_SLACK: f32 = 0.3;
         let character = &game.player().character;
         let rise = goal.y - character.feet().y;
-        let is_blocked = self.stalled > 2.0 * STEP
-            || character.velocity().xz().length() < 0.1 * self.graph.walker.swim_speed;
+        let is_blocked =
+            self.stalled > BLOCKED || character.velocity().xz().length() < 0.1 * self.graph.walker.swim_speed;
         let is_far = goal.xz().distance(character.feet().xz()) > NEAR_ENOUGH;
         // The tactics that jump go over what is in the way, and the others go under it.
-        let goes_over = is_far && is_blocked && (self.tactic.jump != Jump::Never || rise > -0.3);
-        input.jump =
-            rise > -0.05 && !matches!(character.stance(), Stance::Grounded(_) if rise < 0.3) || goes_over;
-        input.crouch = !input.jump && rise < -0.1;
+        let goes_over = is_far && is_blocked && (self.tactic.jump != Jump::Never || rise > -DEPTH_SLACK);
+        let is_wading = character.ground().is_some() && rise < DEPTH_SLACK;
+        input.jump = goes_over || (rise > -DEPTH_SLACK / 6.0 && !is_wading);
+        input.crouch = !input.jump && rise < -DEPTH_SLACK / 3.0;
     }
 
     fn climb(&mut self, game: &Playthrough, ladder: ThingId, goal: Vec3, input: &mut CharacterInput) {
@@ -389,91 +389,8 @@ impl<'a> Pilot<'a> {
     }
 }
 
-/// Where the feet of someone on a node are now, with the mover that the node is on.
-pub fn place_of(graph: &WalkGraph, game: &Playthrough, id: NodeId) -> Vec3 {
-    let feet = graph.field.feet(id);
-    match graph.poses.all.get(usize::from(graph.field.node(id).pose)) {
-        Some(placing) if graph.level.things[placing.thing].hinge.is_none() => {
-            feet - placing.offset + game.logic().placement(game.state(), placing.thing).position
-        }
-        _ => feet,
-    }
-}
-
 fn nearest_hull(volume: &crate::Volume, point: Vec3) -> Bounds {
     let distance = |bounds: &Bounds| bounds.nearest(point).distance(point);
     let boxes = volume.hulls.iter().map(|hull| hull.bounds);
     boxes.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(Bounds { min: point, max: point })
-}
-
-pub fn swims(game: &Playthrough) -> bool {
-    game.surroundings().water_depth > game.config().character.height / 2.0
-}
-
-/// The stick that brings the player to a point soonest without overshooting it, at no more than a share of full speed.
-///
-/// The character's velocity follows the stick at the rate of its grip. So the stick that ends a short while from now
-/// on the point can be solved for.
-pub fn stick(game: &Playthrough, point: Vec3, pace: f32) -> Vec2 {
-    let config = &game.config().character;
-    let character = &game.player().character;
-    let is_on_a_floor = character.ground().is_some();
-    let (speed, grip) = if swims(game) {
-        (config.swim_speed, config.grip)
-    } else if !is_on_a_floor {
-        (config.run_speed, config.air_grip)
-    } else if character.height(config) < config.height {
-        (config.crouch_speed, config.grip)
-    } else {
-        (config.run_speed, config.grip)
-    };
-    let grip = grip.max(0.1);
-    let mut seconds = (1.5 / grip).min(0.3);
-    if !is_on_a_floor && !swims(game) {
-        // A jump has to be there by the time that it comes down.
-        let rise = character.velocity().y;
-        let fall = (rise * rise + 2.0 * config.gravity * (character.feet().y - point.y)).max(0.0).sqrt();
-        seconds = seconds.min((rise + fall) / config.gravity.max(0.1));
-    }
-    let seconds = seconds.max(3.0 * STEP);
-    let coasting = (1.0 - (-grip * seconds).exp()) / grip;
-    let drift = if is_on_a_floor { Vec3::ZERO } else { character.drift() };
-    let left = point - character.feet() - character.velocity() * coasting - drift * seconds;
-    (left.xz() / (seconds - coasting) / speed.max(0.1)).clamp_length_max(pace)
-}
-
-/// Whether what is just ahead bars a standing player, and lets a crouching one through.
-fn must_crouch(game: &Playthrough, stick: Vec2) -> bool {
-    /// Metres by which a roof may be lower than the body, whose skin gives a little.
-    const CLEARANCE: f32 = 0.02;
-    let config = &game.config().character;
-    let Some(direction) = Vec3::new(stick.x, 0.0, stick.y).try_normalize() else { return false };
-    if config.crouch_height >= config.height {
-        return false;
-    }
-    let feet = game.player().character.feet();
-    let is_barred = |height: f32| {
-        let chest = Capsule::upright(feet + Vec3::Y * config.step, config.radius * 0.9, height - config.step);
-        let hit = game.world().cast(chest, direction, config.radius, Purpose::Moving.into());
-        hit.is_some_and(|hit| hit.point.y > feet.y + config.crouch_height)
-    };
-    is_barred(config.height) && !is_barred(config.crouch_height - CLEARANCE)
-}
-
-/// A shot that would hit a thing from where the player is, or a monster that stands before it.
-pub fn shot_at(game: &Playthrough, id: ThingId) -> Option<Attack> {
-    /// How many of a thing's faces are aimed at, after its middle.
-    const FACES: usize = 12;
-    let logic = game.logic();
-    let from = game.player().frame(game.config()).eyes;
-    let bounds = logic.bounds(game.state(), id);
-    let faces = logic.things()[id].triangles_at(logic.placement(game.state(), id));
-    let middles = faces.map(|face| face.corners.iter().sum::<Vec3>() / 3.0).take(FACES);
-    let top = bounds.centre() + Vec3::Y * bounds.size().y * 0.4;
-    [bounds.centre(), top].into_iter().chain(middles).find_map(|point| {
-        let direction = point - from;
-        let hit = logic.aimed_at(game.state(), from, direction, game.world())?;
-        let is_wanted = logic.is_part_of(hit, id) || logic.things()[hit].kind == Kind::Monster;
-        is_wanted.then_some(Attack::Shot { from, direction })
-    })
 }
