@@ -135,6 +135,17 @@ fn an_outlook_opens_a_counted_door_only_if_there_are_signals_enough() {
 }
 
 #[test]
+fn an_outlook_has_the_player_repeat_what_a_signal_set_off_once() {
+    let logic = Logic::new(vec![
+        trigger(spot(0), &["plate"]),
+        Thing { trip: Trip::Touch, ..relay("plate", &["counter"]) },
+        Thing { count: 2, ..relay("counter", &["gate"]) },
+        remote("gate", door(spot(1))),
+    ]);
+    assert!(whole_outlook(&logic, &logic.begin(), &Inventory::default()).works[3]);
+}
+
+#[test]
 fn a_game_that_is_saved_at_any_step_plays_on_as_if_unbroken() {
     for seed in 0..100 {
         let mut random = Rng::with_seed(seed);
