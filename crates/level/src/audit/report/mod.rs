@@ -65,6 +65,7 @@ fn map(level: usize, audit: &Audit) -> String {
 
 fn section(level: usize, audit: &Audit) -> String {
     let verdict = verdict(audit);
+    let noun = if audit.findings.len() == 1 { "finding" } else { "findings" };
     let mut findings: String =
         audit.findings.iter().enumerate().map(|(index, finding)| entry(level, index, finding)).collect();
     if findings.is_empty() {
@@ -77,7 +78,7 @@ fn section(level: usize, audit: &Audit) -> String {
         audit.warnings.iter().map(|warning| format!(r#"<p class="warning">{}</p>"#, text(warning))).collect();
     format!(
         r#"<section id="level-{level}"><header><h1>{}</h1>
-<p>{verdict} on {} · {} of {} pickups reachable · {} findings</p>{warnings}</header>
+<p>{verdict} on {} · {} of {} pickups reachable · {} {noun}</p>{warnings}</header>
 <aside><h2>Findings</h2><ol class="findings">{findings}</ol><h2>Route</h2><ol class="steps">{}</ol></aside>
 <main><p class="switch"><label><input type="radio" name="route-{level}" checked> The route, {:.0} m</label>
 <label><input type="radio" name="route-{level}" class="be-thorough"> The thorough route, {:.0} m</label></p>

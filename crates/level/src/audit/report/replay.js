@@ -25,7 +25,7 @@ function passedPoints(points, step) {
   return passed;
 }
 
-// Draws the trail up to a step and the marker at its end, and gives the storey that the marker is in.
+// Draws the trail up to a step and the marker at its end, and gives the panel that the marker is in.
 function drawRun(pieces, step) {
   let panel;
   let place;
@@ -41,7 +41,15 @@ function drawRun(pieces, step) {
   }
   panel.lastChild.setAttribute("visibility", "visible");
   panel.lastChild.setAttribute("transform", `translate(${place.x} ${place.y})`);
-  return panel.dataset.storey;
+  return panel;
+}
+
+// Scrolls the page to a marker that is out of sight.
+function scrollToMarker(marker, controls) {
+  const box = marker.getBoundingClientRect();
+  if (box.top < controls.getBoundingClientRect().bottom || box.bottom > innerHeight) {
+    scrollBy(0, box.top - innerHeight / 2);
+  }
 }
 
 function setUpReplay(controls) {
@@ -56,14 +64,21 @@ function setUpReplay(controls) {
   const longestFrame = 0.25;
   let step = lastStep;
   let frameRequest = null;
+  // The page follows the marker from storey to storey only once the reader has used the controls.
+  let follows = false;
+  let followedPanel = null;
 
   function show(newStep) {
     step = Math.min(newStep, lastStep);
-    const storey = drawRun(pieces, step);
+    const panel = drawRun(pieces, step);
     const time = `${(step * stepSeconds).toFixed(1)} of ${(lastStep * stepSeconds).toFixed(1)} s`;
     scrubber.value = step;
     scrubber.setAttribute("aria-valuetext", time);
-    clock.textContent = `${time} · storey ${storey}`;
+    clock.textContent = `${time} · storey ${panel.dataset.storey}`;
+    if (follows && panel !== followedPanel) {
+      followedPanel = panel;
+      scrollToMarker(panel.lastChild, controls);
+    }
   }
 
   function pause() {
@@ -95,13 +110,19 @@ function setUpReplay(controls) {
   });
   if (!matchMedia("(prefers-reduced-motion: reduce)").matches) autoplay.observe(controls);
 
-  button.addEventListener("click", () => {
+  function takeControl() {
     autoplay.disconnect();
+    follows = true;
+    followedPanel = null;
+  }
+
+  button.addEventListener("click", () => {
+    takeControl();
     if (frameRequest === null) play();
     else pause();
   });
   scrubber.addEventListener("input", () => {
-    autoplay.disconnect();
+    takeControl();
     pause();
     show(Number(scrubber.value));
   });
