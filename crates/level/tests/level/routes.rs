@@ -257,6 +257,18 @@ fn a_door_that_serves_as_a_lift_is_boarded_before_it_is_set_off() {
 }
 
 #[test]
+fn a_named_platform_takes_its_rider_down_when_it_is_fired() {
+    // The platform is the lid of the only shaft, and its trigger is over its middle.
+    let map = Corridor::floorless(30.0).solid(0.0, 10.0, -8.0, 0.0).solid(14.0, 30.0, -4.0, 12.0);
+    let map = map.across("func_plat", [10.0, 14.0, -0.5, 0.0], "targetname=lift,height=248");
+    assert_shut(&map.audit());
+    let audit = map.across("trigger_once", [12.0, 12.5, 0.0, 1.0], "target=lift").audit();
+    assert_sound(&audit);
+    // It sinks 7.75 m at 4.7 m/s, and the rest is a run of 26 m.
+    assert!(seconds(&audit) < 5.0, "{}", seconds(&audit));
+}
+
+#[test]
 fn a_quake_player_holds_one_key_of_a_colour() {
     let doors = |floor: f32| {
         let map = Corridor::floorless(60.0).solid(0.0, 20.0, -8.0, 0.0).solid(20.0, 60.0, -8.0, floor);

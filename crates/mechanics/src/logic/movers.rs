@@ -159,7 +159,11 @@ impl Step<'_> {
         let thing = &self.logic.things[id];
         let now = &mut self.state.things[id];
         let [bottom, top] = platform_ends(thing);
-        if is_ridden {
+        if thing.listens.is_some() && now.times_set_off == 0 {
+            // One that waited at the top for a signal goes down, with any rider.
+            now.times_set_off = 1;
+            now.goal = bottom;
+        } else if is_ridden {
             now.goal = top;
             now.waited = 0.0;
         } else if thing.wait.is_some_and(|wait| now.waited >= wait) {
