@@ -144,6 +144,41 @@ fn random_play_breaks_nothing_and_ends_the_same_way_twice() {
     }
 }
 
+/// Both saves of the cellars were made on the lowest storey. A tour that goes on from one never climbs again, so all that
+/// has been done above is the save's doing.
+fn assert_cellars_go_on(states: &Value) {
+    assert!(states.get("gate").is_none() && states.get("pickup").is_none(), "{states}");
+    let things = &states["level"]["cellars.glb"]["things"];
+    for gate in ["ochre gate", "moss gate", "slate gate"] {
+        assert_eq!([&things[gate]["from"], &things[gate]["goal"]], [1, 1], "{gate}");
+    }
+    for item in [
+        "ochre key",
+        "moss key",
+        "slate key",
+        "flare 0 0",
+        "flare 0 2",
+        "flare 1 0",
+        "flare 1 1",
+        "flare 1 2",
+    ] {
+        assert_eq!(things[item]["is_gone"], true, "{item}");
+    }
+    assert_eq!([&things["note 0"]["times_set_off"], &things["note 1"]["times_set_off"]], [1, 1]);
+    assert_eq!([&things["flare 0 1"], &things["second note 0"]], [&Value::Null; 2]);
+    assert_eq!(states["inventory"][""]["ochre"], 1);
+}
+
+#[test]
+fn a_save_of_version_2_goes_on() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("game.json"), include_str!("fixtures/game-2.json")).unwrap();
+    play(folder.path(), "--tour tour --saves .");
+    let log = fs::read_to_string(folder.path().join("tour/events.jsonl")).unwrap();
+    assert!(log.contains("Find the bone key") && !log.contains("ochre"), "{log}");
+    assert_cellars_go_on(&data(&folder.path().join("game.json"))["snapshot"]["states"]);
+}
+
 #[test]
 fn a_save_of_version_1_goes_on_and_a_damaged_one_gives_way_to_the_one_before() {
     let folder = TempDir::new().unwrap();
@@ -167,10 +202,7 @@ fn a_save_of_version_1_goes_on_and_a_damaged_one_gives_way_to_the_one_before() {
         data(&path("game.json"))["snapshot"]["states"].take(),
     );
     assert!(log.contains("Find the bone key") && !log.contains("ochre"), "{log}");
-    assert_eq!(
-        [&states["gate"]["ochre gate"], &states["pickup"]["flare 0 0"]],
-        [&Value::from(true), &Value::from(0)]
-    );
+    assert_cellars_go_on(&states);
     let settings = data(&path("settings.json"));
     assert_eq!([&settings["keys"]["use"], &settings["buttons"]["map"]], ["KeyU", "North"]);
 }

@@ -73,6 +73,18 @@ fn the_tour_of_a_level_gets_to_the_exit_and_leaves_a_different_picture_of_each_v
     assert_eq!(pictures.len(), 16);
 }
 
+#[test]
+fn a_run_that_is_watched_says_where_the_bot_was_stopped() {
+    let folder = TempDir::new().unwrap();
+    let keep = include_str!("../levels/keep.map");
+    // With no key, the silver door stays shut.
+    fs::write(folder.path().join("keyless.map"), keep.replace("item_key1", "item_health")).unwrap();
+    let status = game(folder.path(), "keyless.map --watch --tour tour --width 320").status().unwrap();
+    let errors = fs::read_to_string(folder.path().join("errors")).unwrap();
+    assert!(!status.success() && errors.contains("the bot was stopped"), "{errors}");
+    assert!(folder.path().join("tour/12-end.png").exists());
+}
+
 fn xdotool(words: &str) {
     assert!(Command::new("xdotool").args(words.split(' ')).status().unwrap().success());
 }

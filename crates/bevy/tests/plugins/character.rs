@@ -178,3 +178,23 @@ fn the_view_key_backs_the_camera_off_as_far_as_the_wall_and_shows_the_model() {
         key(&mut app, KeyCode::KeyT, true);
     }
 }
+
+#[test]
+fn a_key_that_went_down_while_the_controls_were_off_is_no_jump() {
+    let mut app = yard(64);
+    let player = app.world_mut().spawn(PlayerControls { enabled: false, ..default() }).id();
+    key(&mut app, KeyCode::Space, true);
+    run::<CharacterEvent>(&mut app, 8);
+    app.world_mut().get_mut::<PlayerControls>(player).unwrap().enabled = true;
+    assert_eq!(run::<CharacterEvent>(&mut app, 16), []);
+}
+
+#[test]
+fn a_launch_throws_it_as_far_as_its_velocity_and_gravity_say() {
+    let mut app = yard(64);
+    let player = spawn(&mut app, Vec3::ZERO);
+    app.world_mut().get_mut::<CharacterState>(player).unwrap().launch(vec3(4.0, 10.0, 0.0));
+    // Under 20 m/s² it is at the top after half a second, and drawn a step late.
+    run::<CharacterEvent>(&mut app, 33);
+    assert_at(&app, player, [2.0, 2.5, 0.0], 0.07);
+}

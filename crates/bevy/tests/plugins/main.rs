@@ -4,6 +4,8 @@ mod assembly;
 mod attention;
 mod attic;
 mod automap;
+#[path = "../../../level/tests/level/blocks.rs"]
+mod blocks;
 mod character;
 #[path = "../../../level/tests/level/conformance.rs"]
 mod conformance;
@@ -12,13 +14,17 @@ mod cutscene;
 mod despawning;
 mod dialogue;
 mod escape;
+mod gates;
 mod hand;
 mod hole;
+mod level;
+mod level_map;
 mod physics;
 mod properties;
 mod rig;
 mod saving;
 mod scaling;
+mod scenes;
 mod snapshots;
 mod sound;
 mod vault;

@@ -29,6 +29,7 @@ use crate::{
     physics::block,
     run,
     scaling::cube,
+    scenes::{self, Scene},
     tap,
 };
 
@@ -179,4 +180,25 @@ fn no_wrong_value_in_the_attics_snapshots_does_harm() {
 #[test]
 fn no_wrong_value_in_the_parlours_snapshot_does_harm() {
     assert_eq!(harmful(|| parlour().0, &[PARLOUR.parse().unwrap()]), [""; 0]);
+}
+
+#[test]
+fn no_wrong_value_in_the_snapshot_of_a_level_does_harm() {
+    fn running() -> App {
+        let mut app = scenes::app();
+        app.add_message::<InspectEvent>();
+        Scene::tower().spawn(&mut app);
+        scenes::walker(&mut app, Vec3::ZERO);
+        app
+    }
+    // The walker has the key, and the door is on its way up.
+    let mut app = running();
+    let walker = scenes::node(&mut app, "walker");
+    scenes::walk(&mut app, walker, Vec2::X, 2.0);
+    let mut snapshot = serde_json::to_value(Snapshot::take(app.world_mut()).unwrap()).unwrap();
+    // The parlour's snapshot tries a character's values.
+    snapshot["states"].as_object_mut().unwrap().remove("character");
+    let level = &snapshot["states"]["level"]["room"];
+    assert!(level["things"]["door"]["share"].as_f64().unwrap() > 0.0, "{level}");
+    assert_eq!(harmful(running, &[snapshot]), [""; 0]);
 }

@@ -119,3 +119,19 @@ fn the_sensor_measures_avians_boxes_meshes_and_pipes_from_any_side() {
     };
     assert_eq!(app.world_mut().run_system_once(check).unwrap(), []);
 }
+
+#[test]
+fn a_character_vaults_on_request_and_one_who_is_moved_meanwhile_is_cut_short() {
+    let mut app = yard(64);
+    fence(&mut app, 1.0, 0.2);
+    let player = app.world_mut().spawn((Character::default(), Vaulter::default())).id();
+    run::<VaultEvent>(&mut app, 8);
+    request(&mut app, player, 0.0);
+    assert!(matches!(run(&mut app, 16)[..], [VaultEvent::Began(..)]));
+    assert!(app.world().entity(player).contains::<InVault>());
+
+    app.world_mut().entity_mut(player).insert(Transform::from_xyz(9.0, 0.0, 9.0));
+    assert!(matches!(run(&mut app, 64)[..], [VaultEvent::Finished(_, finish)] if finish.was_blocked));
+    assert!(!app.world().entity(player).contains::<InVault>());
+    assert_at(&app, player, [9.0, 0.0, 9.0], 0.02);
+}

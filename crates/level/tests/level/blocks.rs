@@ -1,6 +1,6 @@
 //! Boxes as triangles. The benchmarks and the plugins' tests use them too.
 
-use glam::Vec3;
+use setpiece::glam::Vec3;
 
 pub type Faces = Vec<[Vec3; 3]>;
 pub type Corner = [f32; 3];

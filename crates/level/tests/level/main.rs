@@ -15,6 +15,7 @@ mod crawler_mind;
 mod damage;
 mod gltf;
 mod hall;
+mod keep;
 mod limits;
 mod loaders;
 mod logic;
