@@ -149,6 +149,7 @@ pictures() {
     rm -rf "$tours"
     "$game" --tour "$tours/game"
     "$game" "$root/game/levels/keep.map" --tour "$tours/keep"
+    "$game" "$root/game/levels/keep.map" --watch --tour "$tours/watch"
     [[ -z ${SETPIECE_OPENXR:-} ]] || P_OVERRIDE_ACTIVE_CONFIG=remote U_PACING_APP_USE_MIN_FRAME_PERIOD=1 \
         U_PACING_APP_IMMEDIATE_WAIT_FRAME_RETURN=1 in_root "$SETPIECE_OPENXR" "$game" --xr --room artifact --tour "$tours/headset"
     "$target/debug/setpiece" audit "$root/game/levels/keep.map" --report "$tours/keep.html"

@@ -17,6 +17,7 @@ PICTURES = {name: ("game", [name]) for name in SAME} | {
     "crawler": ("game", [f"crawler-{frame}" for frame in range(4)]),
     "automap": ("keep", ["map-with-markers"]),
     "play": ("keep", ["walking-on"]),
+    "watch": ("watch", ["end"]),
     "headset": ("headset", ["teleporting-left", "teleporting-right"]),
 }
 

@@ -60,7 +60,9 @@ fn spawn(stage: Res<Stage>, mut commands: Commands) {
         px(10),
         Justify::Center,
     ));
-    commands.spawn((Line::Notice, line("", 20.0, auto(), percent(18), Justify::Center)));
+    // The bot's mannequin stands where a notice would otherwise be.
+    let notice_height = percent(if is_watching { 8 } else { 18 });
+    commands.spawn((Line::Notice, line("", 20.0, auto(), notice_height, Justify::Center)));
     commands.spawn((Line::Status, line("", 17.0, px(14), auto(), Justify::Left)));
     if !is_watching {
         commands

@@ -20,8 +20,13 @@ const SKY: Color = Color::srgb(0.55, 0.68, 0.84);
 const AIR_HAZE: f32 = 0.004;
 const LIQUID_HAZE: f32 = 0.07;
 /// Straight behind the bot, and far enough back to show what it runs and jumps at.
-const CHASE: CameraConfig =
-    CameraConfig { distance: 4.2, shoulder: 0.0, recovery: 3.0, ..CameraConfig::THIRD_PERSON };
+const CHASE: CameraConfig = CameraConfig {
+    distance: 4.2,
+    shoulder: 0.0,
+    clearance: 0.25,
+    recovery: 3.0,
+    ..CameraConfig::THIRD_PERSON
+};
 
 /// On a mannequin that is the child of a character whom the bot steers.
 #[derive(Component)]
