@@ -118,14 +118,23 @@ fn shun_edges(graph: &WalkGraph, failed: &Edge, metres: f32, lessons: &mut Lesso
     let is_near = |one: NodeId, other: NodeId| field.feet(one).distance(field.feet(other)) <= metres;
     let crossing = |edge: &Edge| Some((graph.zones.of(edge.from)?, graph.zones.of(edge.to)?, edge.way));
     let mut crossings = FxHashSet::default();
-    let alike = || graph.edges.iter().filter(|edge| edge.way == failed.way);
-    for edge in alike().filter(|edge| is_near(edge.from, failed.from) && is_near(edge.to, failed.to)) {
-        lessons.edges.insert((edge.from, edge.to));
-        crossings.extend(crossing(edge));
+    let around = Bounds::body(field.feet(failed.from), metres, 0.0);
+    for from in field.under(&around).filter(|&from| is_near(from, failed.from)) {
+        for edge in
+            graph.edges_from(from).filter(|edge| edge.way == failed.way && is_near(edge.to, failed.to))
+        {
+            lessons.edges.insert((edge.from, edge.to));
+            crossings.extend(crossing(edge));
+        }
     }
-    for edge in alike().filter(|edge| !lessons.edges.contains(&(edge.from, edge.to))) {
-        if let Some(still_open) = crossing(edge) {
-            crossings.remove(&still_open);
+    for edge in graph.edges.iter().filter(|edge| edge.way == failed.way) {
+        if crossings.is_empty() {
+            break;
+        }
+        if let Some(known) = crossing(edge).filter(|known| crossings.contains(known))
+            && !lessons.edges.contains(&(edge.from, edge.to))
+        {
+            crossings.remove(&known);
         }
     }
     lessons.crossings.extend(crossings);

@@ -7,7 +7,7 @@ use setpiece::{
 };
 
 use super::{Control, Playthrough, Recording, STEP, controls, playthrough::Moment};
-use crate::{Bounds, WalkGraph};
+use crate::{Bounds, Kind, WalkGraph};
 
 /// Metres over its start at which the player is put, so that a floor which is not level is not in them.
 const START_HEIGHT: f32 = 0.05;
@@ -106,6 +106,13 @@ impl<'a> Runner<'a> {
             }
         }
         outcome.teleported.is_some()
+    }
+
+    pub fn was_teleported_since(&self, save: &Save) -> bool {
+        let is_teleport = |event: &Event| {
+            event.kind == EventKind::SetOff && self.graph.level.things[event.thing].kind == Kind::Teleporter
+        };
+        self.history[save.events..].iter().any(|(_, event)| is_teleport(event))
     }
 
     /// Whether the run is spoilt: the player is dead, or has left by an exit that is not wanted.

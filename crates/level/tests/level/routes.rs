@@ -314,6 +314,18 @@ fn a_teleporter_fires_its_targets() {
 }
 
 #[test]
+fn a_route_does_not_count_the_way_that_a_teleporter_saves() {
+    let map = Corridor::new(60.0)
+        .solid(12.0, 13.0, 0.0, 12.0)
+        .across("trigger_teleport", [8.0, 9.0, 0.0, 3.0], "target=beyond")
+        .point("info_teleport_destination", [50.0, 0.0, 0.0], "targetname=beyond")
+        .door(54.0, "targetname=beyond,wait=-1");
+    let route = map.audit().route;
+    // Under 8 m to the teleporter, and under 10 m from its destination.
+    assert!((12.0..18.0).contains(&route.length_m), "{}", route.length_m);
+}
+
+#[test]
 fn a_start_over_a_teleporter_leads_where_that_does() {
     let map = Corridor::new(40.0)
         .solid(12.0, 13.0, 0.0, 12.0)

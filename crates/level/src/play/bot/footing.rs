@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Metres from the player within which the node that they are on is looked for.
-const REACH: f32 = 1.5;
+pub const REACH: f32 = 1.5;
 
 /// The node that the player is on, or can step or sink to.
 pub fn footing(graph: &WalkGraph, game: &Playthrough, state: &State) -> Option<NodeId> {

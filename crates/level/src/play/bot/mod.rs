@@ -20,7 +20,7 @@ use crate::{
     WalkGraph,
     audit::planner::{PlannedLeg, Planner},
     field::NodeId,
-    walk::{Lessons, Search, State},
+    walk::{Lessons, Search, State, Way},
 };
 
 /// The bot gives up after this many steps of play, failed tries included, which is an hour and a half of it.
@@ -38,6 +38,8 @@ struct Checkpoint {
     /// The leg, as far as it was run, and whether its deed was done.
     leg: PlannedLeg,
     is_done: bool,
+    /// How the player got from the end of that to where the next leg begins, if that is somewhere else.
+    way_on: Way,
     /// How many lessons about the level itself the leg was planned with.
     lessons_known: usize,
 }
@@ -119,28 +121,33 @@ impl<'a> Bot<'a> {
             leg.path.truncate(last + 1);
         }
         let is_done = self.runner.game.state().thing(deed).times_set_off > times_before;
+        let way_on = if self.runner.was_teleported_since(&save) { Way::Teleport } else { Way::Leap };
         let (advice, lessons_known) = (self.advice.clone(), self.lessons.len());
-        self.checkpoints.push(Checkpoint { save, advice, deed, spot, leg, is_done, lessons_known });
+        self.checkpoints.push(Checkpoint { save, advice, deed, spot, leg, is_done, way_on, lessons_known });
         match outcome {
             Leg::Over => self.break_any_circle(deed, spot),
             Leg::Failed(index, reached) => self.learn(&moves[index], reached),
         }
     }
 
-    /// The legs of the finished run, each of which ends at a deed that was done.
+    /// The legs of the finished run. Each begins where the one before it ended, and ends at a deed that was done.
     fn legs(&mut self) -> Vec<PlannedLeg> {
+        let field = &self.graph.field;
         let mut legs = Vec::new();
-        let mut path = Vec::new();
+        let mut at = self.graph.starts[0];
+        let mut path = vec![(at, Way::Step)];
+        let mut way_here = Way::Leap;
         let count = self.checkpoints.len();
-        for (index, Checkpoint { mut leg, is_done, .. }) in self.checkpoints.drain(..).enumerate() {
+        for (index, Checkpoint { mut leg, is_done, way_on, .. }) in self.checkpoints.drain(..).enumerate() {
+            let is_elsewhere = field.feet(at).distance(field.feet(leg.path[0].0)) > footing::REACH;
+            leg.path[0].1 = if is_elsewhere { way_here } else { Way::Step };
             path.append(&mut leg.path);
+            at = path[path.len() - 1].0;
+            way_here = way_on;
             let exit = self.runner.game.exit().filter(|_| index + 1 == count);
             if is_done || exit.is_some() {
-                legs.push(PlannedLeg {
-                    path: std::mem::take(&mut path),
-                    deed: exit.unwrap_or(leg.deed),
-                    ..leg
-                });
+                let path = std::mem::replace(&mut path, vec![(at, Way::Step)]);
+                legs.push(PlannedLeg { path, deed: exit.unwrap_or(leg.deed), ..leg });
             }
         }
         legs
