@@ -10,7 +10,7 @@ use setpiece::logic::Logic;
 
 use super::movers::{InTheWay, Poses};
 use crate::{
-    Bounds, Level, Thing, Trip,
+    Bounds, Level,
     field::{FIXED, Field, NodeId, Part, Pose},
     tree::{Passage, tree},
 };
@@ -39,8 +39,7 @@ pub struct Sight<'a> {
 
 impl<'a> Sight<'a> {
     pub fn new(level: &Level, logic: &'a Logic, poses: &'a Poses) -> Self {
-        let is_looked_at = |thing: &Thing| thing.kind.is_set_off_by_players() && thing.trip != Trip::Signal;
-        let is_needed = logic.things().iter().any(is_looked_at);
+        let is_needed = logic.things().iter().any(|thing| thing.kind.is_set_off_by_players());
         let fixed = poses.parts(level).into_iter().filter(|part| is_needed && part.pose == FIXED);
         // What cannot be seen, such as a clip brush, does not stop a shot.
         let visible = fixed.flat_map(Part::placed).filter(|triangle| triangle.colour.is_some());

@@ -37,7 +37,7 @@ pub fn all(
         let mut places = Vec::new();
         for (offset, elsewhere) in whereabouts(thing, poses) {
             let first = places.len();
-            if thing.trip == Trip::Touch && is_touched {
+            if (thing.trip == Trip::Touch && is_touched) || is_taken_by_the_game(logic, index) {
                 places.extend(touching(logic, field, sight, height, index, offset));
             }
             if thing.is_shootable() && (thing.kind != Kind::Monster || logic.matters(index)) {
@@ -67,6 +67,12 @@ pub fn all(
         all.push(spots);
     }
     all
+}
+
+/// Whether a thing is one that the game's own code hands over, at the press of a key, say. It has only to be in reach.
+fn is_taken_by_the_game(logic: &Logic, id: usize) -> bool {
+    let thing = &logic.things()[id];
+    matches!(thing.kind, Kind::Note | Kind::Pickup) && thing.trip == Trip::Signal && !logic.matters(id)
 }
 
 /// Each offset that a thing can be carried to, with the poses of its carrier at which it is not there.

@@ -115,6 +115,17 @@ fn a_mover_carries_nobody_through_a_ceiling_or_a_wall() {
 }
 
 #[test]
+fn a_note_that_the_game_hands_over_has_only_to_be_in_reach() {
+    let findings = |height: f32| {
+        let extras = json!({ "setpiece": "note", "trip": "signal" });
+        Hall::new(20.0).point("note", [10.0, height, 0.0], extras).audit().findings
+    };
+    let is_unreachable = |finding: &Finding| finding.kind == Unreachable;
+    assert!(!findings(1.1).iter().any(is_unreachable));
+    assert!(findings(8.0).iter().any(is_unreachable));
+}
+
+#[test]
 fn nothing_is_touched_through_a_wall() {
     // A cupboard's wall is 10 cm thick, and its mouth is open or shut.
     let cupboard = |is_open: bool| {
