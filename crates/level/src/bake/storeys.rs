@@ -13,9 +13,11 @@ use crate::{Bounds, mesh::turn};
 const BAR: f32 = 0.25;
 /// Floors nearer than this are one storey, in bars.
 const APART: i32 = 9;
-/// The share of the map that makes a flat floor a storey, and that may lie hidden within one.
-const SHARE: [f32; 2] = [0.05, 0.02];
-const MOST: usize = 12;
+/// The share of the map that makes a flat floor a storey.
+const FLOOR_SHARE: f32 = 0.05;
+/// What may lie hidden within a storey: this share of the map, and in a tower no more than this share of its plan.
+const HIDDEN_SHARE: f32 = 0.02;
+const HIDDEN_SHARE_OF_PLAN: f32 = 0.5;
 
 pub fn find(map: &Automap) -> Vec<Storey> {
     let all = Bounds::around(map.floors.iter().flat_map(|floor| floor.positions.iter().copied()));
@@ -28,7 +30,8 @@ pub fn find(map: &Automap) -> Vec<Storey> {
         *flat.entry(bar((a.y + b.y + c.y) / 3.0)).or_default() += turn([a, b, c]) / 2.0;
     }
     let near = |at: i32, reach: i32| flat.range(at - reach..=at + reach).map(|(_, area)| area).sum::<f32>();
-    let mut levels: Vec<i32> = flat.keys().copied().filter(|&at| near(at, 1) >= total * SHARE[0]).collect();
+    let mut levels: Vec<i32> =
+        flat.keys().copied().filter(|&at| near(at, 1) >= total * FLOOR_SHARE).collect();
     levels.sort_by(|a, b| flat[b].total_cmp(&flat[a]));
     let mut peaks: Vec<i32> = Vec::new();
     for level in levels {
@@ -45,7 +48,9 @@ pub fn find(map: &Automap) -> Vec<Storey> {
         peaks.windows(2).filter_map(|pair| emptiest(&mut (pair[0] + 6..pair[1] - 1))).collect();
     let spacing = (total / 20_000.0).sqrt().max(0.5);
     let mut covered = overlaps(&triangles, spacing);
-    while cuts.len() + 1 < MOST {
+    let plan_area = (total - covered.len() as f32 * spacing * spacing).max(0.0);
+    let may_be_hidden = (total * HIDDEN_SHARE).min(plan_area * HIDDEN_SHARE_OF_PLAN);
+    loop {
         covered.retain(|&(low, high)| !cuts.iter().any(|cut| (low + 1..high).contains(cut)));
         let mut parted = BTreeMap::<i32, u32>::new();
         for at in covered.iter().flat_map(|&(low, high)| (low + 1).max(high - 200)..high) {
@@ -53,7 +58,7 @@ pub fn find(map: &Automap) -> Vec<Storey> {
         }
         let most = parted.values().copied().max().unwrap_or(0);
         let mut best = parted.iter().filter(|&(_, &count)| count * 10 >= most * 9).map(|(&at, _)| at);
-        match emptiest(&mut best).filter(|_| most as f32 * spacing * spacing > total * SHARE[1]) {
+        match emptiest(&mut best).filter(|_| most as f32 * spacing * spacing > may_be_hidden) {
             Some(cut) => cuts.push(cut),
             None => break,
         }

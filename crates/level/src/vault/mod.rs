@@ -19,8 +19,6 @@ use crate::{BakeError, Collision, Level, WalkGraph, WalkOptions, plan::outline, 
 const SPACING: f32 = 1.0;
 /// Metres by which a limit may be missed in a near miss.
 const NEARLY: f32 = 0.3;
-/// How many times floor that only a vault leads to is surveyed in its turn.
-const ROUNDS: usize = 8;
 
 /// One place that was tried.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -51,15 +49,18 @@ impl Level {
     /// Tries a vault at every metre along the edge of the floor that a player can reach, by vaulting too.
     pub fn survey_vaults(&self, config: &VaultConfig, options: &WalkOptions) -> Result<Survey, BakeError> {
         config.check()?;
-        let (world, mut options, mut warnings, mut round) = (Collision::new(self), options.clone(), None, 0);
+        let world = Collision::new(self);
+        let mut options = options.clone();
+        let mut warnings = None;
+        // Floor that only a vault leads to is surveyed in the next round, until no new floor is found.
         loop {
-            round += 1;
             let graph = WalkGraph::new(self, &options)?;
             let map = graph.bake().map;
             let tried: Vec<Attempt> =
                 outline(&map).into_par_iter().flat_map_iter(|edge| along(edge, config, &world)).collect();
             let is_new = |landing: &Vec3| {
-                floor_near(&graph.field, *landing).is_some_and(|floor| !graph.is_reached(floor))
+                !options.starts.contains(landing)
+                    && floor_near(&graph.field, *landing).is_some_and(|floor| !graph.is_reached(floor))
             };
             let beyond: Vec<Vec3> = tried
                 .iter()
@@ -68,7 +69,7 @@ impl Level {
                 .filter(is_new)
                 .collect();
             let warnings = warnings.get_or_insert(graph.warnings.clone());
-            if beyond.is_empty() || round == ROUNDS {
+            if beyond.is_empty() {
                 let (vaults, near_misses) = tried.into_iter().partition(|attempt| attempt.answer.is_ok());
                 return Ok(Survey { vaults, near_misses, warnings: std::mem::take(warnings), map });
             }

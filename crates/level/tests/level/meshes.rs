@@ -81,3 +81,16 @@ fn a_navmesh_is_welded_at_its_seams_and_loses_its_islands() {
     assert_near(baked.dropped_area, 9.0, 0.1);
     assert_eq!(floor.triangles.len(), 2);
 }
+
+#[test]
+fn a_tower_has_as_many_storeys_as_floors() {
+    for count in [20, 70] {
+        let heights = || (0..count).map(|floor| floor as f32 * 3.0);
+        let level = Level::new(heights().flat_map(|y| block([0.0, y - 0.2, 0.0], [8.0, y, 8.0])));
+        let mut options = WalkOptions::default();
+        options.starts = heights().map(|y| vec3(4.0, y, 4.0)).collect();
+        let map = level.bake(&options).unwrap().map;
+        assert_eq!(map.storeys.len(), count);
+        assert!(heights().enumerate().all(|(floor, y)| map.storey_at(y) == floor));
+    }
+}

@@ -224,3 +224,14 @@ fn a_survey_finds_vaults_and_near_misses_beyond_the_first_fence_too() {
             .all(|miss| miss.answer == Err(Refusal::TooHigh) && (11.0..12.0).contains(&miss.at.x))
     );
 }
+
+#[test]
+fn a_survey_goes_on_past_any_number_of_fences() {
+    let fences = (1..=12).map(|index| index as f32 * 4.0);
+    let fences = fences.flat_map(|x| block([x, 0.0, 0.0], [x + 0.2, 1.2, 3.0]));
+    let level = Level::new(room(52.0, 3.0).into_iter().chain(fences));
+    let survey =
+        level.survey_vaults(&VaultConfig::default(), &from([2.0, 0.0, 1.5], Walker::default())).unwrap();
+    // Each of the twelve is 3 m long, and is tried at every metre from both sides.
+    assert_eq!(survey.vaults.len(), 12 * 3 * 2);
+}
