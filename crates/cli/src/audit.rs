@@ -9,12 +9,12 @@ use std::{
 use clap::{Args, builder::PossibleValuesParser};
 use serde_json::{Value, json};
 use setpiece_level::{
-    WalkGraph,
+    Output, WalkGraph,
     audit::{self, Campaign, Finding, FindingKind, Rules},
     write_file,
 };
 
-use crate::{Outcome, flags};
+use crate::{Outcome, flags, terminal};
 
 #[derive(Args)]
 #[command(
@@ -37,6 +37,8 @@ pub struct Audit {
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kinds())]
     deny: Vec<String>,
     #[command(flatten)]
+    force: flags::Force,
+    #[command(flatten)]
     flags: flags::LevelFlags,
 }
 
@@ -47,16 +49,17 @@ fn kinds() -> PossibleValuesParser {
 impl Audit {
     pub fn run(&self) -> Outcome {
         if self.print_rules {
-            return crate::print(Rules::QUAKE.trim_end()).map(|()| ExitCode::SUCCESS);
+            return terminal::print(Rules::QUAKE.trim_end()).map(|()| ExitCode::SUCCESS);
         }
         if let Some(report) = &self.report {
-            self.levels.iter().chain(&self.rules).try_for_each(|input| flags::keep_apart(input, report))?;
+            let inputs: Vec<&Path> = self.levels.iter().chain(&self.rules).map(PathBuf::as_path).collect();
+            self.force.check(report, Output::Report, &inputs)?;
         }
         let rules = self.rules.as_ref().map_or_else(|| Ok(Rules::default()), Rules::read)?;
         let (mut campaign, mut audits) = (Campaign::new(&rules), Vec::new());
         for (index, path) in self.levels.iter().enumerate() {
             if self.levels.len() > 1 && std::io::stderr().is_terminal() {
-                eprintln!("[{}/{}] {}", index + 1, self.levels.len(), path.display());
+                terminal::tell(&format!("[{}/{}] {}", index + 1, self.levels.len(), path.display()));
             }
             let (level, options) = self.flags.read(path)?;
             let graph = flags::in_level(path, WalkGraph::new(&level, &options))?;
@@ -67,7 +70,7 @@ impl Audit {
         if let Some(path) = &self.report {
             write_file(path, audit::report_html(&audits).as_bytes())?;
         }
-        crate::print(&if self.flags.json {
+        terminal::print(&if self.flags.json {
             crate::json(json!({ "levels": audits }))
         } else {
             let wrote = self.report.iter().map(|path| format!("wrote {}", path.display()));
@@ -80,11 +83,11 @@ impl Audit {
         let all = audits.iter().flat_map(|audit| audit.findings.iter().map(move |finding| (audit, finding)));
         let denied: Vec<_> = all.filter(|(_, finding)| is_denied(finding)).collect();
         let Some((audit, first)) = denied.first() else { return Ok(ExitCode::SUCCESS) };
-        eprintln!(
-            "\nerror: findings that --deny names: {}. To accept the first, add this to a --rules file:\n",
-            denied.len()
-        );
-        eprintln!("{}", acceptance(&audit.file, first));
+        terminal::tell(&format!(
+            "\nerror: findings that --deny names: {}. To accept the first, add this to a --rules file:\n\n{}",
+            denied.len(),
+            acceptance(&audit.file, first)
+        ));
         Ok(ExitCode::from(1))
     }
 }
@@ -121,7 +124,8 @@ fn summary(audit: &audit::Audit) -> String {
         format!("  route     {:.0} m: start{steps}", audit.route.length_m),
         format!("  played    {played}"),
         format!("  thorough  {:.0} m", audit.thorough_route.length_m),
-        format!("  pickups   {} of {} reachable\n", audit.pickups.reachable, audit.pickups.total),
+        format!("  pickups   {} of {} reachable", audit.pickups.reachable, audit.pickups.total),
+        String::new(),
         format!("  {:width$}  boxes  amount  in weapons  dropped  longest dry  left", "ammo"),
     ];
     for (name, ammo) in &audit.ammo {
@@ -130,7 +134,10 @@ fn summary(audit: &audit::Audit) -> String {
             ammo.pickups, ammo.amount, ammo.in_weapons, ammo.in_drops, ammo.longest_dry_m, ammo.left
         ));
     }
-    lines.push(if audit.findings.is_empty() { "\n  no findings" } else { "" }.into());
+    lines.push(String::new());
+    if audit.findings.is_empty() {
+        lines.push("  no findings".into());
+    }
     for finding in &audit.findings {
         let [x, y, z] = finding.position.round().as_ivec3().to_array();
         let accepted = if finding.accepted.is_some() { " (accepted)" } else { "" };
@@ -142,5 +149,5 @@ fn summary(audit: &audit::Audit) -> String {
             finding.message
         ));
     }
-    lines.join("\n")
+    lines.iter().map(|line| terminal::line(line)).collect::<Vec<_>>().join("\n")
 }

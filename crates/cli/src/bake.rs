@@ -5,9 +5,9 @@ use std::{path::PathBuf, process::ExitCode, time::Instant};
 use clap::Args;
 use serde_json::{Value, json};
 use setpiece::automap::{Automap, Marker};
-use setpiece_level::{WalkGraph, automap_to_glb, plan_svg, write_file};
+use setpiece_level::{Output, WalkGraph, automap_to_glb, plan_svg, write_file};
 
-use crate::{Outcome, flags, picture};
+use crate::{Outcome, flags, picture, terminal};
 
 #[derive(Args)]
 #[command(
@@ -29,13 +29,21 @@ pub struct Bake {
     #[arg(long)]
     navmesh: bool,
     #[command(flatten)]
+    force: flags::Force,
+    #[command(flatten)]
     flags: flags::LevelFlags,
 }
 
 impl Bake {
     pub fn run(&self) -> Outcome {
         let outputs = || self.output.iter().chain(&self.picture);
-        outputs().try_for_each(|output| flags::keep_apart(&self.level, output))?;
+        if let Some(output) = &self.output {
+            self.force.check(output, Output::Automap, &[&self.level])?;
+        }
+        if let Some(picture) = &self.picture {
+            self.force.check(picture, Output::Picture, &[&self.level])?;
+        }
+        flags::keep_apart(self.output.as_deref(), self.picture.as_deref())?;
         let began = Instant::now();
         let (level, options) = self.flags.read(&self.level)?;
         let read = began.elapsed();
@@ -87,7 +95,7 @@ impl Bake {
             );
             lines.join("\n")
         };
-        crate::print(&text)?;
+        terminal::print(&text)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -6,9 +6,9 @@ use clap::Args;
 use glam::Vec3;
 use serde_json::{Value, json};
 use setpiece::crawler::{Crawler, CrawlerConfig};
-use setpiece_level::{crawl::CrawlOptions, write_file};
+use setpiece_level::{Output, crawl::CrawlOptions, write_file};
 
-use crate::{Outcome, flags, picture};
+use crate::{Outcome, flags, picture, terminal};
 
 #[derive(Args)]
 #[command(
@@ -39,6 +39,8 @@ pub struct Crawl {
     #[arg(long, value_name = "OUT.png|OUT.svg", value_parser = picture::path)]
     picture: Option<PathBuf>,
     #[command(flatten)]
+    force: flags::Force,
+    #[command(flatten)]
     flags: flags::LevelFlags,
 }
 
@@ -49,10 +51,13 @@ fn within(text: &str, least: f32, most: f32) -> Result<f32, String> {
 
 impl Crawl {
     pub fn run(&self) -> Outcome {
-        self.picture
-            .iter()
-            .chain(&self.trace)
-            .try_for_each(|output| flags::keep_apart(&self.level, output))?;
+        if let Some(picture) = &self.picture {
+            self.force.check(picture, Output::Picture, &[&self.level])?;
+        }
+        if let Some(trace) = &self.trace {
+            self.force.check(trace, Output::Trace, &[&self.level])?;
+        }
+        flags::keep_apart(self.trace.as_deref(), self.picture.as_deref())?;
         let (level, walking) = self.flags.read(&self.level)?;
         let usual = CrawlerConfig::default();
         let config = usual.scaled(self.body_radius / usual.radius);
@@ -78,7 +83,7 @@ impl Crawl {
             Some(_) if crawl.arrived => "arrived in",
             Some(_) => "had not arrived after",
         };
-        crate::print(&match self.flags.json {
+        terminal::print(&match self.flags.json {
             true => crate::json(json!({
                 "arrived": crawl.arrived, "seconds": seconds, "crumbs": crumbs, "crumbs_eaten": eaten,
                 "body_radius": config.radius, "position": crawl.crawler.position(),

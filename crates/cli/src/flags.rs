@@ -4,9 +4,9 @@ use std::{fmt::Display, path::Path};
 
 use clap::Args;
 use glam::Vec3;
-use setpiece_level::{Bounds, Crop, Level, ReadOptions, Skill, WalkOptions};
+use setpiece_level::{Bounds, Crop, Level, Output, ReadOptions, Skill, WalkOptions, check_output};
 
-use crate::Outcome;
+use crate::{Outcome, terminal};
 
 #[derive(Args)]
 pub struct LevelFlags {
@@ -22,6 +22,9 @@ pub struct LevelFlags {
     /// The part to look at: auto, none, or X0,Z0,X1,Z1. Auto cuts away a huge ground plane
     #[arg(long, default_value = "auto", value_parser = crop, allow_hyphen_values = true)]
     crop: Crop,
+    /// Let a glTF file's buffers lie outside its folder. Do so only for a file that you trust
+    #[arg(long)]
+    read_outside: bool,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
@@ -73,7 +76,9 @@ struct WalkerFlags {
 impl LevelFlags {
     pub fn read(&self, path: &Path) -> Outcome<(Level, WalkOptions)> {
         let mut reading = ReadOptions::default();
-        (reading.scale, reading.skill) = (self.scale, self.skill);
+        reading.scale = self.scale;
+        reading.skill = self.skill;
+        reading.reads_outside = self.read_outside;
         let level = Level::read_with(path, reading)?;
         let (flags, mut walker) = (&self.walker, level.walker);
         // A short walker cannot take the usual step.
@@ -144,15 +149,35 @@ pub fn in_level<T>(level: &Path, result: Result<T, impl Display>) -> Outcome<T> 
 }
 
 pub fn warn(level: &Path, warnings: &[String]) {
-    warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", level.display()));
+    for warning in warnings {
+        terminal::tell(&terminal::line(&format!("warning: {}: {warning}", level.display())));
+    }
 }
 
-/// Refuses to write over a file that is being read.
-pub fn keep_apart(input: &Path, output: &Path) -> Outcome<()> {
-    match (input.canonicalize(), output.canonicalize()) {
-        (Ok(a), Ok(b)) if a == b => {
-            Err(format!("{}: is the input too; write to another file", output.display()).into())
+#[derive(Args)]
+pub struct Force {
+    /// Replace a file even if it is an input, read-only, or of another kind than the output
+    #[arg(long)]
+    force: bool,
+}
+
+impl Force {
+    /// Refuses an output that would cost the user a file, unless it is forced.
+    pub fn check(&self, path: &Path, kind: Output, inputs: &[&Path]) -> Outcome<()> {
+        if self.force {
+            return Ok(());
         }
-        _ => Ok(()),
+        check_output(path, kind, inputs)
+            .map_err(|error| format!("{error}; write to another file, or pass --force").into())
     }
+}
+
+/// Refuses to write two outputs to one file.
+pub fn keep_apart(one: Option<&Path>, other: Option<&Path>) -> Outcome<()> {
+    if let (Some(one), Some(other)) = (one, other)
+        && std::path::absolute(one)? == std::path::absolute(other)?
+    {
+        return Err(format!("{}: is named for two outputs", one.display()).into());
+    }
+    Ok(())
 }

@@ -6,6 +6,7 @@ mod crawl;
 mod flags;
 mod picture;
 mod take;
+mod terminal;
 mod vault;
 
 use std::{error::Error, io::Write, process::ExitCode};
@@ -49,7 +50,7 @@ fn main() -> ExitCode {
         Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+        terminal::tell(&format!("error: {error}"));
         ExitCode::from(2)
     })
 }
@@ -57,14 +58,10 @@ fn main() -> ExitCode {
 fn completions(shell: clap_complete::Shell) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Command::command(), "setpiece", &mut script);
-    print(&String::from_utf8(script)?).map(|()| ExitCode::SUCCESS)
-}
-
-/// Writes to standard output. A reader that has gone, as `head` does, is no error.
-fn print(text: &str) -> Outcome<()> {
-    match writeln!(std::io::stdout(), "{text}") {
+    // A script may need its tabs.
+    match std::io::stdout().write_all(&script) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
+        _ => Ok(ExitCode::SUCCESS),
     }
 }
 

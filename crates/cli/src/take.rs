@@ -6,11 +6,12 @@ use clap::Args;
 use serde_json::json;
 use setpiece::{Side, capture::CleanConfig};
 use setpiece_level::{
+    Output,
     take::{animate, read_take},
     write_file,
 };
 
-use crate::{Outcome, flags};
+use crate::{Outcome, flags, terminal};
 
 #[derive(Args)]
 #[command(
@@ -40,14 +41,17 @@ pub struct Take {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    force: flags::Force,
 }
 
 impl Take {
     pub fn run(&self) -> Outcome {
         let config = CleanConfig { smoothing: self.smoothing, gap: self.gap };
         config.check()?;
-        for (input, output) in self.rig.iter().chain([&self.take]).zip(self.output.iter().cycle()) {
-            flags::keep_apart(input, output)?;
+        if let Some(output) = &self.output {
+            let inputs: Vec<_> = self.rig.iter().chain([&self.take]).map(PathBuf::as_path).collect();
+            self.force.check(output, Output::Animation(&self.name), &inputs)?;
         }
         let raw = read_take(&self.take)?;
         let take = if self.raw { raw.clone() } else { raw.cleaned(&config) };
@@ -59,7 +63,7 @@ impl Take {
         });
         let (frames, bones, bridged) = (take.frames.len(), animated.bones.len(), after - before);
         let seconds = take.frames[frames - 1].t - take.frames[0].t;
-        crate::print(&match self.json {
+        terminal::print(&match self.json {
             true => crate::json(json!({
                 "frames": frames, "seconds": seconds, "bridged": bridged, "bones": animated.bones, "warnings": animated.warnings,
             })),

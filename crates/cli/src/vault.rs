@@ -10,11 +10,11 @@ use setpiece::{
     vault::{self, Refusal, VaultConfig},
 };
 use setpiece_level::{
-    Collision,
+    Collision, Output,
     vault::{Attempt, Survey, section_svg},
 };
 
-use crate::{Outcome, flags, picture};
+use crate::{Outcome, flags, picture, terminal};
 
 #[derive(Args)]
 #[command(
@@ -48,6 +48,8 @@ pub struct Vault {
     #[arg(long, value_name = "M")]
     reach: Option<f32>,
     #[command(flatten)]
+    force: flags::Force,
+    #[command(flatten)]
     flags: flags::LevelFlags,
 }
 
@@ -57,7 +59,9 @@ fn direction(text: &str) -> Result<Vec3, &'static str> {
 
 impl Vault {
     pub fn run(&self) -> Outcome {
-        self.picture.iter().try_for_each(|output| flags::keep_apart(&self.level, output))?;
+        if let Some(picture) = &self.picture {
+            self.force.check(picture, Output::Picture, &[&self.level])?;
+        }
         let (level, options) = self.flags.read(&self.level)?;
         let usual = options.walker.unwrap_or(level.walker).vault();
         let config = VaultConfig {
@@ -84,7 +88,7 @@ impl Vault {
                 self.survey_words(&survey),
             )
         };
-        crate::print(&if self.flags.json { crate::json(answer) } else { words })?;
+        terminal::print(&if self.flags.json { crate::json(answer) } else { words })?;
         Ok(ExitCode::SUCCESS)
     }
 

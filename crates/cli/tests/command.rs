@@ -66,7 +66,8 @@ fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
 #[test]
 fn bad_input_exits_with_2_names_the_cause_and_leaves_the_output_alone() {
     let folder = folder();
-    fs::write(folder.path().join("map.glb"), "kept").unwrap();
+    assert_eq!(run(&folder, "bake keep.map -o map.glb").code, 0);
+    let kept = fs::read(folder.path().join("map.glb")).unwrap();
     let mistakes = [
         ("bake lost.obj -o map.glb --json", "lost.obj"),
         ("bake slab.obj -o map.glb --start 5,0,5", "no floor at the start 5,0,5"),
@@ -82,7 +83,7 @@ fn bad_input_exits_with_2_names_the_cause_and_leaves_the_output_alone() {
         let ran = run(&folder, words);
         assert!(ran.code == 2 && ran.out.is_empty() && ran.errors.contains(cause), "{words}: {}", ran.errors);
     }
-    assert_eq!(fs::read(folder.path().join("map.glb")).unwrap(), b"kept");
+    assert_eq!(fs::read(folder.path().join("map.glb")).unwrap(), kept);
 }
 
 #[test]
@@ -246,4 +247,129 @@ fn audit_says_whether_the_route_was_played_and_takes_the_walker_s_moves() {
             .unwrap();
         assert!((area - 2.0 * length).abs() < 0.5, "{flags}: {area}");
     }
+}
+
+/// Adds `yard.gltf`, a floor whose buffer is at a URI, and whose texture is `grass.png`. Returns the buffer's bytes.
+fn add_yard(folder: &Path, uri: &str, name: &str) -> Vec<u8> {
+    let corners: [f32; 9] = [0.0, 0.0, 0.0, 0.0, 0.0, 20.0, 20.0, 0.0, 0.0];
+    let yard = json!({
+        "asset": { "version": "2.0" },
+        "nodes": [
+            { "mesh": 0 },
+            { "translation": [2, 0, 2], "extras": { "setpiece": "start" } },
+            { "name": name, "translation": [2, 50, 2], "extras": { "setpiece": "exit" } },
+            { "name": name, "translation": [3, 0, 3], "extras": { "setpiece": "monster", "class": name } },
+        ],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "buffers": [{ "uri": uri, "byteLength": 36 }],
+        "images": [{ "uri": "grass.png" }],
+    });
+    fs::write(folder.join("yard.gltf"), yard.to_string()).unwrap();
+    corners.iter().flat_map(|number| number.to_le_bytes()).collect()
+}
+
+#[test]
+fn no_output_replaces_a_file_that_would_be_missed_unless_forced() {
+    let folder = folder();
+    let path = |name: &str| folder.path().join(name);
+    fs::write(path("the yard.bin"), add_yard(folder.path(), "the%20yard.bin", "out")).unwrap();
+    fs::copy(KEEP, path("first.map")).unwrap();
+    fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/../level/src/take/hands.glb"), path("hands.glb")).unwrap();
+    assert_eq!(run(&folder, "bake slab.obj -o locked.glb --picture grass.png").code, 0);
+    let mut permissions = fs::metadata(path("locked.glb")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(path("locked.glb"), permissions).unwrap();
+    let slips = [
+        // This is what a shell makes of `--report *.map`.
+        ("audit --report first.map keep.map", "first.map", "is not a web page"),
+        ("bake slab.obj -o hands.glb", "hands.glb", "is not a baked map"),
+        ("bake slab.obj -o locked.glb", "locked.glb", "is read-only"),
+        ("bake yard.gltf --picture grass.png", "grass.png", "yard.gltf refers to"),
+        ("vault yard.gltf --picture ./grass.png", "grass.png", "yard.gltf refers to"),
+        (
+            "crawl slab.obj --from -15,1,-5 --seconds 1 --trace keep.map",
+            "keep.map",
+            "is not a crawler's trace",
+        ),
+        ("take wave.json -o hands.glb", "hands.glb", "an animation named `take`"),
+    ];
+    for (words, file, cause) in slips {
+        let before = fs::read(path(file)).unwrap();
+        let ran = run(&folder, words);
+        assert!(ran.code == 2 && ran.errors.contains(cause), "{words}: {}", ran.errors);
+        assert_eq!(fs::read(path(file)).unwrap(), before, "{words}");
+    }
+    assert!(run(&folder, "bake slab.obj -o one.svg --picture one.svg").errors.contains("two outputs"));
+    assert_eq!(run(&folder, "audit --force --report first.map keep.map").code, 0);
+    assert!(fs::read_to_string(path("first.map")).unwrap().starts_with("<!doctype html>"));
+}
+
+#[test]
+fn a_command_replaces_what_it_wrote_before_and_an_empty_file() {
+    let folder = folder();
+    fs::write(folder.path().join("map.glb"), "").unwrap();
+    let commands = [
+        "bake slab.obj -o map.glb --picture plan.png",
+        "vault slab.obj --picture plan.svg",
+        "audit keep.map --report audit.html",
+        "crawl slab.obj --from -15,1,-5 --seconds 1 --trace steps.jsonl",
+    ];
+    for words in commands.iter().chain(&commands) {
+        let ran = run(&folder, words);
+        assert_eq!(ran.code, 0, "{words}: {}", ran.errors);
+    }
+}
+
+#[test]
+fn a_buffer_outside_the_level_s_folder_is_read_only_when_that_is_allowed() {
+    let folder = folder();
+    let levels = folder.path().join("levels");
+    fs::create_dir_all(levels.join("parts")).unwrap();
+    let outside = folder.path().join("floor.bin");
+    let bytes = add_yard(&levels, "parts/../parts/floor.bin", "out");
+    fs::write(&outside, &bytes).unwrap();
+    fs::write(levels.join("parts/floor.bin"), &bytes).unwrap();
+    assert_eq!(run(&folder, "bake levels/yard.gltf").code, 0);
+    assert_eq!(run_on(2, &levels, "bake yard.gltf").code, 0);
+
+    let mut uris = vec!["../floor.bin", "%2e%2e%2ffloor.bin", outside.to_str().unwrap()];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(&outside, levels.join("link.bin")).unwrap();
+        uris.push("link.bin");
+    }
+    for uri in uris {
+        add_yard(&levels, uri, "out");
+        let ran = run(&folder, "bake levels/yard.gltf");
+        assert!(ran.code == 2 && ran.errors.contains("outside the level's folder"), "{uri}: {}", ran.errors);
+        assert_eq!(run(&folder, "bake levels/yard.gltf --read-outside").code, 0, "{uri}");
+    }
+}
+
+#[test]
+fn control_characters_in_a_level_s_names_do_not_reach_the_terminal() {
+    let folder = folder();
+    let name = "a\u{1b}[2J\u{9b}\u{7}\r\nforged";
+    fs::write(folder.path().join("yard.bin"), add_yard(folder.path(), "yard.bin", name)).unwrap();
+    for words in ["audit yard.gltf --deny all", "audit yard.gltf --json"] {
+        let ran = run(&folder, words);
+        let printed = ran.out + &ran.errors;
+        assert!(printed.contains("forged"), "{printed}");
+        for line in printed.split('\n') {
+            assert!(!line.contains(char::is_control) && !line.starts_with("forged"), "{words}: {line:?}");
+        }
+    }
+    let findings = &json_of(&folder, "audit yard.gltf --json")["levels"][0]["findings"];
+    assert!(findings.as_array().unwrap().iter().any(|finding| finding["about"] == name), "{findings}");
+}
+
+#[test]
+fn a_closed_standard_error_is_no_panic() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_setpiece"));
+    let status = command.args(["bake", "lost.obj"]).stderr(writer).status().unwrap();
+    assert_eq!(status.code(), Some(2));
 }

@@ -13,6 +13,7 @@ mod level;
 mod limits;
 mod map_file;
 mod mesh;
+mod output;
 mod plan;
 pub mod play;
 mod read;
@@ -29,6 +30,7 @@ pub use extras::{NodeError, SceneNode};
 pub use file::write_file;
 pub use level::{Level, Shear, Skill};
 pub use map_file::{automap_from_glb, automap_to_glb, read_automap};
+pub use output::{Output, check_output};
 pub use plan::plan_svg;
 pub use read::ReadOptions;
 pub use setpiece::{

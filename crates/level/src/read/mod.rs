@@ -21,6 +21,9 @@ pub struct ReadOptions {
     pub scale: Option<f32>,
     /// Things that do not appear on this skill are left out.
     pub skill: Skill,
+    /// Whether a glTF file's buffers may lie outside its folder. Leave it off for a file that you did not make, which
+    /// could name any file of yours.
+    pub reads_outside: bool,
 }
 
 impl Level {
@@ -49,7 +52,7 @@ fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw>
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let mut level = match extension.as_str() {
-        "glb" | "gltf" => gltf::read(bytes, path, options.scale.unwrap_or(1.0), options.skill)?,
+        "glb" | "gltf" => gltf::read(bytes, path, options)?,
         "obj" => obj::read(&file::text(bytes), options.scale.unwrap_or(1.0))?,
         "map" => quake::read(&file::text(bytes), &name, options.scale.unwrap_or(1.0 / 32.0), options.skill)?,
         _ => return Err(Flaw::new("is not a level: the name must end in .glb, .gltf, .obj or .map")),

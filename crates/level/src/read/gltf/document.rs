@@ -17,6 +17,8 @@ use crate::{error::Flaw, file, limits};
 pub struct Document<'a> {
     pub root: schema::Root,
     path: &'a Path,
+    /// Whether a buffer may lie outside the file's folder.
+    pub reads_outside: bool,
     /// The buffer that a `.glb` holds.
     embedded: Option<&'a [u8]>,
     buffers: Vec<OnceCell<Vec<u8>>>,
@@ -61,6 +63,7 @@ impl<'a> Document<'a> {
             unpacked: cells(root.buffer_views.len()),
             root,
             path,
+            reads_outside: false,
             embedded,
         })
     }
@@ -224,18 +227,37 @@ impl<'a> Document<'a> {
             let bytes = base64::prelude::BASE64_STANDARD.decode(data);
             return bytes.map_err(|error| Flaw::new(format!("its base64 is damaged: {error}")));
         }
-        let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+        let name = file_name(uri);
         // On Windows, a path that begins with two slashes is another machine's.
         if name.contains("://") || name.starts_with("//") {
             return Err(Flaw::new(format!("its buffer is at {name}, and only local files are read")));
         }
-        let path = self.path.parent().unwrap_or(self.path).join(name);
+        let path = self.path.with_file_name("").join(name);
         if !path.is_file() {
             return Err(Flaw::new(format!("its buffer, the file {}, is missing", path.display())));
+        }
+        if !self.reads_outside && !is_under(&path, &self.path.with_file_name(".")) {
+            return Err(Flaw::new(format!(
+                "its buffer, the file {}, is outside the level's folder. Move it in, or allow that with --read-outside",
+                path.display()
+            )));
         }
         let bytes = file::read(&path).map_err(Flaw::new)?;
         limits::BYTES.spend(&self.loaded, bytes.len()).map_err(Flaw::new)?;
         Ok(bytes)
+    }
+}
+
+/// The path that a URI stands for.
+pub fn file_name(uri: &str) -> String {
+    percent_decode_str(uri.trim()).decode_utf8_lossy().replace('\\', "/")
+}
+
+/// Whether a file is in a folder or below it, once every link has been followed.
+fn is_under(file: &Path, folder: &Path) -> bool {
+    match (file.canonicalize(), folder.canonicalize()) {
+        (Ok(file), Ok(folder)) => file.starts_with(folder),
+        _ => false,
     }
 }
 

@@ -11,8 +11,8 @@ use std::path::Path;
 use glam::{Affine3A, Quat, Vec3};
 
 use self::document::{Document, item};
-use super::{in_range, stand_in_colour};
-use crate::{Level, SceneNode, Shear, Skill, Triangle, error::Flaw, limits};
+use super::{ReadOptions, in_range, stand_in_colour};
+use crate::{Level, SceneNode, Shear, Triangle, error::Flaw, limits};
 
 /// Axes this far from square, in radians, are a shear that shows.
 const SHEAR: f32 = 0.01;
@@ -39,8 +39,10 @@ struct Inherited {
     stretched: Option<usize>,
 }
 
-pub fn read(bytes: &[u8], path: &Path, scale: f32, skill: Skill) -> Result<Level, Flaw> {
-    let document = Document::parse(bytes, path)?;
+pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw> {
+    let (scale, skill) = (options.scale.unwrap_or(1.0), options.skill);
+    let mut document = Document::parse(bytes, path)?;
+    document.reads_outside = options.reads_outside;
     let root = &document.root;
     let tops = if root.scenes.is_empty() {
         let children = rustc_hash::FxHashSet::from_iter(root.nodes.iter().flat_map(|node| &node.children));
