@@ -5,7 +5,7 @@
 use glam::{Affine3A, Vec3};
 use serde_json::Value;
 
-use crate::{Bounds, Hinge, Kind, Level, Skill, Thing, Triangle, Trip, Volume, error::suggestion};
+use crate::{Bounds, Hinge, Kind, Level, Skill, Thing, Triangle, Trip, Volume, error::suggestion, prefabs};
 
 const PROPERTIES: [&str; 21] = [
     "setpiece", "name", "class", "key", "text", "target", "kills", "reveals", "trip", "count", "delay",
@@ -35,6 +35,8 @@ pub struct SceneNode {
     pub extras: Value,
     /// When it [is marked](Self::is_marked): its meshes and its children's, in the world.
     pub triangles: Vec<Triangle>,
+    /// The index of its parent, which comes before it. A name that prefabs repeat is looked for in the nearest branch.
+    pub parent: Option<usize>,
 }
 
 /// A marked node whose properties make no sense.
@@ -54,6 +56,7 @@ impl Level {
     ///
     /// It gives, for each thing that it added, the index of the node that the thing is or stands at.
     pub fn add_things(&mut self, nodes: &[SceneNode], scale: f32) -> Result<Vec<usize>, NodeError> {
+        let nodes = &*prefabs::told_apart(nodes);
         let marked = || nodes.iter().enumerate().filter(|(_, node)| node.is_marked());
         let targeted: Vec<String> = marked().flat_map(|(_, node)| node.list("target")).collect();
         let mut sources = Vec::new();
@@ -97,7 +100,7 @@ fn find<'a>(nodes: &'a [SceneNode], name: &str) -> Result<&'a SceneNode, String>
 impl SceneNode {
     /// A node with no triangles yet.
     pub fn new(name: impl Into<String>, transform: Affine3A, extras: Value) -> Self {
-        Self { name: name.into(), transform, extras, triangles: Vec::new() }
+        Self { name: name.into(), transform, extras, triangles: Vec::new(), parent: None }
     }
 
     /// Whether it is a thing, and so not part of the fixed geometry.
@@ -110,7 +113,7 @@ impl SceneNode {
         SCENERY.contains(&self.kind().as_str())
     }
 
-    fn kind(&self) -> String {
+    pub(crate) fn kind(&self) -> String {
         self.word("setpiece").unwrap_or_default().to_lowercase().replace(['_', ' '], "-")
     }
 
@@ -229,7 +232,7 @@ impl SceneNode {
     }
 
     /// A region is the box around its mesh, turned with the node. With no mesh it is the cube from
-    /// -1 to 1, as Blender draws an empty.
+    /// -1 to 1, scaled with the node.
     fn region(&self, kind: Kind) -> Thing {
         let inverse = self.transform.inverse();
         let corners = || self.triangles.iter().flat_map(|triangle| triangle.corners);
@@ -265,11 +268,14 @@ impl SceneNode {
         (!word.is_empty()).then_some(word)
     }
 
-    /// An array, or a string of words between commas.
-    fn list(&self, key: &str) -> Vec<String> {
+    /// An array, or a string of words between commas. Blender writes an object that was picked as a table with its name.
+    pub(crate) fn list(&self, key: &str) -> Vec<String> {
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let words: Vec<String> = match self.extras.get(key) {
-            Some(Value::Array(items)) => items.iter().map(text).collect(),
+            Some(Value::Array(items)) => {
+                items.iter().map(|item| text(item.get("name").unwrap_or(item))).collect()
+            }
+            Some(Value::Object(picked)) => picked.get("name").map(text).into_iter().collect(),
             other => other.map(text).unwrap_or_default().split(',').map(str::to_owned).collect(),
         };
         words.iter().map(|word| word.trim().to_owned()).filter(|word| !word.is_empty()).collect()

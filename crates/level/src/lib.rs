@@ -16,6 +16,7 @@ mod mesh;
 mod output;
 mod plan;
 pub mod play;
+mod prefabs;
 mod read;
 pub mod take;
 mod tree;

@@ -49,6 +49,8 @@ pub(super) struct SceneReader<'w, 's> {
 #[derive(Clone, Copy)]
 struct Inherited {
     transform: Affine3A,
+    /// The nearest ancestor that has a name.
+    parent: Option<usize>,
     /// The index of the nearest marked node, which owns the meshes below it.
     owner: Option<usize>,
     /// Whether it is part of a navmesh, which is no geometry.
@@ -81,7 +83,7 @@ impl SceneReader<'_, '_> {
 
     fn read(&self, root: Entity) -> Result<Scene, String> {
         let transform = self.transforms.compute_global_transform(root).unwrap_or_default().affine();
-        let top = Inherited { transform, owner: None, is_navmesh: false, is_loose: false };
+        let top = Inherited { transform, parent: None, owner: None, is_navmesh: false, is_loose: false };
         let mut pending: Vec<_> = self.children(root).iter().rev().map(|&child| (child, top)).collect();
         let mut scene = Scene::default();
         while let Some((entity, mut inherited)) = pending.pop() {
@@ -89,7 +91,8 @@ impl SceneReader<'_, '_> {
             inherited.transform *= found.transform.compute_affine();
             inherited.is_loose |= self.loose.contains(entity);
             if let Some(name) = found.name {
-                let node = scene_node(name, inherited.transform, found.extras);
+                let mut node = scene_node(name, inherited.transform, found.extras);
+                node.parent = inherited.parent.replace(scene.nodes.len());
                 scene.entities.push(NodeEntities {
                     node: entity,
                     members: Vec::new(),

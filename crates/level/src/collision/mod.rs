@@ -8,7 +8,7 @@
 mod aabb;
 mod collider;
 mod convex;
-mod hull;
+pub(crate) mod hull;
 mod instance_tree;
 mod lathe;
 mod level;

@@ -49,13 +49,16 @@ fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw>
     if let Some(scale) = options.scale.filter(|scale| !(*scale > 0.0 && scale.is_finite())) {
         return Err(Flaw::new(format!("the scale is {scale}, and must be more than zero")));
     }
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(Flaw::new("is a Git LFS pointer, and not the level: run `git lfs pull`"));
+    }
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let mut level = match extension.as_str() {
         "glb" | "gltf" => gltf::read(bytes, path, options)?,
         "obj" => obj::read(&file::text(bytes), options.scale.unwrap_or(1.0))?,
         "map" => quake::read(&file::text(bytes), &name, options.scale.unwrap_or(1.0 / 32.0), options.skill)?,
-        _ => return Err(Flaw::new("is not a level: the name must end in .glb, .gltf, .obj or .map")),
+        other => return Err(Flaw::new(why_unread(other))),
     };
     limits::TRIANGLES.check(level.triangles.len()).map_err(Flaw::new)?;
     level.skill = options.skill;
@@ -67,6 +70,20 @@ fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw>
     }
     level.triangles.shrink_to_fit();
     Ok(level)
+}
+
+fn why_unread(extension: &str) -> &'static str {
+    match extension {
+        "fbx" => {
+            "is FBX, which is not read: import it into Blender, and export a .glb with File > Export > glTF 2.0"
+        }
+        "blend" => {
+            "is Blender's own file: use File > Export > glTF 2.0, and tick Include > Custom Properties"
+        }
+        "bsp" => "is a compiled map: give the .map that it was compiled from",
+        "tscn" | "scn" => "is a Godot scene: use Scene > Export As > glTF 2.0 Scene",
+        _ => "is not a level: the name must end in .glb, .gltf, .obj or .map",
+    }
 }
 
 pub(crate) fn in_range(point: Vec3) -> Result<Vec3, String> {

@@ -39,7 +39,12 @@ pub fn find(level: &Level, starts: &[Vec3]) -> Option<Bounds> {
     for triangle in level.triangles.iter().filter(|triangle| !is_wide(triangle)) {
         blocks.entry(block(triangle.corners[0])).or_default().extend(triangle.corners);
     }
+    // A sea or a plane that kills may be as wide as the backdrop, and is cut with it.
+    let regions = level.things.iter().map(|thing| thing.volume.bounds());
+    let narrow = regions.filter(|bounds| bounds.size().xz().max_element() <= WIDE);
     let points = level.things.iter().filter(|thing| thing.kind.is_point()).map(|thing| thing.position);
+    let points =
+        points.chain(narrow.flat_map(|bounds| [bounds.min, bounds.max]).filter(|point| point.is_finite()));
     let mut kept: Vec<Vec3> =
         starts.iter().flat_map(|&start| [start - WIDE / 2.0, start + WIDE / 2.0]).chain(points).collect();
     let busiest = blocks.iter().max_by_key(|(at, points)| (points.len(), at.to_array())).map(|(at, _)| *at);

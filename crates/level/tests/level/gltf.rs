@@ -36,22 +36,22 @@ fn add_accessor(file: &mut Value, (kind, shape, count): (u32, &str, usize), byte
 }
 
 /// A file whose mesh 0 is the cube from 0 to 1.
-fn cubes(nodes: Value) -> Value {
+pub fn cubes(nodes: Value) -> Value {
     let meshes = json!([{ "primitives": [{ "attributes": { "POSITION": 0 } }] }]);
     let mut file = json!({ "asset": { "version": "2.0" }, "nodes": nodes, "meshes": meshes, "buffers": [], "bufferViews": [], "accessors": [] });
     add_points(&mut file, block([0.0; 3], [1.0; 3]).as_flattened());
     file
 }
 
-fn cube(name: &str, min: [f32; 3], size: [f32; 3], extras: Value) -> Value {
+pub fn cube(name: &str, min: [f32; 3], size: [f32; 3], extras: Value) -> Value {
     json!({ "name": name, "mesh": 0, "translation": min, "scale": size, "extras": extras })
 }
 
-fn empty(name: &str, at: [f32; 3], extras: Value) -> Value {
+pub fn empty(name: &str, at: [f32; 3], extras: Value) -> Value {
     json!({ "name": name, "translation": at, "extras": extras })
 }
 
-fn read(file: &Value) -> Result<Level, FileError> {
+pub fn read(file: &Value) -> Result<Level, FileError> {
     Level::from_bytes(file.to_string().as_bytes(), "level.gltf", ReadOptions::default())
 }
 
@@ -59,7 +59,7 @@ fn area_from(file: &Value, start: [f32; 3]) -> f32 {
     read(file).unwrap().bake(&from(start, Walker::default())).unwrap().map.area()
 }
 
-fn bounds(level: &Level) -> [Vec3; 2] {
+pub fn bounds(level: &Level) -> [Vec3; 2] {
     let Bounds { min, max } = Bounds::around(level.triangles.iter().flat_map(|face| face.corners));
     [min, max]
 }

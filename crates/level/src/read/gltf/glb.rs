@@ -10,6 +10,8 @@ pub fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Flaw> {
     if version != 2 {
         return Err(Flaw::new(format!("it is version {version}, and only 2 is read")).at("GLB header"));
     }
+    // When there is no buffer, Godot counts the header of its chunk all the same.
+    let length = if length == bytes.len() + 8 { bytes.len() } else { length };
     let (kind, json, rest) = bytes.get(12..length).and_then(chunk).ok_or_else(damaged)?;
     if kind != b"JSON" {
         return Err(Flaw::new("is damaged: its first chunk is not JSON"));

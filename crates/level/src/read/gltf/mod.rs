@@ -3,14 +3,22 @@
 pub mod document;
 pub mod glb;
 mod meshopt;
+mod names;
+mod physics;
 pub mod schema;
 mod skin;
 
 use std::path::Path;
 
 use glam::{Affine3A, Quat, Vec3};
+use rustc_hash::FxHashSet;
+use serde_json::Value;
 
-use self::document::{Document, item};
+use self::{
+    document::{Document, item},
+    names::Use,
+    physics::Body,
+};
 use super::{ReadOptions, in_range, stand_in_colour};
 use crate::{Level, SceneNode, Shear, Triangle, error::Flaw, limits};
 
@@ -19,7 +27,10 @@ const SHEAR: f32 = 0.01;
 /// The most primitives, and triangles, that room is made for on the file's word.
 const FORESEEN: usize = 1 << 20;
 /// Parts of the names of the extensions that are read, and of those that change no geometry.
-const KNOWN: [&str; 6] = [
+const KNOWN: [&str; 9] = [
+    "OMI_physics_",
+    "KHR_physics_",
+    "KHR_implicit_shapes",
     "_meshopt_compression",
     "_mesh_quantization",
     "_mesh_gpu_instancing",
@@ -35,6 +46,11 @@ struct Inherited {
     /// The entry of the nearest marked ancestor, which owns the meshes below it.
     owner: Option<usize>,
     navmesh: bool,
+    /// The entry of the parent.
+    parent: Option<usize>,
+    /// Whether it is part of a physics body, whose shapes stand for its meshes, and whether that is pushed about.
+    is_in_body: bool,
+    is_loose: bool,
     /// The nearest ancestor with an uneven scale.
     stretched: Option<usize>,
 }
@@ -45,13 +61,21 @@ pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Fl
     document.reads_outside = options.reads_outside;
     let root = &document.root;
     let tops = if root.scenes.is_empty() {
-        let children = rustc_hash::FxHashSet::from_iter(root.nodes.iter().flat_map(|node| &node.children));
+        let children = FxHashSet::from_iter(root.nodes.iter().flat_map(|node| &node.children));
         (0..root.nodes.len()).filter(|index| !children.contains(index)).collect()
     } else {
         item(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes.clone()
     };
     let transform = Affine3A::from_scale(Vec3::splat(scale));
-    let world = Inherited { transform, owner: None, navmesh: false, stretched: None };
+    let world = Inherited {
+        transform,
+        owner: None,
+        navmesh: false,
+        parent: None,
+        is_in_body: false,
+        is_loose: false,
+        stretched: None,
+    };
     let mut pending: Vec<_> = tops.into_iter().rev().map(|index| (index, world)).collect();
     let mut scene = Scene {
         document: &document,
@@ -59,6 +83,9 @@ pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Fl
         nodes: Vec::new(),
         placed: 0,
         places: vec![transform; root.nodes.len()],
+        uses: names::uses(&root.nodes),
+        has_colliders: physics::has_colliders(root),
+        shaped: FxHashSet::default(),
     };
     let place = |index: usize| format!("node {index} {:?}", root.nodes[index].name);
     let (mut visited, mut order) = (vec![false; root.nodes.len()], Vec::new());
@@ -66,6 +93,9 @@ pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Fl
         let node = item(&root.nodes, index, "node")?;
         if std::mem::replace(&mut visited[index], true) {
             return Err(Flaw::new("it has two parents, or is its own ancestor").at(place(index)));
+        }
+        if scene.uses[index] == Use::Dropped {
+            continue;
         }
         let passed = scene.visit(index, from).map_err(|flaw| flaw.at(place(index)))?;
         order.push((index, passed));
@@ -78,7 +108,7 @@ pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Fl
     scene.level.triangles.reserve_exact(promised.fold(0, usize::saturating_add).min(FORESEEN));
     // A skin's joints may come after its mesh.
     for (index, passed) in order {
-        scene.place_mesh(&root.nodes[index], passed).map_err(|flaw| flaw.at(place(index)))?;
+        scene.place_mesh(index, passed).map_err(|flaw| flaw.at(place(index)))?;
     }
     let Scene { mut level, nodes, .. } = scene;
     for name in root.extensions_required.iter().filter(|name| !KNOWN.iter().any(|part| name.contains(part))) {
@@ -98,6 +128,20 @@ struct Scene<'a> {
     placed: usize,
     /// Where each of the file's nodes is.
     places: Vec<Affine3A>,
+    uses: Vec<Use>,
+    has_colliders: bool,
+    /// The entries of the marked nodes that have collision shapes.
+    shaped: FxHashSet<usize>,
+}
+
+/// The list that some triangles go to.
+#[derive(Clone, Copy)]
+enum Layer {
+    Solid,
+    Scenery,
+    Navmesh,
+    /// That of the marked node with this entry.
+    Thing(usize),
 }
 
 impl Scene<'_> {
@@ -114,11 +158,16 @@ impl Scene<'_> {
             self.level.shears.push(Shear { node, ancestor, position, angle });
         }
         let lengths = Vec3::from_array(axes(&local).map(Vec3::length));
-        let entry = SceneNode::new(self.name(index), transform, node.extras.clone());
+        let mut entry = SceneNode::new(self.name(index), transform, self.extras(node));
+        entry.parent = from.parent;
+        let body = physics::body(self.document, index)?;
         let passed = Inherited {
             transform,
             owner: if entry.is_marked() { Some(self.nodes.len()) } else { from.owner },
-            navmesh: from.navmesh || node.name.to_lowercase().starts_with("navmesh"),
+            navmesh: from.navmesh || self.uses[index] == Use::Navmesh,
+            parent: Some(self.nodes.len()),
+            is_in_body: from.is_in_body || matches!(body, Body::Fixed | Body::Collider(_)),
+            is_loose: from.is_loose || matches!(body, Body::Loose),
             stretched: if lengths.max_element() > lengths.min_element() * 1.001 {
                 Some(index)
             } else {
@@ -127,7 +176,61 @@ impl Scene<'_> {
         };
         self.nodes.push(entry);
         self.places[index] = transform;
+        self.place_body(index, body, passed)?;
         Ok(passed)
+    }
+
+    /// A node's properties, and those of its mesh that it does not set itself.
+    fn extras(&self, node: &schema::Node) -> Value {
+        let mesh = node.mesh.and_then(|mesh| self.document.root.meshes.get(mesh));
+        let sources = mesh.map(|mesh| &mesh.extras).into_iter().chain([&node.extras]);
+        Value::Object(
+            sources
+                .filter_map(Value::as_object)
+                .flatten()
+                .map(|(key, value)| (key.clone(), value.clone()))
+                .collect(),
+        )
+    }
+
+    fn place_body(&mut self, index: usize, body: Body, to: Inherited) -> Result<(), Flaw> {
+        let (shape, layer, colour) = match (body, to.owner) {
+            (Body::Collider(shape), None) if !to.is_loose => (shape, Layer::Solid, Some(stand_in_colour(""))),
+            (Body::Collider(shape), Some(owner)) => (shape, Layer::Thing(owner), Some(stand_in_colour(""))),
+            (Body::Trigger(shape), Some(owner)) if !self.is_solid_thing(owner) => {
+                (shape, Layer::Thing(owner), None)
+            }
+            (Body::LostTrigger, Some(_)) => {
+                let name = self.name(index);
+                self.level.warnings.push(format!(
+                    "node {name:?}: the file does not say which shape this area has; give it a mesh of that size"
+                ));
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        self.shaped.extend(to.owner);
+        let triangles = shape.into_iter().map(|corners| Triangle { corners, two_sided: false, colour });
+        self.place(triangles, to.transform, layer)
+    }
+
+    /// Whether a marked node is a door or the like, whose areas are no part of its body.
+    fn is_solid_thing(&self, entry: usize) -> bool {
+        ["door", "lift", "train", "wall"].contains(&self.nodes[entry].kind().as_str())
+    }
+
+    /// Where a node's mesh goes. None when a collision shape or a simpler mesh stands for it.
+    fn layer_of_mesh(&self, index: usize, to: Inherited) -> Option<Layer> {
+        match to.owner {
+            _ if self.uses[index] == Use::StoodInFor => None,
+            Some(owner) if self.shaped.contains(&owner) => None,
+            Some(owner) => Some(Layer::Thing(owner)),
+            None if to.navmesh => Some(Layer::Navmesh),
+            None if to.is_loose => Some(Layer::Scenery),
+            None if !self.has_colliders => Some(Layer::Solid),
+            None if to.is_in_body => None,
+            None => Some(Layer::Scenery),
+        }
     }
 
     fn name(&self, index: usize) -> String {
@@ -136,8 +239,10 @@ impl Scene<'_> {
     }
 
     /// Its morph targets are applied by the node's weights, or else by its own.
-    fn place_mesh(&mut self, node: &schema::Node, to: Inherited) -> Result<(), Flaw> {
-        let (document, Some(mesh)) = (self.document, node.mesh) else { return Ok(()) };
+    fn place_mesh(&mut self, index: usize, to: Inherited) -> Result<(), Flaw> {
+        let document = self.document;
+        let node = &document.root.nodes[index];
+        let (Some(mesh), Some(layer)) = (node.mesh, self.layer_of_mesh(index, to)) else { return Ok(()) };
         let (mesh, instances) = (item(&document.root.meshes, mesh, "mesh")?, self.instances(node)?);
         let skin = node.skin.map(|index| item(&document.root.skins, index, "skin")).transpose()?;
         let weights = node.weights.as_ref().unwrap_or(&mesh.weights);
@@ -167,7 +272,7 @@ impl Scene<'_> {
             let corners = indices.iter().map(|triangle| triangle.map(|i| positions[i as usize]));
             let triangles = corners.map(|corners| Triangle { corners, two_sided, colour });
             for &instance in &instances {
-                self.place(triangles.clone(), base * instance, to)?;
+                self.place(triangles.clone(), base * instance, layer)?;
             }
         }
         Ok(())
@@ -196,14 +301,15 @@ impl Scene<'_> {
         &mut self,
         triangles: impl ExactSizeIterator<Item = Triangle>,
         transform: Affine3A,
-        to: Inherited,
+        layer: Layer,
     ) -> Result<(), Flaw> {
         self.placed += triangles.len();
         limits::TRIANGLES.check(self.placed).map_err(Flaw::new)?;
-        let list = match to.owner {
-            Some(owner) => &mut self.nodes[owner].triangles,
-            None if to.navmesh => &mut self.level.navmesh,
-            None => &mut self.level.triangles,
+        let list = match layer {
+            Layer::Solid => &mut self.level.triangles,
+            Layer::Scenery => &mut self.level.scenery,
+            Layer::Navmesh => &mut self.level.navmesh,
+            Layer::Thing(entry) => &mut self.nodes[entry].triangles,
         };
         for triangle in triangles {
             let placed = triangle.transformed(transform);

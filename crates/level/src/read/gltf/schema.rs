@@ -31,6 +31,8 @@ pub struct Root {
     #[serde(deserialize_with = "whole")]
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Buffer>,
+    #[serde(deserialize_with = "whole")]
+    pub extensions: Value,
 }
 
 #[derive(Deserialize, Default)]
@@ -93,6 +95,10 @@ pub struct Skin {
 pub struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Instancing>,
+    #[serde(default, rename = "OMI_physics_body")]
+    pub omi_body: Value,
+    #[serde(default, rename = "KHR_physics_rigid_bodies")]
+    pub khr_body: Value,
 }
 
 #[derive(Deserialize)]
@@ -105,6 +111,7 @@ pub struct Instancing {
 pub struct Mesh {
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f32>,
+    pub extras: Value,
 }
 
 #[derive(Deserialize, Default)]

@@ -41,7 +41,7 @@ pub fn shape(brush: &Brush, offset: DVec3, scale: f32) -> Option<Shape> {
             planes.push((normal, distance, face.texture_name()));
         }
     }
-    let contents = contents(planes.iter().map(|plane| plane.2.as_str()));
+    let contents = contents(&brush.faces);
     let mut triangles = Vec::new();
     for (index, (normal, distance, texture)) in planes.iter().enumerate() {
         let u = normal.any_orthonormal_vector() * WORLD;
@@ -85,26 +85,69 @@ fn behind(face: &[DVec3], normal: DVec3, distance: f64) -> Vec<DVec3> {
     kept
 }
 
-fn contents<'a>(mut textures: impl Iterator<Item = &'a str> + Clone) -> Contents {
-    if let Some(liquid) = textures.clone().find_map(|texture| texture.strip_prefix('*')) {
-        return Contents::Liquid(match liquid {
-            name if name.starts_with("lava") => Kind::Lava,
-            name if name.starts_with("slime") => Kind::Slime,
-            _ => Kind::Water,
-        });
+fn contents(faces: &[Face]) -> Contents {
+    if let Some(liquid) = faces.iter().find_map(liquid) {
+        return Contents::Liquid(liquid);
     }
-    let for_compiler = |texture: &str| matches!(texture, "hint" | "hintskip" | "origin" | "areaportal");
-    if textures.clone().any(for_compiler) {
+    if faces.iter().any(lets_the_player_through) {
         Contents::Nothing
-    } else if textures.all(|texture| texture == "trigger") {
+    } else if faces.iter().all(|face| face.texture_name() == "trigger") {
         Contents::Trigger
     } else {
         Contents::Solid
     }
 }
 
+/// Quake II tells a liquid by its flags, Quake by a `*`, and Quake III by the shader's folder.
+fn liquid(face: &Face) -> Option<Kind> {
+    const FLAGS: [(u32, Kind); 3] = [(8, Kind::Lava), (16, Kind::Slime), (32, Kind::Water)];
+    if let Some((_, kind)) = FLAGS.into_iter().find(|(flag, _)| face.contents & flag != 0) {
+        return Some(kind);
+    }
+    let is_shader = face.texture.rsplit('/').nth(1) == Some("liquids");
+    let name = face.texture_name();
+    if !is_shader && !name.starts_with('*') {
+        return None;
+    }
+    for (word, kind) in [("lava", Kind::Lava), ("slime", Kind::Slime)] {
+        if name.starts_with(&format!("*{word}")) || (is_shader && name.contains(word)) {
+            return Some(kind);
+        }
+    }
+    Some(Kind::Water)
+}
+
+/// Whether a face makes its brush a hint to the compiler, a mist, or a bar to something other than the player.
+fn lets_the_player_through(face: &Face) -> bool {
+    const MIST: u32 = 0x40;
+    const AREA_PORTAL: u32 = 0x8000;
+    const PLAYER_CLIP: u32 = 0x1_0000;
+    const MONSTER_CLIP: u32 = 0x2_0000;
+    const TEXTURES: [&str; 13] = [
+        "hint",
+        "hintskip",
+        "origin",
+        "areaportal",
+        "antiportal",
+        "clusterportal",
+        "donotenter",
+        "nodrop",
+        "lightgrid",
+        "nodrawnonsolid",
+        "weapclip",
+        "botclip",
+        "monsterclip",
+    ];
+    let is_flagged = face.contents & (MIST | AREA_PORTAL | MONSTER_CLIP) != 0;
+    let name = face.texture.rsplit('/').next().unwrap_or_default();
+    let is_named = TEXTURES.iter().any(|texture| texture.eq_ignore_ascii_case(name));
+    (is_flagged || is_named) && face.contents & PLAYER_CLIP == 0
+}
+
 fn colour(texture: &str, contents: Contents) -> Option<[u8; 3]> {
-    let unseen = ["clip", "skip", "caulk", "nodraw", "trigger"].iter().any(|name| texture.ends_with(name));
+    let unseen = ["clip", "skip", "caulk", "nodraw", "trigger", "invisible", "cushion"]
+        .iter()
+        .any(|name| texture.ends_with(name));
     match contents {
         _ if unseen || texture.starts_with("sky") => None,
         Contents::Liquid(Kind::Lava) => Some([255, 90, 20]),

@@ -44,6 +44,8 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
             fix(entity, level);
             return Ok(true);
         }
+        // A named start is where the player comes in from one certain level, as in Quake II.
+        "info_player_start" if !is_usual_start(entity) && all.iter().any(is_usual_start) => return Ok(true),
         "info_player_start" => point(entity, Kind::Start, 24.0)?,
         "info_teleport_destination" | "misc_teleporter_dest" => point(entity, Kind::Destination, 0.0)?,
         // Mappers use this to have a trigger appear when it is fired: the game then runs the function that `use` names.
@@ -94,6 +96,10 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
         "trigger_changelevel" if brushes => {
             Thing { name: entity.text("map").unwrap_or_else(|| "exit".into()), ..region(entity, Kind::Exit) }
         }
+        "target_changelevel" => {
+            level.things.extend(exits(entity, all));
+            return Ok(true);
+        }
         "trigger_push" if brushes && let Some(apex) = aim(entity, all) => {
             Thing { apex: Some(apex.origin()?), ..region(entity, Kind::JumpPad) }
         }
@@ -129,6 +135,29 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
     };
     level.things.push(thing);
     Ok(true)
+}
+
+fn is_usual_start(entity: &Entity) -> bool {
+    entity.class == "info_player_start" && entity.source.get("targetname").is_none()
+}
+
+/// Quake II ends a level by a signal. Each trigger or button that sends it at a touch is an exit.
+fn exits(ending: &Entity, all: &[Entity]) -> Vec<Thing> {
+    let mut exits = Vec::new();
+    for sender in all.iter().filter(|other| !other.shapes.is_empty() && trip(other) == Trip::Touch) {
+        let target = sender.source.get("target");
+        if target.is_none() || target != ending.source.get("targetname") {
+            continue;
+        }
+        let volume = match sender.class {
+            "trigger_once" | "trigger_multiple" => sender.volume(),
+            "func_button" => body(sender, Kind::Button).volume,
+            _ => continue,
+        };
+        let name = ending.text("map").unwrap_or_else(|| "exit".into());
+        exits.push(Thing { name, ..Thing::region(Kind::Exit, ending.class, volume) });
+    }
+    exits
 }
 
 /// Makes an entity's brushes part of the world.

@@ -29,6 +29,8 @@ pub struct Face<'a> {
     /// Three points of its plane, clockwise from outside.
     pub points: [DVec3; 3],
     pub texture: &'a str,
+    /// The content flags of Quake II and later games, or 0.
+    pub contents: u32,
 }
 
 impl Face<'_> {
@@ -96,15 +98,26 @@ impl<'a> Tokens<'a> {
                 self.expect(')', "to close the texture matrix")?;
             }
             let texture = if self.at_word("\"") { self.quoted()? } else { self.word() };
-            brush.faces.push(Face { points, texture });
+            brush.faces.push(Face { points, texture, contents: self.content_flags() });
             limits::FACES.check(brush.faces.len()).map_err(|cause| Flaw::on_line(brush.line, cause))?;
-            // What follows aligns the texture, and differs from dialect to dialect.
-            while !self.at_end() && !self.rest.starts_with(['(', '}', '{', '"']) {
-                self.take(self.rest.find(|c| is_space(c) || c == '}').unwrap_or(self.rest.len()));
-            }
         }
         brush.faces.shrink_to_fit();
         Ok(brush)
+    }
+
+    /// Reads the numbers that end a face. The first align the texture: five of them, eleven in Valve's dialect, and
+    /// none in a brush primitive. Later games add three, of which the first is the content flags.
+    fn content_flags(&mut self) -> u32 {
+        let mut count = 0;
+        let mut last_three = [""; 3];
+        while !self.at_end() && !self.rest.starts_with(['(', '}', '{', '"']) {
+            let word = self.take(self.rest.find(|c| is_space(c) || c == '}').unwrap_or(self.rest.len()));
+            if word != "[" && word != "]" {
+                count += 1;
+                last_three = [last_three[1], last_three[2], word];
+            }
+        }
+        if matches!(count, 3 | 8 | 14) { last_three[0].parse().unwrap_or(0) } else { 0 }
     }
 
     fn point(&mut self) -> Result<DVec3, Flaw> {
