@@ -16,6 +16,8 @@ const SAME_PLACE: f32 = 4.0;
 
 /// Metres around a failed edge or spot that are ruled out with it, the first time.
 const FIRST_RADIUS: f32 = 0.4;
+/// Or this share of the edge's length, since long flights that begin and end near each other fail alike.
+const SHARE_OF_LENGTH: f32 = 0.08;
 
 /// Something that a plan is not to do.
 #[derive(Debug, Clone)]
@@ -36,6 +38,9 @@ impl Lesson {
         let feet = |id: NodeId| graph.field.feet(id);
         if let Some(&edge) = step.edges.last() {
             let mut radius: f32 = if edge.way == Way::Ride { 2.0 * FIRST_RADIUS } else { FIRST_RADIUS };
+            if matches!(edge.way, Way::Throw | Way::Teleport) {
+                radius = radius.max(SHARE_OF_LENGTH * feet(edge.from).distance(feet(edge.to)));
+            }
             for lesson in earlier {
                 if let Self::Edge(other, metres) = *lesson
                     && other.way == edge.way
