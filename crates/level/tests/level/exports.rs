@@ -59,6 +59,16 @@ fn in_a_file_with_colliders_they_are_what_is_solid() {
 }
 
 #[test]
+fn meshes_stay_solid_when_only_marked_things_have_colliders() {
+    let mut door = omi(json!({ "collider": { "shape": 0 } }));
+    door["extras"] = json!({ "setpiece": "door" });
+    let mut file = bridge(json!([door]));
+    let leaf = json!({ "type": "box", "box": { "size": [0.2, 6, 3] } });
+    file["extensions"] = json!({ "OMI_physics_shape": { "shapes": [leaf] } });
+    assert!(is_played(&file));
+}
+
+#[test]
 fn each_collision_shape_has_its_size() {
     let omi = |shape: Value| {
         let mut file =
@@ -129,6 +139,8 @@ fn a_mesh_that_an_importer_drops_or_replaces_is_not_solid() {
     assert!(
         with("Rock_LOD1", "Rock_LOD0") && !with("Rock_LOD0", "Rock_LOD1") && !with("Rock_LOD1", "Pebble")
     );
+    let rocks = json!([barrier("Rock", 15.0, json!({})), pebble("Rock_01"), pebble("UCX_Rock_01")]);
+    assert!(!is_played(&bridge(rocks)), "the collision mesh is that of the other rock");
     assert!(!with("Wall-colonly", "Pebble") && !with("Casinoimp", "Pebble"));
 }
 

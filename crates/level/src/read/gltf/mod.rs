@@ -84,7 +84,7 @@ pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Fl
         placed: 0,
         places: vec![transform; root.nodes.len()],
         uses: names::uses(&root.nodes),
-        has_colliders: physics::has_colliders(root),
+        has_colliders: false,
         shaped: FxHashSet::default(),
     };
     let place = |index: usize| format!("node {index} {:?}", root.nodes[index].name);
@@ -101,6 +101,7 @@ pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Fl
         order.push((index, passed));
         pending.extend(node.children.iter().rev().map(|&child| (child, passed)));
     }
+    scene.has_colliders = !scene.level.triangles.is_empty();
     // Growing the list would hold much of it twice.
     let meshes = order.iter().filter_map(|&(index, _)| root.meshes.get(root.nodes[index].mesh?));
     let promised =
@@ -129,6 +130,7 @@ struct Scene<'a> {
     /// Where each of the file's nodes is.
     places: Vec<Affine3A>,
     uses: Vec<Use>,
+    /// Whether collision shapes, and not meshes, say what the fixed world is.
     has_colliders: bool,
     /// The entries of the marked nodes that have collision shapes.
     shaped: FxHashSet<usize>,

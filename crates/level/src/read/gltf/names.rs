@@ -21,12 +21,14 @@ const COLLISION_PREFIXES: [&str; 4] = ["ucx_", "ubx_", "ucp_", "usp_"];
 /// The use of each node.
 pub fn uses(nodes: &[Node]) -> Vec<Use> {
     let names: Vec<String> = nodes.iter().map(|node| node.name.to_lowercase()).collect();
+    let all: FxHashSet<&str> = names.iter().map(String::as_str).collect();
     let mut stood_in_for = FxHashSet::default();
     let mut finest = FxHashSet::default();
     for name in &names {
         if let Some(mesh) = COLLISION_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)) {
-            stood_in_for.insert(mesh);
-            stood_in_for.extend(unnumbered(mesh).strip_suffix('_'));
+            // The number at the end counts the collision meshes, unless it is part of the mesh's own name.
+            let counted = unnumbered(mesh).strip_suffix('_').filter(|_| !all.contains(mesh));
+            stood_in_for.insert(counted.unwrap_or(mesh));
         }
         finest.extend(without_copy_number(name).strip_suffix("_lod0"));
     }

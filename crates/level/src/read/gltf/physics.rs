@@ -37,11 +37,6 @@ pub enum Body {
     LostTrigger,
 }
 
-/// Whether the file says what is solid by collision shapes, and not by its meshes.
-pub fn has_colliders(root: &Root) -> bool {
-    root.nodes.iter().any(|node| extension(node)["collider"].is_object() && !is_loose(node))
-}
-
 pub fn body(document: &Document, index: usize) -> Result<Body, Flaw> {
     let node = &document.root.nodes[index];
     let body = extension(node);
