@@ -6,6 +6,8 @@ use super::{Joints, ROOTS, WRIST, placement};
 use crate::Side;
 
 const DIGITS: [&[&str]; 5] = [&["thumb"], &["index"], &["middle"], &["ring"], &["little", "pinky"]];
+/// The most bones of one digit that are moved.
+const PHALANGES: usize = 3;
 
 /// A node of a rig, at rest. Parents come before their children.
 #[derive(Debug, Clone, PartialEq)]
@@ -73,13 +75,31 @@ impl Retarget {
             let is_phalanx = |bone| {
                 !has(bone, &["tip", "end", "nub"]) && (digit == 0 || !has(bone, &["metacarpal", "palm"]))
             };
-            let mut own = (0..bones.len())
-                .filter(|&bone| has(bone, DIGITS[digit]) && is_phalanx(bone) && !is_other(bone));
-            let first = own.next();
-            Vec::from_iter(
-                std::iter::successors(first, |&last| own.find(|&bone| line(bone).any(|above| above == last)))
-                    .take(3),
-            )
+            // What hangs from nothing is a prop, such as a ring.
+            let mut candidates: Vec<usize> = (0..bones.len())
+                .filter(|&bone| has(bone, DIGITS[digit]) && is_phalanx(bone) && !is_other(bone))
+                .filter(|&bone| bones[bone].parent.is_some())
+                .collect();
+            // Rigify has several bones for each joint, and those named `DEF-` carry the skin.
+            if candidates.iter().any(|&bone| has(bone, &["def"])) {
+                candidates.retain(|&bone| has(bone, &["def"]));
+            }
+            let mut longest = Vec::new();
+            for (index, &first) in candidates.iter().enumerate() {
+                let mut chain = vec![first];
+                for &bone in &candidates[index + 1..] {
+                    if chain.len() < PHALANGES && line(bone).any(|above| above == chain[chain.len() - 1]) {
+                        chain.push(bone);
+                    }
+                }
+                if chain.len() > longest.len() {
+                    longest = chain;
+                }
+                if longest.len() == PHALANGES {
+                    break;
+                }
+            }
+            longest
         });
         let knuckles = Vec::from_iter(chains[1..].iter().filter_map(|chain| chain.first().copied()));
         let is_shared = |&own: &usize| {

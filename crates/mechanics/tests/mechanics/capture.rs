@@ -90,3 +90,22 @@ fn a_rig_with_any_names_axes_and_size_points_its_fingers_as_the_take_does() {
         assert_eq!(Retarget::new(&bones, Side::Left).is_ok(), seed == 3);
     }
 }
+
+#[test]
+fn the_bones_that_carry_the_skin_are_moved_and_props_are_not() {
+    let bone = |name: &str, parent, at| Bone { name: name.into(), parent, place: Affine3A::from_translation(at) };
+    let mut bones = vec![bone("scene", None, Vec3::ZERO), bone("Ring", Some(0), Vec3::Y), bone("hand.R", Some(0), Vec3::ZERO)];
+    let mut add_fingers = |prefix: &str| {
+        for (x, digit) in [(-1.0, "index"), (0.0, "middle"), (1.0, "ring")] {
+            for joint in 1..=3 {
+                let parent = if joint == 1 { 2 } else { bones.len() - 1 };
+                let name = format!("{prefix}-f_{digit}.0{joint}.R");
+                bones.push(bone(&name, Some(parent), vec3(x, 0.0, -3.0 - joint as f32)));
+            }
+        }
+        let joints = truth(0.4, 1.0);
+        Vec::from_iter(Retarget::new(&bones, Side::Right).unwrap().pose(&joints).map(|(bone, _)| bone))
+    };
+    assert_eq!(add_fingers("ORG"), Vec::from_iter(3..12));
+    assert_eq!(add_fingers("DEF"), Vec::from_iter(12..21));
+}
