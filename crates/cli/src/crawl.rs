@@ -20,7 +20,7 @@ pub struct Crawl {
     /// Where the crawler is let go: on a floor, beside any surface, or in the air
     #[arg(long, value_name = "X,Y,Z", value_parser = flags::point, allow_hyphen_values = true)]
     from: Vec3,
-    /// Send it here, and stop once it is within 1 m [default: let it roam]
+    /// Send it here, and stop once it is within 1 m with nothing between [default: let it roam]
     #[arg(long, value_name = "X,Y,Z", value_parser = flags::point, allow_hyphen_values = true)]
     to: Option<Vec3>,
     /// The most simulated time, up to an hour

@@ -4,6 +4,7 @@ mod picture;
 
 use glam::{Vec3, Vec3Swizzles};
 use setpiece::{
+world::{Capsule, Purpose, World},
     ConfigError,
     crawler::{Crawler, CrawlerConfig, CrawlerInput, CrumbConfig, Crumbs, Event},
     sketch::Sketch,
@@ -58,7 +59,7 @@ pub enum CrawlError {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Crawl {
-    /// Whether it came within 1 m of its goal.
+    /// Whether it came within 1 m of its goal, with nothing between them.
     pub arrived: bool,
     /// How long it ran.
     pub seconds: f32,
@@ -71,6 +72,18 @@ pub struct Crawl {
     options: CrawlOptions,
     /// Its centre and its up, at about every radius of its way.
     track: Vec<[Vec3; 2]>,
+}
+
+/// Whether a crawler is near its goal, and not on the far side of a wall or a floor from it.
+fn is_beside(world: &Collision, crawler: Vec3, goal: Vec3) -> bool {
+    /// Metres by which a goal may be in the surface that it is on, and under the floor that it is meant to be on.
+    const IN_SURFACE: f32 = 0.02;
+    const UNDER_FLOOR: f32 = 0.25;
+    let is_clear = |point: Vec3| {
+        let (direction, distance) = (point - crawler).normalize_and_length();
+        world.cast(Capsule::ball(crawler, 0.0), direction, (distance - IN_SURFACE).max(0.0), Purpose::Moving.into()).is_none()
+    };
+    crawler.distance(goal) <= NEAR && (is_clear(goal) || is_clear(goal + Vec3::Y * UNDER_FLOOR))
 }
 
 impl Level {
@@ -105,10 +118,9 @@ impl Level {
             return Err(CrawlError::NoGrip(metres(options.from)));
         }
         options.to.into_iter().for_each(|to| _ = crawler.lure(to));
-        let is_there =
-            |crawler: &Crawler| options.to.is_some_and(|to| crawler.position().distance(to) <= NEAR);
         let (input, mut track) = (CrawlerInput { crumbs: &crumbs, prey: &[] }, Vec::<[Vec3; 2]>::new());
         let mut seconds = 0.0;
+        let mut arrived = options.to.is_some_and(|to| is_beside(&world, crawler.position(), to));
         for step in 1..=(f64::from(options.seconds) * RATE + 1e-3) as u64 {
             let events = crawler.step(config, &input, RATE.recip() as f32, &world, &mut Sketch::default());
             let has_ended = events.iter().any(|event| matches!(event, Event::NoWay | Event::Arrived));
@@ -117,7 +129,8 @@ impl Level {
             if track.last().is_none_or(|[last, _]| last.distance(crawler.position()) > config.radius) {
                 track.push([crawler.position(), crawler.rotation() * Vec3::Y]);
             }
-            if is_there(&crawler) {
+            arrived = options.to.is_some_and(|to| is_beside(&world, crawler.position(), to));
+            if arrived {
                 break;
             }
             if let Some(to) = options.to.filter(|_| has_ended) {
@@ -127,7 +140,7 @@ impl Level {
             }
         }
         Ok(Crawl {
-            arrived: is_there(&crawler),
+            arrived,
             seconds,
             crumbs,
             crawler,

@@ -25,18 +25,21 @@ pub enum Crop {
     To(Bounds),
 }
 
+pub fn is_backdrop(triangle: &Triangle) -> bool {
+    Bounds::around(triangle.corners).size().xz().max_element() > WIDE
+}
+
 /// The box around the detail that is joined to the starts, when most of the area lies outside it.
 pub fn find(level: &Level, starts: &[Vec3]) -> Option<Bounds> {
-    let is_wide = |triangle: &&Triangle| Bounds::around(triangle.corners).size().xz().max_element() > WIDE;
     let area =
         |&Triangle { corners: [a, b, c], .. }: &Triangle| (b - a).xz().perp_dot((c - a).xz()).abs() / 2.0;
-    let backdrop: f32 = level.triangles.iter().filter(is_wide).map(area).sum();
+    let backdrop: f32 = level.triangles.iter().filter(|triangle| is_backdrop(triangle)).map(area).sum();
     if backdrop < LEAST_BACKDROP {
         return None;
     }
     let block = |point: Vec3| (point.xz() / WIDE).floor().as_ivec2();
     let mut blocks = FxHashMap::<IVec2, Vec<Vec3>>::default();
-    for triangle in level.triangles.iter().filter(|triangle| !is_wide(triangle)) {
+    for triangle in level.triangles.iter().filter(|triangle| !is_backdrop(triangle)) {
         blocks.entry(block(triangle.corners[0])).or_default().extend(triangle.corners);
     }
     // A sea or a plane that kills may be as wide as the backdrop, and is cut with it.

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use setpiece::logic::Logic;
 
-use super::zones::Zones;
+use super::{crop::is_backdrop, zones::Zones};
 use crate::{
     BakeError, Bounds, Kind, Triangle,
     field::{Field, Footing, Liquid, NodeId, Sounder},
@@ -16,6 +16,10 @@ const ASIDE: f32 = 1.5;
 const ROOF_SHARE: u64 = 4;
 /// Triangles that every floor is credited with, so that a bare field still beats a box.
 const FEW_WALLS: u64 = 20;
+/// Floor that lies this many metres under all of a level's detail is the bottom of its sky box.
+const UNDER_THE_LEVEL: f32 = 10.0;
+/// The least floor, in m², that is chosen over that.
+const LEAST_LEVEL: f32 = 50.0;
 
 /// The floor that someone put at a point would come to stand on.
 pub fn floor_near(field: &Field, point: Vec3) -> Option<NodeId> {
@@ -100,8 +104,12 @@ pub fn guess(field: &Field, zones: &Zones, triangles: &[Triangle]) -> Option<Nod
         field.node(id).ceiling.is_infinite() && field.column(field.node(id).cell).any(is_room)
     };
     let members = || field.ids().filter_map(|id| Some((id, zones.of(id)?)));
+    let detail = triangles.iter().filter(|face| !is_backdrop(face)).flat_map(|face| face.corners);
+    let lowest_detail = detail.map(|corner| corner.y).reduce(f32::min).unwrap_or(f32::MIN);
+    let mut is_in_the_level = vec![false; zones.all.len()];
     let mut counts = vec![[0_u64; 3]; zones.all.len()];
     for (id, zone) in members() {
+        is_in_the_level[zone] |= field.node(id).y > lowest_detail - UNDER_THE_LEVEL;
         counts[zone][0] += u64::from(!field.node(id).enclosed);
         counts[zone][1] += u64::from(is_over_a_room(id));
     }
@@ -112,9 +120,13 @@ pub fn guess(field: &Field, zones: &Zones, triangles: &[Triangle]) -> Option<Nod
     };
     let walls = triangles.iter().filter(|face| face.normal().y < 0.5);
     walls.filter_map(faced).for_each(|zone| counts[zone][2] += 1);
+    // A lamp or a sign that floats over an open field is no level.
+    let is_roomy = |zone: usize| zones.all[zone].cells as f32 * field.cell_area() >= LEAST_LEVEL;
+    let has_a_level = (0..counts.len()).any(|zone| is_in_the_level[zone] && is_roomy(zone));
     let score = |&zone: &usize| {
         let (cells, [open, roof, walls]) = (u64::from(zones.all[zone].cells), counts[zone]);
-        (cells + if roof > cells / ROOF_SHARE { 0 } else { 20 * open }) * (walls + FEW_WALLS)
+        let area = cells + if roof > cells / ROOF_SHARE { 0 } else { 20 * open };
+        (is_in_the_level[zone] || !has_a_level, area * (walls + FEW_WALLS))
     };
     let footprint = std::f32::consts::PI * field.walker.radius.powi(2);
     let floor = field.ids().filter(|&id| field.node(id).is_floor()).count() as f32 * field.cell_area();

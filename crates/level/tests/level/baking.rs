@@ -159,6 +159,16 @@ fn with_no_start_the_floor_is_guessed_and_not_the_roof() {
 }
 
 #[test]
+fn with_no_start_the_bottom_of_a_sky_box_is_not_guessed() {
+    let sky = block([-100.0; 3], [100.0; 3]).into_iter().map(|[a, b, c]| [a, c, b]);
+    let level = Level::new(sky.chain(room(20.0, 20.0)));
+    assert_near(level.bake(&WalkOptions::default()).unwrap().map.area(), 400.0, 4.0);
+    // With only a lamp over it, a wide floor is the level.
+    let field = [block([-50.0, -1.0, -50.0], [50.0, 0.0, 50.0]), block([0.0, 20.0, 0.0], [2.0, 21.0, 2.0])];
+    assert_near(Level::new(field.concat()).bake(&WalkOptions::default()).unwrap().map.start.y, 0.0, 0.01);
+}
+
+#[test]
 fn a_start_with_no_floor_and_a_level_with_none_are_refused() {
     let error = Level::new(room(6.0, 6.0)).bake(&from([50.0, 0.0, 0.0], Walker::default())).unwrap_err();
     assert_says(error, &["no floor at the start 50,0,0"]);

@@ -7,13 +7,13 @@ use setpiece::{
     crawler::{Crawler, CrawlerConfig, CrumbConfig, Crumbs, Event, Mood, Prey},
     world::{Capsule, SurfaceId},
 };
-use setpiece_level::Level;
+use setpiece_level::{Level, crawl::CrawlOptions};
 use test_with_env::test_with_env;
 
 use crate::{
     corpus,
     crawler_body::{Den, cell},
-    scenes::{Faces, assert_near, block},
+    scenes::{Faces, assert_near, block, room},
     trials::{Ground, STEP},
 };
 
@@ -219,4 +219,18 @@ fn assert_gets_about(path: &Path, start: Option<Vec3>) {
         "{path:?}: {record:?}"
     );
     assert!((0.45..0.8).contains(&(record.heights * STEP / 120.0)), "{path:?}: {record:?}");
+}
+
+#[test]
+fn a_crawler_on_the_ceiling_under_its_goal_has_not_arrived() {
+    let arrives = |floor_from: f32| {
+        let upper_floor = block([floor_from, 1.5, -1.0], [11.0, 1.6, 7.0]);
+        let mut options = CrawlOptions::new(vec3(1.0, 0.0, 3.0));
+        options.to = Some(vec3(8.0, 1.6, 3.0));
+        options.seconds = 30.0;
+        let level = Level::new([room(10.0, 6.0), upper_floor].concat());
+        level.crawl(&CrawlerConfig::default(), &options, |_, _| {}).unwrap().arrived
+    };
+    assert!(!arrives(-1.0), "the upper floor is sealed");
+    assert!(arrives(4.0));
 }
