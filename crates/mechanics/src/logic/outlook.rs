@@ -48,7 +48,7 @@ impl Logic {
         for (id, thing) in self.things.iter().enumerate() {
             let now = state.thing(id);
             let is_restless = self.is_restless(state, id);
-            let is_used = now.times_set_off > 0 && !thing.repeats();
+            let is_used = now.times_set_off > 0 && !thing.repeats() && thing.kind != Kind::Lift;
             let has_arrived = thing.kind == Kind::Train && self.is_on(state, id) && !is_restless;
             let spent = now.is_gone || (is_used && !is_restless) || has_arrived;
             let is_held = thing.item().is_none_or(|item| inventory.count(item) > 0);
