@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use clap::Parser;
-use setpiece_level::Skill;
+use setpiece_level::{Skill, Up};
 
 /// Play Kiln House. Or walk a level of your own, with its automap: saving it in an editor reloads it.
 #[derive(Parser)]
@@ -22,6 +22,9 @@ struct Flags {
     /// Metres in one unit of the file [default: 1, and 1/32 for .map]
     #[arg(long, value_name = "M", requires = "level")]
     scale: Option<f32>,
+    /// The up axis of a glTF or OBJ file
+    #[arg(long, value_name = "y|z", default_value = "y", requires = "level")]
+    up: Up,
     /// easy, normal or hard
     #[arg(long, default_value = "normal", requires = "level")]
     skill: Skill,

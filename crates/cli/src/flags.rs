@@ -4,7 +4,7 @@ use std::{fmt::Display, path::Path};
 
 use clap::Args;
 use glam::Vec3;
-use setpiece_level::{Bounds, Crop, Level, Output, ReadOptions, Skill, WalkOptions, check_output};
+use setpiece_level::{Bounds, Crop, Level, Output, ReadOptions, Skill, Up, WalkOptions, check_output};
 
 use crate::{Outcome, terminal};
 
@@ -16,6 +16,9 @@ pub struct LevelFlags {
     /// Metres in one unit of the file [default: 1, and 1/32 for .map]
     #[arg(long, value_name = "M", value_parser = fraction, allow_hyphen_values = true)]
     scale: Option<f32>,
+    /// The up axis of a glTF or OBJ file. Flags and output stay Y up [default: y]
+    #[arg(long, value_name = "y|z")]
+    up: Option<Up>,
     /// Leave out the things that do not appear on this skill: easy, normal or hard
     #[arg(long, default_value = "normal")]
     skill: Skill,
@@ -79,7 +82,19 @@ impl LevelFlags {
         reading.scale = self.scale;
         reading.skill = self.skill;
         reading.reads_outside = self.read_outside;
+        reading.up = self.up.unwrap_or_default();
         let level = Level::read_with(path, reading)?;
+        let is_mesh = !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map"));
+        if is_mesh && self.scale.is_none() && level.seems_in_centimetres() {
+            let advice =
+                "its walls are over 100 m high: pass --scale 0.01 if it is in centimetres, or else --scale 1";
+            return in_level(path, Err(advice));
+        }
+        if is_mesh && self.up.is_none() && level.seems_z_up() {
+            let advice = "it seems to stand on its side: pass --up z if Z is up in the file, or else --up y";
+            // It is told at once, since what follows may fail for this reason.
+            warn(path, &[advice.into()]);
+        }
         let (flags, mut walker) = (&self.walker, level.walker);
         // A short walker cannot take the usual step.
         walker.step = walker.step.min(flags.crouch.or(flags.height).map_or(f32::MAX, |height| height / 2.0));

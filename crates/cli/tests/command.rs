@@ -373,3 +373,29 @@ fn a_closed_standard_error_is_no_panic() {
     let status = command.args(["bake", "lost.obj"]).stderr(writer).status().unwrap();
     assert_eq!(status.code(), Some(2));
 }
+
+#[test]
+fn a_level_in_centimetres_or_on_its_side_is_told_the_flag_that_mends_it() {
+    let folder = folder();
+    // A floor of 12 by 10 m, and on it eight panels that are 1 m wide and 2 m high.
+    let write = |name: &str, place: fn([f32; 3]) -> [f32; 3]| {
+        let mut quads = vec![[[0.0, 0.0, 0.0], [0.0, 0.0, 10.0], [12.0, 0.0, 10.0], [12.0, 0.0, 0.0]]];
+        for x in (0..8).map(|x| x as f32) {
+            quads.push([[x, 0.0, 0.0], [x + 1.0, 0.0, 0.0], [x + 1.0, 2.0, 0.0], [x, 2.0, 0.0]]);
+        }
+        let vertex = |[x, y, z]: [f32; 3]| format!("v {x} {y} {z}\n");
+        let face = |quad: &[[f32; 3]; 4]| quad.map(place).map(vertex).concat() + "f -4 -3 -2 -1\n";
+        fs::write(folder.path().join(name), quads.iter().map(face).collect::<String>()).unwrap();
+    };
+    write("metres.obj", |point| point);
+    write("small.obj", |point| point.map(|metres| metres * 100.0));
+    write("side.obj", |[x, y, z]| [x, -z, y]);
+    assert!(!run(&folder, "bake metres.obj").errors.contains("pass --"));
+    let refused = run(&folder, "bake small.obj");
+    assert!(refused.code == 2 && refused.errors.contains("--scale 0.01"), "{}", refused.errors);
+    assert!(run(&folder, "bake side.obj").errors.contains("--up z"));
+    for words in ["small.obj --scale 0.01", "side.obj --up z"] {
+        let baked = json_of(&folder, &format!("bake {words} --start 11,0,9 --json"));
+        assert!((baked["area_m2"].as_f64().unwrap() - 120.0).abs() < 3.0, "{words}: {baked}");
+    }
+}

@@ -26,6 +26,7 @@ use crate::{Flags, screen::Screen};
 pub fn play(path: PathBuf, flags: Flags) -> Result<AppExit, String> {
     let mut reading = ReadOptions::default();
     reading.scale = flags.scale;
+    reading.up = flags.up;
     reading.skill = flags.skill;
     let driver = match (flags.watch, &flags.tour) {
         (true, _) => Driver::Watch,

@@ -4,10 +4,10 @@ mod picture;
 
 use glam::{Vec3, Vec3Swizzles};
 use setpiece::{
-world::{Capsule, Purpose, World},
     ConfigError,
     crawler::{Crawler, CrawlerConfig, CrawlerInput, CrumbConfig, Crumbs, Event},
     sketch::Sketch,
+    world::{Capsule, Purpose, World},
 };
 
 use crate::{Collision, Crop, Kind, Level, metres, walk::crop};
@@ -81,7 +81,14 @@ fn is_beside(world: &Collision, crawler: Vec3, goal: Vec3) -> bool {
     const UNDER_FLOOR: f32 = 0.25;
     let is_clear = |point: Vec3| {
         let (direction, distance) = (point - crawler).normalize_and_length();
-        world.cast(Capsule::ball(crawler, 0.0), direction, (distance - IN_SURFACE).max(0.0), Purpose::Moving.into()).is_none()
+        world
+            .cast(
+                Capsule::ball(crawler, 0.0),
+                direction,
+                (distance - IN_SURFACE).max(0.0),
+                Purpose::Moving.into(),
+            )
+            .is_none()
     };
     crawler.distance(goal) <= NEAR && (is_clear(goal) || is_clear(goal + Vec3::Y * UNDER_FLOOR))
 }
@@ -139,15 +146,7 @@ impl Level {
                 break;
             }
         }
-        Ok(Crawl {
-            arrived,
-            seconds,
-            crumbs,
-            crawler,
-            warnings,
-            options: *options,
-            track,
-        })
+        Ok(Crawl { arrived, seconds, crumbs, crawler, warnings, options: *options, track })
     }
 
     fn prepare(

@@ -3,11 +3,14 @@
 pub(crate) mod gltf;
 mod obj;
 mod quake;
+mod units;
 
 use std::path::Path;
 
 use glam::Vec3;
+use rustc_hash::FxHashMap;
 
+pub use self::units::Up;
 use crate::{FileError, Level, Skill, error::Flaw, file, limits};
 
 /// No coordinate may be larger, in metres: beyond it, `f32` cannot tell a step from a floor.
@@ -19,6 +22,8 @@ const FARTHEST: f32 = 1.0e6;
 pub struct ReadOptions {
     /// Metres in one unit of the file. The default is 1, and 1/32 for `.map`.
     pub scale: Option<f32>,
+    /// The up axis of a glTF or OBJ file. That of a `.map` is always Z.
+    pub up: Up,
     /// Things that do not appear on this skill are left out.
     pub skill: Skill,
     /// Whether a glTF file's buffers may lie outside its folder. Leave it off for a file that you did not make, which
@@ -56,7 +61,7 @@ fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw>
     let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let mut level = match extension.as_str() {
         "glb" | "gltf" => gltf::read(bytes, path, options)?,
-        "obj" => obj::read(&file::text(bytes), options.scale.unwrap_or(1.0))?,
+        "obj" => obj::read(&file::text(bytes), options.scale.unwrap_or(1.0), options.up)?,
         "map" => quake::read(&file::text(bytes), &name, options.scale.unwrap_or(1.0 / 32.0), options.skill)?,
         other => return Err(Flaw::new(why_unread(other))),
     };
@@ -69,7 +74,28 @@ fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw>
         return Err(Flaw::new("holds no solid triangles"));
     }
     level.triangles.shrink_to_fit();
+    level.warnings = counted(&level.warnings);
     Ok(level)
+}
+
+/// Of the warnings that give one cause at several places, the first, with a count of the rest.
+fn counted(warnings: &[String]) -> Vec<String> {
+    let mut firsts: Vec<(&String, usize)> = Vec::new();
+    let mut index_by_cause = FxHashMap::default();
+    for warning in warnings {
+        let end_of_place = if warning.starts_with("node \"") { "\": " } else { ": " };
+        let cause = warning.split_once(end_of_place).map_or(warning.as_str(), |(_, cause)| cause);
+        let index = *index_by_cause.entry(cause).or_insert(firsts.len());
+        match firsts.get_mut(index) {
+            Some((_, more)) => *more += 1,
+            None => firsts.push((warning, 0)),
+        }
+    }
+    let with_count = |(warning, more): (&String, usize)| match more {
+        0 => warning.clone(),
+        _ => format!("{warning} (and {more} more)"),
+    };
+    firsts.into_iter().map(with_count).collect()
 }
 
 fn why_unread(extension: &str) -> &'static str {

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use super::{in_range, stand_in_colour};
+use super::{Up, in_range, stand_in_colour};
 use crate::{Level, Triangle, error::Flaw, limits};
 
-pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
+pub fn read(text: &str, scale: f32, up: Up) -> Result<Level, Flaw> {
+    let to_world = |vertex: Vec3| in_range(up.to_world().transform_point3(vertex * scale));
     let mut vertices = Vec::new();
     let mut level = Level::default();
     let mut colour = stand_in_colour("");
@@ -20,7 +21,7 @@ pub fn read(text: &str, scale: f32) -> Result<Level, Flaw> {
         let flaw = |cause: String| Flaw::on_line(index + 1, cause);
         let mut words = statement.split_whitespace();
         match words.next() {
-            Some("v") => vertices.push(vertex(words).and_then(|v| in_range(v * scale)).map_err(flaw)?),
+            Some("v") => vertices.push(vertex(words).and_then(to_world).map_err(flaw)?),
             Some("usemtl") => colour = stand_in_colour(words.next().unwrap_or_default()),
             Some("f") => {
                 let face = words

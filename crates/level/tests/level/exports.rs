@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use serde_json::{Value, json};
-use setpiece_level::{Bounds, Kind, Level, ReadOptions, WalkOptions};
+use setpiece_level::{Bounds, Kind, Level, ReadOptions, Up, WalkOptions};
 
 use crate::{
     gltf::{bounds, cube, cubes, empty, read},
@@ -199,4 +199,28 @@ fn a_file_that_is_not_read_is_named_with_what_to_do() {
             &[name, advice],
         );
     }
+}
+
+#[test]
+fn in_a_file_with_z_up_things_stand_and_turn_as_they_do_with_y_up() {
+    let door = cube("Door", [1.0, 2.0, 3.0], [1.0, 0.1, 2.0], json!({ "setpiece": "door", "turn": 90 }));
+    let file = cubes(json!([cube("Floor", [0.0; 3], [4.0, 5.0, 1.0], json!({})), door]));
+    let mut options = ReadOptions::default();
+    options.up = Up::Z;
+    let level = Level::from_bytes(file.to_string().as_bytes(), "level.gltf", options).unwrap();
+    assert_eq!(bounds(&level), [vec3(0.0, 0.0, -5.0), vec3(4.0, 1.0, 0.0)]);
+    let hinge = level.things[0].hinge.unwrap();
+    assert_eq!((hinge.pivot, hinge.axis), (vec3(1.0, 3.0, -2.0), Vec3::Y));
+}
+
+#[test]
+fn a_warning_that_repeats_is_counted() {
+    let button =
+        |name: &str, target| empty(name, [0.0; 3], json!({ "setpiece": "button", "target": target }));
+    let buttons =
+        json!([button("A: 1", "Lost"), button("B", "Gone"), button("C", "Lost"), button("D", "Lost")]);
+    assert_eq!(
+        read(&bridge(buttons)).unwrap().warnings,
+        ["node \"A: 1\": no node is named `Lost` (and 2 more)", "node \"B\": no node is named `Gone`"]
+    );
 }

@@ -93,8 +93,13 @@ fn a_rig_with_any_names_axes_and_size_points_its_fingers_as_the_take_does() {
 
 #[test]
 fn the_bones_that_carry_the_skin_are_moved_and_props_are_not() {
-    let bone = |name: &str, parent, at| Bone { name: name.into(), parent, place: Affine3A::from_translation(at) };
-    let mut bones = vec![bone("scene", None, Vec3::ZERO), bone("Ring", Some(0), Vec3::Y), bone("hand.R", Some(0), Vec3::ZERO)];
+    let bone =
+        |name: &str, parent, at| Bone { name: name.into(), parent, place: Affine3A::from_translation(at) };
+    let mut bones = vec![
+        bone("scene", None, Vec3::ZERO),
+        bone("Ring", Some(0), Vec3::Y),
+        bone("hand.R", Some(0), Vec3::ZERO),
+    ];
     let mut add_fingers = |prefix: &str| {
         for (x, digit) in [(-1.0, "index"), (0.0, "middle"), (1.0, "ring")] {
             for joint in 1..=3 {

@@ -66,7 +66,7 @@ pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Fl
     } else {
         item(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes.clone()
     };
-    let transform = Affine3A::from_scale(Vec3::splat(scale));
+    let transform = options.up.to_world() * Affine3A::from_scale(Vec3::splat(scale));
     let world = Inherited {
         transform,
         owner: None,
@@ -111,7 +111,11 @@ pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Fl
     for (index, passed) in order {
         scene.place_mesh(index, passed).map_err(|flaw| flaw.at(place(index)))?;
     }
-    let Scene { mut level, nodes, .. } = scene;
+    let Scene { mut level, mut nodes, .. } = scene;
+    // A node's own up is the file's too, and a thing turns about its Y.
+    for node in &mut nodes {
+        node.transform *= options.up.to_world().inverse();
+    }
     for name in root.extensions_required.iter().filter(|name| !KNOWN.iter().any(|part| name.contains(part))) {
         level.warnings.push(format!("it requires {name}, which is not read, so its geometry may be wrong"));
     }
