@@ -28,7 +28,8 @@ fn real_files_hold_as_many_triangles_as_their_makers_say() {
         ("khronos/SimpleInstancing/glTF-Binary/SimpleInstancing.glb", 1500),
         ("khronos/Avocado/glTF-Quantized/Avocado.gltf", 682),
         ("godot/zdm2.glb", 58_772),
-        ("godot/town_model.gltf", 30_477),
+        // Its collision shapes are what is solid: nineteen meshes, and a box.
+        ("godot/town_model.gltf", 30_517 + 12),
         ("navcat/tower-big.glb", 12_826),
         ("three-pathfinding/tower-big.glb", 11_316),
     ];
