@@ -9,7 +9,7 @@ mod take;
 mod terminal;
 mod vault;
 
-use std::{error::Error, io::Write, process::ExitCode};
+use std::{error::Error, process::ExitCode};
 
 use clap::{CommandFactory, Parser};
 use serde_json::Value;
@@ -59,10 +59,8 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Command::command(), "setpiece", &mut script);
     // A script may need its tabs.
-    match std::io::stdout().write_all(&script) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    terminal::print_verbatim(&script)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// One line of JSON, with its fractions to three places.

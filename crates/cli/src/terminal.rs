@@ -4,9 +4,14 @@ use std::io::{self, Write};
 
 use crate::Outcome;
 
-/// Writes to standard output. A reader that has gone, as `head` does, is no error.
+/// Writes lines to standard output.
 pub fn print(text: &str) -> Outcome<()> {
-    match writeln!(io::stdout(), "{}", lines(text)) {
+    print_verbatim((lines(text) + "\n").as_bytes())
+}
+
+/// Writes what holds no text of a user's, as it is. A reader that has gone, as `head` does, is no error.
+pub fn print_verbatim(bytes: &[u8]) -> Outcome<()> {
+    match io::stdout().write_all(bytes) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
