@@ -3,9 +3,15 @@
 //! A node is a thing when it has the property `setpiece`. `docs/levels.md` lists the others.
 
 use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use crate::{Bounds, Hinge, Kind, Level, Skill, Thing, Triangle, Trip, Volume, error::suggestion, prefabs};
+use crate::{
+    Bounds, Hinge, Kind, Level, Skill, Thing, Triangle, Trip, Volume,
+    error::suggestion,
+    prefabs,
+    source::{Bystander, Element, Place},
+};
 
 const PROPERTIES: [&str; 21] = [
     "setpiece", "name", "class", "key", "text", "target", "kills", "reveals", "trip", "count", "delay",
@@ -56,6 +62,22 @@ impl Level {
     ///
     /// It gives, for each thing that it added, the index of the node that the thing is or stands at.
     pub fn add_things(&mut self, nodes: &[SceneNode], scale: f32) -> Result<Vec<usize>, NodeError> {
+        let first_element = self.sources.element_count();
+        for (index, node) in nodes.iter().enumerate() {
+            let parent = node.parent.filter(|&parent| parent < index).map(|parent| first_element + parent);
+            let class = node.class().into();
+            self.sources.add_element(Element {
+                class,
+                name: node.name.as_str().into(),
+                is_node: true,
+                parent,
+            });
+        }
+        let place_of = |level: &Level, index: usize| Place {
+            element: first_element + index,
+            line: None,
+            file_position: level.to_file(nodes[index].middle()),
+        };
         let nodes = &*prefabs::told_apart(nodes);
         let marked = || nodes.iter().enumerate().filter(|(_, node)| node.is_marked());
         let targeted: Vec<String> = marked().flat_map(|(_, node)| node.list("target")).collect();
@@ -76,11 +98,25 @@ impl Level {
                     thing.targets.first().ok_or_else(|| error("a teleporter needs a `target`".into()))?;
                 let there = position_of(nodes, target).map_err(error)?;
                 let destination = nodes[there].point(Kind::Destination);
-                self.things.push(Thing { listens: Some(target.clone()), ..destination });
+                self.push_thing(
+                    Thing { listens: Some(target.clone()), ..destination },
+                    place_of(self, there),
+                );
                 sources.push(there);
             }
-            self.things.push(thing);
+            self.push_thing(thing, place_of(self, index));
             sources.push(index);
+        }
+        let became_things: FxHashSet<usize> = sources.iter().copied().collect();
+        let named: FxHashSet<String> = marked().flat_map(|(_, node)| node.fired_or_killed()).collect();
+        for (index, node) in nodes.iter().enumerate() {
+            let targets = if node.is_marked() { node.fired_or_killed() } else { Vec::new() };
+            let is_wired = named.contains(&node.name) || !targets.is_empty();
+            let is_of_another_skill = node.is_marked() && !node.is_scenery();
+            if (is_wired || is_of_another_skill) && !became_things.contains(&index) {
+                let source = self.sources.describe(place_of(self, index));
+                self.bystanders.push(Bystander { source, listens: Some(node.name.clone()), targets });
+            }
         }
         self.load_movers();
         Ok(sources)
@@ -115,6 +151,25 @@ impl SceneNode {
 
     pub(crate) fn kind(&self) -> String {
         self.word("setpiece").unwrap_or_default().to_lowercase().replace(['_', ' '], "-")
+    }
+
+    /// Its `class`, or else its kind, or `mesh` when it is not marked.
+    fn class(&self) -> String {
+        if self.is_marked() { self.word("class").unwrap_or_else(|| self.kind()) } else { "mesh".into() }
+    }
+
+    /// Where one would look for it. That is its origin, unless its mesh lies somewhere else.
+    fn middle(&self) -> Vec3 {
+        let origin = Vec3::from(self.transform.translation);
+        if self.triangles.is_empty() {
+            return origin;
+        }
+        let mesh = Bounds::around(self.triangles.iter().flat_map(|triangle| triangle.corners));
+        if mesh.nearest(origin).distance(origin) <= TOUCH_REACH.x { origin } else { mesh.centre() }
+    }
+
+    fn fired_or_killed(&self) -> Vec<String> {
+        [self.list("target"), self.list("kills")].concat()
     }
 
     fn thing(&self, nodes: &[SceneNode], targeted: bool, scale: f32) -> Result<Thing, String> {

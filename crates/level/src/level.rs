@@ -5,7 +5,10 @@ use std::str::FromStr;
 use glam::Vec3;
 use setpiece::logic::Logic;
 
-use crate::{Collision, Thing, Triangle, Walker};
+use crate::{
+    Collision, Thing, Triangle, Walker,
+    source::{Bystander, Sources},
+};
 
 /// A level in world coordinates. Read one with [`Level::read`], or build one from your own triangles.
 #[derive(Debug, Clone, Default)]
@@ -27,6 +30,10 @@ pub struct Level {
     pub shears: Vec<Shear>,
     /// What the reader skipped or assumed.
     pub warnings: Vec<String>,
+    /// Where the file has each thing and triangle.
+    pub(crate) sources: Sources,
+    /// What is wired in the file and did not become a thing: lights, path corners, the things of other skills.
+    pub(crate) bystanders: Vec<Bystander>,
 }
 
 impl Level {

@@ -18,6 +18,7 @@ mod plan;
 pub mod play;
 mod prefabs;
 mod read;
+mod source;
 pub mod take;
 mod tree;
 pub mod vault;
@@ -38,6 +39,7 @@ pub use setpiece::{
     logic::{Hinge, Kind, Thing, Trip},
     world::{Bounds, Triangle, Volume},
 };
+pub use source::Source;
 pub use walk::{BakeError, Crop, WalkGraph, WalkOptions};
 pub use walker::Walker;
 

@@ -74,6 +74,7 @@ fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw>
         return Err(Flaw::new("holds no solid triangles"));
     }
     level.triangles.shrink_to_fit();
+    level.sources.shrink_to_fit();
     level.warnings = counted(&level.warnings);
     Ok(level)
 }

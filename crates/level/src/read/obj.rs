@@ -9,6 +9,8 @@ pub fn read(text: &str, scale: f32, up: Up) -> Result<Level, Flaw> {
     let to_world = |vertex: Vec3| in_range(up.to_world().transform_point3(vertex * scale));
     let mut vertices = Vec::new();
     let mut level = Level::default();
+    level.sources.world_to_file = up.world_to_file(scale);
+    let mut object = Object { name: String::new(), line: 1, first_triangle: 0 };
     let mut colour = stand_in_colour("");
     let mut statement = String::new();
     for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
@@ -22,6 +24,11 @@ pub fn read(text: &str, scale: f32, up: Up) -> Result<Level, Flaw> {
         let mut words = statement.split_whitespace();
         match words.next() {
             Some("v") => vertices.push(vertex(words).and_then(to_world).map_err(flaw)?),
+            Some("o" | "g") => {
+                object.finish(&mut level);
+                let name = words.collect::<Vec<_>>().join(" ");
+                object = Object { name, line: index + 1, first_triangle: level.triangles.len() };
+            }
             Some("usemtl") => colour = stand_in_colour(words.next().unwrap_or_default()),
             Some("f") => {
                 let face = words
@@ -38,7 +45,25 @@ pub fn read(text: &str, scale: f32, up: Up) -> Result<Level, Flaw> {
         }
         statement.clear();
     }
+    object.finish(&mut level);
     Ok(level)
+}
+
+/// The object or group that faces are being added to.
+struct Object {
+    name: String,
+    line: usize,
+    first_triangle: usize,
+}
+
+impl Object {
+    fn finish(&self, level: &mut Level) {
+        let triangles = self.first_triangle..level.triangles.len();
+        if !triangles.is_empty() {
+            let element = level.sources.add_named("mesh", &self.name);
+            level.sources.add_triangles(triangles, element, Some(self.line), false);
+        }
+    }
 }
 
 fn vertex<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Vec3, String> {

@@ -42,6 +42,11 @@ impl Up {
             Self::Z => Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y)),
         }
     }
+
+    /// What takes a point of the world back to a file that has this up axis, and so many metres in its unit.
+    pub(super) fn world_to_file(self, scale: f32) -> Affine3A {
+        Affine3A::from_scale(Vec3::splat(1.0 / scale)) * self.to_world().inverse()
+    }
 }
 
 impl Level {

@@ -34,6 +34,7 @@ mod report;
 mod routes;
 mod rules;
 mod scenes;
+mod sources;
 mod steering;
 mod text_formats;
 mod trials;

@@ -46,7 +46,7 @@ struct Inherited {
     /// The entry of the nearest marked ancestor, which owns the meshes below it.
     owner: Option<usize>,
     navmesh: bool,
-    /// The entry of the parent.
+    /// The entry of the node that passes this on, which is the parent of those that take it.
     parent: Option<usize>,
     /// Whether it is part of a physics body, whose shapes stand for its meshes, and whether that is pushed about.
     is_in_body: bool,
@@ -87,6 +87,7 @@ pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Fl
         has_colliders: false,
         shaped: FxHashSet::default(),
     };
+    scene.level.sources.world_to_file = options.up.world_to_file(scale);
     let place = |index: usize| format!("node {index} {:?}", root.nodes[index].name);
     let (mut visited, mut order) = (vec![false; root.nodes.len()], Vec::new());
     while let Some((index, from)) = pending.pop() {
@@ -217,7 +218,17 @@ impl Scene<'_> {
         };
         self.shaped.extend(to.owner);
         let triangles = shape.into_iter().map(|corners| Triangle { corners, two_sided: false, colour });
-        self.place(triangles, to.transform, layer)
+        let first = self.level.triangles.len();
+        self.place(triangles, to.transform, layer)?;
+        self.note_source(first, to, false);
+        Ok(())
+    }
+
+    /// Notes the node that the level's triangles from `first` on have come from.
+    fn note_source(&mut self, first: usize, node: Inherited, is_see_through: bool) {
+        if let Some(entry) = node.parent {
+            self.level.sources.add_triangles(first..self.level.triangles.len(), entry, None, is_see_through);
+        }
     }
 
     /// Whether a marked node is a door or the like, whose areas are no part of its body.
@@ -274,11 +285,15 @@ impl Scene<'_> {
             limits::TRIANGLES.check(indices.len()).map_err(Flaw::new)?;
             let material = primitive.material.and_then(|index| document.root.materials.get(index));
             let two_sided = material.is_some_and(|material| material.double_sided);
+            let is_see_through = material
+                .is_some_and(|material| matches!(material.alpha_mode.as_str(), Some("MASK" | "BLEND")));
             let colour = Some(material.map_or(stand_in_colour(""), colour));
             let corners = indices.iter().map(|triangle| triangle.map(|i| positions[i as usize]));
             let triangles = corners.map(|corners| Triangle { corners, two_sided, colour });
             for &instance in &instances {
+                let first = self.level.triangles.len();
                 self.place(triangles.clone(), base * instance, layer)?;
+                self.note_source(first, to, is_see_through);
             }
         }
         Ok(())

@@ -129,6 +129,7 @@ pub struct Primitive {
 pub struct Material {
     pub name: String,
     pub double_sided: bool,
+    pub alpha_mode: Value,
     pub pbr_metallic_roughness: Pbr,
 }
 

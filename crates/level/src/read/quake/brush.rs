@@ -24,6 +24,9 @@ pub struct Shape {
     pub triangles: Vec<Triangle>,
     pub hull: Hull,
     pub contents: Contents,
+    pub line: usize,
+    /// Whether it has a texture with holes in it, whose name begins with `{`.
+    pub is_see_through: bool,
 }
 
 /// Map axes to the world's: Z up becomes Y up.
@@ -68,7 +71,8 @@ pub fn shape(brush: &Brush, offset: DVec3, scale: f32) -> Option<Shape> {
         bounds: Bounds::around(triangles.iter().flat_map(|triangle| triangle.corners)),
         planes: slanted.map(|(n, d, _)| to_world(n.as_vec3()).extend(*d as f32 * scale)).collect(),
     };
-    (triangles.len() >= 4).then_some(Shape { triangles, hull, contents })
+    let is_see_through = planes.iter().any(|(_, _, texture)| texture.starts_with('{'));
+    (triangles.len() >= 4).then_some(Shape { triangles, hull, contents, line: brush.line, is_see_through })
 }
 
 fn behind(face: &[DVec3], normal: DVec3, distance: f64) -> Vec<DVec3> {

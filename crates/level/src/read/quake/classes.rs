@@ -4,8 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec3;
 
-use super::{Entity, movers};
-use crate::{Bounds, Kind, Level, Thing, Trip, Volume};
+use super::{Entity, brush::Contents, movers};
+use crate::{Bounds, Kind, Level, Thing, Trip, Volume, source::Place};
 
 /// Classes that do not bear on where the player can go, by how their names begin.
 const DECOR: [&str; 16] = [
@@ -31,21 +31,31 @@ const TELEPORTER_WINDOW: f32 = 0.2;
 /// The game caps every velocity at so many units a second, along each axis.
 const FASTEST: f32 = 2000.0;
 
-/// Adds an entity to the level, and says whether its class is known.
-pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, String> {
+/// What came of reading an entity.
+pub enum Reading {
+    Thing(Box<Thing>),
+    /// Its class is known, and it is geometry or does not bear on where the player can go.
+    NoThing,
+    Unknown,
+}
+
+/// Reads an entity. Whatever it adds to the fixed world goes straight into the level.
+pub fn read(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<Reading, String> {
     let class = entity.class;
     let brushes = !entity.shapes.is_empty();
     let thing = match class {
         "func_illusionary" | "func_illusionary_visblocker" | "func_detail_illusionary" => {
             level.scenery.extend(entity.solid());
-            return Ok(true);
+            return Ok(Reading::NoThing);
         }
         _ if entity.is_world() => {
             fix(entity, level);
-            return Ok(true);
+            return Ok(Reading::NoThing);
         }
         // A named start is where the player comes in from one certain level, as in Quake II.
-        "info_player_start" if !is_usual_start(entity) && all.iter().any(is_usual_start) => return Ok(true),
+        "info_player_start" if !is_usual_start(entity) && all.iter().any(is_usual_start) => {
+            return Ok(Reading::NoThing);
+        }
         "info_player_start" => point(entity, Kind::Start, 24.0)?,
         "info_teleport_destination" | "misc_teleporter_dest" => point(entity, Kind::Destination, 0.0)?,
         // Mappers use this to have a trigger appear when it is fired: the game then runs the function that `use` names.
@@ -71,7 +81,7 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
         "item_key2" => key(entity, "gold")?,
         _ if ["item_", "weapon_", "ammo_"].iter().any(|start| class.starts_with(start)) => pickup(entity)?,
         // A crucified zombie is part of the wall.
-        "monster_zombie" if entity.flag(1) => return Ok(true),
+        "monster_zombie" if entity.flag(1) => return Ok(Reading::NoThing),
         _ if class.starts_with("monster_") => point(entity, Kind::Monster, 24.0)?,
         "trigger_relay" => {
             Thing { trip: Trip::Signal, wait: Some(0.0), ..point(entity, Kind::Trigger, 0.0)? }
@@ -84,9 +94,9 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
         "misc_external_map" => {
             let line = entity.source.line;
             level.warnings.push(format!("line {line}: a prefab in another file is not read"));
-            return Ok(true);
+            return Ok(Reading::NoThing);
         }
-        _ if DECOR.iter().any(|start| class.starts_with(start)) => return Ok(true),
+        _ if DECOR.iter().any(|start| class.starts_with(start)) => return Ok(Reading::NoThing),
         "trigger_once" | "trigger_onlyregistered" if brushes => trigger(entity, Kind::Trigger, None),
         "trigger_multiple" if brushes => trigger(entity, Kind::Trigger, Some(0.2)),
         "trigger_secret" if brushes => trigger(entity, Kind::Secret, None),
@@ -97,8 +107,11 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
             Thing { name: entity.text("map").unwrap_or_else(|| "exit".into()), ..region(entity, Kind::Exit) }
         }
         "target_changelevel" => {
-            level.things.extend(exits(entity, all));
-            return Ok(true);
+            let place = entity.place(level);
+            for exit in exits(entity, all) {
+                level.push_thing(exit, place);
+            }
+            return Ok(Reading::NoThing);
         }
         "trigger_push" if brushes && let Some(apex) = aim(entity, all) => {
             Thing { apex: Some(apex.origin()?), ..region(entity, Kind::JumpPad) }
@@ -108,7 +121,7 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
             level
                 .warnings
                 .push(format!("line {line}: a trigger_push with no angle is left out; 360 is along X"));
-            return Ok(true);
+            return Ok(Reading::NoThing);
         }
         "trigger_push" if brushes => {
             let speed = entity.number("speed").unwrap_or(1000.0) * 10.0;
@@ -119,7 +132,7 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
             Thing { damage: entity.number("dmg").unwrap_or(5.0), ..region(entity, Kind::Hazard) }
         }
         "trigger_ladder" | "func_ladder" if brushes => ladder(entity)?,
-        _ if class.starts_with("trigger_") || !brushes => return Ok(false),
+        _ if class.starts_with("trigger_") || !brushes => return Ok(Reading::Unknown),
         "func_button" => movers::button(entity)?,
         "func_wall" | "func_bossgate" => Thing { trip: Trip::Signal, ..body(entity, Kind::Wall) },
         "func_breakable" => Thing { trip: Trip::Shot, ..body(entity, Kind::Wall) },
@@ -130,11 +143,10 @@ pub fn add(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<bool, S
         "func_train" => movers::train(entity, all)?,
         _ => {
             fix(entity, level);
-            return Ok(false);
+            return Ok(Reading::Unknown);
         }
     };
-    level.things.push(thing);
-    Ok(true)
+    Ok(Reading::Thing(Box::new(thing)))
 }
 
 fn is_usual_start(entity: &Entity) -> bool {
@@ -162,17 +174,36 @@ fn exits(ending: &Entity, all: &[Entity]) -> Vec<Thing> {
 
 /// Makes an entity's brushes part of the world.
 fn fix(entity: &Entity, level: &mut Level) {
-    level.triangles.extend(entity.solid());
-    level.things.extend(entity.liquids());
+    let element = entity.place(level).element;
+    for shape in &entity.shapes {
+        let line = Some(shape.line);
+        match shape.contents {
+            Contents::Solid => {
+                let first = level.triangles.len();
+                level.triangles.extend(&shape.triangles);
+                level.sources.add_triangles(
+                    first..level.triangles.len(),
+                    element,
+                    line,
+                    shape.is_see_through,
+                );
+            }
+            Contents::Liquid(kind) => {
+                let mut liquid = Thing::region(kind, kind.name(), Volume { hulls: vec![shape.hull.clone()] });
+                liquid.triangles = shape.triangles.as_slice().into();
+                let file_position = level.to_file(liquid.position);
+                level.push_thing(liquid, Place { element, line, file_position });
+            }
+            Contents::Trigger | Contents::Nothing => {}
+        }
+    }
 }
 
 fn wired(entity: &Entity, thing: Thing) -> Thing {
-    let names =
-        |key: &str| ["", "2", "3", "4"].iter().filter_map(|n| entity.text(&format!("{key}{n}"))).collect();
     Thing {
         listens: entity.text("targetname"),
-        targets: names("target"),
-        kills: names("killtarget"),
+        targets: entity.names("target"),
+        kills: entity.names("killtarget"),
         text: entity.text("message"),
         delay: entity.number("delay").unwrap_or(0.0).max(0.0),
         ..thing

@@ -11,25 +11,45 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 
-use self::brush::{Contents, Shape, to_world};
-use crate::{Level, Skill, Thing, Triangle, Volume, Walker, error::Flaw, limits};
+use self::{
+    brush::{Contents, Shape, to_world},
+    classes::Reading,
+};
+use crate::{
+    Level, Skill, Triangle, Up, Volume, Walker,
+    error::Flaw,
+    limits,
+    source::{Bystander, Place},
+};
 
 /// `name` is the file's, without its extension.
 pub fn read(text: &str, name: &str, scale: f32, skill: Skill) -> Result<Level, Flaw> {
     let mut parsed = syntax::parse(text)?;
     drop_omitted_layers(&mut parsed);
     let mut level = Level { walker: Walker::QUAKE, ..Level::default() };
-    let mut entities: Vec<Entity> = parsed
+    level.sources.world_to_file = Up::Z.world_to_file(scale);
+    let entities: Vec<Entity> = parsed
         .iter()
         .map(|source| Entity::new(source, scale, &mut level.warnings))
         .collect::<Result<_, _>>()?;
-    entities.retain(|entity| entity.is_world() || entity.appears_on(skill));
+    let (entities, of_other_skills): (Vec<Entity>, Vec<Entity>) =
+        entities.into_iter().partition(|entity| entity.is_world() || entity.appears_on(skill));
+    for entity in &of_other_skills {
+        entity.add_as_bystander(&mut level);
+    }
     set_gravity(&mut level, name, entities.first());
     let mut unknown = BTreeMap::<&str, Vec<usize>>::new();
     for entity in &entities {
-        match classes::add(entity, &entities, &mut level) {
-            Ok(true) => {}
-            Ok(false) => unknown.entry(entity.class).or_default().push(entity.source.line),
+        match classes::read(entity, &entities, &mut level) {
+            Ok(Reading::Thing(thing)) => {
+                let place = entity.place(&mut level);
+                level.push_thing(*thing, place);
+            }
+            Ok(Reading::NoThing) => entity.add_as_bystander(&mut level),
+            Ok(Reading::Unknown) => {
+                entity.add_as_bystander(&mut level);
+                unknown.entry(entity.class).or_default().push(entity.source.line);
+            }
             Err(cause) => {
                 return Err(Flaw::on_line(entity.source.line, format!("{}: {cause}", entity.class)));
             }
@@ -49,6 +69,7 @@ pub fn read(text: &str, name: &str, scale: f32, skill: Skill) -> Result<Level, F
     movers::link_doors(&mut level.things, scale);
     settle::drop_items(&mut level, scale);
     level.load_movers();
+    level.sources.follow_moves(&level.things);
     Ok(level)
 }
 
@@ -132,6 +153,32 @@ impl<'a> Entity<'a> {
         Ok(if is_model && !has_pivot { self.triple("origin")?.unwrap_or_default() } else { Vec3::ZERO })
     }
 
+    /// Notes it among the level's sources, and gives its place there.
+    fn place(&self, level: &mut Level) -> Place {
+        let element = level.sources.add_named(self.class, self.source.get("targetname").unwrap_or_default());
+        let file_position = if self.shapes.is_empty() {
+            self.triple("origin").ok().flatten().unwrap_or_default()
+        } else {
+            level.to_file(self.volume().bounds().centre())
+        };
+        Place { element, line: Some(self.source.line), file_position }
+    }
+
+    /// Keeps the wiring of an entity that is no thing, if it has any.
+    fn add_as_bystander(&self, level: &mut Level) {
+        let listens = self.text("targetname");
+        let targets = [self.names("target"), self.names("killtarget")].concat();
+        if listens.is_some() || !targets.is_empty() {
+            let place = self.place(level);
+            level.bystanders.push(Bystander { source: level.sources.describe(place), listens, targets });
+        }
+    }
+
+    /// The values of a key such as `target`, and of `target2` to `target4`.
+    fn names(&self, key: &str) -> Vec<String> {
+        ["", "2", "3", "4"].iter().filter_map(|number| self.text(&format!("{key}{number}"))).collect()
+    }
+
     fn text(&self, key: &str) -> Option<String> {
         self.source.get(key).map(str::to_owned)
     }
@@ -199,16 +246,5 @@ impl<'a> Entity<'a> {
             .iter()
             .filter(|shape| shape.contents == Contents::Solid)
             .flat_map(|shape| &shape.triangles)
-    }
-
-    fn liquids(&self) -> impl Iterator<Item = Thing> {
-        self.shapes.iter().filter_map(|shape| {
-            let Contents::Liquid(kind) = shape.contents else { return None };
-            let volume = Volume { hulls: vec![shape.hull.clone()] };
-            Some(Thing {
-                triangles: shape.triangles.as_slice().into(),
-                ..Thing::region(kind, kind.name(), volume)
-            })
-        })
     }
 }
