@@ -1,6 +1,7 @@
 //! Follows the route that a player must take through a level, and says where its ammo or logic fails.
 
-mod inventory;
+mod ammo;
+mod finding;
 pub(crate) mod keys;
 mod logic;
 pub(crate) mod planner;
@@ -8,38 +9,36 @@ mod played;
 mod report;
 mod result;
 mod rules;
-mod supply;
 mod trail;
 mod traps;
 
 use std::{collections::BTreeMap, path::Path};
 
 use self::{
-    inventory::Inventory,
+    ammo::{Course, Inventory, Run, Style},
     keys::{Ration, Spendings},
-    supply::Run,
-    trail::Trail,
 };
 pub use self::{
+    finding::{Cause, Cure, Finding, FindingKind},
     report::report_html,
-    result::{AmmoTotals, Audit, Finding, FindingKind, Pickups, Play, Route, Step, Stretch},
+    result::{AmmoTotals, Audit, Pickups, Play, Player, Route, Step, Stretch},
     rules::Rules,
 };
 pub use crate::walk::Way;
-use crate::{Kind, Level, WalkGraph, error::suggestion, walk::Search};
+use crate::{Kind, Level, WalkGraph, error::suggestion, walk::{Search, Sight}};
 
 /// Audits levels one after another, and carries the player's weapons and ammo from each to the next.
 #[derive(Debug, Clone)]
 pub struct Campaign<'a> {
     rules: &'a Rules,
-    /// After the route, and after the thorough route.
-    carried: [Option<Inventory>; 2],
+    /// For each sort of player, what they left the last level with.
+    carried: [Option<Inventory>; 4],
 }
 
 impl<'a> Campaign<'a> {
     /// A player with the rules' starting inventory.
     pub fn new(rules: &'a Rules) -> Self {
-        Self { rules, carried: [None, None] }
+        Self { rules, carried: Default::default() }
     }
 
     /// Audits the next level, which was read from `file`. Of its exits, the route takes the one that is
@@ -72,19 +71,21 @@ impl<'a> Campaign<'a> {
             }
             planner::tour(graph, &mut search, wanted, &exits, &spendings.ration(wanted, &exits))
         };
-        let supply = |trail: Trail, carried: Option<Inventory>| {
-            Run::new(graph, &mut Search::new(graph), rules, trail, Inventory::on_entering(rules, carried))
-        };
-        let [hasty, careful] = std::mem::take(&mut self.carried);
+        let sight = Sight::new(level, &graph.logic, &graph.poses);
+        let course = |trail| Course::new(graph, &sight, rules, trail);
         let plan_and_play = || {
             let planned = plan(if exits.is_empty() { &sights } else { &[] });
             let play = planned.ends_at_an_exit(graph).then(|| graph.play_to(&exits));
-            (supply(played::truer_trail(graph, planned, play.as_ref()), hasty), play)
+            (course(played::truer_trail(graph, planned, play.as_ref())), play)
         };
-        let ((direct, play), (thorough, map)) = rayon::join(plan_and_play, || {
-            rayon::join(|| supply(plan(&sights), careful), || graph.bake().map)
+        let ((direct, play), (thorough, map)) =
+            rayon::join(plan_and_play, || rayon::join(|| course(plan(&sights)), || graph.bake().map));
+        let runs: [Run; 4] = std::array::from_fn(|player| {
+            let style = Style::ALL[player];
+            let first = Inventory::on_entering(rules, self.carried[player].take());
+            Run::new(if style.is_thorough { &thorough } else { &direct }, style.accuracy(rules), first, None)
         });
-        self.carried = [&direct, &thorough].map(|run| Some(run.last().clone()));
+        self.carried = runs.each_ref().map(|run| Some(run.last().clone()));
 
         let completable = direct.trail.ends_at_an_exit(graph);
         let mut findings = logic::findings(graph, &done, &every_exit, completable);
@@ -92,13 +93,7 @@ impl<'a> Campaign<'a> {
         findings.extend(traps::findings(graph, &every_exit));
         findings.extend(play.as_ref().and_then(|play| played::finding(level, play)));
         findings.iter_mut().for_each(|finding| finding.at_m = direct.trail.nearest(finding.position).at);
-        let mut starved = direct.starvation();
-        if thorough.starvation().is_empty() {
-            starved
-                .iter_mut()
-                .for_each(|finding| finding.message += "; a player who takes every pickup has enough");
-        }
-        findings.extend([direct.dry_spells(), starved, direct.unsupplied_fights()].concat());
+        findings.extend(ammo::findings(&runs));
         findings.sort_by(|a, b| a.at_m.total_cmp(&b.at_m));
         for finding in &mut findings {
             finding.accepted = rules.acceptance(finding, file.as_ref()).map(str::to_owned);
@@ -110,13 +105,14 @@ impl<'a> Campaign<'a> {
             completable,
             played: play.as_ref().is_some_and(|play| play.stopped.is_none()),
             play: play.map(|play| Play::new(play.recording)),
-            route: route(level, rules, &direct),
-            thorough_route: route(level, rules, &thorough),
+            route: route(level, rules, &runs[0]),
+            thorough_route: route(level, rules, &runs[1]),
+ players: Style::ALL.into_iter().zip(&runs).map(|(style, run)| player(style, run)).collect(),
             pickups: Pickups {
                 total: pickups().count(),
                 reachable: pickups().filter(|&index| done[index]).count(),
             },
-            ammo: rules.ammo.keys().map(|name| (name.clone(), totals(level, rules, &direct, name))).collect(),
+            ammo: rules.ammo.keys().map(|name| (name.clone(), totals(level, rules, &runs[0], name))).collect(),
             findings,
             warnings,
             map,
@@ -125,8 +121,8 @@ impl<'a> Campaign<'a> {
 }
 
 fn route(level: &Level, rules: &Rules, run: &Run) -> Route {
-    let turns: Vec<usize> = (0..run.trail.treads.len()).filter(|&i| run.trail.treads[i].is_corner).collect();
-    let corners = || turns.iter().map(|&turn| &run.trail.treads[turn]);
+    let turns: Vec<usize> = (0..run.course.trail.treads.len()).filter(|&i| run.course.trail.treads[i].is_corner).collect();
+    let corners = || turns.iter().map(|&turn| &run.course.trail.treads[turn]);
     let step = |leg: &trail::Leg| {
         let thing = &level.things[leg.deed];
         let name = thing.key.as_ref().filter(|_| thing.kind == Kind::Door).unwrap_or(&thing.name).clone();
@@ -136,7 +132,7 @@ fn route(level: &Level, rules: &Rules, run: &Run) -> Route {
             name,
             position: thing.position,
             point,
-            at_m: run.trail.treads[leg.treads.end - 1].at,
+            at_m: run.course.trail.treads[leg.treads.end - 1].at,
         }
     };
     let stock = |name: &String| {
@@ -146,18 +142,28 @@ fn route(level: &Level, rules: &Rules, run: &Run) -> Route {
         (name.clone(), stock)
     };
     Route {
-        length_m: run.trail.length(),
+        length_m: run.course.trail.length(),
         points: corners().map(|tread| tread.position).collect(),
         ways: corners().map(|tread| tread.way).collect(),
-        steps: run.trail.legs.iter().map(step).collect(),
+        steps: run.course.trail.legs.iter().map(step).collect(),
         stock: rules.ammo.keys().map(stock).collect(),
-        dry: rules.ammo.keys().map(|name| (name.clone(), run.stretches(name))).collect(),
-        starved: run.starvation().into_iter().filter_map(|finding| finding.stretch).collect(),
+        dry: rules.ammo.keys().map(|name| (name.clone(), run.course.dry_stretches(name))).collect(),
+        starved: run.shortages().iter().map(|shortage| shortage.span()).map(|(from, to)| run.course.stretch(from, to)).collect(),
+    }
+}
+
+fn player(style: Style, run: &Run) -> Player {
+    Player {
+        name: style.name(),
+        accuracy: run.accuracy,
+        monsters: run.events.iter().filter(|event| event.fight().is_some()).count(),
+        runs_dry: !run.shortages().is_empty(),
+        left: run.last().ammo.clone(),
     }
 }
 
 fn totals(level: &Level, rules: &Rules, run: &Run, name: &str) -> AmmoTotals {
-    let longest_dry_m = run.stretches(name).iter().map(|dry| dry.to_m - dry.from_m).fold(0.0, f32::max);
+    let longest_dry_m = run.course.dry_stretches(name).iter().map(|dry| dry.to_m - dry.from_m).fold(0.0, f32::max);
     let mut totals = AmmoTotals {
         longest_dry_m,
         left: run.last().ammo[name],

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use setpiece::automap::Automap;
 
+use super::Finding;
 use crate::{Skill, play::Recording};
 
 /// The audit of one level.
@@ -26,6 +27,8 @@ pub struct Audit {
     pub route: Route,
     /// The way of a player who takes every pickup outside secrets.
     pub thorough_route: Route,
+    /// The players that are followed, who differ in thoroughness and aim.
+    pub players: Vec<Player>,
     /// Items, weapons and keys.
     pub pickups: Pickups,
     /// By type of ammo.
@@ -53,6 +56,22 @@ impl Play {
     pub(super) fn new(recording: Recording) -> Self {
         Self { seconds: recording.seconds(), recording }
     }
+}
+
+/// How one sort of player fares.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Player {
+    /// `direct` or `thorough`, with `, poor aim` after it for a poor shot.
+    pub name: &'static str,
+    /// The share of their shots that hit.
+    pub accuracy: f32,
+    /// How many monsters they meet.
+    pub monsters: usize,
+    /// Whether they run out of ammo anywhere.
+    pub runs_dry: bool,
+    /// What they have left of each type of ammo.
+    pub left: BTreeMap<String, u32>,
 }
 
 /// A way through a level.
@@ -144,75 +163,4 @@ pub struct AmmoTotals {
     pub left: u32,
     /// The most that they can carry.
     pub limit: u32,
-}
-
-/// Something that a designer should look at.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Finding {
-    /// What sort it is.
-    pub kind: FindingKind,
-    /// The ammo, class, key or node that it concerns; for a fight, `nearby` or `after`.
-    pub about: String,
-    /// What is wrong, in words.
-    pub message: String,
-    /// Where.
-    pub position: Vec3,
-    /// Metres along the route, at its nearest point.
-    pub at_m: f32,
-    /// The part of the route that it covers.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stretch: Option<Stretch>,
-    /// The designer's reason, when the rules list it as accepted.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub accepted: Option<String>,
-}
-
-impl Finding {
-    pub(super) fn new(kind: FindingKind, about: &str, position: Vec3, message: String) -> Self {
-        Self { kind, about: about.into(), message, position, at_m: 0.0, stretch: None, accepted: None }
-    }
-}
-
-/// The sorts of finding.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum FindingKind {
-    /// A long way with a weapon and no ammo for it.
-    DrySpell,
-    /// Monsters that there is no ammo for.
-    Starved,
-    /// A large fight with no ammo near it, or none after it.
-    NoResupply,
-    /// A thing that no way leads to.
-    Unreachable,
-    /// A way to be unable to finish.
-    SoftLock,
-    /// A node that an engine will warp.
-    Shear,
-    /// A route that the bot could not finish.
-    Unplayed,
-    /// A place from which the player can neither finish nor die.
-    Trap,
-}
-
-impl FindingKind {
-    /// Every kind.
-    pub const ALL: &[Self] = &[
-        Self::DrySpell,
-        Self::Starved,
-        Self::NoResupply,
-        Self::Unreachable,
-        Self::SoftLock,
-        Self::Shear,
-        Self::Unplayed,
-        Self::Trap,
-    ];
-
-    /// Its name in flags, rules and JSON.
-    pub fn name(self) -> &'static str {
-        ["dry-spell", "starved", "no-resupply", "unreachable", "soft-lock", "shear", "unplayed", "trap"]
-            [self as usize]
-    }
 }

@@ -25,7 +25,12 @@ pub(super) type Amounts = BTreeMap<Name, u32>;
 #[derive(Debug, Clone)]
 pub struct Rules {
     pub(super) accuracy: f32,
+    pub(super) poor_aim: f32,
     pub(super) supply_reach: f32,
+    pub(super) plain_sight: f32,
+    pub(super) monster_sight: f32,
+    pub(super) low_stock: f32,
+    pub(super) melee_blows: f32,
     pub(super) dry_spell: f32,
     pub(super) large_fight: f32,
     pub(super) fight_gap: f32,
@@ -45,7 +50,12 @@ struct RulesFile {
     version: Option<Spanned<u32>>,
     base: Option<Name>,
     accuracy: Option<Spanned<f32>>,
+    poor_aim: Option<Spanned<f32>>,
     supply_reach: Option<Spanned<f32>>,
+    plain_sight: Option<Spanned<f32>>,
+    monster_sight: Option<Spanned<f32>>,
+    low_stock: Option<Spanned<f32>>,
+    melee_blows: Option<Spanned<f32>>,
     dry_spell: Option<Spanned<f32>>,
     large_fight: Option<Spanned<f32>>,
     fight_gap: Option<Spanned<f32>>,
@@ -77,7 +87,8 @@ pub(super) struct Ammo {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Weapon {
-    pub ammo: Name,
+    /// A melee weapon has none.
+    pub ammo: Option<Name>,
     pub damage: Spanned<f32>,
     pub cost: Option<std::num::NonZeroU32>,
 }
@@ -89,13 +100,20 @@ pub(super) struct Pickup {
     pub ammo: Amounts,
 }
 
+impl Pickup {
+    /// How much of a type of ammo it holds.
+    pub fn holds(&self, ammo: &str) -> u32 {
+        self.ammo.get(ammo).copied().unwrap_or(0)
+    }
+}
+
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Monster {
     pub health: Spanned<f32>,
     #[serde(default)]
     pub drops: Amounts,
-    /// The share of a shot's damage that it takes, by type of ammo. All of it, for a type that is not named.
+    /// The share of the damage that it takes, by type of ammo or by melee weapon. All of it, for one that is not named.
     #[serde(default)]
     pub takes: BTreeMap<Name, Spanned<f32>>,
 }
@@ -115,7 +133,12 @@ impl Default for Rules {
     fn default() -> Self {
         let blank = Self {
             accuracy: 0.0,
+            poor_aim: 0.0,
             supply_reach: 0.0,
+            plain_sight: 0.0,
+            monster_sight: 0.0,
+            low_stock: 0.0,
+            melee_blows: 0.0,
             dry_spell: 0.0,
             large_fight: 0.0,
             fight_gap: 0.0,
@@ -178,7 +201,12 @@ impl Rules {
         };
         let thresholds = [
             ("accuracy", &mut self.accuracy, file.accuracy, 0.01, 1.0),
+            ("poor_aim", &mut self.poor_aim, file.poor_aim, 0.01, 1.0),
             ("supply_reach", &mut self.supply_reach, file.supply_reach, 0.0, 1000.0),
+            ("plain_sight", &mut self.plain_sight, file.plain_sight, 0.0, 1000.0),
+            ("monster_sight", &mut self.monster_sight, file.monster_sight, 0.0, 1000.0),
+            ("low_stock", &mut self.low_stock, file.low_stock, 0.0, 1.0),
+            ("melee_blows", &mut self.melee_blows, file.melee_blows, 0.0, f32::INFINITY),
             ("dry_spell", &mut self.dry_spell, file.dry_spell, 0.0, f32::INFINITY),
             ("large_fight", &mut self.large_fight, file.large_fight, 0.0, f32::INFINITY),
             ("fight_gap", &mut self.fight_gap, file.fight_gap, 0.0, f32::INFINITY),
@@ -234,11 +262,13 @@ impl Rules {
             .values()
             .map(|pickup| &pickup.ammo)
             .chain(self.monsters.values().map(|monster| &monster.drops));
+        let taken = self.monsters.values().flat_map(|monster| monster.takes.keys());
+        let is_melee = |name: &Name| self.weapons.get(name.get_ref()).is_some_and(|weapon| weapon.ammo.is_none());
         let ammo = amounts
             .chain([&self.start.ammo])
             .flat_map(Amounts::keys)
-            .chain(self.monsters.values().flat_map(|monster| monster.takes.keys()))
-            .chain(self.weapons.values().map(|weapon| &weapon.ammo));
+            .chain(taken.filter(|name| !is_melee(name)))
+            .chain(self.weapons.values().flat_map(|weapon| &weapon.ammo));
         let weapons = self.pickups.values().flat_map(|pickup| &pickup.weapon).chain(&self.start.weapons);
         stray(ammo, &self.ammo, "ammo").or_else(|| stray(weapons, &self.weapons, "weapons"))
     }

@@ -1,17 +1,15 @@
-//! A route as it is walked: pulled straight, measured, and with what lies along it.
+//! A route as it is walked: pulled straight, and measured.
 
 use std::{cell::OnceCell, ops::Range};
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use crate::{
     Bounds, Kind, WalkGraph,
     field::NodeId,
-    walk::{Errand, Search, State, Way},
+    walk::{State, Way},
 };
 
-/// A path along the grid is at most this many times as long as the straight line.
-const DETOUR: f32 = 1.083;
 /// Points this much farther from something than the nearest are as good, in metres.
 const AS_NEAR: f32 = 1.0;
 /// A point this much higher or lower than the nearest is on another storey, and is not.
@@ -118,8 +116,8 @@ impl Trail {
         let boxed = |treads: &[Tread]| Bounds::around(treads.iter().map(|tread| tread.position));
         let boxes = self.boxes.get_or_init(|| self.treads.chunks(BOXED).map(boxed).collect());
         let within = |limit: f32| {
-            let is_near = move |own: &Bounds| point.clamp(own.min, own.max).distance_squared(point) <= limit;
-            let near = boxes.iter().enumerate().filter(move |(_, own)| is_near(own));
+            let is_near = move |around: &Bounds| point.clamp(around.min, around.max).distance_squared(point) <= limit;
+            let near = boxes.iter().enumerate().filter(move |(_, around)| is_near(around));
             near.flat_map(|(index, _)| index * BOXED..self.treads.len().min((index + 1) * BOXED))
         };
         let at_most = self.treads.iter().step_by(BOXED).map(distance).fold(f32::MAX, f32::min);
@@ -137,42 +135,5 @@ impl Trail {
         self.treads
             .get(self.treads.partition_point(|tread| tread.at < metres))
             .map_or(self.last().position, |tread| tread.position)
-    }
-
-    /// Each pickup that is within `reach` on foot, and where the trail first passes it.
-    pub fn pickups(&self, graph: &WalkGraph, search: &mut Search, reach: f32) -> Vec<(usize, f32)> {
-        let (things, field) = (&graph.level.things, &graph.field);
-        let mut found: Vec<Option<(f32, f32)>> = vec![None; things.len()];
-        for leg in &self.legs {
-            let treads = &self.treads[leg.treads.clone()];
-            search.run(
-                &treads.iter().map(|tread| tread.node).collect::<Vec<_>>(),
-                &leg.state,
-                Errand::Fetch(reach * DETOUR),
-                |_| false,
-            );
-            let around = Bounds::around(treads.iter().map(|tread| tread.position)).grown(Vec3::splat(reach));
-            let is_near = |at: Vec3| at.xz().clamp(around.min.xz(), around.max.xz()) == at.xz();
-            let is_passed = |i: usize| i == leg.deed || (is_near(things[i].position) && !graph.is_secret(i));
-            for index in (0..things.len()).filter(|&i| things[i].kind == Kind::Pickup && is_passed(i)) {
-                let aside = |id: NodeId| field.feet(id).xz().distance(things[index].position.xz());
-                let spots =
-                    graph.spots[index].iter().map(|spot| spot.node).filter(|&id| search.cost(id).is_finite());
-                let Some(spot) = spots.min_by(|&a, &b| aside(a).total_cmp(&aside(b))) else { continue };
-                let from = search.path(spot)[0].0;
-                let Some(tread) = treads.iter().find(|tread| tread.node == from) else { continue };
-                let straight = tread.position.xz().distance(things[index].position.xz());
-                let distance = if index == leg.deed {
-                    0.0
-                } else {
-                    straight.max(search.cost(spot) / DETOUR + aside(spot))
-                };
-                let is_better = |(known, at): (f32, f32)| distance < known && tread.at - at <= 2.0 * reach;
-                if distance <= reach && found[index].is_none_or(is_better) {
-                    found[index] = Some((distance, tread.at));
-                }
-            }
-        }
-        found.into_iter().enumerate().filter_map(|(index, found)| Some((index, found?.1))).collect()
     }
 }

@@ -35,13 +35,13 @@ use self::{
     edges::Edges,
     liquid::Pools,
     movers::{Gates, Poses},
-    sight::Sight,
     zones::Zones,
 };
 pub(crate) use self::{
     edges::{Edge, thing_id},
     reach::Reach,
     search::{Errand, Search},
+    sight::Sight,
     spots::Spot,
     start::{floor_near, nearest},
     state::{Lessons, State},

@@ -6,15 +6,17 @@ use parry3d::{
     query::{Ray, RayCast},
     shape::Triangle,
 };
-use setpiece::logic::Logic;
+use setpiece::logic::{Logic, Outlook};
 
 use super::movers::{InTheWay, Poses};
 use crate::{
-    Bounds, Level,
+    Bounds, Kind, Level, Walker,
     field::{FIXED, Field, NodeId, Part, Pose},
     tree::{Passage, tree},
 };
 
+/// The share of the player's height at which their eyes are.
+const EYE_LEVEL: f32 = 0.85;
 /// How far the player shoots, in metres.
 const RANGE: f32 = 32.0;
 /// Metres between the places that a shot is tried from.
@@ -68,7 +70,7 @@ impl<'a> Sight<'a> {
             if self.blocker(&shot).is_some() {
                 continue;
             }
-            let hiders = self.hiders(&shot, thing);
+            let hiders = self.hiders(&shot, Some(thing));
             if hiders.is_empty() {
                 return Some(hiders);
             }
@@ -98,7 +100,7 @@ impl<'a> Sight<'a> {
         let mut blockers = [None; 4];
         let sees = |id: NodeId| {
             let node = field.node(id);
-            let eye = field.feet(id) + Vec3::Y * height.min(node.ceiling - node.y) * 0.85;
+            let eye = field.feet(id) + Vec3::Y * height.min(node.ceiling - node.y) * EYE_LEVEL;
             let mut shot = (eye.distance(centre) <= RANGE).then(|| Shot::new(eye, centre))?;
             shot.end = shot.entry(skin.min, skin.max)?;
             // What hid it from the last few places most often hides it from this one.
@@ -110,7 +112,7 @@ impl<'a> Sight<'a> {
                 blockers[0] = Some(blocker);
                 return None;
             }
-            Some((id, self.hiders(&shot, index)))
+            Some((id, self.hiders(&shot, Some(index))))
         };
         let stride = (SPACING / field.grid.cell).ceil() as i32;
         let [first, last] = [centre - RANGE, centre + RANGE]
@@ -120,13 +122,38 @@ impl<'a> Sight<'a> {
         cells.flat_map(|cell| field.column(cell)).filter(|&id| field.is_safe(id)).filter_map(sees).collect()
     }
 
+    /// Whether nothing that can be seen lies between an eye and a point. A door is open once it has been set off, and
+    /// a lift or a train that works hides only what it would hide wherever it is.
+    pub fn is_clear(&self, eye: Vec3, aim: Vec3, outlook: &Outlook) -> bool {
+        let shot = Shot::new(eye, aim);
+        if self.blocker(&shot).is_some() {
+            return false;
+        }
+        let hiders = self.hiders(&shot, None);
+        let hides = |pose: usize| hiders.contains(&(pose as Pose));
+        for &pose in &hiders {
+            let mover = self.poses.all[usize::from(pose)].thing;
+            let mut poses = self.poses.of(mover);
+            let is_in_the_way = match self.logic.things()[mover].kind {
+                _ if outlook.gone[mover] => false,
+                Kind::Door if outlook.done[mover] => poses.next_back().is_some_and(hides),
+                Kind::Lift | Kind::Train if outlook.works[mover] => poses.all(hides),
+                _ => hides(self.poses.at_stop(mover, outlook.rests_at[mover])),
+            };
+            if is_in_the_way {
+                return false;
+            }
+        }
+        true
+    }
+
     /// The poses of other movers than a thing that would stop a shot at it.
-    fn hiders(&self, shot: &Shot, thing: usize) -> InTheWay {
+    fn hiders(&self, shot: &Shot, thing: Option<usize>) -> InTheWay {
         let mut hiders = InTheWay::new();
         for pose in self.pose_tree.leaves(|node| shot.entry(node.mins(), node.maxs()).is_some()) {
             let placing = &self.poses.all[pose as usize];
             let mut visible = placing.triangles.iter().filter(|triangle| triangle.colour.is_some());
-            if !self.logic.is_part_of(placing.thing, thing)
+            if thing.is_none_or(|thing| !self.logic.is_part_of(placing.thing, thing))
                 && visible.any(|triangle| shot.hits(&triangle.moved(placing.offset).corners.into()))
             {
                 hiders.push(pose as Pose);
@@ -149,6 +176,13 @@ impl<'a> Sight<'a> {
             if found.is_some() { TraversalAction::EarlyExit } else { TraversalAction::Continue }
         });
         found
+    }
+}
+
+impl Walker {
+    /// Where its eyes are when it stands somewhere.
+    pub(crate) fn eye(&self, feet: Vec3) -> Vec3 {
+        feet + Vec3::Y * self.height * EYE_LEVEL
     }
 }
 

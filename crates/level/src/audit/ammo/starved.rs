@@ -1,0 +1,140 @@
+//! One finding for each shortage, which says who runs dry there and what would cure it.
+
+use super::{
+    Style,
+    run::{Run, What},
+    shortages::Shortage,
+};
+use crate::{
+    audit::{Cause, Cure, Finding, FindingKind},
+    metres,
+};
+
+/// Pickups within this many metres of each other are told of as one side room.
+const SIDE_ROOM: f32 = 8.0;
+
+/// A shortage, as the first of the players to have it.
+struct Shared<'a> {
+    player: usize,
+    shortage: Shortage<'a>,
+    /// Where it begins and ends on the direct route.
+    span: (f32, f32),
+    /// For each player, whether they run dry there.
+    runs_dry: [bool; 4],
+}
+
+/// The runs are those of [`Style::ALL`].
+pub fn findings(runs: &[Run; 4]) -> Vec<Finding> {
+    let mut all: Vec<Shared> = Vec::new();
+    for (player, run) in runs.iter().enumerate() {
+        for shortage in run.shortages() {
+            let span = span_on_direct_route(&runs[0], Style::ALL[player], &shortage);
+            let mut is_known = false;
+            for known in all.iter_mut().filter(|known| known.player != player) {
+                let overlaps = known.span.0 <= span.1 && span.0 <= known.span.1;
+                if overlaps || shortage.fights.iter().any(|fight| known.shortage.includes(fight.sighting.monster)) {
+                    known.runs_dry[player] = true;
+                    is_known = true;
+                }
+            }
+            if !is_known {
+                let runs_dry = std::array::from_fn(|other| other == player);
+                all.push(Shared { player, shortage, span, runs_dry });
+            }
+        }
+    }
+    all.iter().map(|shared| finding(runs, shared)).collect()
+}
+
+fn span_on_direct_route(direct: &Run, style: Style, shortage: &Shortage) -> (f32, f32) {
+    if !style.is_thorough {
+        return shortage.span();
+    }
+    let at = direct.course.trail.nearest(shortage.first().sighting.position).at;
+    (at, at)
+}
+
+fn finding(runs: &[Run; 4], shared: &Shared) -> Finding {
+    let (run, shortage) = (&runs[shared.player], &shared.shortage);
+    let first = shortage.first().sighting;
+    let class = &run.course.things[first.monster].class;
+    let (who, missed) = who(runs, shared);
+    let others = match shortage.fights.len() - 1 {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    let health: f32 = shortage.fights.iter().map(|fight| fight.unpaid).sum();
+    let message = format!("{who} runs out of ammo against {class}{others}, with {health:.0} health left to shoot");
+    let mut finding = Finding::new(FindingKind::Starved, class, first.position, message);
+    finding.at_m = shared.span.0;
+    finding.stretch = Some(runs[0].course.stretch(shared.span.0, shared.span.1));
+    finding.causes = [first.monster].into_iter().chain(missed).map(|thing| Cause::of(run.course.level, thing)).collect();
+    for (style, runs_dry) in Style::ALL.into_iter().zip(shared.runs_dry) {
+        if runs_dry {
+            finding.players.push(style.name());
+        }
+    }
+    if let Some(gift) = run.cure(shortage) {
+        finding.cured_by(Cure {
+            ammo: gift.ammo.into(),
+            amount: gift.amount,
+            weapon: gift.weapon.map(str::to_owned),
+            before: run.course.trail.position_at(first.at),
+        });
+        if gift.amount > run.rules.ammo[gift.ammo].limit {
+            let end = run.course.trail.position_at(shortage.span().1);
+            finding.message += &format!(", or as much of it as is carried and the rest by {}", metres(end.round()));
+        }
+    }
+    finding
+}
+
+/// Words for those who run dry, and the pickups that they miss.
+fn who(runs: &[Run; 4], shared: &Shared) -> (String, Vec<usize>) {
+    let style = Style::ALL[shared.player];
+    let player = if style.is_poor_shot { "a poor shot" } else { "a player" };
+    if style.is_thorough {
+        return (format!("{player} who explores, and so meets more monsters,"), Vec::new());
+    }
+    // Each direct player is followed by the thorough one of the same aim.
+    let explorer = shared.player + 1;
+    if shared.runs_dry[explorer] {
+        return (format!("even {player} who takes every pickup"), Vec::new());
+    }
+    let missed = side_room(&runs[shared.player], &runs[explorer], &shared.shortage);
+    match missed.first() {
+        Some(&pickup) => {
+            let place = metres(runs[0].course.things[pickup].position.round());
+            (format!("{player} who misses the side room at {place}"), missed)
+        }
+        None => (format!("{player} who keeps to the route"), missed),
+    }
+}
+
+/// The richest cluster of the pickups that an explorer has taken by the end of a shortage, and the direct player has not.
+fn side_room(direct: &Run, explorer: &Run, shortage: &Shortage) -> Vec<usize> {
+    let things = direct.course.things;
+    let last_fight = explorer.events.iter().rposition(|event| {
+        event.fight().is_some_and(|fight| shortage.includes(fight.sighting.monster))
+    });
+    let by_then = &explorer.events[..last_fight.unwrap_or(explorer.events.len())];
+    let mut missed = Vec::new();
+    for event in by_then {
+        if let What::Took(thing, pickup) = event.what
+            && !direct.taken[thing]
+        {
+            let mut alone = event.after.clone();
+            alone.ammo.values_mut().for_each(|held| *held = 0);
+            alone.take(direct.rules, pickup);
+            missed.push((thing, alone.firepower(direct.rules, 1.0, Some(shortage.first().monster))));
+        }
+    }
+    missed.retain(|&(_, worth)| worth > 0.0);
+    let around = |middle: usize| {
+        let is_near = move |thing: usize| things[thing].position.distance(things[middle].position) <= SIDE_ROOM;
+        missed.iter().filter(move |&&(thing, _)| is_near(thing))
+    };
+    let worth = |middle: usize| around(middle).map(|&(_, worth)| worth).sum::<f32>();
+    let richest = missed.iter().map(|&(thing, _)| thing).max_by(|&a, &b| worth(a).total_cmp(&worth(b)));
+    richest.into_iter().flat_map(around).map(|&(thing, _)| thing).collect()
+}
