@@ -16,18 +16,21 @@ use setpiece_level::{Skill, Up};
 struct Flags {
     /// A .glb, .gltf, .obj or .map file to walk [default: play the game]
     level: Option<PathBuf>,
+    /// The rules that name your game's classes and its walker
+    #[arg(long, value_name = "RULES.toml", requires = "level")]
+    rules: Option<PathBuf>,
     /// Where to start, in metres, Y up [default: the level's own start, or a guess]
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "level")]
     start: Option<Vec3>,
     /// Metres in one unit of the file [default: 1, and 1/32 for .map]
     #[arg(long, value_name = "M", requires = "level")]
     scale: Option<f32>,
-    /// The up axis of a glTF or OBJ file
-    #[arg(long, value_name = "y|z", default_value = "y", requires = "level")]
-    up: Up,
-    /// easy, normal or hard
-    #[arg(long, default_value = "normal", requires = "level")]
-    skill: Skill,
+    /// The up axis of a glTF or OBJ file [default: y]
+    #[arg(long, value_name = "y|z", requires = "level")]
+    up: Option<Up>,
+    /// easy, normal or hard [default: normal]
+    #[arg(long, requires = "level")]
+    skill: Option<Skill>,
     /// The map and the bot count on crouching, to this height in metres [default: they do not]
     #[arg(long, value_name = "M", requires = "level")]
     crouch: Option<f32>,

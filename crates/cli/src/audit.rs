@@ -24,9 +24,6 @@ pub struct Audit {
     /// One level, or a campaign's in order: the inventory is carried over
     #[arg(value_name = "LEVEL", required_unless_present = "print_rules")]
     levels: Vec<PathBuf>,
-    /// Your game's ammo, weapons, monsters and accepted findings [default: Quake's]
-    #[arg(long, value_name = "RULES.toml")]
-    rules: Option<PathBuf>,
     /// Print Quake's rules, as a starting point for your own
     #[arg(long, exclusive = true)]
     print_rules: bool,
@@ -52,11 +49,10 @@ impl Audit {
             return terminal::print(Rules::QUAKE.trim_end()).map(|()| ExitCode::SUCCESS);
         }
         if let Some(report) = &self.report {
-            let inputs: Vec<&Path> = self.levels.iter().chain(&self.rules).map(PathBuf::as_path).collect();
-            self.force.check(report, Output::Report, &inputs)?;
+            self.force.check(report, Output::Report, &self.flags.inputs(&self.levels))?;
         }
-        let rules = self.rules.as_ref().map_or_else(|| Ok(Rules::default()), Rules::read)?;
-        let (mut campaign, mut audits) = (Campaign::new(&rules), Vec::new());
+        let rules = self.flags.rules()?;
+        let (mut campaign, mut audits) = (Campaign::new(rules), Vec::new());
         for (index, path) in self.levels.iter().enumerate() {
             if self.levels.len() > 1 && std::io::stderr().is_terminal() {
                 terminal::tell(&format!("[{}/{}] {}", index + 1, self.levels.len(), path.display()));

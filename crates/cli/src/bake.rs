@@ -38,10 +38,10 @@ impl Bake {
     pub fn run(&self) -> Outcome {
         let outputs = || self.output.iter().chain(&self.picture);
         if let Some(output) = &self.output {
-            self.force.check(output, Output::Automap, &[&self.level])?;
+            self.force.check(output, Output::Automap, &self.flags.inputs([&self.level]))?;
         }
         if let Some(picture) = &self.picture {
-            self.force.check(picture, Output::Picture, &[&self.level])?;
+            self.force.check(picture, Output::Picture, &self.flags.inputs([&self.level]))?;
         }
         flags::keep_apart(self.output.as_deref(), self.picture.as_deref())?;
         let began = Instant::now();

@@ -52,10 +52,10 @@ fn within(text: &str, least: f32, most: f32) -> Result<f32, String> {
 impl Crawl {
     pub fn run(&self) -> Outcome {
         if let Some(picture) = &self.picture {
-            self.force.check(picture, Output::Picture, &[&self.level])?;
+            self.force.check(picture, Output::Picture, &self.flags.inputs([&self.level]))?;
         }
         if let Some(trace) = &self.trace {
-            self.force.check(trace, Output::Trace, &[&self.level])?;
+            self.force.check(trace, Output::Trace, &self.flags.inputs([&self.level]))?;
         }
         flags::keep_apart(self.trace.as_deref(), self.picture.as_deref())?;
         let (level, walking) = self.flags.read(&self.level)?;

@@ -1,15 +1,27 @@
 //! The flags that every command shares.
 
-use std::{fmt::Display, path::Path};
+use std::{
+    cell::OnceCell,
+    fmt::Display,
+    path::{Path, PathBuf},
+};
 
 use clap::Args;
 use glam::Vec3;
-use setpiece_level::{Bounds, Crop, Level, Output, ReadOptions, Skill, Up, WalkOptions, check_output};
+use setpiece_level::{
+    Bounds, Crop, Level, LevelSettings, Output, Skill, Up, WalkOptions, WalkerSettings, audit::Rules,
+    check_output,
+};
 
 use crate::{Outcome, terminal};
 
 #[derive(Args)]
 pub struct LevelFlags {
+    /// Your game's classes, walker, ammo and accepted findings. `setpiece init` writes a first one [default: Quake's]
+    #[arg(long, value_name = "RULES.toml")]
+    rules: Option<PathBuf>,
+    #[arg(skip)]
+    loaded_rules: OnceCell<Rules>,
     /// Where the player starts; may be given several times [default: the level's own, or a guess]
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     start: Vec<Vec3>,
@@ -19,12 +31,12 @@ pub struct LevelFlags {
     /// The up axis of a glTF or OBJ file. Flags and output stay Y up [default: y]
     #[arg(long, value_name = "y|z")]
     up: Option<Up>,
-    /// Leave out the things that do not appear on this skill: easy, normal or hard
-    #[arg(long, default_value = "normal")]
-    skill: Skill,
-    /// The part to look at: auto, none, or X0,Z0,X1,Z1. Auto cuts away a huge ground plane
-    #[arg(long, default_value = "auto", value_parser = crop, allow_hyphen_values = true)]
-    crop: Crop,
+    /// Leave out the things that do not appear on this skill: easy, normal or hard [default: normal]
+    #[arg(long)]
+    skill: Option<Skill>,
+    /// The part to look at: auto, none, or X0,Z0,X1,Z1. Auto cuts away a huge ground plane [default: auto]
+    #[arg(long, value_parser = crop, allow_hyphen_values = true)]
+    crop: Option<Crop>,
     /// Let a glTF file's buffers lie outside its folder. Do so only for a file that you trust
     #[arg(long)]
     read_outside: bool,
@@ -37,7 +49,7 @@ pub struct LevelFlags {
 
 #[derive(Args)]
 #[command(
-    next_help_heading = "The walker (defaults for meshes, then for .map)",
+    next_help_heading = "The walker (flags win over --rules; defaults for meshes, then for .map)",
     allow_negative_numbers = true
 )]
 struct WalkerFlags {
@@ -77,47 +89,70 @@ struct WalkerFlags {
 }
 
 impl LevelFlags {
+    /// The rules that `--rules` names, or else Quake's. They are read once, since the file may be a pipe.
+    pub fn rules(&self) -> Outcome<&Rules> {
+        if let Some(rules) = self.loaded_rules.get() {
+            return Ok(rules);
+        }
+        let rules = match &self.rules {
+            Some(path) => Rules::read(path)?,
+            None => Rules::default(),
+        };
+        Ok(self.loaded_rules.get_or_init(|| rules))
+    }
+
+    /// The files that no output may replace: some levels, and the rules.
+    pub fn inputs<'a>(&'a self, levels: impl IntoIterator<Item = &'a PathBuf>) -> Vec<&'a Path> {
+        levels.into_iter().chain(&self.rules).map(PathBuf::as_path).collect()
+    }
+
     pub fn read(&self, path: &Path) -> Outcome<(Level, WalkOptions)> {
-        let mut reading = ReadOptions::default();
-        reading.scale = self.scale;
-        reading.skill = self.skill;
-        reading.reads_outside = self.read_outside;
-        reading.up = self.up.unwrap_or_default();
-        let level = Level::read_with(path, reading)?;
+        let rules = self.rules()?;
+        let flags = self.settings();
+        let (level, options) = rules.read_level_with(path, &flags)?;
+        let settings = rules.settings_for(path, &flags);
         let is_mesh = !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map"));
-        if is_mesh && self.scale.is_none() && level.seems_in_centimetres() {
+        if is_mesh && settings.scale.is_none() && level.seems_in_centimetres() {
             let advice =
                 "its walls are over 100 m high: pass --scale 0.01 if it is in centimetres, or else --scale 1";
             return in_level(path, Err(advice));
         }
-        if is_mesh && self.up.is_none() && level.seems_z_up() {
+        if is_mesh && settings.up.is_none() && level.seems_z_up() {
             let advice = "it seems to stand on its side: pass --up z if Z is up in the file, or else --up y";
             // It is told at once, since what follows may fail for this reason.
             warn(path, &[advice.into()]);
         }
-        let (flags, mut walker) = (&self.walker, level.walker);
-        // A short walker cannot take the usual step.
-        walker.step = walker.step.min(flags.crouch.or(flags.height).map_or(f32::MAX, |height| height / 2.0));
-        let settings = [
-            (&mut walker.height, flags.height),
-            (&mut walker.radius, flags.radius),
-            (&mut walker.step, flags.step),
-            (&mut walker.slope, flags.slope.map(f32::to_radians)),
-            (&mut walker.jump, flags.jump),
-            (&mut walker.speed, flags.speed),
-            (&mut walker.gravity, flags.gravity),
-            (&mut walker.drop, flags.drop),
-            (&mut walker.cell, flags.cell),
-        ];
-        for (field, flag) in settings {
-            *field = flag.unwrap_or(*field);
-        }
-        walker.crouch = flags.crouch;
-        walker.vaulting = flags.vault.then(|| walker.vault());
-        walker.check().map_err(|error| format!("the walker's {error}"))?;
-        let mut options = WalkOptions::default();
-        (options.walker, options.starts, options.crop) = (Some(walker), self.start.clone(), self.crop);
         Ok((level, options))
+    }
+
+    fn settings(&self) -> LevelSettings {
+        let mut settings = LevelSettings::default();
+        settings.scale = self.scale;
+        settings.up = self.up;
+        settings.skill = self.skill;
+        settings.starts = self.start.clone();
+        settings.crop = self.crop;
+        settings.reads_outside = self.read_outside;
+        settings.walker = self.walker.settings();
+        settings
+    }
+}
+
+impl WalkerFlags {
+    fn settings(&self) -> WalkerSettings {
+        let mut settings = WalkerSettings::default();
+        settings.height = self.height;
+        settings.radius = self.radius;
+        settings.step = self.step;
+        settings.slope = self.slope;
+        settings.jump = self.jump;
+        settings.speed = self.speed;
+        settings.gravity = self.gravity;
+        settings.drop = self.drop;
+        settings.crouch = self.crouch;
+        settings.vault = self.vault.then_some(true);
+        settings.cell = self.cell;
+        settings
     }
 }
 

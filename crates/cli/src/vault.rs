@@ -60,7 +60,7 @@ fn direction(text: &str) -> Result<Vec3, &'static str> {
 impl Vault {
     pub fn run(&self) -> Outcome {
         if let Some(picture) = &self.picture {
-            self.force.check(picture, Output::Picture, &[&self.level])?;
+            self.force.check(picture, Output::Picture, &self.flags.inputs([&self.level]))?;
         }
         let (level, options) = self.flags.read(&self.level)?;
         let usual = options.walker.unwrap_or(level.walker).vault();

@@ -18,6 +18,7 @@ mod plan;
 pub mod play;
 mod prefabs;
 mod read;
+mod setup;
 mod source;
 pub mod take;
 mod tree;
@@ -39,6 +40,7 @@ pub use setpiece::{
     logic::{Hinge, Kind, Thing, Trip},
     world::{Bounds, Triangle, Volume},
 };
+pub use setup::{LevelSettings, WalkerSettings};
 pub use source::Source;
 pub use walk::{BakeError, Crop, WalkGraph, WalkOptions};
 pub use walker::Walker;

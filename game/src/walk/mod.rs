@@ -18,23 +18,25 @@ use bevy::prelude::*;
 use bevy_setpiece::{
     automap::AutomapPlugin, avian3d::PhysicsPlugins, level::LevelPlugin, vault::VaultPlugin,
 };
-use setpiece_level::ReadOptions;
+use setpiece_level::LevelSettings;
 
 use self::stage::{Driver, Source};
 use crate::{Flags, screen::Screen};
 
 pub fn play(path: PathBuf, flags: Flags) -> Result<AppExit, String> {
-    let mut reading = ReadOptions::default();
-    reading.scale = flags.scale;
-    reading.up = flags.up;
-    reading.skill = flags.skill;
+    let mut settings = LevelSettings::default();
+    settings.scale = flags.scale;
+    settings.up = flags.up;
+    settings.skill = flags.skill;
+    settings.starts.extend(flags.start);
+    settings.walker.crouch = flags.crouch;
+    settings.walker.vault = flags.vault.then_some(true);
     let driver = match (flags.watch, &flags.tour) {
         (true, _) => Driver::Watch,
         (false, Some(_)) => Driver::Tour,
         (false, None) => Driver::Person,
     };
-    let source =
-        Source { path, reading, start: flags.start, crouch: flags.crouch, vaults: flags.vault, driver };
+    let source = Source { path, rules: flags.rules, settings, driver };
     let name = source.name();
     let stage = source.load()?;
 

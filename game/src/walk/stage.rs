@@ -16,7 +16,7 @@ use bevy_setpiece::{
     level::{Inventory, LevelRoot},
 };
 use setpiece::automap::{Automap, Markers};
-use setpiece_level::{Level, ReadOptions, WalkOptions, Walker};
+use setpiece_level::{Level, LevelSettings, Walker, audit::Rules};
 
 use super::{hud::Notice, plan::Plan};
 
@@ -37,11 +37,9 @@ pub enum Driver {
 #[derive(Debug, Clone)]
 pub struct Source {
     pub path: PathBuf,
-    pub reading: ReadOptions,
-    pub start: Option<Vec3>,
-    /// The height that the walker crouches to, and whether it vaults.
-    pub crouch: Option<f32>,
-    pub vaults: bool,
+    /// The file of rules, which is read again with the level.
+    pub rules: Option<PathBuf>,
+    pub settings: LevelSettings,
     pub driver: Driver,
 }
 
@@ -69,17 +67,13 @@ impl Source {
     pub fn load(self) -> Result<Stage, String> {
         let saved_at = self.saved_at();
         let name = self.name();
-        let level = Level::read_with(&self.path, self.reading).map_err(|error| error.to_string())?;
-        let mut walker = Walker { crouch: self.crouch, ..level.walker };
-        // A short walker cannot take the usual step.
-        if let Some(height) = self.crouch {
-            walker.step = walker.step.min(height / 2.0);
-        }
-        walker.vaulting = self.vaults.then(|| walker.vault());
-        walker.check().map_err(|error| format!("the walker's {error}"))?;
-        let mut options = WalkOptions::default();
-        options.walker = Some(walker);
-        options.starts.extend(self.start);
+        let rules = match &self.rules {
+            Some(path) => Rules::read(path).map_err(|error| error.to_string())?,
+            None => Rules::default(),
+        };
+        let (level, options) =
+            rules.read_level_with(&self.path, &self.settings).map_err(|error| error.to_string())?;
+        let walker = level.walker;
 
         let baked = level.bake(&options).map_err(|error| format!("{name}: {error}"))?;
         for warning in &baked.warnings {

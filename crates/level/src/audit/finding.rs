@@ -64,7 +64,8 @@ impl Finding {
     /// Sets the cure, and ends the message with it.
     pub(super) fn cured_by(&mut self, cure: Cure) {
         let weapon = cure.weapon.as_ref().map(|weapon| format!("the {weapon} and ")).unwrap_or_default();
-        self.message += &format!("; add {weapon}{} {} before {}", cure.amount, cure.ammo, metres(cure.before.round()));
+        self.message +=
+            &format!("; add {weapon}{} {} before {}", cure.amount, cure.ammo, metres(cure.before.round()));
         self.cure = Some(cure);
     }
 }
@@ -168,12 +169,21 @@ impl FindingKind {
         Self::Shear,
         Self::Unplayed,
         Self::Trap,
- Self::Wiring,
+        Self::Wiring,
     ];
 
     /// Its name in flags, rules and JSON.
     pub fn name(self) -> &'static str {
-        ["dry-spell", "starved", "no-resupply", "unreachable", "soft-lock", "shear", "unplayed", "trap", "wiring"]
-            [self as usize]
+        [
+            "dry-spell",
+            "starved",
+            "no-resupply",
+            "unreachable",
+            "soft-lock",
+            "shear",
+            "unplayed",
+            "trap",
+            "wiring",
+        ][self as usize]
     }
 }

@@ -25,7 +25,11 @@ pub use self::{
     rules::Rules,
 };
 pub use crate::walk::Way;
-use crate::{Kind, Level, WalkGraph, error::suggestion, walk::{Search, Sight}};
+use crate::{
+    Kind, Level, WalkGraph,
+    error::suggestion,
+    walk::{Search, Sight},
+};
 
 /// Audits levels one after another, and carries the player's weapons and ammo from each to the next.
 #[derive(Debug, Clone)]
@@ -107,12 +111,16 @@ impl<'a> Campaign<'a> {
             play: play.map(|play| Play::new(play.recording)),
             route: route(level, rules, &runs[0]),
             thorough_route: route(level, rules, &runs[1]),
- players: Style::ALL.into_iter().zip(&runs).map(|(style, run)| player(style, run)).collect(),
+            players: Style::ALL.into_iter().zip(&runs).map(|(style, run)| player(style, run)).collect(),
             pickups: Pickups {
                 total: pickups().count(),
                 reachable: pickups().filter(|&index| done[index]).count(),
             },
-            ammo: rules.ammo.keys().map(|name| (name.clone(), totals(level, rules, &runs[0], name))).collect(),
+            ammo: rules
+                .ammo
+                .keys()
+                .map(|name| (name.clone(), totals(level, rules, &runs[0], name)))
+                .collect(),
             findings,
             warnings,
             map,
@@ -121,7 +129,8 @@ impl<'a> Campaign<'a> {
 }
 
 fn route(level: &Level, rules: &Rules, run: &Run) -> Route {
-    let turns: Vec<usize> = (0..run.course.trail.treads.len()).filter(|&i| run.course.trail.treads[i].is_corner).collect();
+    let turns: Vec<usize> =
+        (0..run.course.trail.treads.len()).filter(|&i| run.course.trail.treads[i].is_corner).collect();
     let corners = || turns.iter().map(|&turn| &run.course.trail.treads[turn]);
     let step = |leg: &trail::Leg| {
         let thing = &level.things[leg.deed];
@@ -148,7 +157,12 @@ fn route(level: &Level, rules: &Rules, run: &Run) -> Route {
         steps: run.course.trail.legs.iter().map(step).collect(),
         stock: rules.ammo.keys().map(stock).collect(),
         dry: rules.ammo.keys().map(|name| (name.clone(), run.course.dry_stretches(name))).collect(),
-        starved: run.shortages().iter().map(|shortage| shortage.span()).map(|(from, to)| run.course.stretch(from, to)).collect(),
+        starved: run
+            .shortages()
+            .iter()
+            .map(|shortage| shortage.span())
+            .map(|(from, to)| run.course.stretch(from, to))
+            .collect(),
     }
 }
 
@@ -163,7 +177,8 @@ fn player(style: Style, run: &Run) -> Player {
 }
 
 fn totals(level: &Level, rules: &Rules, run: &Run, name: &str) -> AmmoTotals {
-    let longest_dry_m = run.course.dry_stretches(name).iter().map(|dry| dry.to_m - dry.from_m).fold(0.0, f32::max);
+    let longest_dry_m =
+        run.course.dry_stretches(name).iter().map(|dry| dry.to_m - dry.from_m).fold(0.0, f32::max);
     let mut totals = AmmoTotals {
         longest_dry_m,
         left: run.last().ammo[name],

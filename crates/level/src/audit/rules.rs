@@ -1,4 +1,6 @@
 //! A game's ammo, weapons, pickups and monsters, as a TOML file. `quake.toml` explains each key.
+//!
+//! The tables that say how levels are read are in [`crate::setup`].
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -8,9 +10,14 @@ use toml::Spanned;
 
 use super::{Finding, FindingKind};
 use crate::{
-    FileError,
+    FileError, Kind,
     error::{Flaw, suggestion},
     file,
+    setup::{
+        Setup,
+        slip::Slip,
+        tables::{ClassEntry, Table},
+    },
 };
 
 const VERSION: u32 = 1;
@@ -41,6 +48,7 @@ pub struct Rules {
     pub(super) weapons: BTreeMap<String, Weapon>,
     pub(super) pickups: BTreeMap<String, Pickup>,
     pub(super) monsters: BTreeMap<String, Monster>,
+    pub(crate) setup: Setup,
     accept: Vec<Accept>,
 }
 
@@ -62,10 +70,13 @@ struct RulesFile {
     nearby: Option<Spanned<f32>>,
     resupply_within: Option<Spanned<f32>>,
     start: Option<Start>,
-    ammo: BTreeMap<String, Ammo>,
+    ammo: Option<BTreeMap<String, Ammo>>,
     weapons: BTreeMap<String, Weapon>,
     pickups: BTreeMap<String, Pickup>,
     monsters: BTreeMap<String, Monster>,
+    classes: Table<ClassEntry>,
+    walker: Table,
+    levels: Table<Table>,
     accept: Vec<Accept>,
 }
 
@@ -149,9 +160,12 @@ impl Default for Rules {
             weapons: BTreeMap::new(),
             pickups: BTreeMap::new(),
             monsters: BTreeMap::new(),
+            setup: Setup::default(),
             accept: Vec::new(),
         };
-        blank.with(Self::QUAKE).expect("the built-in rules are tested")
+        let quake = blank.with(Self::QUAKE).expect("the built-in rules are tested");
+        // The readers know Quake's classes, and a glTF node is not to be taken for one by its name alone.
+        Self { setup: Setup::default(), ..quake }
     }
 }
 
@@ -169,76 +183,81 @@ impl Rules {
         Self::default().with(text).map_err(|flaw| flaw.in_file(path.as_ref()))
     }
 
-    /// Thresholds that a file leaves out stay as they are. So do the tables, when it names them as its base.
-    fn with(mut self, text: &str) -> Result<Self, Flaw> {
-        let at = |span: std::ops::Range<usize>, cause: String| {
-            Flaw::on_line(text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1, cause)
+    /// These rules, changed by the text of a file.
+    fn with(self, text: &str) -> Result<Self, Flaw> {
+        let changed = match toml::from_str(text) {
+            Ok(file) => self.with_file(file),
+            Err(error) => Err(Slip::from(error)),
         };
-        let file: RulesFile = toml::from_str(text)
-            .map_err(|error| at(error.span().unwrap_or_default(), error.message().into()))?;
-        if let Some(version) = file.version.filter(|version| *version.get_ref() > VERSION) {
-            return Err(at(
-                version.span(),
-                format!("these rules are version {version}, and this Setpiece reads up to {VERSION}"),
-            ));
+        changed.map_err(|slip| slip.in_text(text))
+    }
+
+    /// Thresholds that a file leaves out stay as they are. So do the tables, unless it has `[ammo]` and no `base`.
+    fn with_file(mut self, file: RulesFile) -> Result<Self, Slip> {
+        file.check_version_and_base()?;
+        file.check_tables()?;
+        self.set_thresholds(&file)?;
+
+        self.setup = Setup::from_tables(&file.classes, &file.walker, &file.levels)?;
+        for class in file.pickups.keys() {
+            self.setup.classes.imply(class, Kind::Pickup);
         }
-        let only_tunes = file.ammo.is_empty();
-        match &file.base {
-            Some(base) if base.get_ref() != "quake" => {
-                return Err(at(base.span(), format!("`{base}` is not a base: the only one is `quake`")));
-            }
-            None if !only_tunes => {
-                (self.start, self.ammo, self.weapons, self.pickups, self.monsters) = Default::default()
-            }
-            _ => {}
+        for class in file.monsters.keys() {
+            self.setup.classes.imply(class, Kind::Monster);
         }
-        let within = |key: &str, value: &Spanned<f32>, least: f32, most: f32| match *value.get_ref() {
-            number if (least..=most).contains(&number) => Ok(number),
-            number if most.is_finite() => {
-                Err(at(value.span(), format!("`{key}` is {number}, and must be from {least} to {most}")))
-            }
-            number => Err(at(value.span(), format!("`{key}` is {number}, and must be {least} or more"))),
-        };
-        let thresholds = [
-            ("accuracy", &mut self.accuracy, file.accuracy, 0.01, 1.0),
-            ("poor_aim", &mut self.poor_aim, file.poor_aim, 0.01, 1.0),
-            ("supply_reach", &mut self.supply_reach, file.supply_reach, 0.0, 1000.0),
-            ("plain_sight", &mut self.plain_sight, file.plain_sight, 0.0, 1000.0),
-            ("monster_sight", &mut self.monster_sight, file.monster_sight, 0.0, 1000.0),
-            ("low_stock", &mut self.low_stock, file.low_stock, 0.0, 1.0),
-            ("melee_blows", &mut self.melee_blows, file.melee_blows, 0.0, f32::INFINITY),
-            ("dry_spell", &mut self.dry_spell, file.dry_spell, 0.0, f32::INFINITY),
-            ("large_fight", &mut self.large_fight, file.large_fight, 0.0, f32::INFINITY),
-            ("fight_gap", &mut self.fight_gap, file.fight_gap, 0.0, f32::INFINITY),
-            ("nearby", &mut self.nearby, file.nearby, 0.0, f32::INFINITY),
-            ("resupply_within", &mut self.resupply_within, file.resupply_within, 0.0, f32::INFINITY),
-        ];
-        for (key, field, value, least, most) in thresholds {
-            *field = value.map_or(Ok(*field), |value| within(key, &value, least, most))?;
-        }
-        file.ammo
-            .values()
-            .flat_map(|ammo| &ammo.dry_spell)
-            .try_for_each(|metres| within("dry_spell", metres, 0.0, f32::INFINITY).map(drop))?;
-        file.weapons
-            .values()
-            .try_for_each(|weapon| within("damage", &weapon.damage, 0.001, 1.0e9).map(drop))?;
-        file.monsters
-            .values()
-            .try_for_each(|monster| within("health", &monster.health, 0.0, 1.0e9).map(drop))?;
-        for share in file.monsters.values().flat_map(|monster| monster.takes.values()) {
-            within("takes", share, 0.0, 1000.0)?;
+
+        let describes_a_whole_game = file.ammo.is_some() && file.base.is_none();
+        if describes_a_whole_game {
+            self.start = Start::default();
+            self.ammo.clear();
+            self.weapons.clear();
+            self.pickups.clear();
+            self.monsters.clear();
         }
         self.start = file.start.unwrap_or(self.start);
-        self.ammo.extend(file.ammo);
+        self.ammo.extend(file.ammo.unwrap_or_default());
         self.weapons.extend(file.weapons);
         self.pickups.extend(file.pickups);
         self.monsters.extend(file.monsters);
         self.accept = file.accept;
         match self.stray_name() {
-            Some((name, cause)) => Err(at(name.span(), cause)),
+            Some((name, cause)) => Err(Slip::at(name, cause)),
             None => Ok(self),
         }
+    }
+
+    fn set_thresholds(&mut self, file: &RulesFile) -> Result<(), Slip> {
+        let thresholds = [
+            ("accuracy", &mut self.accuracy, &file.accuracy, 0.01, 1.0),
+            ("poor_aim", &mut self.poor_aim, &file.poor_aim, 0.01, 1.0),
+            ("supply_reach", &mut self.supply_reach, &file.supply_reach, 0.0, 1000.0),
+            ("plain_sight", &mut self.plain_sight, &file.plain_sight, 0.0, 1000.0),
+            ("monster_sight", &mut self.monster_sight, &file.monster_sight, 0.0, 1000.0),
+            ("low_stock", &mut self.low_stock, &file.low_stock, 0.0, 1.0),
+            ("melee_blows", &mut self.melee_blows, &file.melee_blows, 0.0, f32::INFINITY),
+            ("dry_spell", &mut self.dry_spell, &file.dry_spell, 0.0, f32::INFINITY),
+            ("large_fight", &mut self.large_fight, &file.large_fight, 0.0, f32::INFINITY),
+            ("fight_gap", &mut self.fight_gap, &file.fight_gap, 0.0, f32::INFINITY),
+            ("nearby", &mut self.nearby, &file.nearby, 0.0, f32::INFINITY),
+            ("resupply_within", &mut self.resupply_within, &file.resupply_within, 0.0, f32::INFINITY),
+        ];
+        for (key, field, value, least, most) in thresholds {
+            if let Some(value) = value {
+                *field = within(key, value, least, most)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a class is one of these rules' monsters, or a pickup that holds a weapon or ammo.
+    pub(crate) fn bears_on_ammo(&self, class: &str) -> bool {
+        let arms = |pickup: &Pickup| pickup.weapon.is_some() || !pickup.ammo.is_empty();
+        self.monsters.contains_key(class) || self.pickups.get(class).is_some_and(arms)
+    }
+
+    /// Whether a class is in `[pickups]` or `[monsters]`.
+    pub(crate) fn has_class(&self, class: &str) -> bool {
+        self.monsters.contains_key(class) || self.pickups.contains_key(class)
     }
 
     /// A name that is used and not defined.
@@ -263,7 +282,8 @@ impl Rules {
             .map(|pickup| &pickup.ammo)
             .chain(self.monsters.values().map(|monster| &monster.drops));
         let taken = self.monsters.values().flat_map(|monster| monster.takes.keys());
-        let is_melee = |name: &Name| self.weapons.get(name.get_ref()).is_some_and(|weapon| weapon.ammo.is_none());
+        let is_melee =
+            |name: &Name| self.weapons.get(name.get_ref()).is_some_and(|weapon| weapon.ammo.is_none());
         let ammo = amounts
             .chain([&self.start.ammo])
             .flat_map(Amounts::keys)
@@ -286,4 +306,49 @@ impl Rules {
         };
         self.accept.iter().find(covers).map(|accept| accept.why.as_str())
     }
+}
+
+impl RulesFile {
+    fn check_version_and_base(&self) -> Result<(), Slip> {
+        if let Some(version) = &self.version
+            && *version.get_ref() > VERSION
+        {
+            let cause = format!("these rules are version {version}, and this Setpiece reads up to {VERSION}");
+            return Err(Slip::at(version, cause));
+        }
+        if let Some(base) = &self.base
+            && base.get_ref() != "quake"
+        {
+            return Err(Slip::at(base, format!("`{base}` is not a base: the only one is `quake`")));
+        }
+        Ok(())
+    }
+
+    fn check_tables(&self) -> Result<(), Slip> {
+        for ammo in self.ammo.iter().flat_map(BTreeMap::values) {
+            if let Some(metres) = &ammo.dry_spell {
+                within("dry_spell", metres, 0.0, f32::INFINITY)?;
+            }
+        }
+        for weapon in self.weapons.values() {
+            within("damage", &weapon.damage, 0.001, 1.0e9)?;
+        }
+        for monster in self.monsters.values() {
+            within("health", &monster.health, 0.0, 1.0e9)?;
+            for share in monster.takes.values() {
+                within("takes", share, 0.0, 1000.0)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A number of the file's, if it is in range.
+fn within(key: &str, value: &Spanned<f32>, least: f32, most: f32) -> Result<f32, Slip> {
+    let number = *value.get_ref();
+    if (least..=most).contains(&number) {
+        return Ok(number);
+    }
+    let range = if most.is_finite() { format!("from {least} to {most}") } else { format!("{least} or more") };
+    Err(Slip::at(value, format!("`{key}` is {number}, and must be {range}")))
 }

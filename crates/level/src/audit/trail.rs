@@ -116,7 +116,8 @@ impl Trail {
         let boxed = |treads: &[Tread]| Bounds::around(treads.iter().map(|tread| tread.position));
         let boxes = self.boxes.get_or_init(|| self.treads.chunks(BOXED).map(boxed).collect());
         let within = |limit: f32| {
-            let is_near = move |around: &Bounds| point.clamp(around.min, around.max).distance_squared(point) <= limit;
+            let is_near =
+                move |around: &Bounds| point.clamp(around.min, around.max).distance_squared(point) <= limit;
             let near = boxes.iter().enumerate().filter(move |(_, around)| is_near(around));
             near.flat_map(|(index, _)| index * BOXED..self.treads.len().min((index + 1) * BOXED))
         };

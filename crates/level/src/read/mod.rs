@@ -11,7 +11,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 pub use self::units::Up;
-use crate::{FileError, Level, Skill, error::Flaw, file, limits};
+use crate::{FileError, Level, Skill, error::Flaw, file, limits, setup::Setup};
 
 /// No coordinate may be larger, in metres: beyond it, `f32` cannot tell a step from a floor.
 const FARTHEST: f32 = 1.0e6;
@@ -44,13 +44,22 @@ impl Level {
 
     /// Reads a level from memory. The path gives the format, and the folder of any `.bin` files.
     pub fn from_bytes(bytes: &[u8], path: impl AsRef<Path>, options: ReadOptions) -> Result<Self, FileError> {
-        let path = path.as_ref();
-        // On one of the pool's threads, so that a bake uses the memory that reading has freed.
-        rayon::scope(|_| parse(bytes, path, options)).map_err(|flaw| flaw.in_file(path))
+        from_bytes(bytes, path.as_ref(), options, &Setup::default())
     }
 }
 
-fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw> {
+/// Reads a level with a game's classes and its walker.
+pub(crate) fn from_bytes(
+    bytes: &[u8],
+    path: &Path,
+    options: ReadOptions,
+    setup: &Setup,
+) -> Result<Level, FileError> {
+    // On one of the pool's threads, so that a bake uses the memory that reading has freed.
+    rayon::scope(|_| parse(bytes, path, options, setup)).map_err(|flaw| flaw.in_file(path))
+}
+
+fn parse(bytes: &[u8], path: &Path, options: ReadOptions, setup: &Setup) -> Result<Level, Flaw> {
     if let Some(scale) = options.scale.filter(|scale| !(*scale > 0.0 && scale.is_finite())) {
         return Err(Flaw::new(format!("the scale is {scale}, and must be more than zero")));
     }
@@ -60,13 +69,19 @@ fn parse(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw>
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let mut level = match extension.as_str() {
-        "glb" | "gltf" => gltf::read(bytes, path, options)?,
-        "obj" => obj::read(&file::text(bytes), options.scale.unwrap_or(1.0), options.up)?,
-        "map" => quake::read(&file::text(bytes), &name, options.scale.unwrap_or(1.0 / 32.0), options.skill)?,
+        "glb" | "gltf" => gltf::read(bytes, path, options, &setup.classes)?,
+        "obj" => obj::read(&file::text(bytes), options.scale.unwrap_or(1.0), options.up, &setup.classes)?,
+        "map" => {
+            quake::read(&file::text(bytes), &name, options.scale.unwrap_or(1.0 / 32.0), options.skill, setup)?
+        }
         other => return Err(Flaw::new(why_unread(other))),
     };
     limits::TRIANGLES.check(level.triangles.len()).map_err(Flaw::new)?;
     level.skill = options.skill;
+    // A map may change its walker's gravity, so its reader has done this already.
+    if extension != "map" {
+        level.walker = setup.walker.applied_to(level.walker);
+    }
     if level.triangles.is_empty() {
         level.triangles.clone_from(&level.navmesh);
     }

@@ -1,16 +1,24 @@
 //! Wavefront OBJ: vertices and faces. Materials only choose a colour, so no `.mtl` is needed.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
+use serde_json::Value;
 
 use super::{Up, in_range, stand_in_colour};
-use crate::{Level, Triangle, error::Flaw, limits};
+use crate::{
+    Bounds, Level, SceneNode, Triangle,
+    error::Flaw,
+    limits,
+    setup::classes::{Classes, Role},
+};
 
-pub fn read(text: &str, scale: f32, up: Up) -> Result<Level, Flaw> {
+pub fn read(text: &str, scale: f32, up: Up, classes: &Classes) -> Result<Level, Flaw> {
     let to_world = |vertex: Vec3| in_range(up.to_world().transform_point3(vertex * scale));
     let mut vertices = Vec::new();
     let mut level = Level::default();
     level.sources.world_to_file = up.world_to_file(scale);
     let mut object = Object { name: String::new(), line: 1, first_triangle: 0 };
+    let mut marked = Vec::new();
+    let mut triangles_read = 0;
     let mut colour = stand_in_colour("");
     let mut statement = String::new();
     for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
@@ -25,7 +33,7 @@ pub fn read(text: &str, scale: f32, up: Up) -> Result<Level, Flaw> {
         match words.next() {
             Some("v") => vertices.push(vertex(words).and_then(to_world).map_err(flaw)?),
             Some("o" | "g") => {
-                object.finish(&mut level);
+                object.finish(&mut level, classes, &mut marked);
                 let name = words.collect::<Vec<_>>().join(" ");
                 object = Object { name, line: index + 1, first_triangle: level.triangles.len() };
             }
@@ -36,7 +44,8 @@ pub fn read(text: &str, scale: f32, up: Up) -> Result<Level, Flaw> {
                     .map(|word| corner(word, &vertices))
                     .collect::<Result<Vec<_>, _>>();
                 let triangles = triangulate(&face.map_err(flaw)?).map_err(flaw)?.into_iter();
-                limits::TRIANGLES.check(level.triangles.len() + triangles.len()).map_err(flaw)?;
+                triangles_read += triangles.len();
+                limits::TRIANGLES.check(triangles_read).map_err(flaw)?;
                 level
                     .triangles
                     .extend(triangles.map(|t| Triangle { colour: Some(colour), ..Triangle::new(t) }));
@@ -45,7 +54,11 @@ pub fn read(text: &str, scale: f32, up: Up) -> Result<Level, Flaw> {
         }
         statement.clear();
     }
-    object.finish(&mut level);
+    object.finish(&mut level, classes, &mut marked);
+    limits::THINGS.check(marked.len()).map_err(Flaw::new)?;
+    level
+        .add_things(&marked, scale)
+        .map_err(|error| Flaw::new(error.cause).at(format!("object {:?}", error.node)))?;
     Ok(level)
 }
 
@@ -57,11 +70,31 @@ struct Object {
 }
 
 impl Object {
-    fn finish(&self, level: &mut Level) {
+    /// Its faces are the last of the level's triangles. They stay there unless the rules name it.
+    fn finish(&self, level: &mut Level, classes: &Classes, marked: &mut Vec<SceneNode>) {
         let triangles = self.first_triangle..level.triangles.len();
-        if !triangles.is_empty() {
+        if triangles.is_empty() {
+            return;
+        }
+        let found = classes.of_node(&self.name, &Value::Null);
+        let Some((class, rule)) = found.filter(|(_, rule)| rule.role != Role::Solid) else {
             let element = level.sources.add_named("mesh", &self.name);
             level.sources.add_triangles(triangles, element, Some(self.line), false);
+            return;
+        };
+        let triangles = level.triangles.split_off(self.first_triangle);
+        match rule.role {
+            Role::Thing(kind) => {
+                // An object has no origin, so it stands at the middle of its underside.
+                let bounds = Bounds::around(triangles.iter().flat_map(|triangle| triangle.corners));
+                let foot = bounds.centre().with_y(bounds.min.y);
+                let mut node = SceneNode::new(&self.name, Affine3A::from_translation(foot), Value::Null);
+                rule.mark(kind, class, &mut node.extras);
+                node.triangles = triangles;
+                marked.push(node);
+            }
+            Role::Scenery => level.scenery.extend(triangles),
+            Role::Solid | Role::Ignored => {}
         }
     }
 }

@@ -38,7 +38,8 @@ pub fn dry_spells(run: &Run) -> Vec<Finding> {
         };
         let longest = ammo.dry_spell.as_ref().map_or(run.rules.dry_spell, |metres| *metres.get_ref());
         let passed = run.course.passes.iter().filter(|pass| run.course.holds(pass.pickup, name) > 0);
-        let mut supplies: Vec<f32> = passed.filter(|pass| !run.taken[pass.pickup]).map(|pass| pass.at).collect();
+        let mut supplies: Vec<f32> =
+            passed.filter(|pass| !run.taken[pass.pickup]).map(|pass| pass.at).collect();
         supplies.extend(run.events.iter().filter(|event| event.supplies(name)).map(|event| event.at));
         supplies.sort_by(f32::total_cmp);
         for dry in run.course.stretches_between(supplies.into_iter()) {
@@ -54,7 +55,9 @@ pub fn dry_spells(run: &Run) -> Vec<Finding> {
 
 fn dry_spell(run: &Run, ammo: &str, dry: Stretch) -> Option<Finding> {
     let within = run.events.iter().filter(|event| event.at > dry.from_m && event.at < dry.to_m);
-    let stocks = [(dry.from_m, run.held_at(dry.from_m))].into_iter().chain(within.map(|event| (event.at, &event.after)));
+    let stocks = [(dry.from_m, run.held_at(dry.from_m))]
+        .into_iter()
+        .chain(within.map(|event| (event.at, &event.after)));
     let low: Vec<(f32, &Inventory)> = stocks.filter(|(_, held)| is_low(run, held, ammo)).collect();
     let &(low_from, _) = low.first()?;
     let &(_, lowest) = low.iter().min_by_key(|(_, held)| held.ammo[ammo])?;
@@ -104,7 +107,8 @@ fn unsupplied_fight(run: &Run, battle: &[Fight]) -> Option<Finding> {
     let farthest = battle.iter().map(stands).fold(0.0, f32::max);
     let has_ammo = |from: f32, to: f32| {
         let mut passed = run.events.iter().filter(|event| (from..=to).contains(&event.at));
-        passed.any(|event| rules.ammo.keys().any(|ammo| event.supplies(ammo) && event.after.fires(rules, ammo)))
+        passed
+            .any(|event| rules.ammo.keys().any(|ammo| event.supplies(ammo) && event.after.fires(rules, ammo)))
     };
     let (about, lack) = if !has_ammo(nearest - rules.nearby, farthest + rules.nearby) {
         ("nearby", format!("there is none within {} m of it", rules.nearby))
@@ -118,7 +122,8 @@ fn unsupplied_fight(run: &Run, battle: &[Fight]) -> Option<Finding> {
         "a fight with {} {monsters} of {health:.0} health leaves the player low on ammo, and {lack}",
         battle.len()
     );
-    let toughest = battle.iter().max_by(|a, b| a.monster.health.get_ref().total_cmp(b.monster.health.get_ref()))?;
+    let toughest =
+        battle.iter().max_by(|a, b| a.monster.health.get_ref().total_cmp(b.monster.health.get_ref()))?;
     let ammo = fired().max_by_key(|ammo| course.boxes_of(ammo))?;
     let mut finding = Finding::new(FindingKind::NoResupply, about, toughest.sighting.position, message);
     finding.at_m = begins;

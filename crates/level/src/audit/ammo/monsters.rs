@@ -8,7 +8,7 @@ use setpiece::logic::Outlook;
 
 use crate::{
     Bounds, Kind, Trip, WalkGraph,
-    audit::trail::{Tread, Trail},
+    audit::trail::{Trail, Tread},
     walk::{Sight, Way},
 };
 

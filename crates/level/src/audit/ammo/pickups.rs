@@ -75,7 +75,8 @@ pub fn passes(graph: &WalkGraph, sight: &Sight, rules: &Rules, trail: &Trail) ->
 fn nearest_pass(graph: &WalkGraph, search: &Search, treads: &[Tread], pickup: usize) -> Option<Pass> {
     let place = graph.level.things[pickup].position.xz();
     let last_stretch = |node: NodeId| graph.field.feet(node).xz().distance(place);
-    let spots = graph.spots[pickup].iter().map(|spot| spot.node).filter(|&node| search.cost(node).is_finite());
+    let spots =
+        graph.spots[pickup].iter().map(|spot| spot.node).filter(|&node| search.cost(node).is_finite());
     let spot = spots.min_by(|&a, &b| last_stretch(a).total_cmp(&last_stretch(b)))?;
     let (from, _) = search.path(spot)[0];
     let tread = treads.iter().find(|tread| tread.node == from)?;

@@ -1,10 +1,6 @@
 //! One player's run along a route: what they take, what they fight, and what they hold after each.
 
-use super::{
-    Course,
-    inventory::Inventory,
-    monsters::Sighting,
-};
+use super::{Course, inventory::Inventory, monsters::Sighting};
 use crate::audit::rules::{Monster, Pickup, Rules};
 
 /// Something that changes what the player holds.

@@ -1,10 +1,10 @@
 //! Where a player runs out of ammo, and how much would have seen them through.
 
-use crate::audit::rules::Weapon;
 use super::{
     inventory::Gun,
     run::{Fight, Gift, Run},
 };
+use crate::audit::rules::Weapon;
 
 /// The fights from running out until the player is well stocked again.
 pub struct Shortage<'a> {
@@ -75,7 +75,8 @@ impl<'a> Run<'a> {
             let mut fights = run.events.iter().filter_map(|event| event.fight()).peekable();
             while fights.next_if(|fight| fight.sighting.monster != before).is_some() {}
             let mut wanting = 0_u32;
-            for fight in fights.filter(|fight| fight.unpaid > 0.0 && (from..=to).contains(&fight.sighting.at)) {
+            for fight in fights.filter(|fight| fight.unpaid > 0.0 && (from..=to).contains(&fight.sighting.at))
+            {
                 let gun = Gun::new(weapon, self.accuracy, Some(fight.monster))?;
                 wanting = wanting.saturating_add(gun.ammo_for(fight.unpaid));
             }
@@ -93,8 +94,11 @@ impl<'a> Run<'a> {
         let held = self.held_at(shortage.span().0);
         let mut best = None;
         for (name, weapon) in &self.rules.weapons {
-            let guns: Option<Vec<Gun>> =
-                shortage.fights.iter().map(|fight| Gun::new(weapon, self.accuracy, Some(fight.monster))).collect();
+            let guns: Option<Vec<Gun>> = shortage
+                .fights
+                .iter()
+                .map(|fight| Gun::new(weapon, self.accuracy, Some(fight.monster)))
+                .collect();
             let Some(guns) = guns else { continue };
             let rank = (held.has_weapon(name), self.course.boxes_of(guns[0].ammo));
             if best.as_ref().is_none_or(|(best_rank, _)| rank > *best_rank) {

@@ -32,7 +32,9 @@ pub fn findings(runs: &[Run; 4]) -> Vec<Finding> {
             let mut is_known = false;
             for known in all.iter_mut().filter(|known| known.player != player) {
                 let overlaps = known.span.0 <= span.1 && span.0 <= known.span.1;
-                if overlaps || shortage.fights.iter().any(|fight| known.shortage.includes(fight.sighting.monster)) {
+                if overlaps
+                    || shortage.fights.iter().any(|fight| known.shortage.includes(fight.sighting.monster))
+                {
                     known.runs_dry[player] = true;
                     is_known = true;
                 }
@@ -64,11 +66,13 @@ fn finding(runs: &[Run; 4], shared: &Shared) -> Finding {
         more => format!(" and {more} more"),
     };
     let health: f32 = shortage.fights.iter().map(|fight| fight.unpaid).sum();
-    let message = format!("{who} runs out of ammo against {class}{others}, with {health:.0} health left to shoot");
+    let message =
+        format!("{who} runs out of ammo against {class}{others}, with {health:.0} health left to shoot");
     let mut finding = Finding::new(FindingKind::Starved, class, first.position, message);
     finding.at_m = shared.span.0;
     finding.stretch = Some(runs[0].course.stretch(shared.span.0, shared.span.1));
-    finding.causes = [first.monster].into_iter().chain(missed).map(|thing| Cause::of(run.course.level, thing)).collect();
+    finding.causes =
+        [first.monster].into_iter().chain(missed).map(|thing| Cause::of(run.course.level, thing)).collect();
     for (style, runs_dry) in Style::ALL.into_iter().zip(shared.runs_dry) {
         if runs_dry {
             finding.players.push(style.name());
@@ -83,7 +87,8 @@ fn finding(runs: &[Run; 4], shared: &Shared) -> Finding {
         });
         if gift.amount > run.rules.ammo[gift.ammo].limit {
             let end = run.course.trail.position_at(shortage.span().1);
-            finding.message += &format!(", or as much of it as is carried and the rest by {}", metres(end.round()));
+            finding.message +=
+                &format!(", or as much of it as is carried and the rest by {}", metres(end.round()));
         }
     }
     finding
@@ -114,9 +119,10 @@ fn who(runs: &[Run; 4], shared: &Shared) -> (String, Vec<usize>) {
 /// The richest cluster of the pickups that an explorer has taken by the end of a shortage, and the direct player has not.
 fn side_room(direct: &Run, explorer: &Run, shortage: &Shortage) -> Vec<usize> {
     let things = direct.course.things;
-    let last_fight = explorer.events.iter().rposition(|event| {
-        event.fight().is_some_and(|fight| shortage.includes(fight.sighting.monster))
-    });
+    let last_fight = explorer
+        .events
+        .iter()
+        .rposition(|event| event.fight().is_some_and(|fight| shortage.includes(fight.sighting.monster)));
     let by_then = &explorer.events[..last_fight.unwrap_or(explorer.events.len())];
     let mut missed = Vec::new();
     for event in by_then {
@@ -131,7 +137,8 @@ fn side_room(direct: &Run, explorer: &Run, shortage: &Shortage) -> Vec<usize> {
     }
     missed.retain(|&(_, worth)| worth > 0.0);
     let around = |middle: usize| {
-        let is_near = move |thing: usize| things[thing].position.distance(things[middle].position) <= SIDE_ROOM;
+        let is_near =
+            move |thing: usize| things[thing].position.distance(things[middle].position) <= SIDE_ROOM;
         missed.iter().filter(move |&&(thing, _)| is_near(thing))
     };
     let worth = |middle: usize| around(middle).map(|&(_, worth)| worth).sum::<f32>();

@@ -5,10 +5,11 @@ pub mod glb;
 mod meshopt;
 mod names;
 mod physics;
+mod ruled;
 pub mod schema;
 mod skin;
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use glam::{Affine3A, Quat, Vec3};
 use rustc_hash::FxHashSet;
@@ -20,7 +21,12 @@ use self::{
     physics::Body,
 };
 use super::{ReadOptions, in_range, stand_in_colour};
-use crate::{Level, SceneNode, Shear, Triangle, error::Flaw, limits};
+use crate::{
+    Level, SceneNode, Shear, Triangle,
+    error::Flaw,
+    limits,
+    setup::classes::{Classes, Role, class_extra, unknown_class},
+};
 
 /// Axes this far from square, in radians, are a shear that shows.
 const SHEAR: f32 = 0.01;
@@ -45,6 +51,8 @@ struct Inherited {
     transform: Affine3A,
     /// The entry of the nearest marked ancestor, which owns the meshes below it.
     owner: Option<usize>,
+    /// What the rules make of the nearest ancestor that they name, unless a marked node is nearer.
+    role: Option<Role>,
     navmesh: bool,
     /// The entry of the node that passes this on, which is the parent of those that take it.
     parent: Option<usize>,
@@ -55,7 +63,7 @@ struct Inherited {
     stretched: Option<usize>,
 }
 
-pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Flaw> {
+pub fn read(bytes: &[u8], path: &Path, options: ReadOptions, classes: &Classes) -> Result<Level, Flaw> {
     let (scale, skill) = (options.scale.unwrap_or(1.0), options.skill);
     let mut document = Document::parse(bytes, path)?;
     document.reads_outside = options.reads_outside;
@@ -70,6 +78,7 @@ pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Fl
     let world = Inherited {
         transform,
         owner: None,
+        role: None,
         navmesh: false,
         parent: None,
         is_in_body: false,
@@ -79,6 +88,8 @@ pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Fl
     let mut pending: Vec<_> = tops.into_iter().rev().map(|index| (index, world)).collect();
     let mut scene = Scene {
         document: &document,
+        classes,
+        unknown: BTreeMap::new(),
         level: Level { skill, ..Level::default() },
         nodes: Vec::new(),
         placed: 0,
@@ -112,7 +123,10 @@ pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Fl
     for (index, passed) in order {
         scene.place_mesh(index, passed).map_err(|flaw| flaw.at(place(index)))?;
     }
-    let Scene { mut level, mut nodes, .. } = scene;
+    let Scene { mut level, mut nodes, unknown, .. } = scene;
+    for (class, (first, count)) in unknown {
+        level.warnings.push(format!("node {first:?}: {}", unknown_class(&class, count, "meshes")));
+    }
     // A node's own up is the file's too, and a thing turns about its Y.
     for node in &mut nodes {
         node.transform *= options.up.to_world().inverse();
@@ -129,6 +143,9 @@ pub fn read(bytes: &[u8], path: &Path, options: ReadOptions) -> Result<Level, Fl
 
 struct Scene<'a> {
     document: &'a Document<'a>,
+    classes: &'a Classes,
+    /// For each class that the rules lack, the name of its first node, and how many nodes have it.
+    unknown: BTreeMap<String, (String, usize)>,
     level: Level,
     nodes: Vec<SceneNode>,
     placed: usize,
@@ -167,10 +184,17 @@ impl Scene<'_> {
         let lengths = Vec3::from_array(axes(&local).map(Vec3::length));
         let mut entry = SceneNode::new(self.name(index), transform, self.extras(node));
         entry.parent = from.parent;
+        let role = self.apply_rules(node, &mut entry, from.role);
+        let owner = match role {
+            _ if entry.is_marked() => Some(self.nodes.len()),
+            Some(Role::Solid | Role::Scenery | Role::Ignored) => None,
+            Some(Role::Thing(_)) | None => from.owner,
+        };
         let body = physics::body(self.document, index)?;
         let passed = Inherited {
             transform,
-            owner: if entry.is_marked() { Some(self.nodes.len()) } else { from.owner },
+            owner,
+            role,
             navmesh: from.navmesh || self.uses[index] == Use::Navmesh,
             parent: Some(self.nodes.len()),
             is_in_body: from.is_in_body || matches!(body, Body::Fixed | Body::Collider(_)),
@@ -185,6 +209,34 @@ impl Scene<'_> {
         self.places[index] = transform;
         self.place_body(index, body, passed)?;
         Ok(passed)
+    }
+
+    /// Marks a node that the rules make a thing of, and gives the role that it passes on to its children.
+    fn apply_rules(
+        &mut self,
+        node: &schema::Node,
+        entry: &mut SceneNode,
+        inherited: Option<Role>,
+    ) -> Option<Role> {
+        if entry.is_marked() {
+            return Role::named(&entry.kind()).filter(|role| matches!(role, Role::Thing(_)));
+        }
+        let Some((class, rule)) = self.classes.of_node(&node.name, &entry.extras) else {
+            if let Some(class) = class_extra(&entry.extras) {
+                let (_, count) = self.unknown.entry(class.into()).or_insert_with(|| (entry.name.clone(), 0));
+                *count += 1;
+            }
+            return inherited;
+        };
+        let is_part_of_its_parent = inherited == Some(rule.role) || inherited == Some(Role::Ignored);
+        if is_part_of_its_parent || ruled::is_folder(node, rule, &self.document.root.nodes, self.classes) {
+            return inherited;
+        }
+        if let Role::Thing(kind) = rule.role {
+            let class = class.to_owned();
+            rule.mark(kind, &class, &mut entry.extras);
+        }
+        Some(rule.role)
     }
 
     /// A node's properties, and those of its mesh that it does not set itself.
@@ -202,6 +254,7 @@ impl Scene<'_> {
 
     fn place_body(&mut self, index: usize, body: Body, to: Inherited) -> Result<(), Flaw> {
         let (shape, layer, colour) = match (body, to.owner) {
+            _ if matches!(to.role, Some(Role::Scenery | Role::Ignored)) => return Ok(()),
             (Body::Collider(shape), None) if !to.is_loose => (shape, Layer::Solid, Some(stand_in_colour(""))),
             (Body::Collider(shape), Some(owner)) => (shape, Layer::Thing(owner), Some(stand_in_colour(""))),
             (Body::Trigger(shape), Some(owner)) if !self.is_solid_thing(owner) => {
@@ -242,6 +295,9 @@ impl Scene<'_> {
             _ if self.uses[index] == Use::StoodInFor => None,
             Some(owner) if self.shaped.contains(&owner) => None,
             Some(owner) => Some(Layer::Thing(owner)),
+            None if to.role == Some(Role::Ignored) => None,
+            None if to.role == Some(Role::Scenery) => Some(Layer::Scenery),
+            None if to.role == Some(Role::Solid) && !to.is_in_body => Some(Layer::Solid),
             None if to.navmesh => Some(Layer::Navmesh),
             None if to.is_loose => Some(Layer::Scenery),
             None if !self.has_colliders => Some(Layer::Solid),

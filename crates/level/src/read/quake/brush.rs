@@ -1,10 +1,10 @@
 //! A brush, which is a set of planes, as triangles and a convex hull; and what its textures mean.
 
-use glam::{DVec3, Vec3};
+use glam::{Affine3A, DVec3, Vec3};
 use setpiece::world::Hull;
 
 use super::syntax::{Brush, Face};
-use crate::{Bounds, Kind, Triangle, read::stand_in_colour};
+use crate::{Bounds, Kind, Triangle, Volume, collision::hull, read::stand_in_colour};
 
 /// Half the side of the square that each face is cut from, in map units.
 const WORLD: f64 = 1.0e6;
@@ -73,6 +73,23 @@ pub fn shape(brush: &Brush, offset: DVec3, scale: f32) -> Option<Shape> {
     };
     let is_see_through = planes.iter().any(|(_, _, texture)| texture.starts_with('{'));
     (triangles.len() >= 4).then_some(Shape { triangles, hull, contents, line: brush.line, is_see_through })
+}
+
+/// A solid box that is not written as a brush.
+pub fn cuboid(local: Bounds, transform: Affine3A, line: usize) -> Shape {
+    let corners = local.corners().map(|corner| transform.transform_point3(corner));
+    let faces = match hull::hull(&corners) {
+        hull::Hull::Empty => Vec::new(),
+        hull::Hull::Flat(faces) | hull::Hull::Solid(faces) => faces,
+    };
+    let colour = Some(stand_in_colour(""));
+    Shape {
+        triangles: faces.into_iter().map(|face| Triangle { colour, ..Triangle::new(face) }).collect(),
+        hull: Volume::placed(local, transform).hulls.remove(0),
+        contents: Contents::Solid,
+        line,
+        is_see_through: false,
+    }
 }
 
 fn behind(face: &[DVec3], normal: DVec3, distance: f64) -> Vec<DVec3> {

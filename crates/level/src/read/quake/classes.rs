@@ -77,12 +77,18 @@ pub fn read(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<Readin
                 ..point(entity, kind, 0.0)?
             }
         }
+        _ if class.starts_with("item_key")
+            && let Some(name) = entity.source.get("key") =>
+        {
+            key(entity, name)?
+        }
         "item_key1" => key(entity, "silver")?,
         "item_key2" => key(entity, "gold")?,
-        _ if ["item_", "weapon_", "ammo_"].iter().any(|start| class.starts_with(start)) => pickup(entity)?,
+        _ if let Some(colour) = class.strip_prefix("item_key_") => key(entity, colour)?,
+        _ if kind_by_prefix(class) == Some(Kind::Pickup) => pickup(entity)?,
         // A crucified zombie is part of the wall.
         "monster_zombie" if entity.flag(1) => return Ok(Reading::NoThing),
-        _ if class.starts_with("monster_") => point(entity, Kind::Monster, 24.0)?,
+        _ if kind_by_prefix(class) == Some(Kind::Monster) => point(entity, Kind::Monster, 24.0)?,
         "trigger_relay" => {
             Thing { trip: Trip::Signal, wait: Some(0.0), ..point(entity, Kind::Trigger, 0.0)? }
         }
@@ -124,9 +130,7 @@ pub fn read(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<Readin
             return Ok(Reading::NoThing);
         }
         "trigger_push" if brushes => {
-            let speed = entity.number("speed").unwrap_or(1000.0) * 10.0;
-            let velocity = (entity.direction()? * speed).clamp(Vec3::splat(-FASTEST), Vec3::splat(FASTEST));
-            Thing { velocity: velocity * entity.scale, ..region(entity, Kind::JumpPad) }
+            Thing { velocity: push_velocity(entity)? * entity.scale, ..region(entity, Kind::JumpPad) }
         }
         "trigger_hurt" if brushes => {
             Thing { damage: entity.number("dmg").unwrap_or(5.0), ..region(entity, Kind::Hazard) }
@@ -147,6 +151,25 @@ pub fn read(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<Readin
         }
     };
     Ok(Reading::Thing(Box::new(thing)))
+}
+
+/// Whether a class is a key, a pickup or a monster, by how its name begins.
+pub fn kind_by_prefix(class: &str) -> Option<Kind> {
+    if matches!(class, "item_key1" | "item_key2") || class.starts_with("item_key_") {
+        Some(Kind::Key)
+    } else if ["item_", "weapon_", "ammo_"].iter().any(|start| class.starts_with(start)) {
+        Some(Kind::Pickup)
+    } else if class.starts_with("monster_") {
+        Some(Kind::Monster)
+    } else {
+        None
+    }
+}
+
+/// The velocity that a jump pad's angle and `speed` give, in map units a second.
+pub fn push_velocity(entity: &Entity) -> Result<Vec3, String> {
+    let speed = entity.number("speed").unwrap_or(1000.0) * 10.0;
+    Ok((entity.direction()? * speed).clamp(Vec3::splat(-FASTEST), Vec3::splat(FASTEST)))
 }
 
 fn is_usual_start(entity: &Entity) -> bool {
@@ -173,7 +196,7 @@ fn exits(ending: &Entity, all: &[Entity]) -> Vec<Thing> {
 }
 
 /// Makes an entity's brushes part of the world.
-fn fix(entity: &Entity, level: &mut Level) {
+pub fn fix(entity: &Entity, level: &mut Level) {
     let element = entity.place(level).element;
     for shape in &entity.shapes {
         let line = Some(shape.line);

@@ -3,6 +3,7 @@
 mod brush;
 mod classes;
 mod movers;
+mod ruled;
 mod settle;
 mod syntax;
 
@@ -19,58 +20,88 @@ use crate::{
     Level, Skill, Triangle, Up, Volume, Walker,
     error::Flaw,
     limits,
+    setup::{
+        Setup,
+        classes::{Classes, Role, unknown_class},
+    },
     source::{Bystander, Place},
 };
 
 /// `name` is the file's, without its extension.
-pub fn read(text: &str, name: &str, scale: f32, skill: Skill) -> Result<Level, Flaw> {
+pub fn read(text: &str, name: &str, scale: f32, skill: Skill, setup: &Setup) -> Result<Level, Flaw> {
     let mut parsed = syntax::parse(text)?;
     drop_omitted_layers(&mut parsed);
-    let mut level = Level { walker: Walker::QUAKE, ..Level::default() };
+    let roles: Vec<Option<Role>> =
+        parsed.iter_mut().map(|entity| apply_rules(entity, &setup.classes)).collect();
+    let mut level = Level { walker: setup.walker.applied_to(Walker::QUAKE), skill, ..Level::default() };
     level.sources.world_to_file = Up::Z.world_to_file(scale);
-    let entities: Vec<Entity> = parsed
-        .iter()
-        .map(|source| Entity::new(source, scale, &mut level.warnings))
-        .collect::<Result<_, _>>()?;
-    let (entities, of_other_skills): (Vec<Entity>, Vec<Entity>) =
-        entities.into_iter().partition(|entity| entity.is_world() || entity.appears_on(skill));
-    for entity in &of_other_skills {
-        entity.add_as_bystander(&mut level);
+    let mut entities = Vec::new();
+    for (source, role) in parsed.iter().zip(roles) {
+        let entity = Entity::new(source, role, scale, &mut level.warnings)?;
+        if entity.is_world() || entity.appears_on(skill) {
+            entities.push(entity);
+        } else {
+            entity.add_as_bystander(&mut level);
+        }
     }
     set_gravity(&mut level, name, entities.first());
+
     let mut unknown = BTreeMap::<&str, Vec<usize>>::new();
+    let mut ruled_things = Vec::new();
     for entity in &entities {
-        match classes::read(entity, &entities, &mut level) {
-            Ok(Reading::Thing(thing)) => {
+        let reading = match entity.role {
+            None => classes::read(entity, &entities, &mut level).map_err(|cause| entity.flaw(cause))?,
+            Some(Role::Thing(kind)) => {
+                ruled_things.push((entity, kind));
+                continue;
+            }
+            Some(Role::Solid) => {
+                classes::fix(entity, &mut level);
+                Reading::NoThing
+            }
+            Some(Role::Scenery) => {
+                level.scenery.extend(entity.solid());
+                Reading::NoThing
+            }
+            Some(Role::Ignored) => Reading::NoThing,
+        };
+        match reading {
+            Reading::Thing(thing) => {
                 let place = entity.place(&mut level);
                 level.push_thing(*thing, place);
             }
-            Ok(Reading::NoThing) => entity.add_as_bystander(&mut level),
-            Ok(Reading::Unknown) => {
+            Reading::NoThing => entity.add_as_bystander(&mut level),
+            Reading::Unknown => {
                 entity.add_as_bystander(&mut level);
                 unknown.entry(entity.class).or_default().push(entity.source.line);
-            }
-            Err(cause) => {
-                return Err(Flaw::on_line(entity.source.line, format!("{}: {cause}", entity.class)));
             }
         }
     }
     for (class, lines) in unknown {
-        level.warnings.push(format!(
-            "line {}: the class `{class}` is not known ({} in all); its brushes, if any, are taken as fixed",
-            lines[0],
-            lines.len()
-        ));
+        level.warnings.push(format!("line {}: {}", lines[0], unknown_class(class, lines.len(), "brushes")));
     }
     if let patches @ 1.. = parsed.iter().map(|entity| entity.patches).sum::<usize>() {
         level.warnings.push(format!("curved patches (patchDef2) are not read: {patches} left out"));
     }
-    limits::THINGS.check(level.things.len()).map_err(Flaw::new)?;
+    limits::THINGS.check(level.things.len() + ruled_things.len()).map_err(Flaw::new)?;
+    // Only Quake's own doors are linked, so the rules' things come after.
     movers::link_doors(&mut level.things, scale);
+    ruled::add_things(&ruled_things, &entities, &mut level)?;
     settle::drop_items(&mut level, scale);
     level.load_movers();
     level.sources.follow_moves(&level.things);
     Ok(level)
+}
+
+/// Gives an entity the keys that the rule for its class renames or has defaults for, and says what that rule makes it.
+fn apply_rules<'a>(entity: &mut syntax::Entity<'a>, rules: &'a Classes) -> Option<Role> {
+    let class = entity.get("classname").filter(|&class| class != "worldspawn")?;
+    let rule = rules.of_entity(class, classes::kind_by_prefix(class))?;
+    // The last value of a key is the one that counts, and a blank one unsets it.
+    for (key, value) in rule.resolve(|key| entity.get(key)) {
+        entity.keys.push((key, value.unwrap_or_default()));
+    }
+    Some(rule.role)
 }
 
 /// Quake runs a map named `e1m8` at an eighth of its gravity, and later engines read the world's `gravity`.
@@ -112,6 +143,8 @@ fn drop_omitted_layers(entities: &mut Vec<syntax::Entity>) {
 struct Entity<'a> {
     source: &'a syntax::Entity<'a>,
     class: &'a str,
+    /// What a game's rules make of its class, if they name it.
+    role: Option<Role>,
     shapes: Vec<Shape>,
     flags: u32,
     /// The middle of its origin brush.
@@ -121,11 +154,16 @@ struct Entity<'a> {
 }
 
 impl<'a> Entity<'a> {
-    fn new(source: &'a syntax::Entity<'a>, scale: f32, warnings: &mut Vec<String>) -> Result<Self, Flaw> {
+    fn new(
+        source: &'a syntax::Entity<'a>,
+        role: Option<Role>,
+        scale: f32,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, Flaw> {
         let class = source
             .get("classname")
             .ok_or_else(|| Flaw::on_line(source.line, "the entity has no classname"))?;
-        let mut entity = Self { source, class, shapes: Vec::new(), flags: 0, pivot: None, scale };
+        let mut entity = Self { source, class, role, shapes: Vec::new(), flags: 0, pivot: None, scale };
         entity.flags = entity.number("spawnflags").unwrap_or(0.0) as u32;
         let offset = entity.brush_offset().map_err(|cause| Flaw::on_line(source.line, cause))?;
         for brush in &source.brushes {
@@ -140,7 +178,16 @@ impl<'a> Entity<'a> {
             }
             entity.shapes.extend((shape.contents != Contents::Nothing).then_some(shape));
         }
+        let stands_at_a_point = matches!(role, Some(Role::Thing(kind)) if kind.is_point());
+        if role.is_some() && source.brushes.is_empty() && !stands_at_a_point {
+            let body = ruled::body_of_box(&entity).map_err(|cause| entity.flaw(cause))?;
+            entity.shapes.extend(body);
+        }
         Ok(entity)
+    }
+
+    fn flaw(&self, cause: String) -> Flaw {
+        Flaw::on_line(self.source.line, format!("{}: {cause}", self.class))
     }
 
     /// The game moves an entity's brushes by its `origin`. With an origin brush, the compiler sets that
@@ -156,7 +203,7 @@ impl<'a> Entity<'a> {
     /// Notes it among the level's sources, and gives its place there.
     fn place(&self, level: &mut Level) -> Place {
         let element = level.sources.add_named(self.class, self.source.get("targetname").unwrap_or_default());
-        let file_position = if self.shapes.is_empty() {
+        let file_position = if self.source.brushes.is_empty() || self.shapes.is_empty() {
             self.triple("origin").ok().flatten().unwrap_or_default()
         } else {
             level.to_file(self.volume().bounds().centre())
@@ -203,6 +250,10 @@ impl<'a> Entity<'a> {
     /// Pitch, yaw and roll in degrees.
     fn angles(&self) -> Result<Vec3, String> {
         Ok(self.number("angle").map(|yaw| Vec3::Y * yaw).or(self.triple("angles")?).unwrap_or_default())
+    }
+
+    fn has_angle(&self) -> bool {
+        self.source.get("angle").is_some() || self.source.get("angles").is_some()
     }
 
     /// Where it faces or moves. A yaw of -1 is up, and -2 is down.

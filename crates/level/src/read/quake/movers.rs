@@ -7,6 +7,8 @@ use crate::{Bounds, Hinge, Kind, Thing, Trip};
 
 /// The class of a door that asked not to move with the doors that it touches.
 const LONE_DOOR: &str = "func_door (unlinked)";
+/// How much of an open door stays showing, unless it has a `lip`.
+pub const DOOR_LIP: f32 = 8.0;
 /// How far a plain door senses the player, around where it is drawn.
 const FIELD: Vec3 = Vec3::new(60.0, 8.0, 60.0);
 
@@ -21,7 +23,7 @@ fn extent(mover: &Thing, direction: Vec3) -> f32 {
 }
 
 /// How far a door or a button slides: its own length, less the lip that stays showing.
-fn slide(entity: &Entity, mover: &Thing, usual_lip: f32) -> Result<Vec3, String> {
+pub fn slide(entity: &Entity, mover: &Thing, usual_lip: f32) -> Result<Vec3, String> {
     let direction = entity.direction()?;
     let lip = entity.number("lip").unwrap_or(usual_lip) * entity.scale;
     Ok(direction * (extent(mover, direction) - lip))
@@ -38,11 +40,16 @@ pub fn button(entity: &Entity) -> Result<Thing, String> {
 pub fn door(entity: &Entity) -> Result<Thing, String> {
     let [starts_open, lone, gold, silver, toggles] = [1, 4, 8, 16, 32].map(|bit| entity.flag(bit));
     let mut door = mover(entity, Kind::Door, 100.0);
-    door.stops.push(slide(entity, &door, 8.0)?);
+    door.stops.push(slide(entity, &door, DOOR_LIP)?);
     if starts_open {
         door.stops.reverse();
     }
-    door.key = [(gold, "gold"), (silver, "silver")].iter().find(|key| key.0).map(|key| key.1.into());
+    door.key = match entity.text("key") {
+        Some(key) => Some(key),
+        None if gold => Some("gold".into()),
+        None if silver => Some("silver".into()),
+        None => None,
+    };
     door.toggles = toggles;
     door.wait = classes::wait(entity, Some(3.0)).filter(|_| door.key.is_none() && !toggles);
     door.trip = classes::trip(entity);
@@ -69,8 +76,9 @@ pub fn turning_door(entity: &Entity) -> Result<Thing, String> {
     });
     door.stops.push(Vec3::ZERO);
     door.speed = entity.number("speed").unwrap_or(100.0).abs().to_radians();
+    door.key = entity.text("key");
     door.toggles = toggles;
-    door.wait = classes::wait(entity, Some(3.0)).filter(|_| !toggles);
+    door.wait = classes::wait(entity, Some(3.0)).filter(|_| door.key.is_none() && !toggles);
     door.trip = classes::trip(entity);
     Ok(door)
 }
@@ -146,9 +154,16 @@ pub fn plat(entity: &Entity) -> Thing {
     plat
 }
 
-/// Its least corner, in map axes, goes from one `path_corner` to the next.
 pub fn train(entity: &Entity, all: &[Entity]) -> Result<Thing, String> {
-    let mut train = Thing { targets: Vec::new(), ..mover(entity, Kind::Train, 100.0) };
+    let mut train = mover(entity, Kind::Train, 100.0);
+    follow_corners(&mut train, entity, all)?;
+    Ok(train)
+}
+
+/// A train's least corner, in map axes, goes from one `path_corner` to the next. Its `target` is the first.
+pub fn follow_corners(train: &mut Thing, entity: &Entity, all: &[Entity]) -> Result<(), String> {
+    train.targets.clear();
+    train.loops_to = None;
     let Bounds { min, max } = train.bounds();
     let mut corners: Vec<&Entity> = Vec::new();
     let mut next = entity.source.get("target");
@@ -172,5 +187,5 @@ pub fn train(entity: &Entity, all: &[Entity]) -> Result<Thing, String> {
         let offset = |corner: &Entity| Ok(corner.origin()? - min.with_z(max.z));
         train.stops = corners.into_iter().map(offset).collect::<Result<_, String>>()?;
     }
-    Ok(train)
+    Ok(())
 }

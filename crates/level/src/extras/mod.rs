@@ -2,23 +2,22 @@
 //!
 //! A node is a thing when it has the property `setpiece`. `docs/levels.md` lists the others.
 
+mod properties;
+
 use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+pub use self::properties::{PROPERTIES, check_value, kind_word};
 use crate::{
-    Bounds, Hinge, Kind, Level, Skill, Thing, Triangle, Trip, Volume,
+    Bounds, Hinge, Kind, Level, Thing, Triangle, Trip, Volume,
     error::suggestion,
     prefabs,
     source::{Bystander, Element, Place},
 };
 
-const PROPERTIES: [&str; 21] = [
-    "setpiece", "name", "class", "key", "text", "target", "kills", "reveals", "trip", "count", "delay",
-    "wait", "speed", "move", "path", "velocity", "skills", "turn", "toggle", "damage", "amount",
-];
 /// The kinds that are seen and not solid. A part is a loose piece of an assembly.
-const SCENERY: [&str; 2] = ["scenery", "part"];
+pub const SCENERY: [&str; 2] = ["scenery", "part"];
 /// The region of a node that has no mesh, in its own frame.
 const EMPTY: Bounds = Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE };
 /// How near the player comes before a plain door opens, in metres.
@@ -89,7 +88,8 @@ impl Level {
                 self.scenery.extend(&node.triangles);
                 continue;
             }
-            let thing = node.thing(nodes, targeted.contains(&node.name), scale).map_err(error)?;
+            let mut thing = node.thing(nodes, targeted.contains(&node.name), scale).map_err(error)?;
+            node.add_stops(&mut thing, nodes, scale).map_err(error)?;
             if !node.appears_on(self.skill).map_err(error)? {
                 continue;
             }
@@ -150,7 +150,7 @@ impl SceneNode {
     }
 
     pub(crate) fn kind(&self) -> String {
-        self.word("setpiece").unwrap_or_default().to_lowercase().replace(['_', ' '], "-")
+        kind_word(&self.word("setpiece").unwrap_or_default())
     }
 
     /// Its `class`, or else its kind, or `mesh` when it is not marked.
@@ -172,7 +172,8 @@ impl SceneNode {
         [self.list("target"), self.list("kills")].concat()
     }
 
-    fn thing(&self, nodes: &[SceneNode], targeted: bool, scale: f32) -> Result<Thing, String> {
+    /// The thing that a marked node is, but for [its stops](Self::add_stops). `nodes` are those that it may name.
+    pub(crate) fn thing(&self, nodes: &[SceneNode], targeted: bool, scale: f32) -> Result<Thing, String> {
         let word = self.kind();
         let Some(&(_, kind)) = Kind::NAMES.iter().find(|(name, _)| *name == word) else {
             let hint = suggestion(&word, Kind::NAMES.map(|(name, _)| name).into_iter().chain(SCENERY));
@@ -188,11 +189,8 @@ impl SceneNode {
         (thing.targets, thing.kills, thing.reveals) =
             (self.list("target"), self.list("kills"), self.list("reveals"));
         thing.listens = (targeted || !kind.is_switched()).then(|| self.name.clone());
-        thing.trip = match self.word("trip").as_deref() {
-            Some("touch") => Trip::Touch,
-            Some("shot") => Trip::Shot,
-            Some("signal") => Trip::Signal,
-            Some(other) => return Err(format!("`trip` is `{other}`: use touch, shot or signal")),
+        thing.trip = match self.trip()? {
+            Some(trip) => trip,
             None if kind == Kind::Wall => Trip::Signal,
             None if targeted && thing.key.is_none() && matches!(kind, Kind::Door | Kind::Trigger) => {
                 Trip::Signal
@@ -206,6 +204,7 @@ impl SceneNode {
         thing.wait = self.number("wait")?.or(usual_wait).filter(|wait| *wait >= 0.0);
         thing.speed = self.number("speed")?.map_or(thing.speed, |speed| (speed * scale).max(0.01));
         thing.amount = self.number("amount")?.map_or(1, |amount| amount as u32);
+        thing.uses_key_up = self.flag("uses_key")? && thing.key.is_some();
         thing.damage = self.number("damage")?.unwrap_or(thing.damage);
         match kind {
             Kind::Door => self.finish_door(&mut thing, plain_door)?,
@@ -218,14 +217,7 @@ impl SceneNode {
             Kind::Ladder => self.finish_ladder(&mut thing),
             _ => {}
         }
-        thing.stops.extend(self.later_stops(&thing, nodes, scale)?);
         Ok(thing)
-    }
-
-    fn appears_on(&self, skill: Skill) -> Result<bool, String> {
-        let skills: Vec<Skill> =
-            self.list("skills").iter().map(|word| word.parse()).collect::<Result<_, _>>()?;
-        Ok(self.extras.get("skills").is_none() || skills.contains(&skill))
     }
 
     /// A door with `turn` swings about its node's own up axis.
@@ -261,20 +253,25 @@ impl SceneNode {
         ladder.facing = setpiece::curves::yaw_of(thinnest.unwrap_or(Vec3::Z));
     }
 
+    /// Gives a door, a lift or a train the stops that its `move` or its `path` says.
+    pub(crate) fn add_stops(&self, thing: &mut Thing, nodes: &[SceneNode], scale: f32) -> Result<(), String> {
+        if matches!(thing.kind, Kind::Door | Kind::Lift | Kind::Train) {
+            thing.stops.extend(self.later_stops(thing, nodes, scale)?);
+        }
+        Ok(())
+    }
+
     fn later_stops(&self, thing: &Thing, nodes: &[SceneNode], scale: f32) -> Result<Vec<Vec3>, String> {
         let offset = |name: String| {
             Ok((find(nodes, &name)?.transform.translation - self.transform.translation).into())
         };
         let path = self.list("path").into_iter().map(offset).collect::<Result<Vec<Vec3>, String>>()?;
         match (thing.kind, self.vector("move")?) {
-            (Kind::Door | Kind::Lift | Kind::Train, Some(offset)) => Ok(vec![offset * scale]),
-            (Kind::Door | Kind::Lift | Kind::Train, None) if !path.is_empty() => Ok(path),
+            (_, Some(offset)) => Ok(vec![offset * scale]),
+            (_, None) if !path.is_empty() => Ok(path),
             (Kind::Door, None) if thing.hinge.is_some() => Ok(vec![Vec3::ZERO]),
             (Kind::Door, None) => Ok(vec![Vec3::Y * thing.bounds().size().y]),
-            (Kind::Lift | Kind::Train, None) => {
-                Err(format!("a {} needs `move` or `path`", thing.kind.name()))
-            }
-            _ => Ok(Vec::new()),
+            (_, None) => Err(format!("a {} needs `move` or `path`", thing.kind.name())),
         }
     }
 
@@ -315,48 +312,5 @@ impl SceneNode {
             });
         let names = ["target", "kills", "reveals"].into_iter().flat_map(|key| self.list(key));
         misspelt.chain(names.filter_map(|name| find(nodes, &name).err()))
-    }
-
-    fn word(&self, key: &str) -> Option<String> {
-        let value = self.extras.get(key)?;
-        let word = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
-        (!word.is_empty()).then_some(word)
-    }
-
-    /// An array, or a string of words between commas. Blender writes an object that was picked as a table with its name.
-    pub(crate) fn list(&self, key: &str) -> Vec<String> {
-        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let words: Vec<String> = match self.extras.get(key) {
-            Some(Value::Array(items)) => {
-                items.iter().map(|item| text(item.get("name").unwrap_or(item))).collect()
-            }
-            Some(Value::Object(picked)) => picked.get("name").map(text).into_iter().collect(),
-            other => other.map(text).unwrap_or_default().split(',').map(str::to_owned).collect(),
-        };
-        words.iter().map(|word| word.trim().to_owned()).filter(|word| !word.is_empty()).collect()
-    }
-
-    fn numbers<const N: usize>(&self, key: &str, wanted: &str) -> Result<Option<[f32; N]>, String> {
-        let Some(value) = self.extras.get(key) else { return Ok(None) };
-        let number = |word: &String| word.parse().ok().filter(|number: &f32| number.abs() <= 1.0e4);
-        let numbers: Option<Vec<f32>> = self.list(key).iter().map(number).collect();
-        let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
-        numbers.map(Some).ok_or_else(|| format!("`{key}` is {value}, and must be {wanted} within ±10,000"))
-    }
-
-    fn number(&self, key: &str) -> Result<Option<f32>, String> {
-        Ok(self.numbers(key, "a number")?.map(|[number]| number))
-    }
-
-    fn flag(&self, key: &str) -> Result<bool, String> {
-        match self.word(key).map(|word| word.to_lowercase()).as_deref() {
-            None | Some("false" | "0" | "0.0" | "no") => Ok(false),
-            Some("true" | "1" | "1.0" | "yes") => Ok(true),
-            Some(other) => Err(format!("`{key}` is `{other}`: use true or false")),
-        }
-    }
-
-    fn vector(&self, key: &str) -> Result<Option<Vec3>, String> {
-        Ok(self.numbers(key, "three numbers")?.map(Vec3::from))
     }
 }
