@@ -5,13 +5,17 @@ use std::{path::PathBuf, process::ExitCode, time::Instant};
 use clap::Args;
 use serde_json::{Value, json};
 use setpiece::automap::{Automap, Marker};
-use setpiece_level::{Output, WalkGraph, automap_to_glb, plan_svg, write_file};
+use setpiece_level::{Kind, Level, Output, WalkGraph, WalkOptions, automap_to_glb, plan_svg, write_file};
 
-use crate::{Outcome, flags, picture, terminal};
+use crate::{
+    Outcome, flags, picture,
+    storey_pictures::{Pending, StoreyPictureFlags},
+    terminal,
+};
 
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  setpiece bake town.glb -o town.map.glb --picture town.png\n  setpiece bake e1m1.map --skill hard --json"
+    after_help = "Examples:\n  setpiece bake town.glb -o town.map.glb --picture town.png\n  setpiece bake e1m1.map --skill hard --json\n  setpiece bake town.glb --storey-pictures maps/town.png --pixels-per-metre 8"
 )]
 pub struct Bake {
     /// A .glb, .gltf, .obj or .map file
@@ -25,6 +29,8 @@ pub struct Bake {
     /// Show in the picture the floor that was dropped, and why
     #[arg(long, requires = "picture", conflicts_with = "navmesh")]
     show_dropped: bool,
+    #[command(flatten)]
+    storeys: StoreyPictureFlags,
     /// The input is already a navmesh: weld it, keep what is connected, and simplify
     #[arg(long)]
     navmesh: bool,
@@ -36,7 +42,6 @@ pub struct Bake {
 
 impl Bake {
     pub fn run(&self) -> Outcome {
-        let outputs = || self.output.iter().chain(&self.picture);
         if let Some(output) = &self.output {
             self.force.check(output, Output::Automap, &self.flags.inputs([&self.level]))?;
         }
@@ -56,6 +61,10 @@ impl Bake {
         };
         let (map, bake) = (&baked.map, began.elapsed() - read);
         flags::warn(&self.level, &baked.warnings);
+        let storey_files = self.storey_files(&level, &options, map)?;
+        for file in &storey_files {
+            write_file(&file.path, &file.bytes)?;
+        }
         if let Some(path) = &self.output {
             write_file(path, &automap_to_glb(map))?;
         }
@@ -86,17 +95,40 @@ impl Bake {
                 format!("  start    {:.2},{:.2},{:.2}", map.start.x, map.start.y, map.start.z),
                 format!("  markers  {}", map.markers.len()),
             ];
-            lines.extend(outputs().map(|path| format!("  wrote    {}", path.display())));
-            lines.extend(
-                outputs()
-                    .next()
-                    .is_none()
-                    .then(|| "Add -o MAP.glb or --picture PLAN.png to keep it.".to_owned()),
-            );
+            let storey_paths = storey_files.iter().map(|file| &file.path);
+            let written: Vec<&PathBuf> =
+                self.output.iter().chain(&self.picture).chain(storey_paths).collect();
+            lines.extend(written.iter().map(|path| format!("  wrote    {}", path.display())));
+            if written.is_empty() {
+                lines.push("Add -o MAP.glb or --picture PLAN.png to keep it.".into());
+            }
             lines.join("\n")
         };
         terminal::print(&text)?;
         Ok(ExitCode::SUCCESS)
+    }
+
+    /// The files of `--storey-pictures`. They are all checked before any output is written.
+    fn storey_files(&self, level: &Level, options: &WalkOptions, map: &Automap) -> Outcome<Vec<Pending>> {
+        if !self.storeys.are_wanted() {
+            return Ok(Vec::new());
+        }
+        let files = if !level.things.iter().any(|thing| thing.kind == Kind::Secret) {
+            self.storeys.files(map)?
+        } else if self.navmesh {
+            return flags::in_level(
+                &self.level,
+                Err("a navmesh does not tell which floor is secret: leave out --navmesh"),
+            );
+        } else {
+            self.storeys.files(&flags::in_level(&self.level, level.bake_without_secrets(options))?)?
+        };
+        for file in &files {
+            self.force.check(&file.path, file.kind, &[&self.level])?;
+            flags::keep_apart(Some(&file.path), self.output.as_deref())?;
+            flags::keep_apart(Some(&file.path), self.picture.as_deref())?;
+        }
+        Ok(files)
     }
 }
 

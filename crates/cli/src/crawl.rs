@@ -2,17 +2,25 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use glam::Vec3;
 use serde_json::{Value, json};
 use setpiece::crawler::{Crawler, CrawlerConfig};
-use setpiece_level::{Output, crawl::CrawlOptions, write_file};
+use setpiece_level::{
+    Level, Output, WalkOptions,
+    crawl::{self, CrawlOptions},
+    write_file,
+};
 
-use crate::{Outcome, flags, picture, terminal};
+use crate::{
+    Outcome,
+    coverage::{self, CoverageFlags},
+    flags, picture, terminal,
+};
 
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  setpiece crawl cave.glb --from 0,0,0 --to 12,4,-30 --picture way.png\n  setpiece crawl cave.glb --from 0,0,0 --seconds 60 --trace roam.jsonl"
+    after_help = "Examples:\n  setpiece crawl cave.glb --from 0,0,0 --to 12,4,-30 --picture way.png\n  setpiece crawl cave.glb --from 0,0,0 --seconds 60 --trace roam.jsonl\n  setpiece crawl cave.glb --from 0,0,0 --deny unreachable --picture missed.png"
 )]
 pub struct Crawl {
     /// A .glb, .gltf, .obj or .map file
@@ -35,13 +43,29 @@ pub struct Crawl {
     /// Write one line of JSON for each step
     #[arg(long, value_name = "OUT.jsonl")]
     trace: Option<PathBuf>,
-    /// Draw the crumbs and its way on the level's plan
+    /// Draw its way on the level's plan, with the crumbs or with the floor that it cannot get to
     #[arg(long, value_name = "OUT.png|OUT.svg", value_parser = picture::path)]
     picture: Option<PathBuf>,
+    /// Exit with 1 on this; may be given several times
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    deny: Vec<Denied>,
     #[command(flatten)]
     force: flags::Force,
     #[command(flatten)]
     flags: flags::LevelFlags,
+    #[command(flatten)]
+    coverage: CoverageFlags,
+}
+
+/// What may fail a build.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Denied {
+    /// Floor that a player can reach and the crawler cannot. It turns on --coverage
+    Unreachable,
+    /// The crawler does not arrive at --to
+    NotArrived,
+    /// Both
+    All,
 }
 
 fn within(text: &str, least: f32, most: f32) -> Result<f32, String> {
@@ -51,6 +75,9 @@ fn within(text: &str, least: f32, most: f32) -> Result<f32, String> {
 
 impl Crawl {
     pub fn run(&self) -> Outcome {
+        if self.deny.contains(&Denied::NotArrived) && self.to.is_none() {
+            return Err("--deny not-arrived needs a goal: pass --to X,Y,Z".into());
+        }
         if let Some(picture) = &self.picture {
             self.force.check(picture, Output::Picture, &self.flags.inputs([&self.level]))?;
         }
@@ -61,40 +88,93 @@ impl Crawl {
         let (level, walking) = self.flags.read(&self.level)?;
         let usual = CrawlerConfig::default();
         let config = usual.scaled(self.body_radius / usual.radius);
+        let mut coverage = None;
+        if self.coverage.are_given() || self.denies(Denied::Unreachable) {
+            let options = self.coverage.options(self.from, &walking);
+            let found = flags::in_level(&self.level, level.crawl_coverage(&config, &options))?;
+            flags::warn(&self.level, &found.warnings);
+            coverage = Some(found);
+        }
+        let crawl = self.crawl(&level, &config, &walking)?;
+
+        let title = flags::title(&self.level);
+        picture::write(self.picture.as_deref(), || match &coverage {
+            // Minutes of roaming would hide the floor.
+            Some(coverage) => coverage.svg(&title, self.to.map(|_| &crawl)),
+            None => crawl.svg(&level, &walking, &title),
+        })?;
+        if self.flags.json {
+            let mut answer = crawl_json(&crawl, &config);
+            if let Some(coverage) = &coverage {
+                answer["coverage"] = coverage::to_json(coverage);
+            }
+            terminal::print(&crate::json(answer))?;
+        } else {
+            terminal::print(&self.crawl_text(&crawl))?;
+            if let Some(coverage) = &coverage {
+                terminal::print(&coverage::to_text(coverage))?;
+            }
+        }
+
+        let mut denials = Vec::new();
+        if self.denies(Denied::Unreachable) {
+            denials.extend(coverage.as_ref().and_then(coverage::denial));
+        }
+        if self.denies(Denied::NotArrived) && self.to.is_some() && !crawl.arrived {
+            denials.push("the crawler did not arrive".into());
+        }
+        for denial in &denials {
+            terminal::tell(&format!("error: {denial}"));
+        }
+        Ok(if denials.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(1) })
+    }
+
+    fn denies(&self, kind: Denied) -> bool {
+        self.deny.contains(&kind) || self.deny.contains(&Denied::All)
+    }
+
+    /// Runs the crawler, and writes its trace.
+    fn crawl(&self, level: &Level, config: &CrawlerConfig, walking: &WalkOptions) -> Outcome<crawl::Crawl> {
         let mut options = CrawlOptions::new(self.from);
-        (options.to, options.seconds, options.seed, options.crop) =
-            (self.to, self.seconds, self.seed, walking.crop);
+        options.to = self.to;
+        options.seconds = self.seconds;
+        options.seed = self.seed;
+        options.crop = walking.crop;
         let mut trace = String::new();
         let watch = |seconds: f32, crawler: &Crawler| {
             if self.trace.is_some() {
                 trace += &(crate::json(line(seconds, crawler)) + "\n");
             }
         };
-        let crawl = flags::in_level(&self.level, level.crawl(&config, &options, watch))?;
+        let crawl = flags::in_level(&self.level, level.crawl(config, &options, watch))?;
         flags::warn(&self.level, &crawl.warnings);
         if let Some(path) = &self.trace {
             write_file(path, trace.as_bytes())?;
         }
-        picture::write(self.picture.as_deref(), || crawl.svg(&level, &walking, &flags::title(&self.level)))?;
-        let (seconds, crumbs, eaten) =
-            (crawl.seconds, crawl.crumbs.all().len(), crawl.crawler.crumbs_eaten());
+        Ok(crawl)
+    }
+
+    fn crawl_text(&self, crawl: &crawl::Crawl) -> String {
         let outcome = match self.to {
             None => "roamed for",
             Some(_) if crawl.arrived => "arrived in",
             Some(_) => "had not arrived after",
         };
-        terminal::print(&match self.flags.json {
-            true => crate::json(json!({
-                "arrived": crawl.arrived, "seconds": seconds, "crumbs": crumbs, "crumbs_eaten": eaten,
-                "body_radius": config.radius, "position": crawl.crawler.position(),
-            })),
-            false => format!(
-                "{}: the crawler {outcome} {seconds:.1} s, and ate {eaten} crumbs of the {crumbs} laid",
-                self.level.display()
-            ),
-        })?;
-        Ok(ExitCode::SUCCESS)
+        format!(
+            "{}: the crawler {outcome} {:.1} s, and ate {} crumbs of the {} laid",
+            self.level.display(),
+            crawl.seconds,
+            crawl.crawler.crumbs_eaten(),
+            crawl.crumbs.all().len()
+        )
     }
+}
+
+fn crawl_json(crawl: &crawl::Crawl, config: &CrawlerConfig) -> Value {
+    json!({
+        "arrived": crawl.arrived, "seconds": crawl.seconds, "crumbs": crawl.crumbs.all().len(),
+        "crumbs_eaten": crawl.crawler.crumbs_eaten(), "body_radius": config.radius, "position": crawl.crawler.position(),
+    })
 }
 
 fn line(seconds: f32, crawler: &Crawler) -> Value {

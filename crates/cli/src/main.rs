@@ -2,9 +2,11 @@
 
 mod audit;
 mod bake;
+mod coverage;
 mod crawl;
 mod flags;
 mod picture;
+mod storey_pictures;
 mod take;
 mod terminal;
 mod vault;

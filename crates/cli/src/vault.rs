@@ -1,6 +1,6 @@
 //! `setpiece vault`.
 
-use std::{collections::BTreeMap, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
 use glam::Vec3;
@@ -11,7 +11,7 @@ use setpiece::{
 };
 use setpiece_level::{
     Collision, Output,
-    vault::{Attempt, Survey, section_svg},
+    vault::{Attempt, Survey, Wall, section_svg},
 };
 
 use crate::{Outcome, flags, picture, terminal};
@@ -41,6 +41,9 @@ pub struct Vault {
     /// The thickest obstacle [0.8]
     #[arg(long, value_name = "M")]
     max_thickness: Option<f32>,
+    /// How far the landing may be below or above the take-off [0.5]
+    #[arg(long, value_name = "M")]
+    max_landing: Option<f32>,
     /// The room that is needed over the top [0.9, and 1 for .map]
     #[arg(long, value_name = "M")]
     clearance: Option<f32>,
@@ -68,6 +71,7 @@ impl Vault {
             min_height: self.min_height.unwrap_or(usual.min_height),
             max_height: self.max_height.unwrap_or(usual.max_height),
             max_thickness: self.max_thickness.unwrap_or(usual.max_thickness),
+            max_landing: self.max_landing.unwrap_or(usual.max_landing),
             clearance: self.clearance.unwrap_or(usual.clearance),
             reach: self.reach.unwrap_or(usual.reach),
             ..usual
@@ -83,36 +87,49 @@ impl Vault {
             flags::warn(&self.level, &survey.warnings);
             picture::write(self.picture.as_deref(), || survey.svg(&flags::title(&self.level)))?;
             let list = |attempts: &[Attempt]| attempts.iter().map(attempt_json).collect::<Value>();
-            (
-                json!({ "vaults": list(&survey.vaults), "near_misses": list(&survey.near_misses) }),
-                self.survey_words(&survey),
-            )
+            let walls: Value = survey.walls.iter().map(wall_json).collect();
+            let answer = json!({ "walls": walls, "vaults": list(&survey.vaults), "near_misses": list(&survey.near_misses) });
+            (answer, self.survey_words(&survey))
         };
         terminal::print(&if self.flags.json { crate::json(answer) } else { words })?;
         Ok(ExitCode::SUCCESS)
     }
 
     fn survey_words(&self, survey: &Survey) -> String {
-        let mut misses = BTreeMap::<Refusal, Vec<&Attempt>>::new();
-        for attempt in &survey.near_misses {
-            if let Err(refusal) = attempt.answer {
-                misses.entry(refusal).or_default().push(attempt);
-            }
-        }
-        let row = |name: &str, count: usize, first: Option<&Attempt>| {
-            let such_as = first
-                .map(|first| format!("  such as --at {} --facing {}", place(first.at), place(first.facing)));
-            format!("\n  {name:14}{count:5}{}", such_as.unwrap_or_default())
-        };
-        let rows: String = misses
-            .iter()
-            .map(|(refusal, attempts)| row(refusal.name(), attempts.len(), Some(attempts[0])))
-            .collect();
-        format!(
-            "{}, tried at every metre of wall{}{rows}",
+        let vaultable = survey.walls.iter().filter(|wall| wall.refusal().is_none()).count();
+        let misses = survey.walls.len() - vaultable;
+        let mut lines = vec![format!(
+            "{}: {vaultable} {} can be vaulted, and {misses} nearly can",
             self.level.display(),
-            row("vaultable", survey.vaults.len(), survey.vaults.first())
-        )
+            if vaultable == 1 { "wall" } else { "walls" }
+        )];
+        let ends = |wall: &Wall| {
+            let [from, to] = wall.ends.map(|end| place((end * 10.0).round() / 10.0));
+            format!("{from} to {to}")
+        };
+        let width = survey.walls.iter().map(|wall| ends(wall).len()).max().unwrap_or(0);
+        if !survey.walls.is_empty() {
+            lines.push(format!(
+                "        answer        length  height  thick  sides  {:width$}  to ask again",
+                "ends"
+            ));
+        }
+        let size = |metres: Option<f32>| metres.map_or("?".into(), |metres| format!("{metres:.2}"));
+        for (index, wall) in survey.walls.iter().enumerate() {
+            lines.push(format!(
+                "  {:4}  {:12}  {:6.1}  {:>6}  {:>5}  {:5}  {:width$}  --at {} --facing {}",
+                index + 1,
+                wall.refusal().map_or("vaultable", Refusal::name),
+                wall.length(),
+                size(wall.height),
+                size(wall.thickness),
+                if wall.is_two_sided { "both" } else { "one" },
+                ends(wall),
+                place(wall.attempt.at),
+                place(wall.attempt.facing)
+            ));
+        }
+        lines.join("\n")
     }
 }
 
@@ -133,7 +150,19 @@ fn answer_json(answer: Result<vault::Vault, Refusal>) -> Value {
 
 fn attempt_json(attempt: &Attempt) -> Value {
     let mut entry = answer_json(attempt.answer);
-    (entry["at"], entry["facing"]) = (json!(attempt.at), json!(attempt.facing));
+    entry["at"] = json!(attempt.at);
+    entry["facing"] = json!(attempt.facing);
+    entry
+}
+
+fn wall_json(wall: &Wall) -> Value {
+    let mut entry = json!({
+        "vaultable": wall.refusal().is_none(), "ends": wall.ends, "length": wall.length(), "height": wall.height,
+        "thickness": wall.thickness, "both_sides": wall.is_two_sided, "at": wall.attempt.at, "facing": wall.attempt.facing,
+    });
+    if let Some(refusal) = wall.refusal() {
+        entry["reason"] = json!(refusal);
+    }
     entry
 }
 

@@ -34,7 +34,7 @@ pub use file::write_file;
 pub use level::{Level, Shear, Skill};
 pub use map_file::{automap_from_glb, automap_to_glb, read_automap};
 pub use output::{Output, check_output};
-pub use plan::plan_svg;
+pub use plan::{ScaleError, StoreyPictures, plan_svg};
 pub use read::{ReadOptions, Up};
 pub use setpiece::{
     logic::{Hinge, Kind, Thing, Trip},

@@ -24,6 +24,8 @@ pub enum Output<'a> {
     Animation(&'a str),
     /// A PNG or an SVG.
     Picture,
+    /// The JSON beside the pictures of a map's storeys.
+    StoreyIndex,
     /// An audit's page.
     Report,
     /// A crawler's steps, as lines of JSON.
@@ -59,6 +61,7 @@ impl Output<'_> {
             Self::Automap => "a baked map".into(),
             Self::Animation(name) => format!("a rig with an animation named `{name}`"),
             Self::Picture => "a picture".into(),
+            Self::StoreyIndex => "an index of storey pictures".into(),
             Self::Report => "a web page".into(),
             Self::Trace => "a crawler's trace".into(),
         }
@@ -73,6 +76,8 @@ impl Output<'_> {
                 items(&gltf_json(bytes), "animations").any(|animation| animation["name"] == name)
             }
             Self::Picture => bytes.starts_with(b"\x89PNG") || text().contains("<svg"),
+            Self::StoreyIndex => serde_json::from_str::<Value>(&text())
+                .is_ok_and(|index| index["setpiece_storeys"].is_number()),
             Self::Report => text().trim_start().to_lowercase().starts_with("<!doctype html"),
             Self::Trace => {
                 let first_line = serde_json::from_str::<Value>(text().lines().next().unwrap_or_default());

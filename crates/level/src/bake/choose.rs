@@ -110,7 +110,7 @@ impl WalkGraph<'_> {
         labels
     }
 
-    fn marked(&self, kind: Kind) -> impl Iterator<Item = NodeId> {
+    pub(super) fn marked(&self, kind: Kind) -> impl Iterator<Item = NodeId> {
         self.level.things.iter().filter(move |thing| thing.kind == kind).flat_map(|thing| {
             // A volume that stands on the floor takes it in, as one that is sunk into it does.
             let holds = |&id: &NodeId| {
@@ -124,7 +124,7 @@ impl WalkGraph<'_> {
     }
 
     /// Adds the floor between where the walker's middle can be and the walls.
-    fn reach_the_walls(&self, mut front: Vec<NodeId>, labels: &mut [Label]) {
+    pub(super) fn reach_the_walls(&self, mut front: Vec<NodeId>, labels: &mut [Label]) {
         let field = &self.field;
         front.sort();
         // Far enough to fill a corner of 60 degrees, counted along the grid.

@@ -2,10 +2,13 @@
 
 mod choose;
 mod corners;
+mod hiding;
 mod markers;
 mod navmesh;
 mod patches;
 mod rectangles;
+mod regions;
+mod secrets;
 mod steps;
 mod storeys;
 

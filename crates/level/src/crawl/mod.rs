@@ -1,6 +1,8 @@
 //! One crawler, let loose in a level with no engine.
 
+mod coverage;
 mod picture;
+mod reach;
 
 use glam::{Vec3, Vec3Swizzles};
 use setpiece::{
@@ -10,11 +12,12 @@ use setpiece::{
     world::{Capsule, Purpose, World},
 };
 
-use crate::{Collision, Crop, Kind, Level, metres, walk::crop};
+pub use self::coverage::{Coverage, CoverageOptions, Place};
+use crate::{BakeError, Collision, Crop, Kind, Level, metres, walk::crop};
 
 /// Steps in a second.
 const RATE: f64 = 60.0;
-/// Metres from its goal within which it has arrived.
+/// Metres from its goal within which it has arrived. For a larger crawler it is the width of its ball.
 const NEAR: f32 = 1.0;
 
 /// Where a crawler goes, and for how long.
@@ -53,6 +56,19 @@ pub enum CrawlError {
     /// It would fall for ever.
     #[error("there is nothing to grip at {0}, or below it")]
     NoGrip(String),
+    /// The player's floor cannot be found, so there is none to check.
+    #[error(transparent)]
+    Floor(#[from] BakeError),
+    /// Laying stopped at this many crumbs, so what lies beyond them is not known.
+    #[error("{0} crumbs do not cover it, so the crawler's reach is not known: crop it, or check its scale")]
+    TooManyCrumbs(u32),
+}
+
+/// What becomes of a level's doors, which do not move in a crawl.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Doors {
+    Shut,
+    LeftOut,
 }
 
 /// What came of a crawl.
@@ -75,7 +91,7 @@ pub struct Crawl {
 }
 
 /// Whether a crawler is near its goal, and not on the far side of a wall or a floor from it.
-fn is_beside(world: &Collision, crawler: Vec3, goal: Vec3) -> bool {
+fn is_beside(world: &Collision, config: &CrawlerConfig, crawler: Vec3, goal: Vec3) -> bool {
     /// Metres by which a goal may be in the surface that it is on, and under the floor that it is meant to be on.
     const IN_SURFACE: f32 = 0.02;
     const UNDER_FLOOR: f32 = 0.25;
@@ -90,7 +106,8 @@ fn is_beside(world: &Collision, crawler: Vec3, goal: Vec3) -> bool {
             )
             .is_none()
     };
-    crawler.distance(goal) <= NEAR && (is_clear(goal) || is_clear(goal + Vec3::Y * UNDER_FLOOR))
+    crawler.distance(goal) <= NEAR.max(2.0 * config.radius)
+        && (is_clear(goal) || is_clear(goal + Vec3::Y * UNDER_FLOOR))
 }
 
 impl Level {
@@ -124,10 +141,12 @@ impl Level {
         if crumbs.all().is_empty() {
             return Err(CrawlError::NoGrip(metres(options.from)));
         }
-        options.to.into_iter().for_each(|to| _ = crawler.lure(to));
+        if let Some(to) = options.to {
+            crawler.lure(to);
+        }
         let (input, mut track) = (CrawlerInput { crumbs: &crumbs, prey: &[] }, Vec::<[Vec3; 2]>::new());
         let mut seconds = 0.0;
-        let mut arrived = options.to.is_some_and(|to| is_beside(&world, crawler.position(), to));
+        let mut arrived = options.to.is_some_and(|to| is_beside(&world, config, crawler.position(), to));
         for step in 1..=(f64::from(options.seconds) * RATE + 1e-3) as u64 {
             let events = crawler.step(config, &input, RATE.recip() as f32, &world, &mut Sketch::default());
             let has_ended = events.iter().any(|event| matches!(event, Event::NoWay | Event::Arrived));
@@ -136,7 +155,7 @@ impl Level {
             if track.last().is_none_or(|[last, _]| last.distance(crawler.position()) > config.radius) {
                 track.push([crawler.position(), crawler.rotation() * Vec3::Y]);
             }
-            arrived = options.to.is_some_and(|to| is_beside(&world, crawler.position(), to));
+            arrived = options.to.is_some_and(|to| is_beside(&world, config, crawler.position(), to));
             if arrived {
                 break;
             }
@@ -149,6 +168,7 @@ impl Level {
         Ok(Crawl { arrived, seconds, crumbs, crawler, warnings, options: *options, track })
     }
 
+    /// The world and the crumbs of a crawl.
     fn prepare(
         &self,
         config: &CrawlerConfig,
@@ -157,29 +177,47 @@ impl Level {
     ) -> (Collision, Crumbs) {
         let laying =
             self.crumb_config(options.crop, &Vec::from_iter(options.to.into_iter().chain([options.from])));
-        let lay = |level: &Level| {
-            let mut world = Collision::default();
-            world.add(level.solid_at_start());
-            let crumbs = Crumbs::lay(&laying, config, options.from, &world);
-            (world, crumbs)
-        };
-        let serves =
-            |(world, crumbs): &(Collision, Crumbs)| options.to.is_none_or(|to| crumbs.lead_to(to, world));
-        let mut laid = lay(self);
-        if !serves(&laid) && self.things.iter().any(|thing| thing.kind == Kind::Door) {
-            let mut open = self.clone();
-            open.things.retain(|thing| thing.kind != Kind::Door);
-            if let Some(without) = Some(lay(&open)).filter(serves) {
+        let (mut world, mut crumbs) = self.lay_crumbs(config, &laying, options.from, Doors::Shut);
+        if let Some(to) = options.to
+            && self.has_doors()
+            && !crumbs.lead_to(to, &world)
+        {
+            let (open_world, open_crumbs) = self.lay_crumbs(config, &laying, options.from, Doors::LeftOut);
+            if open_crumbs.lead_to(to, &open_world) {
                 warnings.push("doors bar every way there, so the level's doors are left out".into());
-                laid = without;
+                world = open_world;
+                crumbs = open_crumbs;
             }
         }
-        if laid.1.all().len() >= laying.most as usize {
+        if crumbs.all().len() >= laying.most as usize {
             warnings.push(format!(
                 "laying stopped at {} crumbs: crop the level, or check its scale",
                 laying.most
             ));
         }
-        laid
+        (world, crumbs)
+    }
+
+    fn has_doors(&self) -> bool {
+        self.things.iter().any(|thing| thing.kind == Kind::Door)
+    }
+
+    fn lay_crumbs(
+        &self,
+        config: &CrawlerConfig,
+        laying: &CrumbConfig,
+        from: Vec3,
+        doors: Doors,
+    ) -> (Collision, Crumbs) {
+        let mut world = Collision::default();
+        if doors == Doors::Shut {
+            world.add(self.solid_at_start());
+        } else {
+            let mut open = self.clone();
+            open.things.retain(|thing| thing.kind != Kind::Door);
+            world.add(open.solid_at_start());
+        }
+        let crumbs = Crumbs::lay(laying, config, from, &world);
+        (world, crumbs)
     }
 }

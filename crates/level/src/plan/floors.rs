@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use rustc_hash::FxHashSet;
-use setpiece::automap::{Automap, Floor, Surface};
+use setpiece::automap::{Automap, Floor, Storey, Surface};
 
 use super::{INK, Panel};
 use crate::{Reason, field::Polygon, mesh::turn};
@@ -18,7 +18,11 @@ pub const SURFACES: [(Surface, &str, &str); 3] = [
 ];
 /// Metres of height in one shade, at least.
 const SHADE: f32 = 0.5;
+/// A taller storey has thicker bands, so that neighbouring shades can be told apart.
 const MOST_SHADES: f32 = 10.0;
+/// The widths of lines, in pixels.
+const STEP_WIDTH: f32 = 0.6;
+const WALL_WIDTH: f32 = 1.3;
 
 pub fn reason_style(reason: Reason) -> (&'static str, &'static str) {
     match reason {
@@ -36,48 +40,58 @@ pub fn shade(share: f32) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-pub fn draw(panel: &Panel, map: &Automap, dropped: &[(Reason, Floor)]) -> String {
-    let (low, high) = panel.heights;
-    let mut svg: String = map.floors.iter().map(|floor| fill(panel, floor, (f32::MIN, low), BELOW)).collect();
-    for (reason, floor) in dropped {
-        svg += &format!(
-            r#"<g opacity="0.55">{}</g>"#,
-            fill(panel, floor, panel.heights, reason_style(*reason).0)
-        );
+/// Draws what lies under a storey's floor: the storeys below, and the floor that was dropped.
+pub fn draw_underlay(panel: &Panel, map: &Automap, dropped: &[(Reason, Floor)]) -> String {
+    let mut svg = String::new();
+    for floor in &map.floors {
+        svg += &fill(panel, floor, (f32::MIN, panel.heights.0), BELOW);
     }
-    let outline = outline(map);
-    let (bottom, top) =
-        map.storeys.get(panel.storey).map_or((0.0, 0.0), |storey| (storey.bottom, storey.top));
-    let step = ((top - bottom) / MOST_SHADES).max(SHADE);
-    // The main floor lies in the middle of a shade, so that its small errors do not show as two.
-    let first = main_height(panel, map).map_or(bottom, |main| main - ((main - bottom) / step).round() * step)
-        - step / 2.0;
-    let shades = ((top - first) / step).ceil().max(1.0);
-    let border = |i: f32| {
-        if i == 0.0 {
-            low
-        } else if i == shades {
-            high
-        } else {
-            (first + step * i).clamp(low, high)
-        }
-    };
-    for i in (0..shades as u32).map(|i| i as f32) {
-        let band = (border(i), border(i + 1.0));
-        let ground = shade((i + 0.5) / shades);
-        for floor in &map.floors {
-            let special = SURFACES.iter().find(|style| style.0 == floor.surface).map(|style| style.1);
-            svg += &fill(
-                panel,
-                floor,
-                band,
-                special.or(floor.secret.as_ref().map(|_| SECRET)).unwrap_or(&ground),
-            );
-        }
-        svg += &stroke(panel, &map.steps, band, r#"stroke-width="0.6" opacity="0.55""#);
-        svg += &stroke(panel, &outline, band, r#"stroke-width="1.3""#);
+    for (reason, floor) in dropped {
+        let (colour, _) = reason_style(*reason);
+        svg += &format!(r#"<g opacity="0.55">{}</g>"#, fill(panel, floor, panel.heights, colour));
     }
     svg
+}
+
+/// Draws a storey's floor, steps and walls, from the lowest up. `line_scale` multiplies the widths of the lines.
+pub fn draw_storey(panel: &Panel, map: &Automap, line_scale: f32) -> String {
+    let outline = outline(map);
+    let step_style = format!(r#"stroke-width="{:.2}" opacity="0.55""#, STEP_WIDTH * line_scale);
+    let wall_style = format!(r#"stroke-width="{:.2}""#, WALL_WIDTH * line_scale);
+    let bands = shade_bands(panel, map);
+    let mut svg = String::new();
+    for (index, &band) in bands.iter().enumerate() {
+        let ground = shade((index as f32 + 0.5) / bands.len() as f32);
+        for floor in &map.floors {
+            let colour = match SURFACES.iter().find(|(surface, _, _)| *surface == floor.surface) {
+                Some((_, colour, _)) => colour,
+                None if floor.secret.is_some() => SECRET,
+                None => ground.as_str(),
+            };
+            svg += &fill(panel, floor, band, colour);
+        }
+        svg += &stroke(panel, &map.steps, band, &step_style);
+        svg += &stroke(panel, &outline, band, &wall_style);
+    }
+    svg
+}
+
+/// The panel's heights, parted into bands that each have one shade.
+fn shade_bands(panel: &Panel, map: &Automap) -> Vec<(f32, f32)> {
+    let Some(&Storey { bottom, top }) = map.storeys.get(panel.storey) else { return vec![panel.heights] };
+    let thickness = ((top - bottom) / MOST_SHADES).max(SHADE);
+    // The main floor lies in the middle of a band, so that its small errors do not show as two shades.
+    let main = main_height(panel, map).unwrap_or(bottom);
+    let first = main - ((main - bottom) / thickness).round() * thickness - thickness / 2.0;
+    let (mut low, high) = panel.heights;
+    let mut bands = Vec::new();
+    for index in 1..((top - first) / thickness).ceil() as u32 {
+        let border = (first + thickness * index as f32).max(low).min(high);
+        bands.push((low, border));
+        low = border;
+    }
+    bands.push((low, high));
+    bands
 }
 
 /// The median height of a storey's floor, by area.
@@ -93,7 +107,8 @@ fn main_height(panel: &Panel, map: &Automap) -> Option<f32> {
     })
 }
 
-fn fill(panel: &Panel, floor: &Floor, (low, high): (f32, f32), colour: &str) -> String {
+/// The part of a floor between two heights, in one colour.
+pub fn fill(panel: &Panel, floor: &Floor, (low, high): (f32, f32), colour: &str) -> String {
     let parts = floor.corners().map(|corners| Polygon::slab(&corners, 1, low, high));
     let data: String = parts
         .map(|part| panel.path(part.points().iter().copied()))

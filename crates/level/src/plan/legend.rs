@@ -3,7 +3,7 @@
 use glam::Vec2;
 use setpiece::automap::{Automap, Floor};
 
-use super::{GAP, INK, Key, floors, pins};
+use super::{GAP, INK, Key, floors, pins, space::LETTER};
 use crate::Reason;
 
 /// The greatest of 1, 2 and 5 times a power of ten that is no more than a number.
@@ -49,7 +49,7 @@ pub fn draw(
     keys.iter().for_each(|&(name, colour, shape)| add(true, name, colour, shape));
     let mut at = Vec2::new(GAP + length + 90.0, y);
     for (name, colour, shape) in entries {
-        let width = 44.0 + name.len() as f32 * pins::LETTER.x;
+        let width = 44.0 + name.len() as f32 * LETTER.x;
         if at.x + width > far.x {
             at = Vec2::new(GAP + 9.0, at.y + 28.0);
         }

@@ -3,14 +3,19 @@
 mod floors;
 mod legend;
 mod pins;
+mod space;
+mod storey_pictures;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use html_escape::encode_text;
 use setpiece::automap::{Automap, Floor};
 
+pub use self::storey_pictures::{ScaleError, StoreyPictures};
 pub(crate) use self::{
-    floors::{clip, outline},
+    floors::{clip, fill, outline},
     legend::round_down,
+    pins::symbol,
+    space::Space,
 };
 use crate::{Bounds, Reason};
 
@@ -33,14 +38,16 @@ pub(crate) struct Panel {
     corner: Vec2,
     size: Vec2,
     /// The point of the world that is in its middle.
-    centre: Vec2,
+    centre: DVec2,
     pixels_per_metre: f32,
 }
 
 impl Panel {
     /// North is -Z.
     pub fn project(&self, point: Vec3) -> Vec2 {
-        self.corner + self.size / 2.0 + (point.xz() - self.centre) * self.pixels_per_metre
+        self.corner
+            + self.size / 2.0
+            + (point.xz().as_dvec2() - self.centre).as_vec2() * self.pixels_per_metre
     }
 
     /// The data of a path through some points.
@@ -62,21 +69,11 @@ impl Panel {
 
 /// Draws a map as SVG, with any floor that was [dropped](crate::WalkGraph::dropped) from it.
 pub fn plan_svg(map: &Automap, title: &str, dropped: &[(Reason, Floor)]) -> String {
-    draw(map, Some(title), dropped, &[], |_| String::new())
+    draw_around(map, [], Some(title), dropped, &[], |_| String::new())
 }
 
-/// `overlay` adds to each panel, over the floor and its markers, and `keys` to the legend.
-pub(crate) fn draw(
-    map: &Automap,
-    title: Option<&str>,
-    dropped: &[(Reason, Floor)],
-    keys: &[Key],
-    overlay: impl Fn(&Panel) -> String,
-) -> String {
-    draw_around(map, [], title, dropped, keys, overlay)
-}
-
-/// The same, with room for some points that may be off the floor.
+/// Draws a plan with room for some points that may be off the floor. `overlay` adds to each panel, over the floor and its
+/// markers, and `keys` to the legend.
 pub(crate) fn draw_around(
     map: &Automap,
     points: impl IntoIterator<Item = Vec3>,
@@ -84,6 +81,18 @@ pub(crate) fn draw_around(
     dropped: &[(Reason, Floor)],
     keys: &[Key],
     overlay: impl Fn(&Panel) -> String,
+) -> String {
+    draw_labelled(map, points, title, dropped, keys, |panel, _| overlay(panel))
+}
+
+/// The same, for an overlay whose labels must keep clear of the markers and of each other.
+pub(crate) fn draw_labelled(
+    map: &Automap,
+    points: impl IntoIterator<Item = Vec3>,
+    title: Option<&str>,
+    dropped: &[(Reason, Floor)],
+    keys: &[Key],
+    overlay: impl Fn(&Panel, &mut Space) -> String,
 ) -> String {
     let floors = map.floors.iter().chain(dropped.iter().map(|(_, floor)| floor));
     let bounds = Bounds::around(
@@ -112,9 +121,18 @@ pub(crate) fn draw_around(
     }
     for panel in &panels {
         svg += &frame(panel, map);
-        svg += &floors::draw(panel, map, dropped);
-        svg += &pins::draw(panel, map);
-        svg += &overlay(panel);
+        svg += &floors::draw_underlay(panel, map, dropped);
+        svg += &floors::draw_storey(panel, map, 1.0);
+        let mut space = Space::new(panel);
+        svg += &pins::draw(panel, map, &mut space);
+        svg += &overlay(panel, &mut space);
+        if space.is_full() {
+            let Vec2 { x, y } = panel.corner + panel.size.with_x(0.0);
+            svg += &format!(
+                r#"<text x="{x}" y="{}" font-size="11">Some labels found no room.</text>"#,
+                y + 12.0
+            );
+        }
         svg += "\n";
     }
     svg + &legend + "</svg>\n"
@@ -124,6 +142,13 @@ pub(crate) fn draw_around(
 pub(crate) fn text(words: &str) -> String {
     encode_text(&words.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " "))
         .into_owned()
+}
+
+/// The heights that a storey's picture shows. The lowest and highest storeys have no bound.
+fn heights_shown(map: &Automap, storey: usize) -> (f32, f32) {
+    let bottom_of = |storey: usize| map.storeys.get(storey).map(|storey| storey.bottom);
+    let low = if storey == 0 { None } else { bottom_of(storey) };
+    (low.unwrap_or(f32::MIN), bottom_of(storey + 1).unwrap_or(f32::MAX))
 }
 
 fn lay_out(map: &Automap, bounds: &Bounds, is_whole_page: bool) -> Vec<Panel> {
@@ -142,17 +167,13 @@ fn lay_out(map: &Automap, bounds: &Bounds, is_whole_page: bool) -> Vec<Panel> {
     let size = (metres * pixels_per_metre + 2.0 * GAP).max(Vec2::new(260.0, 120.0)).round();
     let panel = |storey: usize| {
         let place = Vec2::new((storey % columns) as f32, (storey / columns) as f32);
-        let cut = |above: usize| map.storeys.get(above).map(|storey| storey.bottom);
         Panel {
             storey,
-            heights: (
-                cut(storey).filter(|_| storey > 0).unwrap_or(f32::MIN),
-                cut(storey + 1).unwrap_or(f32::MAX),
-            ),
+            heights: heights_shown(map, storey),
             corner: Vec2::new(GAP, top + CAPTION_HEIGHT)
                 + place * (size + Vec2::new(GAP, CAPTION_HEIGHT + GAP / 2.0)),
             size,
-            centre: bounds.centre().xz(),
+            centre: bounds.centre().xz().as_dvec2(),
             pixels_per_metre,
         }
     };

@@ -3,9 +3,13 @@
 use glam::Vec2;
 use setpiece::automap::{Automap, Marker, MarkerKind};
 
-use super::{INK, Panel, text};
+use super::{
+    INK, Panel,
+    space::{Space, leader},
+};
 
-/// Each kind's name in the legend, its colour, and its shape about the origin.
+/// Each kind's name in the legend, its colour, and its shape about the origin. Where markers crowd, the later kinds
+/// keep their places.
 pub const STYLES: [(MarkerKind, &str, &str, &str); 10] = [
     (MarkerKind::Pickup, "Pickup", "#3d4f6b", "M-2.5 0a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0"),
     (MarkerKind::Lift, "Lift", "#7a3fc2", "M0-9L6-1.5H-6ZM0 9L6 1.5H-6Z"),
@@ -38,8 +42,9 @@ pub const STYLES: [(MarkerKind, &str, &str, &str); 10] = [
     (MarkerKind::Exit, "Exit", "#12854a", "M-6 9V-9H8L4.5-4L8 1H-3.5V9Z"),
     (MarkerKind::Start, "Start", "#c81e3c", "M0-9L8.5 7H-8.5Z"),
 ];
-/// The mean width of a label's letter, and the height of its line, in pixels.
-pub const LETTER: Vec2 = Vec2::new(7.4, 15.0);
+/// The room that a marker's symbol takes, in pixels.
+const SYMBOL_SIZE: Vec2 = Vec2::splat(19.0);
+/// A label of more letters ends in an ellipsis.
 const LONGEST_LABEL: usize = 28;
 
 pub fn symbol(colour: &str, shape: &str, Vec2 { x, y }: Vec2) -> String {
@@ -61,53 +66,50 @@ fn label(marker: &Marker) -> Option<String> {
     Some(words.chars().take(LONGEST_LABEL).chain(ellipsis).collect())
 }
 
-pub fn draw(panel: &Panel, map: &Automap) -> String {
-    let here = || map.markers.iter().filter(|marker| panel.shows(marker.position.y));
+/// Draws the markers of a panel. One that would cover another is moved aside, with a line to its place.
+pub fn draw(panel: &Panel, map: &Automap, space: &mut Space) -> String {
+    let mut lines = teleports(panel, map);
+    let mut symbols = String::new();
+    let mut labels = Vec::new();
+    for (kind, _, colour, shape) in STYLES.into_iter().rev() {
+        for marker in
+            map.markers.iter().filter(|marker| marker.kind == kind && panel.shows(marker.position.y))
+        {
+            let place = panel.project(marker.position);
+            // Pickups are many and small, and lie under the rest.
+            if kind == MarkerKind::Pickup {
+                lines += &symbol(colour, shape, place);
+                continue;
+            }
+            let shown_at = space.take_near(place, SYMBOL_SIZE).unwrap_or(place);
+            if shown_at != place {
+                lines += &leader(place, shown_at);
+            }
+            symbols += &symbol(colour, shape, shown_at);
+            if let Some(words) = label(marker) {
+                labels.push((shown_at, words));
+            }
+        }
+    }
+    let mut svg = lines + &symbols;
+    for (place, words) in labels {
+        svg += &space.label(place, &words, INK);
+    }
+    svg
+}
+
+/// A dotted line from each teleporter to where it leads, if either end is in the panel.
+fn teleports(panel: &Panel, map: &Automap) -> String {
     let mut svg = String::new();
     for marker in &map.markers {
-        let Some(there) =
-            marker.leads_to.filter(|there| panel.shows(there.y) || panel.shows(marker.position.y))
-        else {
-            continue;
-        };
-        let data = panel.path([marker.position, there]);
-        svg += &format!(
-            r##"<path d="{data}" fill="none" stroke="#7a3fc2" stroke-dasharray="2 5" opacity="0.7"/>"##
-        );
-    }
-    for (kind, _, colour, shape) in STYLES {
-        svg.extend(
-            here()
-                .filter(|marker| marker.kind == kind)
-                .map(|marker| symbol(colour, shape, panel.project(marker.position))),
-        );
-    }
-    let pins = here()
-        .filter(|marker| marker.kind != MarkerKind::Pickup)
-        .map(|marker| panel.project(marker.position));
-    let mut taken: Vec<[Vec2; 2]> = pins.map(|at| [at - 9.0, at + 9.0]).collect();
-    for (marker, words) in here().filter_map(|marker| Some((marker, label(marker)?))) {
-        let (at, size) =
-            (panel.project(marker.position), LETTER * Vec2::new(words.chars().count() as f32, 1.0));
-        let places = [Vec2::X, Vec2::NEG_X, Vec2::NEG_Y, Vec2::Y]
-            .map(|side| at + side * (size / 2.0 + 12.0) - size / 2.0);
-        let clashes = |corner: &Vec2| {
-            let outside =
-                corner.cmplt(panel.corner).any() || (corner + size).cmpgt(panel.corner + panel.size).any();
-            usize::from(outside)
-                + taken
-                    .iter()
-                    .filter(|[min, max]| corner.cmplt(*max).all() && (corner + size).cmpgt(*min).all())
-                    .count()
-        };
-        let corner = places.into_iter().min_by_key(clashes).unwrap_or(at);
-        taken.push([corner, corner + size]);
-        svg += &format!(
-            r##"<text x="{:.1}" y="{:.1}" text-anchor="middle" fill="{INK}" stroke="#fff" stroke-width="3.5" paint-order="stroke">{}</text>"##,
-            corner.x + size.x / 2.0,
-            corner.y + 12.0,
-            text(&words)
-        );
+        if let Some(there) = marker.leads_to
+            && (panel.shows(there.y) || panel.shows(marker.position.y))
+        {
+            let data = panel.path([marker.position, there]);
+            svg += &format!(
+                r##"<path d="{data}" fill="none" stroke="#7a3fc2" stroke-dasharray="2 5" opacity="0.7"/>"##
+            );
+        }
     }
     svg
 }

@@ -1,50 +1,86 @@
 //! A survey on the level's plan.
 
+use glam::{Vec2, Vec3};
 use setpiece::vault::Refusal;
 
-use super::{Attempt, Survey};
-use crate::plan::{self, Key, Panel};
+use super::{Survey, Wall};
+use crate::plan::{self, Key, Panel, Space};
 
-const DOT: &str = "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0";
-const CROSS: &str = "M-6-3.5L-3.5-6L0-2.5L3.5-6L6-3.5L2.5 0L6 3.5L3.5 6L0 2.5L-3.5 6L-6 3.5L-2.5 0Z";
-const SQUARE: &str = "M-4.5-4.5H4.5V4.5H-4.5Z";
-const VAULT: Key = ("Can be vaulted", "#12854a", "M-8-2H2V-6L9 0L2 6V2H-8Z");
+const BAR: &str = "M-9-2.5H9V2.5H-9Z";
+const BROKEN_BAR: &str = "M-9-2.5H-1.5V2.5H-9ZM1.5-2.5H9V2.5H1.5Z";
+const ARROWHEAD: &str = "M-4-5L4 0L-4 5Z";
+const ONE_SIDED: Key = ("From this side only", plan::INK, ARROWHEAD);
+/// The width of a wall's line, in pixels.
+const LINE_WIDTH: f32 = 4.5;
 
-/// Each differs in shape or colour from the others.
-fn key(attempt: &Attempt) -> Key {
-    match attempt.answer {
-        Ok(_) => VAULT,
-        Err(Refusal::TooHigh) => ("Too high", "#d2560a", "M0-6L6 5H-6Z"),
-        Err(Refusal::TooLow) => ("Too low", "#b07d00", "M0 6L6-5H-6Z"),
-        Err(Refusal::TooThick) => ("Too thick", "#8a4b1f", SQUARE),
-        Err(Refusal::NoHandhold) => ("No handhold", "#3d4f6b", SQUARE),
-        Err(Refusal::NoLanding) => ("No landing", "#7a3fc2", DOT),
-        Err(Refusal::NoRoom) => ("No room to land", "#c0398f", "M0-6L6 0L0 6L-6 0Z"),
-        Err(_) => ("Path blocked", "#c81e3c", CROSS),
+/// A wall's entry in the legend. The line of a near miss is broken, so that colour is not all that tells it from a vault.
+fn key(wall: &Wall) -> Key {
+    match wall.refusal() {
+        None => ("Can be vaulted", "#12854a", BAR),
+        Some(Refusal::TooHigh) => ("Too high", "#d2560a", BROKEN_BAR),
+        Some(Refusal::TooLow) => ("Too low", "#a08400", BROKEN_BAR),
+        Some(Refusal::TooThick) => ("Too thick", "#6e3b16", BROKEN_BAR),
+        Some(Refusal::NoHandhold) => ("No handhold", "#1f63b8", BROKEN_BAR),
+        Some(Refusal::NoLanding) => ("No landing", "#7a3fc2", BROKEN_BAR),
+        Some(Refusal::NoRoom) => ("No room to land", "#d63fae", BROKEN_BAR),
+        Some(_) => ("Path blocked", "#c81e3c", BROKEN_BAR),
     }
 }
 
 impl Survey {
-    /// The level's plan as SVG, with an arrow over each vault and a sign at each near miss.
+    /// The level's plan as SVG, with a line along each wall and its number, counted from 1.
     pub fn svg(&self, title: &str) -> String {
-        let all = || self.near_misses.iter().chain(&self.vaults);
-        let mut keys: Vec<Key> = all().map(key).collect();
-        keys.sort_unstable();
+        let mut keys: Vec<Key> = self.walls.iter().map(key).collect();
         keys.dedup();
-        let sign = |panel: &Panel, attempt: &Attempt| {
-            let (_, colour, shape) = key(attempt);
-            let from = panel.project(attempt.answer.map_or(attempt.at, |vault| vault.take_off));
-            let metre = panel.project(attempt.at + attempt.facing) - panel.project(attempt.at);
-            let degrees = if attempt.answer.is_ok() { metre.to_angle().to_degrees() } else { 0.0 };
-            format!(
-                r##"<path transform="translate({:.1} {:.1})rotate({degrees:.0})scale({:.2})" d="{shape}" fill="{colour}" stroke="#fff" paint-order="stroke"/>"##,
-                from.x,
-                from.y,
-                (metre.length() / 16.0).clamp(0.55, 1.5)
-            )
-        };
-        plan::draw(&self.map, Some(title), &[], &keys, |panel| {
-            all().filter(|attempt| panel.shows(attempt.at.y)).map(|attempt| sign(panel, attempt)).collect()
+        if self.walls.iter().any(has_arrow) {
+            keys.push(ONE_SIDED);
+        }
+        plan::draw_labelled(&self.map, [], Some(title), &[], &keys, |panel, space| {
+            self.draw_walls(panel, space)
         })
     }
+
+    fn draw_walls(&self, panel: &Panel, space: &mut Space) -> String {
+        let shown = || self.walls.iter().enumerate().filter(|(_, wall)| panel.shows(wall.attempt.at.y));
+        let mut svg = String::new();
+        for (_, wall) in shown() {
+            svg += &line(panel, wall);
+            space.reserve_line(centre_line(wall).map(|end| panel.project(end)), LINE_WIDTH);
+        }
+        for (index, wall) in shown() {
+            let (_, colour, _) = key(wall);
+            let [from, to] = centre_line(wall);
+            svg += &space.label(panel.project(from.midpoint(to)), &(index + 1).to_string(), colour);
+        }
+        svg
+    }
+}
+
+fn has_arrow(wall: &Wall) -> bool {
+    wall.refusal().is_none() && !wall.is_two_sided
+}
+
+/// The line along the middle of a wall's thickness.
+fn centre_line(wall: &Wall) -> [Vec3; 2] {
+    wall.ends.map(|end| end + wall.attempt.facing * wall.thickness.unwrap_or(0.0) / 2.0)
+}
+
+fn line(panel: &Panel, wall: &Wall) -> String {
+    let (_, colour, _) = key(wall);
+    let ends = centre_line(wall);
+    let data = panel.path(ends);
+    let dashes = if wall.refusal().is_some() { r#" stroke-dasharray="7 2""# } else { "" };
+    let mut svg = format!(
+        r##"<path d="{data}" stroke="#fff" stroke-width="{}" stroke-linecap="butt"/><path class="wall" d="{data}" stroke="{colour}" stroke-width="{LINE_WIDTH}" stroke-linecap="butt"{dashes}/>"##,
+        LINE_WIDTH + 2.0
+    );
+    if has_arrow(wall) {
+        let facing = Vec2::new(wall.attempt.facing.x, wall.attempt.facing.z);
+        let Vec2 { x, y } = panel.project(ends[0].midpoint(ends[1])) - facing * (LINE_WIDTH + 2.0);
+        svg += &format!(
+            r#"<path transform="translate({x:.1} {y:.1})rotate({:.0})" d="{ARROWHEAD}" fill="{colour}"/>"#,
+            facing.to_angle().to_degrees()
+        );
+    }
+    svg
 }

@@ -1,0 +1,288 @@
+//! The floor that a crawler cannot get to.
+//!
+//! Each place where a player can stand is put to the crawler's crumbs. Those that no crumb leads to are gathered into
+//! connected places, which then take in their floor up to the walls.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+use rayon::prelude::*;
+use setpiece::{
+    automap::{Automap, Floor},
+    crawler::{Crawler, CrawlerConfig, CrumbConfig},
+};
+
+use super::{CrawlError, Doors, reach::Reach};
+use crate::{
+    Bounds, Level, WalkGraph, WalkOptions,
+    field::{Field, NodeId},
+    metres,
+    walk::floor_near,
+};
+
+/// Which floor is checked, and what is let pass.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct CoverageOptions {
+    /// Where the crawler is let go.
+    pub from: Vec3,
+    /// The player. If neither this nor the level gives a start, the player starts where the crawler does.
+    pub walking: WalkOptions,
+    /// A place with less floor than this is counted, and not listed. In m².
+    pub min_area: f32,
+    /// A point on the floor of each place that the crawler is meant to be kept out of.
+    pub allowed: Vec<Vec3>,
+    /// Whether to check indoor floor that no player can reach too.
+    pub includes_sealed: bool,
+}
+
+impl CoverageOptions {
+    /// Checks the floor that a player can reach, and lists the places of 1 m² or more.
+    pub fn new(from: Vec3) -> Self {
+        Self {
+            from,
+            walking: WalkOptions::default(),
+            min_area: 1.0,
+            allowed: Vec::new(),
+            includes_sealed: false,
+        }
+    }
+}
+
+/// Connected floor that the crawler cannot get to.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The point of its floor that is farthest from its edges.
+    pub position: Vec3,
+    /// In m².
+    pub area: f32,
+    /// The box around its floor.
+    pub bounds: Bounds,
+    /// Whether a player can get there.
+    pub has_player: bool,
+    /// Whether one of the [allowed](CoverageOptions::allowed) points lies in it.
+    pub is_allowed: bool,
+}
+
+/// Where a crawler cannot go.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The largest first.
+    pub places: Vec<Place>,
+    /// How many more places were under the least area.
+    pub small_places: usize,
+    /// The floor of those, in m².
+    pub small_area: f32,
+    /// All the floor that was checked, in m².
+    pub checked_area: f32,
+    /// What was assumed, and each allowed point that allows nothing.
+    pub warnings: Vec<String>,
+    pub(super) from: Vec3,
+    pub(super) map: Automap,
+    /// The floor of the places that are not allowed, and of those that are.
+    pub(super) missed_floor: Floor,
+    pub(super) allowed_floor: Floor,
+}
+
+/// What is known of a node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Unchecked,
+    Reached,
+    Missed,
+}
+
+impl Level {
+    /// Finds the floor that a player can reach and a crawler cannot. Doors count as open, and lifts stand still.
+    pub fn crawl_coverage(
+        &self,
+        config: &CrawlerConfig,
+        options: &CoverageOptions,
+    ) -> Result<Coverage, CrawlError> {
+        config.check()?;
+        let graph = self.player_graph(options)?;
+        let field = &graph.field;
+        // Crumbs must be laid wherever the floor was looked at.
+        let laying = self.crumb_config(options.walking.crop, &[options.from, graph.start()]);
+        let reaches = self.reaches(config, &laying, options.from)?;
+
+        let is_mapped = graph.mapped_ground();
+        let is_sealed =
+            if options.includes_sealed { graph.sealed_floor() } else { vec![false; is_mapped.len()] };
+        let is_checked = |id: NodeId| is_mapped[id as usize] || is_sealed[id as usize];
+        let judge = |id: NodeId| {
+            if !(field.is_safe(id) && is_checked(id)) {
+                Verdict::Unchecked
+            } else if reaches.iter().any(|reach| reach.includes(field.feet(id))) {
+                Verdict::Reached
+            } else {
+                Verdict::Missed
+            }
+        };
+        let mut verdicts: Vec<Verdict> = field.ids().into_par_iter().map(judge).collect();
+        let depths = depths(field, &verdicts);
+        extend_to_the_walls(field, &mut verdicts, is_checked);
+
+        let allowed: Vec<Option<NodeId>> =
+            options.allowed.iter().map(|&point| floor_near(field, point)).collect();
+        let mut coverage = Coverage {
+            places: Vec::new(),
+            small_places: 0,
+            small_area: 0.0,
+            checked_area: verdicts.iter().filter(|&&verdict| verdict != Verdict::Unchecked).count() as f32
+                * field.cell_area(),
+            warnings: graph
+                .warnings
+                .iter()
+                .filter(|warning| !self.warnings.contains(warning))
+                .cloned()
+                .collect(),
+            from: options.from,
+            map: graph.map_with(graph.floor_of(field.ids().filter(|&id| is_sealed[id as usize]))),
+            missed_floor: Floor::default(),
+            allowed_floor: Floor::default(),
+        };
+        let mut missed_nodes = Vec::new();
+        let mut allowed_nodes = Vec::new();
+        for nodes in missed_places(field, &verdicts) {
+            let area = nodes.len() as f32 * field.cell_area();
+            if area < options.min_area {
+                coverage.small_places += 1;
+                coverage.small_area += area;
+                continue;
+            }
+            let is_allowed = allowed.iter().flatten().any(|node| nodes.contains(node));
+            coverage.places.push(Place {
+                position: innermost(field, &nodes, &depths),
+                area,
+                bounds: Bounds::around(nodes.iter().map(|&id| field.feet(id))),
+                has_player: nodes.iter().any(|&id| is_mapped[id as usize]),
+                is_allowed,
+            });
+            if is_allowed {
+                allowed_nodes.extend(nodes);
+            } else {
+                missed_nodes.extend(nodes);
+            }
+        }
+        coverage.places.sort_by(|a, b| b.area.total_cmp(&a.area));
+        coverage.missed_floor = graph.floor_of(missed_nodes);
+        coverage.allowed_floor = graph.floor_of(allowed_nodes);
+        for (point, node) in options.allowed.iter().zip(allowed) {
+            if node.is_none_or(|id| verdicts[id as usize] != Verdict::Missed) {
+                coverage.warnings.push(format!(
+                    "{} is allowed, but is on no floor that the crawler misses",
+                    metres(*point)
+                ));
+            }
+        }
+        Ok(coverage)
+    }
+
+    fn player_graph(&self, options: &CoverageOptions) -> Result<WalkGraph<'_>, CrawlError> {
+        if self.starts(&options.walking.starts).is_empty() {
+            let from_here = WalkOptions { starts: vec![options.from], ..options.walking.clone() };
+            // The crawler may start where no player can stand, and then the player's start is guessed.
+            if let Ok(graph) = WalkGraph::new(self, &from_here) {
+                return Ok(graph);
+            }
+        }
+        Ok(WalkGraph::new(self, &options.walking)?)
+    }
+
+    /// What the crawler reaches without the level's doors, and with them shut, since a door may be its bridge.
+    fn reaches<'a>(
+        &self,
+        config: &'a CrawlerConfig,
+        laying: &CrumbConfig,
+        from: Vec3,
+    ) -> Result<Vec<Reach<'a>>, CrawlError> {
+        let cases: &[Doors] = if self.has_doors() { &[Doors::LeftOut, Doors::Shut] } else { &[Doors::Shut] };
+        let laid: Vec<_> =
+            cases.par_iter().map(|&doors| self.lay_crumbs(config, laying, from, doors)).collect();
+        let mut reaches = Vec::new();
+        for (world, crumbs) in laid {
+            if Crawler::released(config, from, 0, &world).is_none() {
+                return Err(CrawlError::NoRoom(metres(from)));
+            }
+            if crumbs.all().len() >= laying.most as usize {
+                return Err(CrawlError::TooManyCrumbs(laying.most));
+            }
+            if !crumbs.all().is_empty() {
+                reaches.push(Reach::new(config, world, &crumbs, laying.spacing));
+            }
+        }
+        if reaches.is_empty() {
+            return Err(CrawlError::NoGrip(metres(from)));
+        }
+        Ok(reaches)
+    }
+}
+
+/// Gives the floor by the walls, where the player's middle cannot be, the verdict of the nearest floor that has one.
+fn extend_to_the_walls(field: &Field, verdicts: &mut [Verdict], is_checked: impl Fn(NodeId) -> bool) {
+    let mut queue: VecDeque<NodeId> =
+        field.ids().filter(|&id| verdicts[id as usize] != Verdict::Unchecked).collect();
+    while let Some(id) = queue.pop_front() {
+        for next in field.links(id) {
+            if verdicts[next as usize] == Verdict::Unchecked && is_checked(next) {
+                verdicts[next as usize] = verdicts[id as usize];
+                queue.push_back(next);
+            }
+        }
+    }
+}
+
+/// For each missed node, how many cells it lies from the edge of the missed floor, counted from 1. Others have 0.
+fn depths(field: &Field, verdicts: &[Verdict]) -> Vec<u32> {
+    let is_missed = |id: NodeId| verdicts[id as usize] == Verdict::Missed;
+    let mut depths = vec![0; verdicts.len()];
+    let mut queue = VecDeque::new();
+    for id in field.ids().filter(|&id| is_missed(id)) {
+        if field.links(id).filter(|&next| is_missed(next)).count() < 4 {
+            depths[id as usize] = 1;
+            queue.push_back(id);
+        }
+    }
+    while let Some(id) = queue.pop_front() {
+        for next in field.links(id) {
+            if is_missed(next) && depths[next as usize] == 0 {
+                depths[next as usize] = depths[id as usize] + 1;
+                queue.push_back(next);
+            }
+        }
+    }
+    depths
+}
+
+/// The nodes of each connected piece of missed floor.
+fn missed_places(field: &Field, verdicts: &[Verdict]) -> Vec<Vec<NodeId>> {
+    let mut is_left: Vec<bool> = verdicts.iter().map(|&verdict| verdict == Verdict::Missed).collect();
+    let mut places = Vec::new();
+    for first in field.ids() {
+        if !is_left[first as usize] {
+            continue;
+        }
+        let mut nodes = Vec::new();
+        let mut stack = vec![first];
+        while let Some(id) = stack.pop() {
+            if is_left[id as usize] {
+                is_left[id as usize] = false;
+                nodes.push(id);
+                stack.extend(field.links(id));
+            }
+        }
+        places.push(nodes);
+    }
+    places
+}
+
+/// The deepest point of a place. Of several, as along a corridor, it is the one nearest to the place's middle.
+fn innermost(field: &Field, nodes: &[NodeId], depths: &[u32]) -> Vec3 {
+    let middle = Bounds::around(nodes.iter().map(|&id| field.feet(id))).centre();
+    let greatest = nodes.iter().map(|&id| depths[id as usize]).max().unwrap_or(0);
+    let deepest = nodes.iter().filter(|&&id| depths[id as usize] == greatest).map(|&id| field.feet(id));
+    deepest.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
+}
