@@ -5,6 +5,7 @@ mod bake;
 mod coverage;
 mod crawl;
 mod flags;
+mod init;
 mod picture;
 mod storey_pictures;
 mod take;
@@ -29,6 +30,8 @@ enum Command {
     Bake(bake::Bake),
     /// Follow the route through some levels, and say where ammo or logic fails
     Audit(audit::Audit),
+    /// Write a first rules file, with guesses at your game's classes, from its levels or its FGD
+    Init(init::Init),
     /// Say whether one spot can be vaulted, or survey a level for what can be and what just misses
     Vault(vault::Vault),
     /// Lay breadcrumbs over floors, walls and ceilings, and let a crawler roam or send it somewhere
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Bake(bake) => bake.run(),
         Command::Audit(audit) => audit.run(),
+        Command::Init(init) => init.run(),
         Command::Vault(vault) => vault.run(),
         Command::Crawl(crawl) => crawl.run(),
         Command::Take(take) => take.run(),

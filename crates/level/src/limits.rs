@@ -13,6 +13,7 @@ pub const INSTANCES: Limit = Limit { most: 1_000_000, of: "instances of one node
 pub const ITEMS: Limit = Limit { most: 20_000_000, of: "items in one accessor" };
 /// Each takes far more memory once it is parsed than it does in the file.
 pub const VALUES: Limit = Limit { most: 4_000_000, of: "values in its JSON" };
+pub const TOKENS: Limit = Limit { most: 4_000_000, of: "words in an FGD" };
 pub const ENTITIES: Limit = Limit { most: 100_000, of: "entities" };
 /// Many nodes may share one accessor, and each reads it again.
 pub const READINGS: Limit = Limit { most: 100_000_000, of: "items for its nodes to read" };

@@ -30,6 +30,8 @@ pub enum Output<'a> {
     Report,
     /// A crawler's steps, as lines of JSON.
     Trace,
+    /// A first rules file. People edit these, so none is ever replaced.
+    Rules,
 }
 
 /// Refuses a path that is one of the inputs, a file that one of them refers to, a read-only file, or a file that holds
@@ -63,6 +65,7 @@ impl Output<'_> {
             Self::Picture => "a picture".into(),
             Self::StoreyIndex => "an index of storey pictures".into(),
             Self::Report => "a web page".into(),
+            Self::Rules => "empty".into(),
             Self::Trace => "a crawler's trace".into(),
         }
     }
@@ -79,6 +82,7 @@ impl Output<'_> {
             Self::StoreyIndex => serde_json::from_str::<Value>(&text())
                 .is_ok_and(|index| index["setpiece_storeys"].is_number()),
             Self::Report => text().trim_start().to_lowercase().starts_with("<!doctype html"),
+            Self::Rules => false,
             Self::Trace => {
                 let first_line = serde_json::from_str::<Value>(text().lines().next().unwrap_or_default());
                 first_line.is_ok_and(|step| step["t"].is_number() && step["feet"].is_array())

@@ -2,6 +2,7 @@
 
 pub(crate) mod gltf;
 mod obj;
+pub(crate) mod outline;
 mod quake;
 mod units;
 
@@ -10,6 +11,7 @@ use std::path::Path;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::quake::built_in as built_in_class;
 pub use self::units::Up;
 use crate::{FileError, Level, Skill, error::Flaw, file, limits, setup::Setup};
 
@@ -122,6 +124,7 @@ fn why_unread(extension: &str) -> &'static str {
         "blend" => {
             "is Blender's own file: use File > Export > glTF 2.0, and tick Include > Custom Properties"
         }
+        "fgd" => "lists a game's classes, and is not a level: `setpiece init` makes rules of it",
         "bsp" => "is a compiled map: give the .map that it was compiled from",
         "tscn" | "scn" => "is a Godot scene: use Scene > Export As > glTF 2.0 Scene",
         _ => "is not a level: the name must end in .glb, .gltf, .obj or .map",

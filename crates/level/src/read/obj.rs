@@ -3,12 +3,16 @@
 use glam::{Affine3A, Vec3};
 use serde_json::Value;
 
-use super::{Up, in_range, stand_in_colour};
+use super::{
+    Up, in_range,
+    outline::{BuiltIn, Entry, Label},
+    stand_in_colour,
+};
 use crate::{
     Bounds, Level, SceneNode, Triangle,
     error::Flaw,
     limits,
-    setup::classes::{Classes, Role},
+    setup::classes::{Classes, Role, without_copy_suffix},
 };
 
 pub fn read(text: &str, scale: f32, up: Up, classes: &Classes) -> Result<Level, Flaw> {
@@ -56,10 +60,32 @@ pub fn read(text: &str, scale: f32, up: Up, classes: &Classes) -> Result<Level, 
     }
     object.finish(&mut level, classes, &mut marked);
     limits::THINGS.check(marked.len()).map_err(Flaw::new)?;
-    level
-        .add_things(&marked, scale)
-        .map_err(|error| Flaw::new(error.cause).at(format!("object {:?}", error.node)))?;
+    level.add_things(&marked, scale).map_err(|error| Flaw::new(error.cause).at(place_of(&error.node)))?;
     Ok(level)
+}
+
+/// The names of its objects and groups.
+pub fn outline(text: &str) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for line in text.split(['\n', '\r']) {
+        let mut words = line.split('#').next().unwrap_or_default().split_whitespace();
+        if matches!(words.next(), Some("o" | "g")) {
+            let name = words.collect::<Vec<_>>().join(" ");
+            entries.push(Entry {
+                class: without_copy_suffix(&name).into(),
+                label: Label::Name,
+                has_geometry: true,
+                built_in: BuiltIn::Unknown,
+                properties: Default::default(),
+                place: place_of(&name),
+            });
+        }
+    }
+    entries
+}
+
+fn place_of(object: &str) -> String {
+    format!("object {object:?}")
 }
 
 /// The object or group that faces are being added to.

@@ -49,7 +49,7 @@ impl Role {
 #[derive(Debug, Clone, PartialEq)]
 pub struct ClassRule {
     pub role: Role,
-    /// For a property of Setpiece's, the game's own name for it.
+    /// For a property of Setpiece's, the game's own name for it. An empty name keeps the property from being read.
     pub renamed: BTreeMap<String, String>,
     /// The value of a property that a thing does not set, as a level file would write it.
     pub defaults: BTreeMap<String, String>,
@@ -71,7 +71,7 @@ impl ClassRule {
             let name_in_file = self.renamed.get(property).unwrap_or(property);
             // The `class` that a node has is what chose the rule, so the rule's own takes its place.
             let is_replaced = name_in_file == "class" && property == "class";
-            let value = written(name_in_file).filter(|_| !is_replaced);
+            let value = written(name_in_file).filter(|_| !is_replaced && !name_in_file.is_empty());
             let default = self.defaults.get(property).map(|text| V::from(text.as_str()));
             resolved.push((property.as_str(), value.or(default)));
         }

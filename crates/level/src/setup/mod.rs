@@ -26,6 +26,10 @@ pub struct Setup {
 }
 
 impl Setup {
+    pub fn of_classes(classes: Classes) -> Self {
+        Self { classes, ..Self::default() }
+    }
+
     /// The entries of `[levels]` that a file matches, from the least specific to the most.
     fn overrides_for(&self, path: &Path) -> impl Iterator<Item = &LevelSettings> {
         self.levels.iter().filter(move |(name, _)| names_level(name, path)).map(|(_, settings)| settings)

@@ -82,7 +82,7 @@ impl Setup {
         for (class, entry) in classes {
             rules.push((class.get_ref().clone(), class_rule(class, entry)?));
         }
-        let mut setup = Self { classes: Classes::new(rules), ..Self::default() };
+        let mut setup = Self::of_classes(Classes::new(rules));
 
         for (key, value) in walker {
             set_walker(&mut setup.walker, key.get_ref(), value, &[]).map_err(|cause| Slip::at(key, cause))?;

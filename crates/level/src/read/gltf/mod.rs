@@ -4,6 +4,7 @@ pub mod document;
 pub mod glb;
 mod meshopt;
 mod names;
+mod outline;
 mod physics;
 mod ruled;
 pub mod schema;
@@ -15,6 +16,7 @@ use glam::{Affine3A, Quat, Vec3};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+pub use self::outline::outline;
 use self::{
     document::{Document, item},
     names::Use,
@@ -182,7 +184,7 @@ impl Scene<'_> {
             self.level.shears.push(Shear { node, ancestor, position, angle });
         }
         let lengths = Vec3::from_array(axes(&local).map(Vec3::length));
-        let mut entry = SceneNode::new(self.name(index), transform, self.extras(node));
+        let mut entry = SceneNode::new(self.name(index), transform, extras_of(&self.document.root, node));
         entry.parent = from.parent;
         let role = self.apply_rules(node, &mut entry, from.role);
         let owner = match role {
@@ -237,19 +239,6 @@ impl Scene<'_> {
             rule.mark(kind, &class, &mut entry.extras);
         }
         Some(rule.role)
-    }
-
-    /// A node's properties, and those of its mesh that it does not set itself.
-    fn extras(&self, node: &schema::Node) -> Value {
-        let mesh = node.mesh.and_then(|mesh| self.document.root.meshes.get(mesh));
-        let sources = mesh.map(|mesh| &mesh.extras).into_iter().chain([&node.extras]);
-        Value::Object(
-            sources
-                .filter_map(Value::as_object)
-                .flatten()
-                .map(|(key, value)| (key.clone(), value.clone()))
-                .collect(),
-        )
     }
 
     fn place_body(&mut self, index: usize, body: Body, to: Inherited) -> Result<(), Flaw> {
@@ -399,6 +388,19 @@ impl Scene<'_> {
         }
         Ok(())
     }
+}
+
+/// A node's properties, and those of its mesh that it does not set itself.
+fn extras_of(root: &schema::Root, node: &schema::Node) -> Value {
+    let mesh = node.mesh.and_then(|mesh| root.meshes.get(mesh));
+    let sources = mesh.map(|mesh| &mesh.extras).into_iter().chain([&node.extras]);
+    Value::Object(
+        sources
+            .filter_map(Value::as_object)
+            .flatten()
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect(),
+    )
 }
 
 fn axes(transform: &Affine3A) -> [Vec3; 3] {

@@ -102,7 +102,7 @@ pub fn read(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<Readin
             level.warnings.push(format!("line {line}: a prefab in another file is not read"));
             return Ok(Reading::NoThing);
         }
-        _ if DECOR.iter().any(|start| class.starts_with(start)) => return Ok(Reading::NoThing),
+        _ if is_decor(class) => return Ok(Reading::NoThing),
         "trigger_once" | "trigger_onlyregistered" if brushes => trigger(entity, Kind::Trigger, None),
         "trigger_multiple" if brushes => trigger(entity, Kind::Trigger, Some(0.2)),
         "trigger_secret" if brushes => trigger(entity, Kind::Secret, None),
@@ -151,6 +151,10 @@ pub fn read(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<Readin
         }
     };
     Ok(Reading::Thing(Box::new(thing)))
+}
+
+pub fn is_decor(class: &str) -> bool {
+    DECOR.iter().any(|start| class.starts_with(start))
 }
 
 /// Whether a class is a key, a pickup or a monster, by how its name begins.

@@ -3,6 +3,7 @@
 mod brush;
 mod classes;
 mod movers;
+mod outline;
 mod ruled;
 mod settle;
 mod syntax;
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 
+pub use self::outline::{built_in, outline};
 use self::{
     brush::{Contents, Shape, to_world},
     classes::Reading,
