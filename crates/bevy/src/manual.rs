@@ -48,3 +48,5 @@ struct Start;
 struct Engines;
 #[doc = include_str!("../../../docs/collision.md")]
 struct Collision;
+#[doc = include_str!("../../../docs/own-game.md")]
+struct OwnGame;

@@ -42,6 +42,7 @@ pub fn guesses(survey: &Survey) -> BTreeMap<String, Option<Guess>> {
             // A mesh whose name says nothing is just a part of the level.
             BuiltIn::Unknown => guess.is_some() || sighting.label != Label::Name || !sighting.has_geometry,
             BuiltIn::PassedOver if role == Some(Role::Thing(Kind::Start)) => !has_quake_start,
+            BuiltIn::PassedOver if role == Some(Role::Thing(Kind::Trigger)) => false,
             BuiltIn::PassedOver => sighting.has_geometry && matches!(role, Some(Role::Thing(_))),
             // The reader takes any `item_` for a pickup, though it may be a key.
             BuiltIn::Thing(Kind::Pickup) => {

@@ -72,7 +72,8 @@ impl Survey {
 
     pub fn add_definitions(&mut self, definitions: &fgd::Definitions) {
         for class in definitions.placeable() {
-            let built_in = read::built_in_class(&class.name, class.has_brushes);
+            let built_in =
+                read::built_in_class(&class.name, class.has_brushes, class.properties.contains_key("key"));
             let first = || Sighting::new(Label::EntityClass, class.has_brushes, built_in);
             let sighting = self.0.entry(class.name.clone()).or_insert_with(first);
             for (key, property) in &class.properties {

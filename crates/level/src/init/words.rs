@@ -139,9 +139,9 @@ impl Words {
 
     /// A `PlayerSpawn` or a `SpawnPoint` is the start, and a `CrateSpawn` is not.
     fn start(&self) -> Option<&str> {
-        let says_who = self.among("player hero").is_some();
+        let says_who = self.among("player hero");
         let says_nothing_else = self.without(&format!("{START} info point position marker level")).is_empty();
-        self.among(START).filter(|_| says_who || says_nothing_else)
+        says_who.or(self.among(START).filter(|_| says_nothing_else))
     }
 }
 

@@ -27,7 +27,7 @@ pub fn outline(text: &str) -> Result<Vec<Entry>, Flaw> {
             class: class.into(),
             label: Label::EntityClass,
             has_geometry,
-            built_in: built_in(class, has_geometry),
+            built_in: built_in(class, has_geometry, entity.get("key").is_some()),
             properties: keys.map(|&(key, value)| (key.trim_end().into(), value.trim().into())).collect(),
             place: format!("line {}", entity.line),
         });
@@ -36,8 +36,8 @@ pub fn outline(text: &str) -> Result<Vec<Entry>, Flaw> {
 }
 
 /// What the reader makes of a class. It is found by reading a specimen, so that no second list of classes is kept.
-pub fn built_in(class: &str, has_brushes: bool) -> BuiltIn {
-    let keys = vec![("classname", class), ("angle", "90")];
+pub fn built_in(class: &str, has_brushes: bool, has_key: bool) -> BuiltIn {
+    let keys = vec![("classname", class), ("angle", "90"), ("key", if has_key { "red" } else { "" })];
     let source = syntax::Entity { line: 0, keys, brushes: Vec::new(), patches: 0 };
     let mut specimen =
         Entity { source: &source, class, role: None, shapes: Vec::new(), flags: 0, pivot: None, scale: 1.0 };
