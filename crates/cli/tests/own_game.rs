@@ -33,7 +33,10 @@ fn init_writes_rules_that_every_command_takes() {
     assert!(status == 0 && told.contains("setpiece audit own.map --rules rules.toml"), "{told}");
     let (_, json, _) = run(&folder, "audit own.map --rules rules.toml --json");
     assert_eq!(serde_json::from_str::<Value>(&json).unwrap()["levels"][0]["played"], true);
-    for command in ["bake", "vault", "crawl"] {
+    let (_, json, _) = run(&folder, "bake own.map --rules rules.toml --json");
+    let start = serde_json::from_str::<Value>(&json).unwrap()["start"].clone();
+    let crawl = format!("crawl --from={},{},{}", start[0], start[1], start[2]);
+    for command in ["bake", "vault", &crawl] {
         let (status, _, errors) = run(&folder, &format!("{command} own.map --rules rules.toml"));
         assert!(status == 0 && !errors.contains("is not known"), "{command}: {errors}");
     }

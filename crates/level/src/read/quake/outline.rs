@@ -49,6 +49,8 @@ pub fn built_in(class: &str, has_brushes: bool, has_key: bool) -> BuiltIn {
         ));
     }
     match classes::read(&specimen, &[], &mut Level::default()) {
+        // Its flags make it one of the other boxes of ammo, so the rules need no line for it.
+        _ if class == "item_weapon" => BuiltIn::Understood,
         Ok(Reading::Thing(thing)) => BuiltIn::Thing(thing.kind),
         Ok(Reading::NoThing) if classes::is_decor(class) => BuiltIn::PassedOver,
         Ok(Reading::NoThing) => BuiltIn::Understood,
