@@ -187,7 +187,7 @@ impl Rules {
     fn with(self, text: &str) -> Result<Self, Flaw> {
         let changed = match toml::from_str(text) {
             Ok(file) => self.with_file(file),
-            Err(error) => Err(Slip::from(error)),
+            Err(error) => Err(Slip::from_parser(&error, text)),
         };
         changed.map_err(|slip| slip.in_text(text))
     }

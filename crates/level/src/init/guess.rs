@@ -19,7 +19,7 @@ const KEY_NAMES: &str = "key_id key_name key_type key_color key_colour required_
 const TARGET_NAMES: &str = "targets opens activates fires triggers destination dest";
 const NEXT_LEVEL_NAMES: &str = "level next_level nextlevel next_map nextmap next scene";
 /// The numbers whose defaults are taken from an FGD, since an editor writes only what has been changed.
-const NUMBERS: [&str; 7] = ["wait", "speed", "delay", "count", "lip", "height", "damage"];
+const NUMBERS: [&str; 8] = ["wait", "speed", "delay", "count", "lip", "height", "damage", "dmg"];
 
 /// What is written for one class.
 #[derive(Debug, Clone)]
@@ -54,8 +54,27 @@ pub fn guesses(survey: &Survey) -> BTreeMap<String, Option<Guess>> {
             guesses.insert(class.clone(), guess);
         }
     }
+    drop_doubtful_starts(has_quake_start, &mut guesses);
     pair_by_colour(survey, &mut guesses);
     guesses
+}
+
+/// A class is taken for the start by the word `player` alone only if no other class says `start` or `spawn`. A false
+/// start would let the audit begin behind a locked door.
+fn drop_doubtful_starts(has_quake_start: bool, guesses: &mut BTreeMap<String, Option<Guess>>) {
+    let is_start = |guess: &Option<Guess>| {
+        guess.as_ref().is_some_and(|guess| guess.rule.role == Role::Thing(Kind::Start))
+    };
+    let is_sure =
+        |class: &str| Words::of(class).among("start spawn spawnpoint playerstart playerspawn").is_some();
+    if !has_quake_start && !guesses.iter().any(|(class, guess)| is_start(guess) && is_sure(class)) {
+        return;
+    }
+    for (class, guess) in guesses {
+        if is_start(guess) && !is_sure(class) {
+            *guess = None;
+        }
+    }
 }
 
 fn guess(class: &str, sighting: &Sighting) -> Option<Guess> {
@@ -86,8 +105,12 @@ fn kind_by_property(sighting: &Sighting) -> Option<(Kind, &str)> {
     if !sighting.has_geometry {
         return property_among(sighting, "health hp max_health").map(|key| (Kind::Monster, key));
     }
-    let door = property_among(sighting, "lip").map(|key| (Kind::Door, key));
-    door.or_else(|| property_among(sighting, "dmg damage").map(|key| (Kind::Hazard, key)))
+    if let Some(key) = property_among(sighting, "lip") {
+        return Some((Kind::Door, key));
+    }
+    // A mover's damage is what it does to a player who is in its way.
+    let damage = property_among(sighting, "dmg damage").filter(|_| !sighting.has("speed"));
+    damage.map(|key| (Kind::Hazard, key))
 }
 
 /// The first of some names that a class has a property by, whatever its case.
@@ -137,11 +160,12 @@ fn add_defaults(rule: &mut ClassRule, kind: Kind, words: &Words, sighting: &Sigh
     }
     let Some(definition) = sighting.definition.as_ref().filter(|_| !kind.is_point()) else { return };
     for key in NUMBERS {
+        let name_in_rules = if key == "dmg" { "damage" } else { key };
         if let Some(property) = definition.properties.get(key)
             && property.default.parse().is_ok_and(|number: f32| number != 0.0)
-            && extras::check_value(key, &property.default).is_ok()
+            && extras::check_value(name_in_rules, &property.default).is_ok()
         {
-            rule.defaults.insert(key.into(), property.default.clone());
+            rule.defaults.insert(name_in_rules.into(), property.default.clone());
         }
     }
     if let Some(corners) = definition.size.filter(|_| !sighting.has_geometry && kind != Kind::Trigger) {

@@ -22,17 +22,20 @@ impl Slip {
         let lines_before = text.bytes().take(self.span.start).filter(|&byte| byte == b'\n').count();
         Flaw::on_line(lines_before + 1, self.cause)
     }
-}
 
-impl From<toml::de::Error> for Slip {
-    /// Serde lists every word that it expected in place of one that it does not know. The likely one is added.
-    fn from(error: toml::de::Error) -> Self {
+    /// The parser's own error about some text, with what it leaves unsaid.
+    pub fn from_parser(error: &toml::de::Error, text: &str) -> Self {
+        let span = error.span().unwrap_or_default();
         let mut cause = error.message().to_owned();
-        if cause.starts_with("unknown ") {
+        if cause == "duplicate key" {
+            let key = text.get(span.clone()).unwrap_or_default();
+            cause = format!("`{key}` is written twice: put all that it has in one place");
+        } else if cause.starts_with("unknown ") {
+            // Serde lists every word that it expected, each between backticks.
             let mut quoted_words = error.message().split('`').skip(1).step_by(2);
             let unknown = quoted_words.next().unwrap_or_default();
             cause += &suggestion(unknown, quoted_words);
         }
-        Self { span: error.span().unwrap_or_default(), cause }
+        Self { span, cause }
     }
 }

@@ -145,6 +145,9 @@ that runs over lines" + "and is joined" []
 @SolidClass = zone [ next_level(string) ]
 @NPCClass = imp [ health(integer) : "Health" : 60 ]
 @PointClass = env_sparks []
+@PointClass = player_speed []
+@SolidClass = fire [ dmg(integer) : "Damage" : 5 ]
+@SolidClass = fan [ dmg(integer) speed(integer) ]
 @SolidClass = func_door []
 @SolidClass = gizmo []
 "#;
@@ -157,6 +160,7 @@ fn an_fgd_gives_classes_with_their_sizes_defaults_and_names_for_properties() {
         zone = { kind = "exit", from = { name = "next_level" } }
         imp = "monster"
         env_sparks = "ignore"
+        fire = { kind = "hazard", damage = 5 }
         [BlastDoor]
         kind = "door"
         wait = 7.5

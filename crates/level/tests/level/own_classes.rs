@@ -149,6 +149,17 @@ fn the_longer_form_renames_properties_and_gives_defaults() {
 }
 
 #[test]
+fn quake_s_key_for_a_property_wins_over_the_rule_s_default() {
+    let corridor = Corridor::new(30.0).across("fire", [9.0, 10.0, 0.0, 1.0], "dmg=7").across(
+        "fire",
+        [19.0, 20.0, 0.0, 1.0],
+        "",
+    );
+    let level = read("test.map", &corridor.text(), "[classes]\nfire = { kind = 'hazard', damage = 20 }");
+    assert_eq!(things(&level, Kind::Hazard).iter().map(|fire| fire.damage).collect::<Vec<_>>(), [7.0, 20.0]);
+}
+
+#[test]
 fn a_mover_goes_by_quake_s_keys_axes_and_units() {
     let travel = |kind: &str, keys: &str| {
         let corridor = Corridor::new(30.0).across("mover", [10.0, 12.0, 0.0, 3.0], keys);
@@ -457,6 +468,7 @@ fn a_map_s_own_gravity_is_a_share_of_the_rules() {
 #[test]
 fn a_slip_in_classes_walker_or_levels_is_named_with_its_line() {
     let slips = [
+        ("[walker]\n[ammo]\n[walker]", 3, "`walker` is written twice"),
         ("[clases]", 1, "did you mean `classes`"),
         ("[classes]\na = 'start'\nb = 'dor'", 3, "did you mean `door`"),
         ("[classes]\nb = 'spaceship'", 2, "use one of start, exit"),

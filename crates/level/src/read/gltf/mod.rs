@@ -224,7 +224,7 @@ impl Scene<'_> {
             return Role::named(&entry.kind()).filter(|role| matches!(role, Role::Thing(_)));
         }
         let Some((class, rule)) = self.classes.of_node(&node.name, &entry.extras) else {
-            if let Some(class) = class_extra(&entry.extras) {
+            if let (Some(class), None) = (class_extra(&entry.extras), inherited) {
                 let (_, count) = self.unknown.entry(class.into()).or_insert_with(|| (entry.name.clone(), 0));
                 *count += 1;
             }

@@ -100,7 +100,8 @@ fn apply_rules<'a>(entity: &mut syntax::Entity<'a>, rules: &'a Classes) -> Optio
     let class = entity.get("classname").filter(|&class| class != "worldspawn")?;
     let rule = rules.of_entity(class, classes::kind_by_prefix(class))?;
     // The last value of a key is the one that counts, and a blank one unsets it.
-    for (key, value) in rule.resolve(|key| entity.get(key)) {
+    let written = |key: &str| entity.get(key).or_else(|| entity.get(ruled::quake_key(key, rule.role)?));
+    for (key, value) in rule.resolve(written) {
         entity.keys.push((key, value.unwrap_or_default()));
     }
     Some(rule.role)

@@ -12,10 +12,21 @@ use super::{
     brush::{self, Shape, to_world},
     classes, movers,
 };
-use crate::{Bounds, Kind, Level, SceneNode, Thing, error::Flaw, extras::PROPERTIES, read::in_range};
+use crate::{
+    Bounds, Kind, Level, SceneNode, Thing, error::Flaw, extras::PROPERTIES, read::in_range,
+    setup::classes::Role,
+};
 
-/// Setpiece's properties that Quake has another key for.
-const QUAKE_KEYS: [(&str, &str); 2] = [("text", "message"), ("damage", "dmg")];
+/// Quake's own key for one of Setpiece's properties, where it has another.
+pub fn quake_key(property: &str, role: Role) -> Option<&'static str> {
+    match property {
+        "text" => Some("message"),
+        "damage" => Some("dmg"),
+        "kills" => Some("killtarget"),
+        "name" if role == Role::Thing(Kind::Exit) => Some("map"),
+        _ => None,
+    }
+}
 
 /// Adds the entities that the rules make things of. `all` is every entity that appears on the level's skill.
 pub fn add_things(ruled: &[(&Entity, Kind)], all: &[Entity], level: &mut Level) -> Result<(), Flaw> {
@@ -122,11 +133,8 @@ fn properties(entity: &Entity, kind: Kind) -> Map<String, Value> {
     };
     // What Quake's keys imply comes first, so that Setpiece's own properties replace it.
     set("class", Some(entity.class));
-    for (property, quake_key) in QUAKE_KEYS {
-        set(property, entity.source.get(quake_key));
-    }
-    if kind == Kind::Exit {
-        set("name", entity.source.get("map"));
+    for property in PROPERTIES {
+        set(property, quake_key(property, Role::Thing(kind)).and_then(|key| entity.source.get(key)));
     }
     if (kind.is_solid() || kind == Kind::Trigger) && entity.number("health").is_some() {
         set("trip", Some("shot"));
