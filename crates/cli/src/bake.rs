@@ -124,7 +124,7 @@ impl Bake {
             self.storeys.files(&flags::in_level(&self.level, level.bake_without_secrets(options))?)?
         };
         for file in &files {
-            self.force.check(&file.path, file.kind, &[&self.level])?;
+            self.force.check(&file.path, file.kind, &self.flags.inputs([&self.level]))?;
             flags::keep_apart(Some(&file.path), self.output.as_deref())?;
             flags::keep_apart(Some(&file.path), self.picture.as_deref())?;
         }
