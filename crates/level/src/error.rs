@@ -52,9 +52,14 @@ impl Flaw {
     }
 }
 
-/// "; did you mean `x`?" when one of the known words is close, and otherwise nothing.
-pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+/// The known word that is closest to one that may be misspelt, if any is close.
+pub(crate) fn nearest_word<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let scored = known.into_iter().map(|candidate| (strsim::damerau_levenshtein(word, candidate), candidate));
     let near = scored.filter(|(edits, _)| *edits <= 2 && *edits < word.len()).min();
-    near.map(|(_, candidate)| format!("; did you mean `{candidate}`?")).unwrap_or_default()
+    near.map(|(_, candidate)| candidate)
+}
+
+/// "; did you mean `x`?" when one of the known words is close, and otherwise nothing.
+pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest_word(word, known).map(|candidate| format!("; did you mean `{candidate}`?")).unwrap_or_default()
 }

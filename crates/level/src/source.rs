@@ -26,7 +26,6 @@ pub struct Source {
 
 /// An entity or a node that can be fired, or that fires something, and that did not become a thing.
 #[derive(Debug, Clone, PartialEq)]
-#[allow(dead_code)]
 pub(crate) struct Bystander {
     pub source: Source,
     /// The name that things target it by.
@@ -188,7 +187,6 @@ impl Level {
     }
 
     /// The brush, node or OBJ object that one of [`Level::triangles`] belongs to, if it came from a file.
-    #[allow(dead_code)]
     pub(crate) fn source_of_triangle(&self, triangle: usize) -> Option<Source> {
         let run = self.sources.run_of(triangle)?;
         let triangles = self.triangles.get(run.triangles.start as usize..run.triangles.end as usize)?;
@@ -200,8 +198,15 @@ impl Level {
         }))
     }
 
+    /// The indices of all the triangles of the brush or mesh that one of [`Level::triangles`] belongs to.
+    pub(crate) fn triangles_beside(&self, triangle: usize) -> Range<usize> {
+        match self.sources.run_of(triangle) {
+            Some(run) => run.triangles.start as usize..self.triangles.len().min(run.triangles.end as usize),
+            None => triangle..triangle + 1,
+        }
+    }
+
     /// Whether one of [`Level::triangles`] has a material with holes in it, as grass and fences have.
-    #[allow(dead_code)]
     pub(crate) fn is_see_through(&self, triangle: usize) -> bool {
         self.sources.run_of(triangle).is_some_and(|run| run.is_see_through)
     }

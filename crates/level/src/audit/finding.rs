@@ -27,8 +27,8 @@ pub struct Finding {
     pub stretch: Option<Stretch>,
     /// The things in the level's file that it comes of, the chief one first.
     pub causes: Vec<Cause>,
-    /// What else cannot be reached for the same cause.
-    pub behind: Vec<Cause>,
+    /// All that cannot be reached because of it.
+    pub behind: Vec<Lost>,
     /// The [players](super::Player) who are short of ammo there.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub players: Vec<&'static str>,
@@ -55,6 +55,11 @@ impl Finding {
             cure: None,
             accepted: None,
         }
+    }
+
+    /// Whether it is of a kind. One that has things behind it is `unreachable` too.
+    pub fn is(&self, kind: FindingKind) -> bool {
+        self.kind == kind || (kind == FindingKind::Unreachable && !self.behind.is_empty())
     }
 
     pub(super) fn with_causes(self, causes: impl IntoIterator<Item = Cause>) -> Self {
@@ -115,6 +120,26 @@ impl fmt::Display for Cause {
             write!(out, ", node {node}")?;
         }
         write!(out, ", at {}", metres(self.file_position).replace(',', " "))
+    }
+}
+
+/// An exit, a key, a pickup, a note or an objective that cannot be reached.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Lost {
+    /// The [name](crate::Kind::name) of its kind.
+    pub kind: &'static str,
+    /// What `about` would be in a finding of its own.
+    pub about: String,
+    /// Where the file has it.
+    #[serde(flatten)]
+    pub place: Cause,
+}
+
+impl Lost {
+    pub(super) fn of(level: &Level, id: usize) -> Self {
+        let thing = &level.things[id];
+        Self { kind: thing.kind.name(), about: thing.name.clone(), place: Cause::of(level, id) }
     }
 }
 

@@ -1,9 +1,9 @@
-//! Findings about what can be reached, and about shear.
+//! Findings about the order in which a level must be played, and about shear.
 
-use super::{Finding, FindingKind};
+use super::{Cause, Finding, FindingKind, blockage, keys::Spendings, wiring};
 use crate::{
-    Kind, Thing, WalkGraph,
-    walk::{State, ZoneId},
+    Kind, Source, Thing, WalkGraph,
+    walk::{Edge, State, Way, ZoneId},
 };
 
 /// A few words that name a thing.
@@ -11,35 +11,43 @@ pub fn describe(thing: &Thing) -> String {
     match thing.kind {
         Kind::Key => format!("the {} key", thing.name),
         Kind::Pickup => thing.name.clone(),
+        kind if thing.name.eq_ignore_ascii_case(kind.name()) => format!("the {}", kind.name()),
         kind => format!("the {} `{}`", kind.name(), thing.name),
     }
 }
 
-/// `attainable` says of each thing whether a player can set it off, and `exits` are the exits among those.
-pub fn findings(graph: &WalkGraph, attainable: &[bool], exits: &[usize], completable: bool) -> Vec<Finding> {
-    let things = &graph.level.things;
-    let mut findings = Vec::new();
-    for (index, thing) in things.iter().enumerate().filter(|&(index, _)| !attainable[index]) {
-        let has_key =
-            |key: &&String| things.iter().any(|other| other.kind == Kind::Key && other.name == **key);
-        let is_first_leaf = || !things[..index].iter().any(|other| other.is_twin_of(thing));
-        let (kind, message) = match thing.kind {
-            Kind::Key if locks_itself_in(graph, index) => {
-                (FindingKind::SoftLock, format!("{} is behind a door that needs it", describe(thing)))
-            }
-            Kind::Key | Kind::Pickup | Kind::Objective | Kind::Note | Kind::Exit => {
-                (FindingKind::Unreachable, format!("{} cannot be reached", describe(thing)))
-            }
-            Kind::Door
-                if let Some(key) =
-                    thing.key.as_ref().filter(|key| !has_key(key) && !completable && is_first_leaf()) =>
-            {
-                (FindingKind::SoftLock, format!("a door needs the {key} key, and the level has none"))
-            }
-            _ => continue,
-        };
-        findings.push(Finding::new(kind, &thing.name, thing.position, message));
+/// What keeps the player from things, and the faults of the wiring. `attainable` says of each thing whether a player can
+/// set it off, with the keys that there are.
+pub fn blockages(graph: &WalkGraph, spendings: &Spendings, attainable: &[bool], completable: bool) -> Vec<Finding> {
+    let (level, things) = (graph.level, &graph.level.things);
+    let mut faults = wiring::faults(level);
+    let mut findings = blockage::findings(graph, &mut faults);
+    for mut fault in faults {
+        let lacks_a_key = fault.idle.iter().any(|&door| things[door].key.is_some());
+        if lacks_a_key && !completable {
+            fault.finding.kind = FindingKind::SoftLock;
+        }
+        findings.push(fault.finding);
     }
+    let is_unpaid_for = |&id: &usize| graph.reach.state.done[id] && !attainable[id];
+    let unpaid_for: Vec<usize> = blockage::goals(level).filter(is_unpaid_for).collect();
+    let mut locks = spendings.soft_locks(graph);
+    if let Some(&first) = unpaid_for.first() {
+        if locks.is_empty() {
+            let message = "the keys run out, since each door uses one up".into();
+            let finding = Finding::new(FindingKind::Unreachable, &things[first].name, things[first].position, message);
+            locks.push(finding.with_causes([Cause::of(level, first)]));
+        }
+        blockage::fold(level, &mut locks[0], &unpaid_for, None);
+    }
+    findings.extend(locks);
+    findings
+}
+
+/// `exits` are those that a player can set off.
+pub fn findings(graph: &WalkGraph, exits: &[usize], completable: bool) -> Vec<Finding> {
+    let (level, things) = (graph.level, &graph.level.things);
+    let mut findings = Vec::new();
     if !things.iter().any(|thing| thing.kind == Kind::Exit) {
         findings.push(Finding::new(
             FindingKind::Unreachable,
@@ -48,20 +56,20 @@ pub fn findings(graph: &WalkGraph, attainable: &[bool], exits: &[usize], complet
             "the level has no exit".into(),
         ));
     }
-    let before = findings.len();
-    for &deed in
-        graph.reach.deeds.iter().filter(|&&deed| matches!(things[deed].kind, Kind::Key | Kind::Button))
-    {
-        findings.extend(strandings(graph, exits, deed));
+    let mut drops: Vec<Stranding> = Vec::new();
+    for &deed in graph.reach.deeds.iter().filter(|&&deed| matches!(things[deed].kind, Kind::Key | Kind::Button)) {
+        for stranding in strandings(graph, exits, deed) {
+            match drops.iter_mut().find(|known| known.trapped == stranding.trapped) {
+                Some(known) => known.deeds.push(deed),
+                None => drops.push(stranding),
+            }
+        }
     }
-    if let (false, Some(&exit)) = (completable || findings.len() > before, exits.first()) {
+    findings.extend(drops.iter().map(|stranding| stranding.finding(graph)));
+    if let Some(&exit) = exits.first().filter(|_| !completable && drops.is_empty()) {
         let message = "all that the exit needs can be reached, but one-way drops rule out every order".into();
-        findings.push(Finding::new(
-            FindingKind::SoftLock,
-            &things[exit].name,
-            things[exit].position,
-            message,
-        ));
+        let finding = Finding::new(FindingKind::SoftLock, &things[exit].name, things[exit].position, message);
+        findings.push(finding.with_causes([Cause::of(level, exit)]));
     }
     for shear in &graph.level.shears {
         let message = format!(
@@ -70,7 +78,15 @@ pub fn findings(graph: &WalkGraph, attainable: &[bool], exits: &[usize], complet
             shear.angle.to_degrees(),
             shear.ancestor
         );
-        findings.push(Finding::new(FindingKind::Shear, &shear.node, shear.position, message));
+        let source = Source {
+            class: "node".into(),
+            name: shear.node.clone(),
+            line: None,
+            node: Some(shear.node.clone()),
+            file_position: level.to_file(shear.position),
+        };
+        let finding = Finding::new(FindingKind::Shear, &shear.node, shear.position, message);
+        findings.push(finding.with_causes([Cause::new(source, shear.position)]));
     }
     findings
 }
@@ -81,16 +97,29 @@ fn after(graph: &WalkGraph, state: &State, deed: usize) -> State {
     state
 }
 
-/// Whether a player who somehow held a key could get to it.
-fn locks_itself_in(graph: &WalkGraph, key: usize) -> bool {
-    let mut state = graph.reach.state.clone();
-    state.done[key] = true;
-    let reach = graph.explore(graph.reach.zones.clone(), state, |_| true);
-    graph.gets_at(&reach.zones, &reach.state, key)
+/// A one-way move, and what a player must have done before they make it.
+struct Stranding {
+    edge: Edge,
+    deeds: Vec<usize>,
+    /// For each zone, whether it is beyond the move.
+    trapped: Vec<bool>,
+}
+
+impl Stranding {
+    fn finding(&self, graph: &WalkGraph) -> Finding {
+        let thing = &graph.level.things[self.deeds[0]];
+        let how = if self.edge.way == Way::Teleport { "teleporter" } else { "drop" };
+        let mut message = format!("a one-way {how} strands a player who has passed by {}", describe(thing));
+        if self.deeds.len() > 1 {
+            message += &format!(", or any of {} more", self.deeds.len() - 1);
+        }
+        Finding::new(FindingKind::SoftLock, &thing.name, graph.field.feet(self.edge.from), message)
+            .with_causes(self.deeds.iter().map(|&deed| Cause::of(graph.level, deed)))
+    }
 }
 
 /// The one-way moves after which a player who skipped a deed cannot finish, and one who did it can.
-fn strandings(graph: &WalkGraph, exits: &[usize], deed: usize) -> Vec<Finding> {
+fn strandings(graph: &WalkGraph, exits: &[usize], deed: usize) -> Vec<Stranding> {
     let without = graph.explore(graph.only(graph.start_zones()), graph.fresh.clone(), |thing| thing != deed);
     let (zones, state, with) = (&graph.zones.all, &without.state, after(graph, &without.state, deed));
     let ways = |from: ZoneId| {
@@ -109,16 +138,10 @@ fn strandings(graph: &WalkGraph, exits: &[usize], deed: usize) -> Vec<Finding> {
         }
         let saved = graph.explore(graph.only([*to]), with.clone(), |_| true);
         if exits.iter().any(|&exit| graph.gets_at(&saved.zones, &saved.state, exit)) {
-            let thing = &graph.level.things[deed];
-            let how = if edge.way == crate::walk::Way::Teleport { "teleporter" } else { "drop" };
-            let message = format!("a one-way {how} strands a player who has passed by {}", describe(thing));
-            findings.push(Finding::new(
-                FindingKind::SoftLock,
-                &thing.name,
-                graph.field.feet(edge.from),
-                message,
-            ));
-            reported.iter_mut().zip(trapped).for_each(|(known, new)| *known |= new);
+            for (known, &new) in reported.iter_mut().zip(&trapped) {
+                *known |= new;
+            }
+            findings.push(Stranding { edge: *edge, deeds: vec![deed], trapped });
         }
     }
     findings

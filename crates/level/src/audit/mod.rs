@@ -1,6 +1,7 @@
 //! Follows the route that a player must take through a level, and says where its ammo or logic fails.
 
 mod ammo;
+mod blockage;
 mod finding;
 pub(crate) mod keys;
 mod logic;
@@ -11,6 +12,7 @@ mod result;
 mod rules;
 mod trail;
 mod traps;
+mod wiring;
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -19,7 +21,7 @@ use self::{
     keys::{Ration, Spendings},
 };
 pub use self::{
-    finding::{Cause, Cure, Finding, FindingKind},
+    finding::{Cause, Cure, Finding, FindingKind, Lost},
     report::report_html,
     result::{AmmoTotals, Audit, Pickups, Play, Player, Route, Step, Stretch},
     rules::Rules,
@@ -92,8 +94,8 @@ impl<'a> Campaign<'a> {
         self.carried = runs.each_ref().map(|run| Some(run.last().clone()));
 
         let completable = direct.trail.ends_at_an_exit(graph);
-        let mut findings = logic::findings(graph, &done, &every_exit, completable);
-        findings.extend(spendings.soft_locks(graph));
+        let mut findings = logic::blockages(graph, &spendings, &done, completable);
+        findings.extend(logic::findings(graph, &every_exit, completable));
         findings.extend(traps::findings(graph, &every_exit));
         findings.extend(play.as_ref().and_then(|play| played::finding(level, play)));
         findings.iter_mut().for_each(|finding| finding.at_m = direct.trail.nearest(finding.position).at);

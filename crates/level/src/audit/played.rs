@@ -1,6 +1,6 @@
 //! What the audit takes from the bot's play: a truer route, or a finding.
 
-use super::{Finding, FindingKind, logic::describe, trail::Trail};
+use super::{Cause, Finding, FindingKind, logic::describe, trail::Trail};
 use crate::{
     Kind, Level, WalkGraph, metres,
     play::{Obstacle, Run},
@@ -54,7 +54,13 @@ pub fn finding(level: &Level, run: &Run) -> Option<Finding> {
         Obstacle::DeadEnd => ("dead-end", "no way led on from there".into()),
     };
     let message = format!("the bot was stopped after {:.0} s: {why}", run.recording.seconds());
-    Some(Finding::new(FindingKind::Unplayed, about, stopped.position, message))
+    let causes = match stopped.obstacle {
+        Obstacle::Thing { thing, cause } => [Some(thing), cause.filter(|&cause| cause != thing)],
+        Obstacle::OutOfReach(thing) => [Some(thing), None],
+        Obstacle::Move { .. } | Obstacle::DeadEnd => [None, None],
+    };
+    let finding = Finding::new(FindingKind::Unplayed, about, stopped.position, message);
+    Some(finding.with_causes(causes.into_iter().flatten().map(|thing| Cause::of(level, thing))))
 }
 
 /// What was wrong with a thing that the route needed. `cause` names what the player had set off that last acted on it.

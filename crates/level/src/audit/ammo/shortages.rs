@@ -1,7 +1,7 @@
 //! Where a player runs out of ammo, and how much would have seen them through.
 
 use super::{
-    inventory::Gun,
+    inventory::{Gun, Inventory},
     run::{Fight, Gift, Run},
 };
 use crate::audit::rules::Weapon;
@@ -45,6 +45,11 @@ impl<'a> Run<'a> {
             let blows = event.after.blows_for(rules, fight.monster, fight.unpaid);
             // A player who has no gun is meant to fight by hand.
             if blows.is_some() && event.after.guns(rules, self.accuracy, None).is_empty() {
+                continue;
+            }
+            // What no weapon in hand hurts is passed by, when one that does is still to come.
+            let hurts = |held: &Inventory| !held.guns(rules, self.accuracy, Some(fight.monster)).is_empty();
+            if !hurts(&event.after) && hurts(self.last()) {
                 continue;
             }
             let blows = blows.unwrap_or(f32::INFINITY);

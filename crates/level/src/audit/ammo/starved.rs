@@ -39,7 +39,9 @@ pub fn findings(runs: &[Run; 4]) -> Vec<Finding> {
                     is_known = true;
                 }
             }
-            if !is_known {
+            // A player who both shoots badly and never looks round would run dry in most good levels.
+            let has_both_faults = Style::ALL[player].is_poor_shot && !Style::ALL[player].is_thorough;
+            if !is_known && !has_both_faults {
                 let runs_dry = std::array::from_fn(|other| other == player);
                 all.push(Shared { player, shortage, span, runs_dry });
             }
