@@ -16,6 +16,9 @@ use setpiece_level::{
 
 use crate::{Outcome, flags, terminal};
 
+/// The most causes that are printed under one finding.
+const SHOWN_CAUSES: usize = 4;
+
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  setpiece audit e1m1.map e1m2.map --report audit.html\n  setpiece audit cellars.glb --rules rules.toml --deny all"
@@ -44,6 +47,10 @@ fn kinds() -> PossibleValuesParser {
 }
 
 impl Audit {
+    fn denies(&self, kind: FindingKind) -> bool {
+        self.deny.iter().any(|name| name == "all" || name == kind.name())
+    }
+
     pub fn run(&self) -> Outcome {
         if self.print_rules {
             return terminal::print(Rules::QUAKE.trim_end()).map(|()| ExitCode::SUCCESS);
@@ -74,7 +81,7 @@ impl Audit {
         })?;
         let is_denied = |finding: &Finding| {
             finding.accepted.is_none()
-                && self.deny.iter().any(|kind| kind == "all" || kind == finding.kind.name())
+                && FindingKind::ALL.iter().any(|&kind| finding.is(kind) && self.denies(kind))
         };
         let all = audits.iter().flat_map(|audit| audit.findings.iter().map(move |finding| (audit, finding)));
         let denied: Vec<_> = all.filter(|(_, finding)| is_denied(finding)).collect();
@@ -131,6 +138,14 @@ fn summary(audit: &audit::Audit) -> String {
         ));
     }
     lines.push(String::new());
+    if audit.players.iter().any(|player| player.monsters > 0) {
+        lines.push("  player              monsters  ammo".into());
+        for player in &audit.players {
+            let ammo = if player.runs_dry { "runs dry" } else { "enough" };
+            lines.push(format!("  {:18}  {:8}  {ammo}", player.name, player.monsters));
+        }
+        lines.push(String::new());
+    }
     if audit.findings.is_empty() {
         lines.push("  no findings".into());
     }
@@ -144,6 +159,16 @@ fn summary(audit: &audit::Audit) -> String {
             format!("{x},{y},{z}"),
             finding.message
         ));
+        for cause in finding.causes.iter().take(SHOWN_CAUSES) {
+            lines.push(format!("  {:11}  {cause}", ""));
+        }
+        if finding.causes.len() > SHOWN_CAUSES {
+            lines.push(format!(
+                "  {:11}  and {} more, which --json and --report list",
+                "",
+                finding.causes.len() - SHOWN_CAUSES
+            ));
+        }
     }
     lines.iter().map(|line| terminal::line(line)).collect::<Vec<_>>().join("\n")
 }

@@ -32,12 +32,17 @@ impl Level {
                 continue;
             }
             let foot = self.things[index].position;
-            let under = Bounds::body(foot - Vec3::Y * HOVER, FOOT, HOVER + FOOT);
             let mut beneath: Vec<(usize, f32)> = Vec::new();
-            for &(carrier, _) in carriers.iter().filter(|(_, bounds)| bounds.overlaps(&under)) {
+            for &(carrier, bounds) in &carriers {
                 let mover = &self.things[carrier];
-                let depth = travel(mover.triangles_at(mover.placement_at(0)), foot, Vec3::NEG_Y * HOVER);
-                if depth < HOVER {
+                // One that lies deeper may come up through the floor.
+                let reach =
+                    HOVER + mover.stops.iter().map(|stop| stop.y - mover.stops[0].y).fold(0.0, f32::max);
+                if !bounds.overlaps(&Bounds::body(foot - Vec3::Y * reach, FOOT, reach + FOOT)) {
+                    continue;
+                }
+                let depth = travel(mover.triangles_at(mover.placement_at(0)), foot, Vec3::NEG_Y * reach);
+                if depth < reach {
                     beneath.push((carrier, depth));
                 }
             }

@@ -68,9 +68,12 @@ impl Finding {
 
     /// Sets the cure, and ends the message with it.
     pub(super) fn cured_by(&mut self, cure: Cure) {
-        let weapon = cure.weapon.as_ref().map(|weapon| format!("the {weapon} and ")).unwrap_or_default();
-        self.message +=
-            &format!("; add {weapon}{} {} before {}", cure.amount, cure.ammo, metres(cure.before.round()));
+        let what = match (&cure.weapon, cure.amount) {
+            (Some(weapon), 0) => format!("the {weapon}"),
+            (Some(weapon), amount) => format!("the {weapon} and {amount} {}", cure.ammo),
+            (None, amount) => format!("{amount} {}", cure.ammo),
+        };
+        self.message += &format!("; add {what} before {}", metres(cure.before.round()));
         self.cure = Some(cure);
     }
 }

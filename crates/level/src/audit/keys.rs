@@ -149,7 +149,8 @@ impl<'a> Spendings<'a> {
         let finding = |door: usize, fault: &str| {
             let key = self.things[door].key.as_deref().unwrap_or_default();
             let message = format!("each door uses a {key} key up, and {fault}");
-            Finding::new(FindingKind::SoftLock, key, self.things[door].position, message).with_causes([Cause::of(graph.level, door)])
+            Finding::new(FindingKind::SoftLock, key, self.things[door].position, message)
+                .with_causes([Cause::of(graph.level, door)])
         };
         if !has_way_out[0] {
             let last = self.all.last().and_then(|spending| spending.wanting);

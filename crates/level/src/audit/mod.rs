@@ -10,6 +10,7 @@ mod played;
 mod report;
 mod result;
 mod rules;
+mod strandings;
 mod trail;
 mod traps;
 mod wiring;
@@ -28,8 +29,9 @@ pub use self::{
 };
 pub use crate::walk::Way;
 use crate::{
-    Kind, Level, WalkGraph,
+    Kind, Level, Reason, WalkGraph,
     error::suggestion,
+    field::NodeId,
     walk::{Search, Sight},
 };
 
@@ -94,15 +96,24 @@ impl<'a> Campaign<'a> {
         self.carried = runs.each_ref().map(|run| Some(run.last().clone()));
 
         let completable = direct.trail.ends_at_an_exit(graph);
-        let mut findings = logic::blockages(graph, &spendings, &done, completable);
-        findings.extend(logic::findings(graph, &every_exit, completable));
+        let blockages = logic::blockages(graph, &spendings, &done, completable);
+        let is_unreached = |&node: &NodeId| {
+            graph.field.is_fixed(node) && graph.zones.of(node).is_some_and(|zone| blockages.unreached[zone])
+        };
+        let unreached = blockages
+            .unreached
+            .contains(&true)
+            .then(|| graph.floor_of(graph.field.ids().filter(is_unreached)));
+        warnings.extend(blockages.warnings);
+        let mut findings = blockages.findings;
+        findings.extend(logic::findings(graph, &every_exit, &direct.trail));
         findings.extend(traps::findings(graph, &every_exit));
         findings.extend(play.as_ref().and_then(|play| played::finding(level, play)));
         findings.iter_mut().for_each(|finding| finding.at_m = direct.trail.nearest(finding.position).at);
         findings.extend(ammo::findings(&runs));
         findings.sort_by(|a, b| a.at_m.total_cmp(&b.at_m));
         for finding in &mut findings {
-            finding.accepted = rules.acceptance(finding, file.as_ref()).map(str::to_owned);
+            finding.accepted = acceptance(rules, finding, file.as_ref()).map(str::to_owned);
         }
         let pickups = || all(&[Kind::Pickup, Kind::Key]);
         Audit {
@@ -126,8 +137,22 @@ impl<'a> Campaign<'a> {
             findings,
             warnings,
             map,
+            unreached: unreached.map(|floor| (Reason::Unreachable, floor)).into_iter().collect(),
         }
     }
+}
+
+/// The designer's reason for a finding, or for each of the things that it cuts off.
+fn acceptance<'a>(rules: &'a Rules, finding: &Finding, file: &Path) -> Option<&'a str> {
+    if let Some(why) = rules.acceptance(finding, file) {
+        return Some(why);
+    }
+    let mut why = None;
+    for lost in &finding.behind {
+        let alone = Finding::new(FindingKind::Unreachable, &lost.about, lost.place.position, String::new());
+        why = Some(rules.acceptance(&alone, file)?);
+    }
+    why
 }
 
 fn route(level: &Level, rules: &Rules, run: &Run) -> Route {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use serde::Serialize;
-use setpiece::automap::Automap;
+use setpiece::automap::{Automap, Floor};
 
 use super::Finding;
-use crate::{Skill, play::Recording};
+use crate::{Reason, Skill, play::Recording};
 
 /// The audit of one level.
 #[derive(Debug, Clone, Serialize)]
@@ -39,6 +39,9 @@ pub struct Audit {
     pub warnings: Vec<String>,
     #[serde(skip)]
     pub(super) map: Automap,
+    /// The floor around what is cut off.
+    #[serde(skip)]
+    pub(super) unreached: Vec<(Reason, Floor)>,
 }
 
 /// A bot's run through a level.

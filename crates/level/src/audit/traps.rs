@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Finding, FindingKind};
+use super::{Finding, FindingKind, blockage};
 use crate::{
     Bounds, Kind, WalkGraph,
     field::{Liquid, NodeId, RimKind, SIDES},
@@ -59,6 +59,7 @@ pub fn findings(graph: &WalkGraph, exits: &[usize]) -> Vec<Finding> {
         for &zone in &members {
             reported[zone] = true;
         }
+        let feet = graph.field.feet(edge.to);
         let how = match edge.way {
             Way::Teleport => "is teleported",
             Way::Ride => "rides",
@@ -69,7 +70,10 @@ pub fn findings(graph: &WalkGraph, exits: &[usize]) -> Vec<Finding> {
             "a player who {how} here from {} is in {area:.0} m² with no way out and no way to die",
             metres(graph.field.feet(edge.from).round())
         );
-        findings.push(Finding::new(FindingKind::Trap, "trap", graph.field.feet(edge.to), message));
+        findings.push(
+            Finding::new(FindingKind::Trap, "trap", feet, message)
+                .with_causes(blockage::floor_under(graph, feet)),
+        );
     }
     findings
 }
@@ -90,7 +94,7 @@ fn machinery(graph: &WalkGraph) -> Vec<Bounds> {
 }
 
 /// Whether a player in a zone can die: in slime, in lava beside it, or by a fall that is deeper than any drop.
-fn is_deadly(graph: &WalkGraph, zone: ZoneId) -> bool {
+pub fn is_deadly(graph: &WalkGraph, zone: ZoneId) -> bool {
     let field = &graph.field;
     let zone = &graph.zones.all[zone];
     let is_lava = |id: NodeId| field.node(id).liquid == Liquid::Lava;

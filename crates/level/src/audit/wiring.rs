@@ -35,7 +35,8 @@ fn awaited(thing: &Thing) -> Option<&'static str> {
 fn signals(level: &Level) -> Vec<Fault> {
     let (things, bystanders) = (&level.things, &level.bystanders);
     let mut listened = BTreeSet::from_iter(bystanders.iter().filter_map(|other| other.listens.as_deref()));
-    let mut sent = BTreeSet::from_iter(bystanders.iter().flat_map(|other| &other.targets).map(String::as_str));
+    let mut sent =
+        BTreeSet::from_iter(bystanders.iter().flat_map(|other| &other.targets).map(String::as_str));
     for thing in things {
         listened.extend(thing.listens.as_deref());
         sent.extend(thing.targets.iter().chain(&thing.kills).map(String::as_str));
@@ -43,36 +44,66 @@ fn signals(level: &Level) -> Vec<Fault> {
     let mut strays = ByName::new();
     let mut unfired = ByName::new();
     for (id, thing) in things.iter().enumerate() {
-        for target in thing.targets.iter().chain(&thing.kills).filter(|name| !listened.contains(name.as_str())) {
+        for target in
+            thing.targets.iter().chain(&thing.kills).filter(|name| !listened.contains(name.as_str()))
+        {
             strays.entry(target).or_default().push(id);
         }
         let is_fired = |leaf: &Thing| leaf.listens.as_deref().is_some_and(|name| sent.contains(name));
         if let Some(name) = thing.listens.as_deref().filter(|_| awaited(thing).is_some() && !is_fired(thing))
-            && !things.iter().any(|leaf| leaf.is_twin_of(thing) && (is_fired(leaf) || leaf.trip != Trip::Signal))
+            && !things
+                .iter()
+                .any(|leaf| leaf.is_twin_of(thing) && (is_fired(leaf) || leaf.trip != Trip::Signal))
         {
             unfired.entry(name).or_default().push(id);
         }
     }
     let mut faults = Vec::new();
+    let mut leftovers = ByName::new();
     for (target, senders) in strays {
         let sender = &things[senders[0]];
         // In a map, a button has no name but that of its target.
-        let sender = if sender.name == target { format!("a {}", sender.kind.name()) } else { describe(sender) };
+        let sender =
+            if sender.name == target { format!("a {}", sender.kind.name()) } else { describe(sender) };
         let mut message = format!("{sender} targets `{target}`, and nothing has that name");
-        let never_sent = || listened.iter().copied().filter(|name| !sent.contains(name));
-        let meant = nearest_word(target, unfired.keys().copied()).or_else(|| nearest_word(target, never_sent()));
+        // Names that differ only in a number are siblings, and not slips.
+        let letters = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
+        let never_sent = || {
+            things
+                .iter()
+                .filter_map(|thing| thing.listens.as_deref())
+                .filter(|name| !sent.contains(name) && letters(name) != letters(target))
+        };
+        let meant =
+            nearest_word(target, unfired.keys().copied()).or_else(|| nearest_word(target, never_sent()));
         let idle = meant.and_then(|name| unfired.remove(name)).unwrap_or_default();
-        if let Some(meant) = meant {
-            message += &format!(": it likely means `{meant}`");
-        }
+        let Some(meant) = meant else {
+            leftovers.insert(target, senders);
+            continue;
+        };
+        message += &format!(": it likely means `{meant}`");
         if let Some(&waiting) = idle.first() {
             message += &format!(", the {} that nothing fires", things[waiting].kind.name());
         }
         faults.push(fault(level, target, message, &senders, idle));
     }
+    // Those that nothing waits for are what is left of things that were deleted, and are cleared up in one go.
+    if !leftovers.is_empty() {
+        let names = Vec::from_iter(leftovers.keys().copied());
+        let message = match names.len() {
+            1 => format!("the target `{}` matches nothing", names[0]),
+            count => format!("{count} targets match nothing: `{}`", names.join("`, `")),
+        };
+        let senders: Vec<usize> = leftovers.into_values().flatten().collect();
+        faults.push(fault(level, &names.join(", "), message, &senders, Vec::new()));
+    }
     for (name, idle) in unfired {
         let waiting = &things[idle[0]];
-        let message = format!("nothing {} {}: no target is `{name}`", awaited(waiting).unwrap_or("fires"), describe(waiting));
+        let message = format!(
+            "nothing {} {}: no target is `{name}`",
+            awaited(waiting).unwrap_or("fires"),
+            describe(waiting)
+        );
         faults.push(fault(level, name, message, &[], idle));
     }
     faults
@@ -88,13 +119,18 @@ fn keys(level: &Level) -> Vec<Fault> {
         if let Some(key) = thing.key.as_deref().filter(|key| !held.contains(key)) {
             locked.entry(key).or_default().push(id);
         }
-        if thing.kind == Kind::Key && !asked.contains(thing.name.as_str()) && thing.targets.is_empty() && thing.kills.is_empty() {
+        if thing.kind == Kind::Key
+            && !asked.contains(thing.name.as_str())
+            && thing.targets.is_empty()
+            && thing.kills.is_empty()
+        {
             useless.entry(&thing.name).or_default().push(id);
         }
     }
     let mut faults = Vec::new();
     for (key, doors) in locked {
-        let mut message = format!("a {} needs the {key} key, and the level has none", things[doors[0]].kind.name());
+        let mut message =
+            format!("a {} needs the {key} key, and the level has none", things[doors[0]].kind.name());
         let only_one = useless.keys().next().copied().filter(|_| useless.len() == 1);
         let meant = nearest_word(key, useless.keys().copied()).or(only_one);
         let spare = meant.and_then(|name| useless.remove(name)).unwrap_or_default();

@@ -99,7 +99,15 @@ impl Edges<'_> {
             let teleport = |spot: &Spot| {
                 Some(Edge { needs: thing_id(index), ..Edge::new(spot.node, to?, Way::Teleport) })
             };
-            self.found.push(self.spots[index].iter().filter_map(teleport).collect());
+            let mut teleports: Vec<Edge> = self.spots[index].iter().filter_map(teleport).collect();
+            for straight in teleports.clone() {
+                teleports.extend(landings.steered[index].iter().map(|&to| Edge {
+                    to,
+                    stunt: true,
+                    ..straight
+                }));
+            }
+            self.found.push(teleports);
         }
         let decks = self.field.by_movers().filter(|&id| !self.field.is_fixed(id));
         let decks: Vec<NodeId> = decks.collect();
@@ -174,7 +182,8 @@ impl Edges<'_> {
             let stood_on = [from, to].map(|id| field.node(id).pose);
             let ends = stood_on.map(|pose| self.poses.mover(pose));
             // A mover is where it is stood on, so it can be in the way there and nowhere else.
-            if stood_on.iter().any(|pose| poses.contains(pose)) || (ends[0].is_some() && ends[0] == ends[1]) {
+            let is_between_poses = ends[0].is_some() && ends[0] == ends[1] && stood_on[0] != stood_on[1];
+            if stood_on.iter().any(|pose| poses.contains(pose)) || is_between_poses {
                 return None;
             }
             poses.retain(|&mut pose| !ends.contains(&self.poses.mover(pose)));

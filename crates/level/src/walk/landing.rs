@@ -14,13 +14,15 @@ use super::{
 };
 use crate::{
     Bounds, Kind, Trip, Walker,
-    field::{ANKLE, FIXED, Field, Liquid, NodeId, SLACK, Sounder},
+    field::{ANKLE, FIXED, Field, Liquid, NodeId, SIDES, SLACK, Sounder},
 };
 
 /// A jump is a stunt when it is this share of the longest, or else the smaller share and onto a post.
 const STUNT: [f32; 2] = [0.8, 0.35];
 /// A post is a zone of less than this, in m².
 const POST: f32 = 3.0;
+/// Metres within which a player who is teleported into the air steers onto a floor.
+const FARTHEST_STEER: f32 = 3.0;
 /// A swimmer climbs out onto a ledge this share of a jump above the surface.
 const CLIMB: f32 = 0.7;
 
@@ -31,6 +33,8 @@ pub struct Landings<'a> {
     pools: &'a Pools<'a>,
     /// For each thing, where it teleports the player to.
     pub arrivals: Vec<Option<NodeId>>,
+    /// And where else they can steer to.
+    pub steered: Vec<Vec<NodeId>>,
     /// The things that are set off by a touch in the air.
     touchable: Vec<(usize, Bounds)>,
 }
@@ -58,7 +62,41 @@ impl<'a> Landings<'a> {
                 touchable.push((index, thing.volume.bounds()));
             }
         }
-        Self { field, logic, sight, pools, arrivals, touchable }
+        let mut landings = Self { field, logic, sight, pools, arrivals, steered: Vec::new(), touchable };
+        landings.steered = (0..logic.things().len()).map(|thing| landings.steered_arrivals(thing)).collect();
+        landings
+    }
+
+    /// The floors that a player can steer to as they fall, when a teleporter puts them in the air.
+    fn steered_arrivals(&self, teleporter: usize) -> Vec<NodeId> {
+        let (field, walker) = (self.field, &self.field.walker);
+        let Some(there) = self.logic.destination(teleporter).map(|destination| destination.position) else {
+            return Vec::new();
+        };
+        let (origin, height) = (field.grid.cell_at(there), there.y + walker.step);
+        let mut sounder = Sounder::new(field);
+        let (straight_down, _) = sounder.gap(origin, height);
+        let mut arrivals = Vec::new();
+        for side in SIDES {
+            for cells in 1..=(FARTHEST_STEER / field.grid.cell) as i32 {
+                let cell = origin + side * cells;
+                let Some(floor) = sounder.around(cell, height).find(|&id| field.is_fixed(id)) else {
+                    if sounder.gap(cell, height).1 < there.y + walker.height { break } else { continue }
+                };
+                let node = field.node(floor);
+                if node.ceiling < there.y + walker.height {
+                    break;
+                }
+                if node.y > straight_down + walker.step && node.is_safe() {
+                    let seconds = (2.0 * (there.y - node.y).max(0.0) / walker.gravity).sqrt();
+                    if cells as f32 * field.grid.cell <= walker.speed * seconds + walker.radius {
+                        arrivals.push(floor);
+                    }
+                    break;
+                }
+            }
+        }
+        arrivals
     }
 
     pub fn of(&self, leaps: &[Edge], zones: &Zones) -> Outcome {
@@ -109,7 +147,9 @@ impl<'a> Landings<'a> {
             };
             let spot = (index, Spot { node: from, gate: edge.gate, in_air: true }, hiders);
             if let Some(arrival) = self.arrivals[index] {
-                edges.push(Edge { to: arrival, way: Way::Teleport, needs: thing_id(index), ..edge });
+                let teleport = Edge { to: arrival, way: Way::Teleport, needs: thing_id(index), ..edge };
+                edges.push(teleport);
+                edges.extend(self.steered[index].iter().map(|&to| Edge { to, stunt: true, ..teleport }));
                 arrives &= thing.listens.is_some();
                 spots.extend(self.logic.matters(index).then_some(spot));
             } else if arrives || thing.kind == Kind::Exit {

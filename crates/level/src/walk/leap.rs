@@ -220,10 +220,10 @@ struct Flight<'a> {
 }
 
 impl Flight<'_> {
+    /// Lands on a mover, once for each of its poses. It may be another part of the one that was left.
     fn board(&mut self, deck: NodeId, high: f32) {
         let node = self.field.node(deck);
-        if node.is_safe() && node.pose != self.field.node(self.from).pose && !self.decks.contains(&node.pose)
-        {
+        if node.is_safe() && !self.decks.contains(&node.pose) {
             self.decks.push(node.pose);
             self.add(deck, deck, high);
         }

@@ -100,3 +100,45 @@ fn a_door_that_takes_the_key_to_the_way_out_is_a_soft_lock() {
     assert!(audit.completable);
     assert_findings(&audit, &[(SoftLock, "silver", 0.75)]);
 }
+
+#[test]
+fn one_drop_that_strands_a_player_for_two_reasons_is_one_finding() {
+    let ledge = Corridor::floorless(50.0).solid(0.0, 20.0, -8.0, 0.0).solid(20.0, 50.0, -8.0, -4.0);
+    let gate = |map: Corridor, x: f32, key| {
+        map.solid(x, x + 0.5, -1.0, 12.0).across(
+            "func_door",
+            [x, x + 0.5, -4.0, -1.0],
+            &format!("angle=-1,{key}"),
+        )
+    };
+    let keyed = ledge.point("item_key2", [10.0, 0.75, 1.4], "").point("item_key1", [14.0, 0.75, 1.4], "");
+    let audit = gate(gate(keyed, 35.0, GOLD), 42.0, SILVER).audit();
+    assert_findings(&audit, &[(SoftLock, "gold", 20.0)]);
+    assert_eq!(audit.findings[0].causes.len(), 2);
+}
+
+#[test]
+fn a_player_who_is_teleported_into_the_air_steers_onto_a_ledge() {
+    let map = Corridor::new(40.0).solid(20.0, 24.0, 5.5, 6.0).point("item_armor1", [22.0, 6.0, 0.0], "");
+    let from = |x: f32| {
+        let map = map.clone().across("trigger_teleport", [0.0, 0.5, 0.0, 3.0], "target=air");
+        map.point("info_teleport_destination", [x, 6.5, 0.0], "targetname=air").audit().pickups.reachable
+    };
+    // A fall of half a metre lasts 0.2 s, in which the player covers 2 m.
+    assert_eq!([from(18.75), from(16.0)], [1, 0]);
+}
+
+#[test]
+fn a_bridge_that_rises_through_the_floor_lifts_what_lies_there_and_can_be_jumped_about_on() {
+    let pit = Corridor::floorless(40.0)
+        .solid(0.0, 10.0, -8.0, 0.0)
+        .solid(10.0, 30.0, -8.0, -6.0)
+        .solid(30.0, 40.0, -8.0, 0.0);
+    let pit = pit.fill(10.0, 30.0, -6.0, -5.0, "*lava1").point("item_armor1", [20.0, -6.0, 0.0], "");
+    // The bridge is drawn risen, with a step 1.25 m down in its middle, and begins 6.5 m lower.
+    let parts = [(10.0, 17.0, 0.0), (17.0, 23.0, -1.25), (23.0, 30.0, 0.0)];
+    let bridge = parts.map(|(from, to, top)| brush([from, -6.5, -2.0], [to, top, 2.0], "metal")).concat();
+    let map = pit.entity("func_door", "angle=-2,lip=-0.001,wait=-1,spawnflags=1,targetname=bridge", &bridge);
+    let audit = map.button(5.0, 1.0, "target=bridge,angle=270").audit();
+    assert_eq!((audit.played, audit.pickups.reachable), (true, 1), "{:#?}", audit.findings);
+}

@@ -6,6 +6,7 @@ mod baking;
 mod blocks;
 mod brush;
 mod bsp;
+mod causes;
 mod character;
 mod collision;
 mod conformance;

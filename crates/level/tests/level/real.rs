@@ -2,7 +2,7 @@
 
 use setpiece_level::{
     Kind, Level, ReadOptions, Skill, Thing, WalkGraph, WalkOptions, Walker,
-    audit::{Finding, FindingKind},
+    audit::{Audit, Campaign, Finding, FindingKind, Rules},
 };
 use test_with_env::test_with_env;
 
@@ -136,4 +136,43 @@ fn a_key_that_a_train_carries_off_is_followed() {
     let audit = audit_level(&Level::read(corpus::path("librequake/lq_e2m3.map")).unwrap(), "");
     let key = audit.route.steps.iter().find(|step| step.kind == "key").unwrap();
     assert_near(audit.route.points[key.point].distance(glam::vec3(6.0, 6.0, 2.0)), 0.0, 2.5);
+}
+
+/// The audits of each episode's maps as a campaign, after a change to each level.
+fn campaigns(change: impl Fn(&mut Level)) -> Vec<Audit> {
+    let rules = Rules::default();
+    let mut audits = Vec::new();
+    for episode in ["lq_e0", "lq_e1", "lq_e2", "lq_e3", "lq_e4"] {
+        let mut campaign = Campaign::new(&rules);
+        for file in corpus::LIBREQUAKE.into_iter().filter(|file| file.contains(episode)) {
+            let mut level = Level::read(corpus::path(file)).unwrap();
+            change(&mut level);
+            audits.push(campaign.audit(
+                &WalkGraph::new(&level, &WalkOptions::default()).unwrap(),
+                file,
+                None,
+            ));
+        }
+    }
+    audits
+}
+
+#[test_with_env(SETPIECE_LEVELS)]
+fn shipped_campaigns_get_few_findings_and_starve_without_their_ammo() {
+    let shipped = campaigns(|_| {});
+    let findings: usize = shipped.iter().map(|audit| audit.findings.len()).sum();
+    assert!(findings <= 2 * shipped.len(), "{findings} findings");
+
+    let boxes = ["item_shells", "item_spikes", "item_rockets", "item_cells", "item_weapon"];
+    let stripped = campaigns(|level| {
+        for thing in
+            level.things.iter_mut().filter(|thing| boxes.iter().any(|class| thing.class.starts_with(class)))
+        {
+            thing.class = "item_health".into();
+        }
+    });
+    let starves = |audit: &&Audit| audit.findings.iter().any(|finding| finding.kind == FindingKind::Starved);
+    let fed: Vec<&str> =
+        stripped.iter().filter(|audit| !starves(audit)).map(|audit| audit.file.as_str()).collect();
+    assert!(fed.is_empty(), "{fed:?}");
 }

@@ -80,3 +80,30 @@ fn every_kind_of_finding_has_a_colour() {
         assert!(page.lines().any(|rule| rule.contains(&selector) && rule.contains("--tone:")), "{kind:?}");
     }
 }
+
+#[test]
+fn pins_at_one_place_do_not_cover_each_other() {
+    let key = |map: Corridor, index| map.point("item_key_any", [10.0, 0.75, 0.0], &format!("key=key{index}"));
+    let page = report_html(&[(0..60).fold(Corridor::new(30.0), key).audit()]);
+    for place in ["map", "chart"] {
+        let number = |text: &str, key: &str| {
+            text.split(key).nth(1).unwrap().split('"').next().unwrap().parse().unwrap()
+        };
+        let pin = |text: &str| glam::Vec2::new(number(text, "cx=\""), number(text, "cy=\""));
+        let pins: Vec<glam::Vec2> = page.split(&format!("<g id=\"{place}-")).skip(1).map(pin).collect();
+        assert_eq!(pins.len(), 60);
+        for (index, pin) in pins.iter().enumerate() {
+            assert!(
+                pin.min_element() > 11.0 && pins[..index].iter().all(|other| other.distance(*pin) >= 22.0),
+                "{place}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_page_draws_the_floor_that_is_cut_off_and_lists_causes_as_text() {
+    let shut = report_html(&[Corridor::new(30.0).door(10.0, "targetname=<b>gate").audit()]);
+    assert_says(&shut, &["no way there", "func_door `&lt;b&gt;gate`, line ", "Cut off: 1"]);
+    assert!(!report_html(&[Corridor::new(30.0).audit()]).contains("no way there"));
+}

@@ -2,7 +2,7 @@
 
 use super::{
     Style,
-    run::{Run, What},
+    run::{Event, Run, What},
     shortages::Shortage,
 };
 use crate::{
@@ -108,7 +108,14 @@ fn who(runs: &[Run; 4], shared: &Shared) -> (String, Vec<usize>) {
     if shared.runs_dry[explorer] {
         return (format!("even {player} who takes every pickup"), Vec::new());
     }
-    let missed = side_room(&runs[shared.player], &runs[explorer], &shared.shortage);
+    let (direct, explorer) = (&runs[shared.player], &runs[explorer]);
+    let is_in_it =
+        |event: &Event| event.fight().is_some_and(|fight| shared.shortage.includes(fight.sighting.monster));
+    let by_then = explorer.events.iter().rposition(is_in_it).unwrap_or(0);
+    let mut missed = side_room(direct, &explorer.events[..by_then], &shared.shortage);
+    if missed.is_empty() {
+        missed = side_room(direct, &explorer.events, &shared.shortage);
+    }
     match missed.first() {
         Some(&pickup) => {
             let place = metres(runs[0].course.things[pickup].position.round());
@@ -118,21 +125,19 @@ fn who(runs: &[Run; 4], shared: &Shared) -> (String, Vec<usize>) {
     }
 }
 
-/// The richest cluster of the pickups that an explorer has taken by the end of a shortage, and the direct player has not.
-fn side_room(direct: &Run, explorer: &Run, shortage: &Shortage) -> Vec<usize> {
+/// Of the pickups in some of an explorer's events that the direct player never takes, the cluster that helps most.
+fn side_room(direct: &Run, explored: &[Event], shortage: &Shortage) -> Vec<usize> {
     let things = direct.course.things;
-    let last_fight = explorer
-        .events
-        .iter()
-        .rposition(|event| event.fight().is_some_and(|fight| shortage.includes(fight.sighting.monster)));
-    let by_then = &explorer.events[..last_fight.unwrap_or(explorer.events.len())];
+    let mut empty_handed = direct.held_at(shortage.span().0).clone();
+    for held in empty_handed.ammo.values_mut() {
+        *held = 0;
+    }
     let mut missed = Vec::new();
-    for event in by_then {
+    for event in explored {
         if let What::Took(thing, pickup) = event.what
             && !direct.taken[thing]
         {
-            let mut alone = event.after.clone();
-            alone.ammo.values_mut().for_each(|held| *held = 0);
+            let mut alone = empty_handed.clone();
             alone.take(direct.rules, pickup);
             missed.push((thing, alone.firepower(direct.rules, 1.0, Some(shortage.first().monster))));
         }

@@ -10,7 +10,10 @@ use std::cell::OnceCell;
 
 use glam::Vec3;
 
-use self::root::{Flaw, Root, Roots};
+use self::{
+    probe::Probe,
+    root::{Flaw, Root, Roots},
+};
 use super::{Cause, Finding, FindingKind, Lost, logic::describe, wiring::Fault};
 use crate::{Kind, Level, WalkGraph, field::NodeId};
 
@@ -18,6 +21,18 @@ use crate::{Kind, Level, WalkGraph, field::NodeId};
 const GOALS: [Kind; 5] = [Kind::Exit, Kind::Key, Kind::Objective, Kind::Note, Kind::Pickup];
 /// Things with no place to be taken from are one finding while each is within this many metres of the first.
 const HEAP: f32 = 4.0;
+
+/// A goal that is this many metres from a secret's volume is part of that secret.
+const BY_A_SECRET: f32 = 6.0;
+
+/// What keeps the player from the goals that the graph does not reach.
+pub struct Blockages {
+    pub findings: Vec<Finding>,
+    /// The secrets that take a trick which the walker does not know.
+    pub warnings: Vec<String>,
+    /// For each zone, whether it is unreached floor that has to do with those goals.
+    pub unreached: Vec<bool>,
+}
 
 /// A cause, and the goals that lie behind it.
 struct Group {
@@ -27,11 +42,13 @@ struct Group {
 
 /// The things that a player should be able to get to, the most needed first.
 pub fn goals(level: &Level) -> impl Iterator<Item = usize> {
-    GOALS.into_iter().flat_map(move |kind| (0..level.things.len()).filter(move |&id| level.things[id].kind == kind))
+    GOALS
+        .into_iter()
+        .flat_map(move |kind| (0..level.things.len()).filter(move |&id| level.things[id].kind == kind))
 }
 
-/// The findings for the goals that the graph does not reach. Those behind a fault of the `wiring` are folded under that.
-pub fn findings(graph: &WalkGraph, wiring: &mut [Fault]) -> Vec<Finding> {
+/// The goals that lie behind a fault of the `wiring` are folded under that.
+pub fn find(graph: &WalkGraph, wiring: &mut [Fault]) -> Blockages {
     let level = graph.level;
     let goals: Vec<usize> = goals(level).filter(|&goal| !graph.reach.state.done[goal]).collect();
     let mut roots = Roots::new(graph);
@@ -39,9 +56,10 @@ pub fn findings(graph: &WalkGraph, wiring: &mut [Fault]) -> Vec<Finding> {
     let mut groups: Vec<Group> = Vec::new();
     let mut behind_the_start = Vec::new();
     let mut behind_wiring = vec![Vec::new(); wiring.len()];
-    for goal in goals {
+    for &goal in &goals {
         let root = roots.of(goal);
-        if is_walled_in(graph, &root) && solid_at_start.get_or_init(|| buried_start(graph, &roots)).is_some() {
+        if is_walled_in(graph, &root) && solid_at_start.get_or_init(|| buried_start(graph, &roots)).is_some()
+        {
             behind_the_start.push(goal);
             continue;
         }
@@ -68,13 +86,65 @@ pub fn findings(graph: &WalkGraph, wiring: &mut [Fault]) -> Vec<Finding> {
     if let Some(finding) = &mut buried {
         fold(level, finding, &behind_the_start, None);
     }
+    let mut unreached = floor_around(graph, &roots, &goals, None);
     let mut findings = Vec::from_iter(buried);
+    let mut warnings = Vec::new();
     for group in groups {
         let mut finding = finding(graph, &roots, &group);
         fold(level, &mut finding, &group.goals, Some(group.root.thing));
-        findings.push(finding);
+        let floor = floor_around(graph, &roots, &group.goals, Some(&group.root));
+        if is_a_trick_secret(graph, &group, &floor) {
+            warnings.push(format!(
+                "a secret may take a trick that the walker lacks: {} ({})",
+                finding.message, finding.causes[0]
+            ));
+        } else {
+            findings.push(finding);
+        }
+        for (known, new) in unreached.iter_mut().zip(floor) {
+            *known |= new;
+        }
     }
-    findings
+    Blockages { findings, warnings, unreached }
+}
+
+/// The unreached zones that are joined to some goals, or to the far side of the crossing that is their root.
+fn floor_around(graph: &WalkGraph, roots: &Roots, goals: &[usize], root: Option<&Root>) -> Vec<bool> {
+    let mut zones: Vec<_> =
+        goals.iter().flat_map(|&goal| &graph.zones.spots[goal]).map(|&(zone, _)| zone).collect();
+    if let Some(Flaw::CutOff(crossing)) = root.map(|root| root.flaw) {
+        zones.extend(graph.zones.of(crossing.to));
+    }
+    let mut floor = graph.only(zones.into_iter().filter(|&zone| !graph.reach.zones[zone]));
+    roots.ways.flood(&mut floor);
+    floor
+}
+
+/// Whether the goals are in what the designer has marked as a secret, and no wall shuts it off. Secrets are built for
+/// rocket jumps, swims through lava and shots in mid-air, so that one which the walker misses is no fault.
+fn is_a_trick_secret(graph: &WalkGraph, group: &Group, floor: &[bool]) -> bool {
+    let things = &graph.level.things;
+    let is_open = match group.root.flaw {
+        Flaw::CutOff(crossing) => !matches!(crossing.fault, probe::Fault::Barred { .. }),
+        flaw => matches!(flaw, Flaw::NoPlace),
+    };
+    let holds_them = |secret: usize| {
+        let around = things[secret].volume.bounds().grown(Vec3::splat(BY_A_SECRET));
+        graph.zones.spots[secret].iter().any(|&(zone, _)| floor[zone])
+            || group.goals.iter().all(|&goal| around.overlaps(&things[goal].bounds()))
+    };
+    let has_a_way_out =
+        (0..things.len()).any(|id| things[id].kind == Kind::Exit && graph.reach.state.done[id]);
+    let mut secrets =
+        (0..things.len()).filter(|&id| things[id].kind == Kind::Secret && !graph.reach.state.done[id]);
+    is_open && has_a_way_out && secrets.any(holds_them)
+}
+
+/// The brush or mesh that someone stands on.
+pub fn floor_under(graph: &WalkGraph, feet: Vec3) -> Option<Cause> {
+    let probe = Probe::new(graph);
+    let hit = probe.ray(feet + Vec3::Y * graph.walker.step, Vec3::NEG_Y, graph.walker.height)?;
+    Some(probe.solids.cause(&hit))
 }
 
 /// Lists some goals under a finding, and ends its message with those that it does not name already.
@@ -90,7 +160,8 @@ pub fn fold(level: &Level, finding: &mut Finding, goals: &[usize], named: Option
 /// Whether the back of a face keeps the player on the floor that they start on.
 fn is_walled_in(graph: &WalkGraph, root: &Root) -> bool {
     let Flaw::CutOff(crossing) = root.flaw else { return false };
-    crossing.hit.is_some_and(|hit| hit.is_behind) && graph.zones.of(crossing.from) == graph.zones.of(graph.starts[0])
+    crossing.hit.is_some_and(|hit| hit.is_behind)
+        && graph.zones.of(crossing.from) == graph.zones.of(graph.starts[0])
 }
 
 /// The finding for a start that is inside a solid.
@@ -100,7 +171,10 @@ fn buried_start(graph: &WalkGraph, roots: &Roots) -> Option<Finding> {
     let marked = level.things[start].position;
     let solid = words::solid_around(roots.ways.probe(), marked + Vec3::Y * graph.walker.height / 2.0)?;
     let message = format!("the start is inside a solid, {}", words::name(&solid));
-    Some(Finding::new(FindingKind::Unreachable, "start", marked, message).with_causes([Cause::of(level, start), solid]))
+    Some(
+        Finding::new(FindingKind::Unreachable, "start", marked, message)
+            .with_causes([Cause::of(level, start), solid]),
+    )
 }
 
 fn is_one_cause(graph: &WalkGraph, a: &Root, b: &Root) -> bool {
@@ -132,7 +206,10 @@ fn finding(graph: &WalkGraph, roots: &Roots, Group { root, goals }: &Group) -> F
         Flaw::NoKey => (FindingKind::Wiring, format!("{subject} needs a key that the level lacks")),
         Flaw::NeverFired => {
             let skill = level.skill.name();
-            (FindingKind::Wiring, format!("{subject} is fired by nothing that a player can set off on {skill}"))
+            (
+                FindingKind::Wiring,
+                format!("{subject} is fired by nothing that a player can set off on {skill}"),
+            )
         }
         Flaw::TooFewSignals => {
             let (count, signals) = (thing.count, graph.reach.state.signals[root.thing]);

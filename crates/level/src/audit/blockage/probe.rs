@@ -24,17 +24,35 @@ const SHEER: f32 = 0.1;
 pub enum Fault {
     /// Nothing that the probes find: it takes a jump within the walker's limits.
     None,
-    Ledge { height: f32 },
+    Ledge {
+        height: f32,
+    },
     /// A slope, in radians.
-    Steep { slope: f32 },
+    Steep {
+        slope: f32,
+    },
     /// A wall with room over it.
-    Hurdle { height: f32 },
-    Drop { depth: f32 },
+    Hurdle {
+        height: f32,
+    },
+    Drop {
+        depth: f32,
+    },
     /// `longest` is how far a jump carries there.
-    Gap { width: f32, longest: f32, is_lava: bool },
-    Low { height: f32 },
-    Narrow { width: f32 },
-    Barred { is_see_through: bool },
+    Gap {
+        width: f32,
+        longest: f32,
+        is_lava: bool,
+    },
+    Low {
+        height: f32,
+    },
+    Narrow {
+        width: f32,
+    },
+    Barred {
+        is_see_through: bool,
+    },
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -118,19 +136,27 @@ impl<'a> Probe<'a> {
     fn in_the_open(&self, line: &Line) -> (Fault, Option<Hit>, f32) {
         let walker = self.walker;
         let rise = line.to.y - line.from.y;
-        let floor_at = |point: Vec3| self.ray(point + Vec3::Y * self.knee(), Vec3::NEG_Y, rise.abs() + walker.height);
+        let floor_at =
+            |point: Vec3| self.ray(point + Vec3::Y * self.knee(), Vec3::NEG_Y, rise.abs() + walker.height);
         let middle = line.start + line.direction * line.length / 2.0;
         let longest = if walker.jump > 0.0 { walker.longest_jump(-rise) } else { 2.0 * walker.radius };
         let field = &self.graph.field;
         let is_lava = field.column(field.grid.cell_at(middle)).any(|id| {
-            field.node(id).liquid == Liquid::Lava && field.node(id).ceiling > middle.y && field.node(id).y < middle.y + walker.step
+            field.node(id).liquid == Liquid::Lava
+                && field.node(id).ceiling > middle.y
+                && field.node(id).y < middle.y + walker.step
         });
         let floor = floor_at(middle).filter(|hit| hit.point.y > line.from.y.min(line.to.y) - walker.step);
         let is_walked = floor.is_some() && !is_lava && rise.abs() <= walker.step;
-        let too_far = if is_walked { 0.0 } else { 3.0 * (line.length / longest.max(walker.cell)).ln().max(0.0) };
+        let too_far =
+            if is_walked { 0.0 } else { 3.0 * (line.length / longest.max(walker.cell)).ln().max(0.0) };
         let slope = floor.filter(|hit| hit.normal.y > SHEER && hit.normal.y.acos() > walker.slope);
         // The walker may stand with its middle over the brink.
-        let brink = |top: Vec3, away: Vec3| floor_at(top).filter(|hit| hit.point.y > top.y - walker.step).or_else(|| floor_at(top + away * walker.radius));
+        let brink = |top: Vec3, away: Vec3| {
+            floor_at(top)
+                .filter(|hit| hit.point.y > top.y - walker.step)
+                .or_else(|| floor_at(top + away * walker.radius))
+        };
         if rise > walker.highest_climb() + SKIN {
             let doubt = NEAR_MISS + too_far + self.too_high(rise);
             return match slope {
@@ -146,7 +172,11 @@ impl<'a> Probe<'a> {
             return (Fault::Drop { depth: -rise }, brink(line.from, -line.direction), doubt.max(NEAR_MISS));
         }
         if too_far > 0.0 {
-            return (Fault::Gap { width: line.length, longest, is_lava }, brink(line.to, line.direction), NEAR_MISS + too_far);
+            return (
+                Fault::Gap { width: line.length, longest, is_lava },
+                brink(line.to, line.direction),
+                NEAR_MISS + too_far,
+            );
         }
         (Fault::None, brink(line.to, line.direction), 0.0)
     }
@@ -163,7 +193,9 @@ impl<'a> Probe<'a> {
             return (Fault::Barred { is_see_through: true }, Some(wall), SEE_THROUGH);
         }
         let highest = (walker.highest_climb() + walker.height).min(ceiling - line.start.y - walker.lowest());
-        if highest > 0.0 && self.ray(line.start + Vec3::Y * (highest + SKIN), line.direction, line.length).is_none() {
+        if highest > 0.0
+            && self.ray(line.start + Vec3::Y * (highest + SKIN), line.direction, line.length).is_none()
+        {
             let over = (wall.point + line.direction * SKIN).with_y(line.start.y + highest + SKIN);
             if let Some(top) = self.ray(over, Vec3::NEG_Y, highest)
                 && self.sweep(line, top.point.y - line.start.y).is_none()
@@ -172,7 +204,11 @@ impl<'a> Probe<'a> {
                 if height <= walker.highest_climb() + SKIN {
                     return (Fault::None, None, 0.0);
                 }
-                return (Fault::Hurdle { height }, Some(top), NEAR_MISS + self.too_high(height) - HURDLE_BEFORE_LEDGE);
+                return (
+                    Fault::Hurdle { height },
+                    Some(top),
+                    NEAR_MISS + self.too_high(height) - HURDLE_BEFORE_LEDGE,
+                );
             }
         }
         // A crate is likelier to have strayed into the way than the walls of the house are.
@@ -198,11 +234,13 @@ impl<'a> Probe<'a> {
                 lowest = (self.knee() + roof.distance, roof);
             }
             let at_the_touch = knee.with_y(touch.point.y.max(knee.y));
-            if let (Some(left), Some(right)) = (self.ray(at_the_touch, -across, wide), self.ray(at_the_touch, across, wide))
+            if let (Some(left), Some(right)) =
+                (self.ray(at_the_touch, -across, wide), self.ray(at_the_touch, across, wide))
                 && left.distance + right.distance < narrowest.0
             {
                 let size = |hit: &Hit| self.solids.at(hit).map_or(0.0, |solid| self.solids.size(solid));
-                narrowest = (left.distance + right.distance, if size(&left) < size(&right) { left } else { right });
+                narrowest =
+                    (left.distance + right.distance, if size(&left) < size(&right) { left } else { right });
             }
         }
         let (fault, hit, share) = if lowest.0 < tall {

@@ -68,7 +68,14 @@ impl<'a> Roots<'a> {
                 senders[target].push(sender);
             }
         }
-        Self { graph, ways: Ways::new(graph), senders, needs: FxHashMap::default(), shunned: Vec::new(), circles: FxHashMap::default() }
+        Self {
+            graph,
+            ways: Ways::new(graph),
+            senders,
+            needs: FxHashMap::default(),
+            shunned: Vec::new(),
+            circles: FxHashMap::default(),
+        }
     }
 
     /// The nearest flaw among all that a thing waits for.
@@ -83,8 +90,7 @@ impl<'a> Roots<'a> {
                     Flaw::CutOff(crossing) => crossing.doubt > PLAUSIBLE,
                     flaw => matches!(flaw, Flaw::NoPlace),
                 };
-                let circle = first_circle.or_else(|| self.circles.get(&root.thing).copied());
-                return circle.filter(|_| is_far_fetched).unwrap_or(root);
+                return self.circles.get(&root.thing).copied().filter(|_| is_far_fetched).unwrap_or(root);
             }
             let circle = self.circle(thing);
             let Flaw::Circle { door } = circle.flaw else { return first_circle.unwrap_or(circle) };
@@ -93,7 +99,9 @@ impl<'a> Roots<'a> {
             if self.shunned.contains(&door) || things[circle.thing].kind == Kind::Key {
                 return first_circle.unwrap_or(circle);
             }
-            self.shunned.extend((0..things.len()).filter(|&leaf| leaf == door || things[leaf].is_twin_of(&things[door])));
+            self.shunned.extend(
+                (0..things.len()).filter(|&leaf| leaf == door || things[leaf].is_twin_of(&things[door])),
+            );
             self.circles.insert(circle.thing, circle);
             self.needs.remove(&circle.thing);
         }
@@ -107,7 +115,9 @@ impl<'a> Roots<'a> {
                 Need::Flaw(flaw) => return Some(Root { thing, flaw, opens }),
                 Need::Things(others) => {
                     let opens = if self.bars(thing) { Some(thing) } else { opens };
-                    queue.extend(others.into_iter().filter(|&other| seen.insert(other)).map(|other| (other, opens)));
+                    queue.extend(
+                        others.into_iter().filter(|&other| seen.insert(other)).map(|other| (other, opens)),
+                    );
                 }
             }
         }
@@ -154,14 +164,18 @@ impl<'a> Roots<'a> {
         let leaves: Vec<usize> =
             (0..things.len()).filter(|&leaf| leaf == id || things[leaf].is_twin_of(thing)).collect();
         let senders = leaves.iter().flat_map(|&leaf| &self.senders[leaf]);
-        let idle_senders: Vec<usize> = senders.clone().copied().filter(|&sender| !state.done[sender]).collect();
-        let or_else = |others: Vec<usize>, flaw| if others.is_empty() { Need::Flaw(flaw) } else { Need::Things(others) };
+        let idle_senders: Vec<usize> =
+            senders.clone().copied().filter(|&sender| !state.done[sender]).collect();
+        let or_else = |others: Vec<usize>, flaw| {
+            if others.is_empty() { Need::Flaw(flaw) } else { Need::Things(others) }
+        };
 
         if state.works[id] || state.done[id] || thing.kind == Kind::Hazard {
             return or_else(idle_senders, Flaw::InTheWay);
         }
         if let Some(key) = thing.key.as_ref().filter(|_| thing.trip == Trip::Touch) {
-            let keys: Vec<usize> = (0..things.len()).filter(|&item| things[item].item() == Some(key)).collect();
+            let keys: Vec<usize> =
+                (0..things.len()).filter(|&item| things[item].item() == Some(key)).collect();
             if !keys.iter().any(|&item| state.done[item]) {
                 return or_else([keys, idle_senders].concat(), Flaw::NoKey);
             }

@@ -42,7 +42,8 @@ impl<'a> Solids<'a> {
             hit.point.clamp(node.mins(), node.maxs()).distance_squared(hit.point) <= TOLERANCE * TOLERANCE
         });
         let distance = |index: u32| {
-            Triangle::from(self.level.triangles[index as usize].corners).distance_to_local_point(hit.point, true)
+            Triangle::from(self.level.triangles[index as usize].corners)
+                .distance_to_local_point(hit.point, true)
         };
         near.min_by(|&a, &b| distance(a).total_cmp(&distance(b))).map(|index| Solid::Triangle(index as usize))
     }

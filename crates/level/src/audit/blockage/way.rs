@@ -20,6 +20,8 @@ use crate::{
 const SHUT: f32 = 1.0;
 /// The doubt of a jump that the probes allow, from floor where the graph has looked and found none.
 const TOO_TIGHT: f32 = 2.0;
+/// A way of more doubt than this tells the designer nothing.
+const FAR_FETCHED: f32 = 16.0;
 /// A crossing is looked for as far as this many of the walker's longest jumps, and at least this many metres.
 const JUMPS_AWAY: f32 = 1.6;
 const METRES_AWAY: f32 = 6.0;
@@ -77,6 +79,20 @@ impl<'a> Ways<'a> {
         self.probe.get_or_init(|| Probe::new(self.graph))
     }
 
+    /// Adds to `floor` all that the player does not reach and that the graph joins to it, whichever way.
+    pub fn flood(&self, floor: &mut [bool]) {
+        let graph = self.graph;
+        let mut stack: Vec<ZoneId> = (0..floor.len()).filter(|&zone| floor[zone]).collect();
+        while let Some(zone) = stack.pop() {
+            for &(next, _) in self.into[zone].iter().chain(&graph.zones.all[zone].ways) {
+                if !floor[next] && !graph.reach.zones[next] {
+                    floor[next] = true;
+                    stack.push(next);
+                }
+            }
+        }
+    }
+
     /// The ways of the graph are tried first, since a door that would let the player in is the likeliest cause.
     /// No way is taken that one of the `shunned` things bars.
     pub fn first_obstacle(&self, thing: usize, shunned: &[usize]) -> Option<Obstacle> {
@@ -93,7 +109,8 @@ impl<'a> Ways<'a> {
         }
         loop {
             for (zone, onward) in offers.drain(..) {
-                let is_shunned = matches!(onward.first, Some(Obstacle::Thing(first)) if shunned.contains(&first));
+                let is_shunned =
+                    matches!(onward.first, Some(Obstacle::Thing(first)) if shunned.contains(&first));
                 if !is_shunned && best.get(&zone).is_none_or(|known| onward.doubt < known.doubt) {
                     best.insert(zone, onward);
                     // Numbers that are not negative sort as their bits do.
@@ -104,6 +121,9 @@ impl<'a> Ways<'a> {
             if doubt != best[&zone].doubt.to_bits() {
                 continue;
             }
+            if best[&zone].doubt > FAR_FETCHED && crosses {
+                return None;
+            }
             if graph.reach.zones[zone] {
                 return best[&zone].first;
             }
@@ -112,7 +132,8 @@ impl<'a> Ways<'a> {
                 continue;
             }
             for (from, edge) in &self.into[zone] {
-                let needed = edge.needs.map(|thing| thing.get() as usize).filter(|&thing| !state.works[thing]);
+                let needed =
+                    edge.needs.map(|thing| thing.get() as usize).filter(|&thing| !state.works[thing]);
                 offers.push((*from, entered.behind(needed).behind(graph.barrier(state, edge.gate))));
             }
             if !crosses {
@@ -137,7 +158,8 @@ impl<'a> Ways<'a> {
             let sources = floors_around(graph, zone, to).into_iter();
             sources.filter_map(move |(source, from)| Some((source, probe.measure(from, to)?)))
         };
-        let mut found: Vec<_> = graph.zones.all[zone].shore.par_iter().flat_map_iter(from_the_shore).collect();
+        let mut found: Vec<_> =
+            graph.zones.all[zone].shore.par_iter().flat_map_iter(from_the_shore).collect();
         found.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.doubt.total_cmp(&b.1.doubt)));
         found.dedup_by_key(|(source, _)| *source);
         found.shrink_to_fit();
@@ -163,11 +185,13 @@ fn floors_around(graph: &WalkGraph, zone: ZoneId, node: NodeId) -> Vec<(ZoneId, 
         let mut met = vec![zone];
         let stride = direction.as_vec2().length() * field.grid.cell;
         for cells in 1..=(near.max(LEVEL_METRES_AWAY) / stride) as i32 {
-            let most_rise = if cells as f32 * stride <= near { HEIGHTS_AWAY * walker.height } else { walker.step };
+            let most_rise =
+                if cells as f32 * stride <= near { HEIGHTS_AWAY * walker.height } else { walker.step };
             let mut has_met_level_floor = false;
             for id in field.column(here.cell + direction * cells).filter(|&id| field.is_safe(id)) {
                 let (other, Some(source)) = (field.node(id), graph.zones.of(id)) else { continue };
-                let is_in_view = other.ceiling.min(here.ceiling) - other.y.max(here.y) > walker.lowest() / 2.0;
+                let is_in_view =
+                    other.ceiling.min(here.ceiling) - other.y.max(here.y) > walker.lowest() / 2.0;
                 let is_outside = other.enclosed && !graph.reach.zones[source];
                 if !is_in_view || is_outside || (other.y - here.y).abs() > most_rise {
                     continue;

@@ -31,7 +31,8 @@ pub fn name(cause: &Cause) -> String {
 pub fn fault(graph: &WalkGraph, crossing: &Crossing, solid: Option<&Cause>) -> String {
     let walker = &graph.walker;
     let solid_name = solid.map_or_else(|| "a mesh".into(), name);
-    let too_high = |height: f32| format!("{} too high, at {}", length(height - walker.highest_climb()), length(height));
+    let too_high =
+        |height: f32| format!("{} too high, at {}", length(height - walker.highest_climb()), length(height));
     match crossing.fault {
         Fault::None => "the nearest way in is a jump with too little room for the walker".into(),
         Fault::Ledge { height } => format!("the ledge that leads there is {}", too_high(height)),
@@ -41,7 +42,8 @@ pub fn fault(graph: &WalkGraph, crossing: &Crossing, solid: Option<&Cause>) -> S
             walker.slope.to_degrees()
         ),
         Fault::Hurdle { height } => {
-            let advice = if could_be_vaulted(graph, crossing) { "; a vault would clear it (--vault)" } else { "" };
+            let advice =
+                if could_be_vaulted(graph, crossing) { "; a vault would clear it (--vault)" } else { "" };
             format!("{solid_name} bars the way, and is {}{advice}", too_high(height))
         }
         Fault::Drop { depth } => format!(
@@ -67,7 +69,11 @@ pub fn fault(graph: &WalkGraph, crossing: &Crossing, solid: Option<&Cause>) -> S
         ),
         Fault::Barred { is_see_through: true } => {
             let is_brush = solid.is_some_and(|solid| solid.line.is_some());
-            let cure = if is_brush { "make it a func_illusionary" } else { "give it the property `setpiece` = `scenery`" };
+            let cure = if is_brush {
+                "make it a func_illusionary"
+            } else {
+                "give it the property `setpiece` = `scenery`"
+            };
             format!("{solid_name} is see-through, and bars the way; if it is not meant to be solid, {cure}")
         }
         Fault::Barred { .. } => format!("{solid_name} bars the way"),
@@ -78,7 +84,8 @@ fn could_be_vaulted(graph: &WalkGraph, crossing: &Crossing) -> bool {
     let [from, to] = [crossing.from, crossing.to].map(|node| graph.field.feet(node));
     let facing = (to - from).with_y(0.0).normalize_or_zero();
     graph.walker.vaulting.is_none()
-        && vault::sense(&graph.walker.vault(), from, facing, graph.collision(), &mut Sketch::default()).is_ok()
+        && vault::sense(&graph.walker.vault(), from, facing, graph.collision(), &mut Sketch::default())
+            .is_ok()
 }
 
 /// The solid that a point is inside: from there, the backs of faces are seen on two opposite sides. The other two may be
@@ -125,7 +132,11 @@ pub fn list(level: &Level, things: &[usize]) -> String {
         }
     }
     for (kind, ids) in counts {
-        parts.push(if ids.len() == 1 { describe(&level.things[ids[0]]) } else { format!("{} {kind}s", ids.len()) });
+        parts.push(if ids.len() == 1 {
+            describe(&level.things[ids[0]])
+        } else {
+            format!("{} {kind}s", ids.len())
+        });
     }
     match parts.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),

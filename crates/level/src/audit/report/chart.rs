@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::badge;
+use super::Badges;
 use crate::{
     audit::{Audit, Finding, FindingKind, Route, Stretch},
     plan::{round_down, text},
@@ -91,13 +91,16 @@ pub fn draw(level: usize, audit: &Audit, route: &Route, findings: &[Finding]) ->
                 &format!(r#"<text class="tick" x="{x:.1}" y="{}">{}</text>"#, 28 - 15 * line, text(&words));
         }
     }
-    let mut taken = Vec::new();
+    let mut badges = Badges::new("chart", level, Vec2::new(ENDS[0], 48.0), Vec2::new(ENDS[1], bottom));
+    let mut pins = String::new();
     for (index, finding) in findings.iter().enumerate() {
         let row = used
             .iter()
             .position(|(name, _)| finding.kind == FindingKind::DrySpell && finding.about == **name);
         let at = Vec2::new(x(finding.at_m), row.map_or(TOP, |row| foot(row) - ROW + 34.0));
-        svg += &badge("chart", level, index, finding, at, &mut taken);
+        let (stalk, pin) = badges.add(index, finding, at);
+        svg += &stalk;
+        pins += &pin;
     }
-    svg + "</svg>"
+    svg + &pins + "</svg>"
 }

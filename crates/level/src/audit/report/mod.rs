@@ -1,12 +1,14 @@
 //! Audits as one HTML page that needs no other file.
 
+mod badges;
 mod chart;
 mod replay;
 mod track;
 
 use glam::{Vec2, Vec3};
 
-use super::{Audit, Finding, Route};
+use self::badges::Badges;
+use super::{Audit, Cause, Finding, Route};
 use crate::plan::{self, Key, Panel, text};
 
 /// The route's entry in the plan's legend. The colour is that of `.route` in the style sheet.
@@ -57,7 +59,7 @@ fn map(level: usize, audit: &Audit) -> String {
         keys.push(replay::KEY);
     }
     let visited = pieces.iter().flat_map(|piece| &piece.points).map(|&(_, feet)| feet);
-    let plan = plan::draw_around(&audit.map, visited, None, &[], &keys, |panel| {
+    let plan = plan::draw_around(&audit.map, visited, None, &audit.unreached, &keys, |panel| {
         [routes(level, audit, panel), replay::overlay(&pieces, panel), badges(level, audit, panel)].concat()
     });
     controls + &plan
@@ -79,18 +81,20 @@ fn section(level: usize, audit: &Audit) -> String {
     format!(
         r#"<section id="level-{level}"><header><h1>{}</h1>
 <p>{verdict} on {} · {} of {} pickups reachable · {} {noun}</p>{warnings}</header>
-<aside><h2>Findings</h2><ol class="findings">{findings}</ol><h2>Route</h2><ol class="steps">{}</ol></aside>
+<aside><h2>Findings</h2><ol class="findings">{findings}</ol><h2>Players</h2>{}<h2>Route</h2><ol class="steps">{}</ol></aside>
 <main><p class="switch"><label><input type="radio" name="route-{level}" checked> The route, {:.0} m</label>
 <label><input type="radio" name="route-{level}" class="be-thorough"> The thorough route, {:.0} m</label></p>
 <h2>Ammo along the route</h2><div class="direct">{}</div><div class="thorough">{}</div>
 <p class="key">The line is what the player holds. Dots are supplies, amber is a dry spell, and red is where there is no ammo to fight with.</p>
-<h2>Map</h2><div class="plan">{}</div></main></section>
+<h2>Map</h2><div class="plan">{}</div>
+<p class="key">Choose a finding to ring its causes, and to cross what it cuts off.</p></main></section>
 "#,
         name(audit),
         audit.skill.name(),
         audit.pickups.reachable,
         audit.pickups.total,
         audit.findings.len(),
+        players(audit),
         audit.route.steps.iter().map(step).collect::<String>(),
         audit.route.length_m,
         audit.thorough_route.length_m,
@@ -100,10 +104,29 @@ fn section(level: usize, audit: &Audit) -> String {
     )
 }
 
+fn players(audit: &Audit) -> String {
+    let mut table = String::from("<table><tr><th>Player</th><th>Monsters</th><th>Ammo</th></tr>");
+    for player in &audit.players {
+        let ammo = if player.runs_dry { r#"<b class="bad">runs dry</b>"# } else { "enough" };
+        table += &format!("<tr><td>{}</td><td>{}</td><td>{ammo}</td></tr>", player.name, player.monsters);
+    }
+    table + "</table>"
+}
+
 fn entry(level: usize, index: usize, finding: &Finding) -> String {
     let accepted = finding.accepted.as_ref().map(|why| format!("<em>Accepted. {}</em>", text(why)));
+    let item = |cause: &Cause| format!("<li>{}</li>", text(&cause.to_string()));
+    let causes =
+        format!(r#"<ul class="causes">{}</ul>"#, finding.causes.iter().map(item).collect::<String>());
+    let behind = match finding.behind.len() {
+        0 => String::new(),
+        count => format!(
+            r#"<details><summary>Cut off: {count}</summary><ul class="causes">{}</ul></details>"#,
+            finding.behind.iter().map(|lost| item(&lost.place)).collect::<String>()
+        ),
+    };
     format!(
-        r##"<li id="finding-{level}-{index}" data-finding="{level}-{index}" class="{}"><i>{}</i><b>{}</b> at {:.0} m<p>{}</p>{}<small>{} · <a href="#map-{level}-{index}">map</a> · <a href="#chart-{level}-{index}">chart</a></small></li>"##,
+        r##"<li id="finding-{level}-{index}" data-finding="{level}-{index}" class="{}"><i>{}</i><b>{}</b> at {:.0} m<p>{}</p>{}{causes}{behind}<small>{} · <a href="#map-{level}-{index}">map</a> · <a href="#chart-{level}-{index}">chart</a></small></li>"##,
         class(finding),
         index + 1,
         finding.kind.name(),
@@ -116,30 +139,6 @@ fn entry(level: usize, index: usize, finding: &Finding) -> String {
 
 fn class(finding: &Finding) -> &'static str {
     if finding.accepted.is_some() { "accepted" } else { finding.kind.name() }
-}
-
-/// A finding's number, on a stalk from its place. It leans away from the badges that are `taken`.
-fn badge(
-    place: &str,
-    level: usize,
-    index: usize,
-    finding: &Finding,
-    at: Vec2,
-    taken: &mut Vec<Vec2>,
-) -> String {
-    let aside = |n: i32| at + Vec2::new((if n % 2 == 0 { n / 2 } else { -(n + 1) / 2 }) as f32 * 23.0, -19.0);
-    let is_free = |spot: &Vec2| taken.iter().all(|other| other.distance(*spot) > 22.0);
-    let Vec2 { x, y } = (0..40).map(aside).find(is_free).unwrap_or(aside(0));
-    taken.push(Vec2::new(x, y));
-    format!(
-        r##"<a href="#finding-{level}-{index}"><g id="{place}-{level}-{index}" data-finding="{level}-{index}" class="badge {}"><title>{}</title><path d="M{:.1} {:.1}L{x:.1} {y:.1}"/><circle cx="{x:.1}" cy="{y:.1}" r="11"/><text x="{x:.1}" y="{:.1}">{}</text></g></a>"##,
-        class(finding),
-        text(&finding.message),
-        at.x,
-        at.y,
-        y + 4.5,
-        index + 1
-    )
 }
 
 /// The straight parts of a route, each with the metres at which it begins.
@@ -184,14 +183,27 @@ fn routes(level: usize, audit: &Audit, panel: &Panel) -> String {
     svg
 }
 
+/// The findings' pins, and for the chosen one a ring at each cause and a cross at each thing that it cuts off.
 fn badges(level: usize, audit: &Audit, panel: &Panel) -> String {
-    let mut svg = String::new();
-    let mut taken = Vec::new();
-    for (index, finding) in
-        audit.findings.iter().enumerate().filter(|(_, finding)| panel.shows(finding.position.y))
-    {
-        let at = panel.nearest(panel.project(finding.position));
-        svg += &badge("map", level, index, finding, at, &mut taken);
+    let place = |position: Vec3| panel.nearest(panel.project(position));
+    let mut badges = Badges::new("map", level, panel.nearest(Vec2::MIN), panel.nearest(Vec2::MAX));
+    let (mut under, mut pins) = (String::new(), String::new());
+    for (index, finding) in audit.findings.iter().enumerate() {
+        under += &format!(r#"<g class="marks {}" data-finding="{level}-{index}">"#, class(finding));
+        for cause in finding.causes.iter().filter(|cause| panel.shows(cause.position.y)) {
+            let Vec2 { x, y } = place(cause.position);
+            under += &format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="9"/>"#);
+        }
+        for lost in finding.behind.iter().filter(|lost| panel.shows(lost.place.position.y)) {
+            let Vec2 { x, y } = place(lost.place.position);
+            under += &format!(r#"<path d="M{x:.1} {y:.1}m-4-4l8 8m0-8l-8 8"/>"#);
+        }
+        under += "</g>";
+        if panel.shows(finding.position.y) {
+            let (stalk, pin) = badges.add(index, finding, place(finding.position));
+            under += &stalk;
+            pins += &pin;
+        }
     }
-    svg
+    under + &pins
 }
