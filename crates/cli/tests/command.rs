@@ -88,7 +88,9 @@ fn bad_input_exits_with_2_names_the_cause_and_leaves_the_output_alone() {
 
 #[test]
 fn audit_prints_the_json_that_scripts_rely_on() {
-    let audits = json_of(&folder(), "audit keep.map keep.map --skill hard --json");
+    let folder = folder();
+    fs::write(folder.path().join("rules.toml"), "accuracy = 0.2").unwrap();
+    let audits = json_of(&folder, "audit keep.map keep.map --skill hard --rules rules.toml --json");
     let level = &audits["levels"][1];
     assert_eq!(
         [&level["file"], &level["skill"], &level["completable"]],
@@ -105,6 +107,10 @@ fn audit_prints_the_json_that_scripts_rely_on() {
         "ammo/nails/amount",
         "ammo/shells/longest_dry_m",
         "findings/0/position/2",
+        "findings/0/causes/0/line",
+        "findings/0/causes/0/file_position/2",
+        "findings/0/cures/0/amount",
+        "players/3/accuracy",
     ];
     numbers
         .iter()
@@ -115,8 +121,12 @@ fn audit_prints_the_json_that_scripts_rely_on() {
 fn deny_fails_until_each_finding_is_accepted_as_the_error_says() {
     let folder = folder();
     assert_eq!(run(&folder, "audit keep.map --deny soft-lock --deny unreachable").code, 0);
-    let mut rules = run(&folder, "audit --print-rules").out;
-    for _ in json_of(&folder, "audit keep.map --json")["levels"][0]["findings"].as_array().unwrap() {
+    let mut rules = run(&folder, "audit --print-rules").out.replace("accuracy = 0.7", "accuracy = 0.3");
+    fs::write(folder.path().join("rules.toml"), &rules).unwrap();
+    for _ in json_of(&folder, "audit keep.map --rules rules.toml --json")["levels"][0]["findings"]
+        .as_array()
+        .unwrap()
+    {
         fs::write(folder.path().join("rules.toml"), &rules).unwrap();
         let ran = run(&folder, "audit keep.map --rules rules.toml --deny all");
         assert_eq!(ran.code, 1, "{}", ran.errors);
@@ -125,6 +135,15 @@ fn deny_fails_until_each_finding_is_accepted_as_the_error_says() {
     fs::write(folder.path().join("rules.toml"), &rules).unwrap();
     let ran = run(&folder, "audit keep.map --rules rules.toml --deny all");
     assert!(ran.code == 0 && ran.out.contains("(accepted)"), "{}", ran.errors);
+}
+
+#[test]
+fn denying_unreachable_fails_on_the_wiring_that_cuts_things_off() {
+    let folder = folder();
+    let keep = fs::read_to_string(folder.path().join("keep.map")).unwrap();
+    fs::write(folder.path().join("slip.map"), keep.replace("item_key1", "item_health")).unwrap();
+    let ran = run(&folder, "audit slip.map --deny unreachable");
+    assert!(ran.code == 1 && ran.out.contains("func_door, line "), "{}", ran.out);
 }
 
 #[test]

@@ -33,8 +33,8 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub players: Vec<&'static str>,
     /// The ammo that would see them through.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cure: Option<Cure>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cures: Vec<Cure>,
     /// The designer's reason, when the rules list it as accepted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accepted: Option<String>,
@@ -52,7 +52,7 @@ impl Finding {
             causes: Vec::new(),
             behind: Vec::new(),
             players: Vec::new(),
-            cure: None,
+            cures: Vec::new(),
             accepted: None,
         }
     }
@@ -66,15 +66,17 @@ impl Finding {
         Self { causes: causes.into_iter().collect(), ..self }
     }
 
-    /// Sets the cure, and ends the message with it.
-    pub(super) fn cured_by(&mut self, cure: Cure) {
-        let what = match (&cure.weapon, cure.amount) {
-            (Some(weapon), 0) => format!("the {weapon}"),
-            (Some(weapon), amount) => format!("the {weapon} and {amount} {}", cure.ammo),
-            (None, amount) => format!("{amount} {}", cure.ammo),
-        };
-        self.message += &format!("; add {what} before {}", metres(cure.before.round()));
-        self.cure = Some(cure);
+    /// Sets the cures, which are for one place, and ends the message with them.
+    pub(super) fn cured_by(&mut self, cures: Vec<Cure>) {
+        let mut parts = Vec::new();
+        for cure in &cures {
+            parts.extend(cure.weapon.as_ref().map(|weapon| format!("the {weapon}")));
+            parts.extend((cure.amount > 0).then(|| format!("{} {}", cure.amount, cure.ammo)));
+        }
+        if let Some(cure) = cures.first() {
+            self.message += &format!("; add {} before {}", parts.join(" and "), metres(cure.before.round()));
+        }
+        self.cures = cures;
     }
 }
 

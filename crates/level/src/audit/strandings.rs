@@ -23,7 +23,10 @@ pub fn findings(graph: &WalkGraph, exits: &[usize], route: &Trail) -> Vec<Findin
             continue;
         }
         for stranding in strandings(graph, exits, deed) {
-            match drops.iter_mut().find(|known| known.trapped == stranding.trapped) {
+            match drops
+                .iter_mut()
+                .find(|known| graph.zones.of(known.edge.to) == graph.zones.of(stranding.edge.to))
+            {
                 Some(known) => known.deeds.push(deed),
                 None => drops.push(stranding),
             }

@@ -223,7 +223,8 @@ impl Flight<'_> {
     /// Lands on a mover, once for each of its poses. It may be another part of the one that was left.
     fn board(&mut self, deck: NodeId, high: f32) {
         let node = self.field.node(deck);
-        if node.is_safe() && !self.decks.contains(&node.pose) {
+        let mut over_it = self.field.poses_in(node.cell, node.y + self.field.walker.step, high);
+        if node.is_safe() && !self.decks.contains(&node.pose) && !over_it.any(|pose| pose == node.pose) {
             self.decks.push(node.pose);
             self.add(deck, deck, high);
         }

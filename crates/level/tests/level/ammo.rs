@@ -206,7 +206,7 @@ fn a_shortage_is_one_finding_and_its_cure_is_just_enough() {
     let exact = "poor_aim = 1\nmelee_blows = 0\nlow_stock = 0\ndry_spell = 1000\n";
     let audit = audit_level(&level, exact);
     assert_findings(&audit, &[(Starved, "monster_demon1", 90.0)]);
-    let cure = audit.findings[0].cure.clone().unwrap();
+    let cure = audit.findings[0].cures[0].clone();
     assert_eq!((cure.ammo.as_str(), cure.amount), ("shells", 45));
     assert_near(cure.before.x, 65.0, 1.0);
 
@@ -247,6 +247,6 @@ fn a_few_blows_finish_a_fight_and_a_player_with_no_gun_never_starves() {
 #[test]
 fn a_zombie_is_passed_by_when_the_weapon_for_it_comes_later() {
     let map = Corridor::new(90.0).put("monster_zombie", 20.0);
-    assert_eq!(map.audit().findings[0].cure.as_ref().unwrap().ammo, "rockets");
+    assert_eq!(map.audit().findings[0].cures[0].ammo, "rockets");
     assert_findings(&map.put("weapon_grenadelauncher", 70.0).audit(), &[]);
 }

@@ -174,5 +174,6 @@ fn shipped_campaigns_get_few_findings_and_starve_without_their_ammo() {
     let starves = |audit: &&Audit| audit.findings.iter().any(|finding| finding.kind == FindingKind::Starved);
     let fed: Vec<&str> =
         stripped.iter().filter(|audit| !starves(audit)).map(|audit| audit.file.as_str()).collect();
-    assert!(fed.is_empty(), "{fed:?}");
+    // Nearly all of this one's monsters are soldiers, who take 2 shells and drop 5.
+    assert_eq!(fed, ["librequake/lq_e1m1.map"]);
 }

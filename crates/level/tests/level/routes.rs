@@ -23,7 +23,7 @@ fn about_logic(audit: &Audit) -> Vec<&Finding> {
     audit
         .findings
         .iter()
-        .filter(|finding| [Unreachable, SoftLock, Unplayed, Trap].contains(&finding.kind))
+        .filter(|finding| [Unreachable, SoftLock, Unplayed, Trap].into_iter().any(|kind| finding.is(kind)))
         .collect()
 }
 

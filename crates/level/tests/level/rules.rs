@@ -1,6 +1,6 @@
 //! Rules files.
 
-use setpiece_level::audit::{FindingKind, Rules};
+use setpiece_level::audit::{Audit, FindingKind, Rules};
 
 use crate::{
     quake::{Corridor, assert_findings, audit_level},
@@ -11,12 +11,17 @@ const VERSION_1: &str = include_str!("fixtures/rules-1.toml");
 
 fn hunt() -> Corridor {
     let armed = Corridor::new(60.0).put("item_quiver", 10.0).put("weapon_double_bow", 30.0);
-    armed.put("monster_wolf", 20.0).put("monster_wolf", 40.0)
+    armed.put("monster_wolf", 40.0).put("monster_wolf", 57.0)
+}
+
+/// The hunter is a good shot, and is low with two arrows.
+fn audit_hunt(rules: &str) -> Audit {
+    audit_level(&hunt().level(), &format!("poor_aim = 1\nlow_stock = 0.2\n{rules}"))
 }
 
 #[test]
 fn rules_of_version_1_audit_another_game() {
-    let audit = audit_level(&hunt().level(), VERSION_1);
+    let audit = audit_hunt(VERSION_1);
     assert_eq!(audit.ammo.keys().collect::<Vec<_>>(), ["arrows"]);
     // The first wolf takes 8 arrows from the bow, and the second 4 from the double bow.
     let stock: Vec<u32> = audit.route.stock["arrows"].iter().map(|(_, arrows)| *arrows).collect();
@@ -27,10 +32,10 @@ fn rules_of_version_1_audit_another_game() {
 
 #[test]
 fn an_acceptance_covers_only_its_own_finding() {
-    for (own, other) in
+    for (accepted, other) in
         [("test.map", "other.map"), ("[10, 0, 0]", "[30, 0, 0]"), ("\"dry-spell\"", "\"starved\"")]
     {
-        assert_eq!(audit_level(&hunt().level(), &VERSION_1.replace(own, other)).findings[0].accepted, None);
+        assert_eq!(audit_hunt(&VERSION_1.replace(accepted, other)).findings[0].accepted, None);
     }
 }
 

@@ -40,7 +40,7 @@ pub fn dry_spells(run: &Run) -> Vec<Finding> {
         let passed = run.course.passes.iter().filter(|pass| run.course.holds(pass.pickup, name) > 0);
         let mut supplies: Vec<f32> =
             passed.filter(|pass| !run.taken[pass.pickup]).map(|pass| pass.at).collect();
-        supplies.extend(run.events.iter().filter(|event| event.supplies(name)).map(|event| event.at));
+        supplies.extend(run.events.iter().filter_map(|event| event.supply_of(name)));
         supplies.sort_by(f32::total_cmp);
         for dry in run.course.stretches_between(supplies.into_iter()) {
             if dry.to_m - dry.from_m.max(armed_at) > longest {
@@ -71,7 +71,7 @@ fn dry_spell(run: &Run, ammo: &str, dry: Stretch) -> Option<Finding> {
     finding.at_m = dry.from_m;
     finding.stretch = Some(dry);
     finding.players.push(Style::ALL[0].name());
-    finding.cured_by(cure(run, lowest, ammo, low_from));
+    finding.cured_by(vec![cure(run, lowest, ammo, low_from)]);
     Some(finding)
 }
 
@@ -106,9 +106,10 @@ fn unsupplied_fight(run: &Run, battle: &[Fight]) -> Option<Finding> {
     let nearest = battle.iter().map(stands).fold(f32::MAX, f32::min);
     let farthest = battle.iter().map(stands).fold(0.0, f32::max);
     let has_ammo = |from: f32, to: f32| {
-        let mut passed = run.events.iter().filter(|event| (from..=to).contains(&event.at));
-        passed
-            .any(|event| rules.ammo.keys().any(|ammo| event.supplies(ammo) && event.after.fires(rules, ammo)))
+        run.events.iter().any(|event| {
+            let mut usable = rules.ammo.keys().filter(|ammo| event.after.fires(rules, ammo));
+            usable.any(|ammo| event.supply_of(ammo).is_some_and(|at| (from..=to).contains(&at)))
+        })
     };
     let (about, lack) = if !has_ammo(nearest - rules.nearby, farthest + rules.nearby) {
         ("nearby", format!("there is none within {} m of it", rules.nearby))
@@ -130,6 +131,6 @@ fn unsupplied_fight(run: &Run, battle: &[Fight]) -> Option<Finding> {
     finding.stretch = Some(course.stretch(begins, farthest));
     finding.players.push(Style::ALL[0].name());
     finding.causes.push(Cause::of(course.level, toughest.sighting.monster));
-    finding.cured_by(cure(run, left, ammo, begins));
+    finding.cured_by(vec![cure(run, left, ammo, begins)]);
     Some(finding)
 }

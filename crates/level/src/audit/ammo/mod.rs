@@ -10,7 +10,7 @@ mod starved;
 
 pub use self::{inventory::Inventory, run::Run};
 use self::{monsters::Sighting, pickups::Pass};
-use super::{Finding, Rules, Stretch, trail::Trail};
+use super::{Finding, Rules, Stretch, rules::Pickup, trail::Trail};
 use crate::{Kind, Level, Thing, WalkGraph, walk::Sight};
 
 /// A sort of player.
@@ -81,6 +81,10 @@ impl<'a> Course<'a> {
 
     pub fn stretch(&self, from_m: f32, to_m: f32) -> Stretch {
         Stretch { from_m, to_m, from: self.trail.position_at(from_m), to: self.trail.position_at(to_m) }
+    }
+
+    fn pickup(&self, pass: Pass) -> &'a Pickup {
+        &self.rules.pickups[&self.things[pass.pickup].class]
     }
 
     /// How much of a type of ammo a thing holds.

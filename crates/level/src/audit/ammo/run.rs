@@ -1,6 +1,8 @@
 //! One player's run along a route: what they take, what they fight, and what they hold after each.
 
-use super::{Course, inventory::Inventory, monsters::Sighting};
+use std::collections::BTreeMap;
+
+use super::{Course, inventory::Inventory, monsters::Sighting, pickups::Pass};
 use crate::audit::rules::{Monster, Pickup, Rules};
 
 /// Something that changes what the player holds.
@@ -12,7 +14,8 @@ pub struct Event<'a> {
 }
 
 pub enum What<'a> {
-    Took(usize, &'a Pickup),
+    /// It is taken a little before the route passes it, when the player dashes for it in a fight.
+    Took(Pass, &'a Pickup),
     Fought(Fight<'a>),
 }
 
@@ -32,19 +35,20 @@ impl<'a> Event<'a> {
         }
     }
 
-    /// Whether the player took some of a type of ammo from a box or a weapon.
-    pub fn supplies(&self, ammo: &str) -> bool {
-        matches!(self.what, What::Took(_, pickup) if pickup.holds(ammo) > 0)
+    /// Where the route passes the box or the weapon that the player took, if it held a type of ammo.
+    pub fn supply_of(&self, ammo: &str) -> Option<f32> {
+        match self.what {
+            What::Took(pass, pickup) if pickup.holds(ammo) > 0 => Some(pass.at),
+            _ => None,
+        }
     }
 }
 
-/// What a cure would give the player, just before they meet a monster. It is not held to the limit of its type.
-#[derive(Clone, Copy)]
+/// What a cure would give the player, just before they meet a monster. It is not held to the limits of the types.
 pub struct Gift<'a> {
     pub before: usize,
-    pub weapon: Option<&'a str>,
-    pub ammo: &'a str,
-    pub amount: u32,
+    /// For each type of ammo, the amount, and a weapon for it if the player needs one.
+    pub ammo: BTreeMap<&'a str, (u32, Option<&'a str>)>,
 }
 
 pub struct Run<'a> {
@@ -58,50 +62,61 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(course: &'a Course<'a>, accuracy: f32, first: Inventory, gift: Option<Gift>) -> Self {
+    pub fn new(course: &'a Course<'a>, accuracy: f32, first: Inventory, gift: Option<&Gift>) -> Self {
         let taken = vec![false; course.things.len()];
         let mut run = Self { course, rules: course.rules, accuracy, first, events: Vec::new(), taken };
         let mut held = run.first.clone();
         let mut passed = 0;
         for &sighting in &course.sightings {
             while course.passes.get(passed).is_some_and(|pass| pass.at <= sighting.at) {
-                run.take(&mut held, course.passes[passed].pickup, course.passes[passed].at);
+                run.take(&mut held, course.passes[passed], course.passes[passed].at);
                 passed += 1;
             }
             if let Some(gift) = gift.filter(|gift| gift.before == sighting.monster) {
-                if let Some(weapon) = gift.weapon {
-                    held.give_weapon(weapon);
+                for (&ammo, &(amount, weapon)) in &gift.ammo {
+                    if let Some(weapon) = weapon {
+                        held.give_weapon(weapon);
+                    }
+                    let stock = held.ammo.entry(ammo.into()).or_default();
+                    *stock = stock.saturating_add(amount);
                 }
-                let stock = held.ammo.entry(gift.ammo.into()).or_default();
-                *stock = stock.saturating_add(gift.amount);
             }
             run.fight(&mut held, sighting, passed);
         }
-        for pass in &course.passes[passed..] {
-            run.take(&mut held, pass.pickup, pass.at);
+        for &pass in &course.passes[passed..] {
+            run.take(&mut held, pass, pass.at);
         }
         run
     }
 
-    fn take(&mut self, held: &mut Inventory, thing: usize, at: f32) {
-        let pickup = &self.rules.pickups[&self.course.things[thing].class];
-        if !self.taken[thing] && held.has_room_for(self.rules, pickup) {
-            self.taken[thing] = true;
+    fn take(&mut self, held: &mut Inventory, pass: Pass, at: f32) {
+        let pickup = self.course.pickup(pass);
+        if !self.taken[pass.pickup] && held.has_room_for(self.rules, pickup) {
+            self.taken[pass.pickup] = true;
             held.take(self.rules, pickup);
-            self.events.push(Event { at, what: What::Took(thing, pickup), after: held.clone() });
+            self.events.push(Event { at, what: What::Took(pass, pickup), after: held.clone() });
         }
     }
 
-    /// A player who runs out in a fight dashes for the pickups ahead, as far along the route as the monster is from them.
+    /// A player who is short in a fight dashes for the pickups ahead, as far along the route as the monster is from
+    /// them: for weapons at once, and for ammo when theirs runs out.
     fn fight(&mut self, held: &mut Inventory, sighting: Sighting, passed: usize) {
         let (course, rules) = (self.course, self.rules);
         let Some(monster) = rules.monsters.get(&course.things[sighting.monster].class) else { return };
-        let mut unpaid = held.shoot(rules, self.accuracy, monster, *monster.health.get_ref());
-        for pass in &course.passes[passed..] {
-            if unpaid == 0.0 || pass.at > sighting.at + sighting.distance {
+        let health = *monster.health.get_ref();
+        let ahead =
+            course.passes[passed..].iter().take_while(|pass| pass.at <= sighting.at + sighting.distance);
+        if held.firepower(rules, self.accuracy, Some(monster)) < health {
+            for &pass in ahead.clone().filter(|&&pass| course.pickup(pass).weapon.is_some()) {
+                self.take(held, pass, sighting.at);
+            }
+        }
+        let mut unpaid = held.shoot(rules, self.accuracy, monster, health);
+        for &pass in ahead {
+            if unpaid == 0.0 {
                 break;
             }
-            self.take(held, pass.pickup, sighting.at);
+            self.take(held, pass, sighting.at);
             unpaid = held.shoot(rules, self.accuracy, monster, unpaid);
         }
         held.add(rules, &monster.drops);

@@ -1,10 +1,12 @@
 //! Where a player runs out of ammo, and how much would have seen them through.
 
+use std::{cmp::Reverse, collections::BTreeMap};
+
 use super::{
     inventory::{Gun, Inventory},
-    run::{Fight, Gift, Run},
+    run::{Event, Fight, Gift, Run},
 };
-use crate::audit::rules::Weapon;
+use crate::audit::rules::Monster;
 
 /// The fights from running out until the player is well stocked again.
 pub struct Shortage<'a> {
@@ -67,49 +69,49 @@ impl<'a> Run<'a> {
     }
 
     /// What to give the player just before a shortage, so that a run with it has none there.
-    /// None when no one weapon hurts all of its monsters.
-    pub fn cure(&self, shortage: &Shortage) -> Option<Gift<'a>> {
-        let (name, weapon, is_held) = self.weapon_for(shortage)?;
-        let ammo = weapon.ammo.as_ref()?.get_ref();
-        let before = shortage.first().sighting.monster;
-        let mut gift = Gift { before, weapon: (!is_held).then_some(name), ammo, amount: 0 };
-        let (from, to) = shortage.span();
+    pub fn cure(&self, shortage: &Shortage) -> Gift<'a> {
+        let (first, last) = (shortage.first().sighting, shortage.fights[shortage.fights.len() - 1].sighting);
+        let held = self.held_at(first.at);
+        let mut gift = Gift { before: first.monster, ammo: BTreeMap::new() };
         // More ammo changes which weapon is used on what, so the run is made again until nothing is wanting.
         for _ in 0..=self.course.sightings.len() {
-            let run = Run::new(self.course, self.accuracy, self.first.clone(), Some(gift));
-            let mut fights = run.events.iter().filter_map(|event| event.fight()).peekable();
-            while fights.next_if(|fight| fight.sighting.monster != before).is_some() {}
-            let mut wanting = 0_u32;
-            for fight in fights.filter(|fight| fight.unpaid > 0.0 && (from..=to).contains(&fight.sighting.at))
-            {
-                let gun = Gun::new(weapon, self.accuracy, Some(fight.monster))?;
-                wanting = wanting.saturating_add(gun.ammo_for(fight.unpaid));
+            let run = Run::new(self.course, self.accuracy, self.first.clone(), Some(&gift));
+            let fights = run.events.iter().filter_map(Event::fight);
+            let mut is_cured = true;
+            for fight in fights.skip_while(|fight| fight.sighting.monster != first.monster) {
+                if fight.unpaid > 0.0
+                    && let Some((name, gun)) = self.gun_for(held, fight.monster)
+                    && (held.has_weapon(name) || shortage.includes(fight.sighting.monster))
+                {
+                    let (amount, weapon) = gift.ammo.entry(gun.ammo).or_default();
+                    is_cured = false;
+                    if !held.has_weapon(name) && weapon.replace(name).is_none() {
+                        // The player may have all the ammo that it takes.
+                        break;
+                    }
+                    *amount = amount.saturating_add(gun.ammo_for(fight.unpaid));
+                }
+                if fight.sighting.monster == last.monster {
+                    break;
+                }
             }
-            if wanting == 0 {
-                return Some(gift);
+            if is_cured {
+                break;
             }
-            gift.amount = gift.amount.saturating_add(wanting);
         }
-        None
+        gift
     }
 
-    /// A weapon that hurts each monster of a shortage, and whether it is held. One that is held is preferred, and then
-    /// the one whose ammo the level has most boxes of.
-    fn weapon_for(&self, shortage: &Shortage) -> Option<(&'a str, &'a Weapon, bool)> {
-        let held = self.held_at(shortage.span().0);
-        let mut best = None;
-        for (name, weapon) in &self.rules.weapons {
-            let guns: Option<Vec<Gun>> = shortage
-                .fights
-                .iter()
-                .map(|fight| Gun::new(weapon, self.accuracy, Some(fight.monster)))
-                .collect();
-            let Some(guns) = guns else { continue };
-            let rank = (held.has_weapon(name), self.course.boxes_of(guns[0].ammo));
-            if best.as_ref().is_none_or(|(best_rank, _)| rank > *best_rank) {
-                best = Some((rank, (name.as_str(), weapon, rank.0)));
-            }
-        }
-        best.map(|(_, choice)| choice)
+    /// A weapon that hurts a monster. One that is held is preferred, then the one whose ammo the level has most boxes
+    /// of, and then one that the player begins the game with.
+    fn gun_for(&self, held: &Inventory, monster: &Monster) -> Option<(&'a str, Gun<'a>)> {
+        let rules = self.rules;
+        let guns = rules.weapons.iter().filter_map(|(name, weapon)| {
+            Some((name.as_str(), Gun::new(weapon, self.accuracy, Some(monster))?))
+        });
+        guns.min_by_key(|&(name, gun)| {
+            let is_first_weapon = rules.start.weapons.iter().any(|first| first.get_ref() == name);
+            Reverse((held.has_weapon(name), self.course.boxes_of(gun.ammo), is_first_weapon))
+        })
     }
 }

@@ -54,8 +54,14 @@ fn span_on_direct_route(direct: &Run, style: Style, shortage: &Shortage) -> (f32
     if !style.is_thorough {
         return shortage.span();
     }
-    let at = direct.course.trail.nearest(shortage.first().sighting.position).at;
-    (at, at)
+    let mut met = direct.course.sightings.iter().filter(|sighting| shortage.includes(sighting.monster));
+    match met.next() {
+        Some(first) => (first.at, met.next_back().unwrap_or(first).at),
+        None => {
+            let at = direct.course.trail.nearest(shortage.first().sighting.position).at;
+            (at, at)
+        }
+    }
 }
 
 fn finding(runs: &[Run; 4], shared: &Shared) -> Finding {
@@ -80,18 +86,17 @@ fn finding(runs: &[Run; 4], shared: &Shared) -> Finding {
             finding.players.push(style.name());
         }
     }
-    if let Some(gift) = run.cure(shortage) {
-        finding.cured_by(Cure {
-            ammo: gift.ammo.into(),
-            amount: gift.amount,
-            weapon: gift.weapon.map(str::to_owned),
-            before: run.course.trail.position_at(first.at),
-        });
-        if gift.amount > run.rules.ammo[gift.ammo].limit {
-            let end = run.course.trail.position_at(shortage.span().1);
-            finding.message +=
-                &format!(", or as much of it as is carried and the rest by {}", metres(end.round()));
-        }
+    let before = run.course.trail.position_at(first.at);
+    let mut cures = Vec::new();
+    for (ammo, (amount, weapon)) in run.cure(shortage).ammo {
+        cures.push(Cure { ammo: ammo.into(), amount, weapon: weapon.map(str::to_owned), before });
+    }
+    let is_too_much = cures.iter().any(|cure| cure.amount > run.rules.ammo[&cure.ammo].limit);
+    finding.cured_by(cures);
+    if is_too_much {
+        let end = run.course.trail.position_at(shortage.span().1);
+        finding.message +=
+            &format!(", with what cannot be carried spread from there to {}", metres(end.round()));
     }
     finding
 }
@@ -134,12 +139,12 @@ fn side_room(direct: &Run, explored: &[Event], shortage: &Shortage) -> Vec<usize
     }
     let mut missed = Vec::new();
     for event in explored {
-        if let What::Took(thing, pickup) = event.what
-            && !direct.taken[thing]
+        if let What::Took(pass, pickup) = event.what
+            && !direct.taken[pass.pickup]
         {
             let mut alone = empty_handed.clone();
             alone.take(direct.rules, pickup);
-            missed.push((thing, alone.firepower(direct.rules, 1.0, Some(shortage.first().monster))));
+            missed.push((pass.pickup, alone.firepower(direct.rules, 1.0, Some(shortage.first().monster))));
         }
     }
     missed.retain(|&(_, worth)| worth > 0.0);

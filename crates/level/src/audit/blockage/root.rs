@@ -183,7 +183,11 @@ impl<'a> Roots<'a> {
         if let Some(teleporter) = graph.logic.ambush(id).filter(|_| !graph.logic.is_ready(state, id)) {
             return Need::Things(vec![teleporter]);
         }
-        if thing.is_switched() || leaves.iter().all(|&leaf| things[leaf].trip == Trip::Signal) {
+        // What the game's own code hands over has only to be in reach.
+        let is_handed_over = matches!(thing.kind, Kind::Note | Kind::Pickup);
+        if thing.is_switched()
+            || (!is_handed_over && leaves.iter().all(|&leaf| things[leaf].trip == Trip::Signal))
+        {
             let is_counting = thing.count > 1 && senders.count() > 0;
             return or_else(idle_senders, if is_counting { Flaw::TooFewSignals } else { Flaw::NeverFired });
         }
