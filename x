@@ -152,7 +152,8 @@ pictures() {
     "$game" "$root/game/levels/keep.map" --watch --tour "$tours/watch"
     [[ -z ${SETPIECE_OPENXR:-} ]] || P_OVERRIDE_ACTIVE_CONFIG=remote U_PACING_APP_USE_MIN_FRAME_PERIOD=1 \
         U_PACING_APP_IMMEDIATE_WAIT_FRAME_RETURN=1 in_root "$SETPIECE_OPENXR" "$game" --xr --room artifact --tour "$tours/headset"
-    "$target/debug/setpiece" audit "$root/game/levels/keep.map" --report "$tours/keep.html"
+    echo 'accuracy = 0.4' >"$tours/keep.toml"
+    "$target/debug/setpiece" audit "$root/game/levels/keep.map" --rules "$tours/keep.toml" --report "$tours/keep.html"
     chromium --headless --no-sandbox --hide-scrollbars --force-prefers-reduced-motion --window-size=1400,1180 \
         --screenshot="$root/docs/pictures/audit.png" "$tours/keep.html" 2>/dev/null
     "$target/python/bin/python" "$root/models/pictures.py" "$tours" "$root/docs/pictures"

@@ -250,3 +250,10 @@ fn a_zombie_is_passed_by_when_the_weapon_for_it_comes_later() {
     assert_eq!(map.audit().findings[0].cures[0].ammo, "rockets");
     assert_findings(&map.put("weapon_grenadelauncher", 70.0).audit(), &[]);
 }
+
+#[test]
+fn a_fight_that_leaves_the_player_low_is_part_of_the_shortage_that_follows() {
+    let fights =
+        put_all(Corridor::new(200.0).put("item_shells", 5.0), "monster_demon1", &[50.0, 51.0, 180.0]);
+    assert_findings(&audit_level(&fights.level(), "poor_aim = 1"), &[(Starved, "monster_demon1", 180.0)]);
+}

@@ -142,3 +142,10 @@ fn a_bridge_that_rises_through_the_floor_lifts_what_lies_there_and_can_be_jumped
     let audit = map.button(5.0, 1.0, "target=bridge,angle=270").audit();
     assert_eq!((audit.played, audit.pickups.reachable), (true, 1), "{:#?}", audit.findings);
 }
+
+#[test]
+fn a_trigger_with_no_brush_is_a_relay() {
+    let map = Corridor::new(40.0).door(20.0, "targetname=gate,wait=-1").button(5.0, 1.0, "target=relay");
+    let audit = map.point("trigger_once", [5.0, 6.0, 0.0], "targetname=relay,target=gate").audit();
+    assert!(audit.played && audit.findings.is_empty() && audit.warnings.is_empty(), "{audit:#?}");
+}

@@ -104,6 +104,6 @@ fn pins_at_one_place_do_not_cover_each_other() {
 #[test]
 fn the_page_draws_the_floor_that_is_cut_off_and_lists_causes_as_text() {
     let shut = report_html(&[Corridor::new(30.0).door(10.0, "targetname=<b>gate").audit()]);
-    assert_says(&shut, &["no way there", "func_door `&lt;b&gt;gate`, line ", "Cut off: 1"]);
+    assert_says(&shut, &["no way there", "func_door <code>&lt;b&gt;gate</code>, line ", "Cut off: 1"]);
     assert!(!report_html(&[Corridor::new(30.0).audit()]).contains("no way there"));
 }

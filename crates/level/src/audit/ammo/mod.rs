@@ -105,9 +105,10 @@ impl<'a> Course<'a> {
 pub fn findings(runs: &[Run; 4]) -> Vec<Finding> {
     let mut findings = starved::findings(runs);
     for finding in lean::unsupplied_fights(&runs[0]).into_iter().chain(lean::dry_spells(&runs[0])) {
-        let is_the_same_shortage = |known: &Finding| match (known.stretch, finding.stretch) {
-            (Some(known), Some(new)) => known.from_m <= new.to_m && new.from_m <= known.to_m,
-            _ => false,
+        let Some(lean) = finding.stretch else { continue };
+        let until = runs[0].restocked_after(lean.to_m);
+        let is_the_same_shortage = |known: &Finding| {
+            known.stretch.is_some_and(|known| known.from_m <= until && lean.from_m <= known.to_m)
         };
         if !findings.iter().any(is_the_same_shortage) {
             findings.push(finding);

@@ -135,6 +135,16 @@ impl<'a> Run<'a> {
         self.events[..count].last().map_or(&self.first, |event| &event.after)
     }
 
+    /// The first place, from some metres on, at which the player is not short of ammo.
+    pub fn restocked_after(&self, metres: f32) -> f32 {
+        if !self.is_short(self.held_at(metres), None) {
+            return metres;
+        }
+        let restocked =
+            self.events.iter().find(|event| event.at > metres && !self.is_short(&event.after, None));
+        restocked.map_or(f32::INFINITY, |event| event.at)
+    }
+
     /// Whether all that is held would not see the player through a large fight, with some sort of monster or with any.
     pub fn is_short(&self, held: &Inventory, monster: Option<&Monster>) -> bool {
         held.firepower(self.rules, self.accuracy, monster) < self.rules.large_fight

@@ -86,7 +86,7 @@ pub fn find(graph: &WalkGraph, wiring: &mut [Fault]) -> Blockages {
     if let Some(finding) = &mut buried {
         fold(level, finding, &behind_the_start, None);
     }
-    let mut unreached = floor_around(graph, &roots, &goals, None);
+    let unreached = floor_around(graph, &roots, &goals, None);
     let mut findings = Vec::from_iter(buried);
     let mut warnings = Vec::new();
     for group in groups {
@@ -100,9 +100,6 @@ pub fn find(graph: &WalkGraph, wiring: &mut [Fault]) -> Blockages {
             ));
         } else {
             findings.push(finding);
-        }
-        for (known, new) in unreached.iter_mut().zip(floor) {
-            *known |= new;
         }
     }
     Blockages { findings, warnings, unreached }

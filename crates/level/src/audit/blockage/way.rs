@@ -13,7 +13,7 @@ use super::probe::{Crossing, Fault, Probe};
 use crate::{
     WalkGraph,
     field::{NodeId, SIDES},
-    walk::{Edge, ZoneId},
+    walk::{Edge, Way, ZoneId},
 };
 
 /// The doubt of passing a door that never opens.
@@ -79,13 +79,17 @@ impl<'a> Ways<'a> {
         self.probe.get_or_init(|| Probe::new(self.graph))
     }
 
-    /// Adds to `floor` all that the player does not reach and that the graph joins to it, whichever way.
+    /// Adds to `floor` all that the player does not reach and that the graph joins to it. One-way leaps are left out,
+    /// since they lead in from the roofs and out into the void.
     pub fn flood(&self, floor: &mut [bool]) {
         let graph = self.graph;
         let mut stack: Vec<ZoneId> = (0..floor.len()).filter(|&zone| floor[zone]).collect();
         while let Some(zone) = stack.pop() {
-            for &(next, _) in self.into[zone].iter().chain(&graph.zones.all[zone].ways) {
-                if !floor[next] && !graph.reach.zones[next] {
+            let (into, out) = (&self.into[zone], &graph.zones.all[zone].ways);
+            for &(next, edge) in into.iter().chain(out) {
+                let goes_both_ways =
+                    || [into, out].iter().all(|ways| ways.iter().any(|&(other, _)| other == next));
+                if !floor[next] && !graph.reach.zones[next] && (edge.way != Way::Leap || goes_both_ways()) {
                     floor[next] = true;
                     stack.push(next);
                 }

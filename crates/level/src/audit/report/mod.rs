@@ -85,7 +85,7 @@ fn section(level: usize, audit: &Audit) -> String {
 <main><p class="switch"><label><input type="radio" name="route-{level}" checked> The route, {:.0} m</label>
 <label><input type="radio" name="route-{level}" class="be-thorough"> The thorough route, {:.0} m</label></p>
 <h2>Ammo along the route</h2><div class="direct">{}</div><div class="thorough">{}</div>
-<p class="key">The line is what the player holds. Dots are supplies, amber is a dry spell, and red is where there is no ammo to fight with.</p>
+<p class="key">The line is what the player holds. Dots are supplies on the way, amber is a dry spell, and red is where there is no ammo to fight with.</p>
 <h2>Map</h2><div class="plan">{}</div>
 <p class="key">Choose a finding to ring its causes, and to cross what it cuts off.</p></main></section>
 "#,
@@ -115,7 +115,11 @@ fn players(audit: &Audit) -> String {
 
 fn entry(level: usize, index: usize, finding: &Finding) -> String {
     let accepted = finding.accepted.as_ref().map(|why| format!("<em>Accepted. {}</em>", text(why)));
-    let item = |cause: &Cause| format!("<li>{}</li>", text(&cause.to_string()));
+    let item = |cause: &Cause| {
+        let words = cause.to_string();
+        let (what, place) = words.rsplit_once(", at ").unwrap_or_default();
+        format!("<li>{}, at&nbsp;<span>{place}</span></li>", with_names(what))
+    };
     let causes =
         format!(r#"<ul class="causes">{}</ul>"#, finding.causes.iter().map(item).collect::<String>());
     let behind = match finding.behind.len() {
@@ -131,10 +135,19 @@ fn entry(level: usize, index: usize, finding: &Finding) -> String {
         index + 1,
         finding.kind.name(),
         finding.at_m,
-        text(&finding.message).replace(" m ", "&nbsp;m ").replace(" m,", "&nbsp;m,"),
+        with_names(&finding.message).replace(" m ", "&nbsp;m ").replace(" m,", "&nbsp;m,"),
         accepted.unwrap_or_default(),
         crate::metres(finding.position),
     )
+}
+
+/// Words as text, with the names that they have between backticks as code.
+fn with_names(words: &str) -> String {
+    let part = |(index, part): (usize, &str)| match index % 2 {
+        0 => text(part),
+        _ => format!("<code>{}</code>", text(part)),
+    };
+    words.split('`').enumerate().map(part).collect()
 }
 
 fn class(finding: &Finding) -> &'static str {

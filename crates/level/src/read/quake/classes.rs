@@ -92,6 +92,11 @@ pub fn read(entity: &Entity, all: &[Entity], level: &mut Level) -> Result<Readin
         "trigger_relay" => {
             Thing { trip: Trip::Signal, wait: Some(0.0), ..point(entity, Kind::Trigger, 0.0)? }
         }
+        // With no brush to touch, a trigger only passes signals on.
+        "trigger_once" | "trigger_multiple" if !brushes => {
+            let wait = (class == "trigger_multiple").then_some(0.2);
+            Thing { trip: Trip::Signal, wait, ..point(entity, Kind::Trigger, 0.0)? }
+        }
         "trigger_counter" => Thing {
             trip: Trip::Signal,
             count: entity.number("count").map_or(2, |count| (count as u32).max(1)),
