@@ -110,9 +110,12 @@ impl Crawl {
             }
             terminal::print(&crate::json(answer))?;
         } else {
-            terminal::print(&self.crawl_text(&crawl))?;
+            // How it roamed is beside the point of a coverage.
+            if coverage.is_none() || self.to.is_some() || self.trace.is_some() {
+                terminal::print(&self.crawl_text(&crawl))?;
+            }
             if let Some(coverage) = &coverage {
-                terminal::print(&coverage::to_text(coverage))?;
+                terminal::print(&format!("{}: {}", self.level.display(), coverage::to_text(coverage)))?;
             }
         }
 

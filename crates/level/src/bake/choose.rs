@@ -132,7 +132,8 @@ impl WalkGraph<'_> {
             let onward = |&id: &NodeId| {
                 let is_open = move |&next: &NodeId| {
                     field.node(next).liquid != Liquid::Lava
-                        && [id, next].iter().any(|&id| field.node(id).footing != Footing::Free)
+                        && ([id, next].iter().any(|&id| field.node(id).footing != Footing::Free)
+                            || self.is_by_a_jamb(next))
                 };
                 field
                     .links(id)
@@ -150,6 +151,14 @@ impl WalkGraph<'_> {
                 }
             }
         }
+    }
+
+    /// Whether a node is in a scrap of floor that a door is too near to both when it is shut and when it is open.
+    fn is_by_a_jamb(&self, id: NodeId) -> bool {
+        self.zones.of(id).is_some_and(|zone| {
+            let area = self.zones.all[zone].cells as f32 * self.field.cell_area();
+            area <= self.walker.radius * self.walker.radius && !self.can_enter(&self.reach.state, zone)
+        })
     }
 
     /// Adds each pool of lava that the player can step or fall into.

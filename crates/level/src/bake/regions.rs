@@ -31,20 +31,28 @@ impl WalkGraph<'_> {
         labels.iter().zip(chosen).map(|(&label, chosen)| label != OFF && chosen == OFF).collect()
     }
 
-    /// The mesh of some nodes.
-    pub(crate) fn floor_of(&self, nodes: impl IntoIterator<Item = NodeId>) -> Floor {
-        let mut labels = vec![OFF; self.field.ids().len()];
-        for id in nodes {
-            labels[id as usize] = 0;
+    /// The mesh of each group of nodes.
+    pub(crate) fn floors_of(&self, groups: &[Vec<NodeId>]) -> Vec<Floor> {
+        let mut floors = Vec::new();
+        // One mesh can tell only so many labels apart.
+        for groups in groups.chunks(usize::from(OFF)) {
+            let mut labels = vec![OFF; self.field.ids().len()];
+            for (label, nodes) in groups.iter().enumerate() {
+                for &id in nodes {
+                    labels[id as usize] = label as Label;
+                }
+            }
+            let mesh = patches::mesh(&self.field, &labels);
+            floors.extend((0..groups.len()).map(|label| self.floor(&mesh, label as Label)));
         }
-        self.floor(&patches::mesh(&self.field, &labels), 0)
+        floors
     }
 
-    /// The map with one more floor, and with storeys that leave room for it.
-    pub(crate) fn map_with(&self, floor: Floor) -> Automap {
+    /// The map with more floor on it, and with storeys that leave room for that.
+    pub(crate) fn map_with(&self, nodes: Vec<NodeId>) -> Automap {
         let mut map = self.bake().map;
-        if !floor.triangles.is_empty() {
-            map.floors.push(floor);
+        if !nodes.is_empty() {
+            map.floors.extend(self.floors_of(&[nodes]));
             map.storeys = storeys::find(&map);
         }
         map

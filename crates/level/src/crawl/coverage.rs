@@ -8,13 +8,13 @@ use std::collections::VecDeque;
 use glam::Vec3;
 use rayon::prelude::*;
 use setpiece::{
-    automap::{Automap, Floor},
+    automap::{Automap, Floor, Surface},
     crawler::{Crawler, CrawlerConfig, CrumbConfig},
 };
 
 use super::{CrawlError, Doors, reach::Reach};
 use crate::{
-    Bounds, Level, WalkGraph, WalkOptions,
+    Bounds, Kind, Level, WalkGraph, WalkOptions,
     field::{Field, NodeId},
     metres,
     walk::floor_near,
@@ -81,9 +81,8 @@ pub struct Coverage {
     pub warnings: Vec<String>,
     pub(super) from: Vec3,
     pub(super) map: Automap,
-    /// The floor of the places that are not allowed, and of those that are.
-    pub(super) missed_floor: Floor,
-    pub(super) allowed_floor: Floor,
+    /// The floor of each place.
+    pub(super) floors: Vec<Floor>,
 }
 
 /// What is known of a node.
@@ -112,73 +111,55 @@ impl Level {
         let is_sealed =
             if options.includes_sealed { graph.sealed_floor() } else { vec![false; is_mapped.len()] };
         let is_checked = |id: NodeId| is_mapped[id as usize] || is_sealed[id as usize];
-        let judge = |id: NodeId| {
-            if !(field.is_safe(id) && is_checked(id)) {
-                Verdict::Unchecked
-            } else if reaches.iter().any(|reach| reach.includes(field.feet(id))) {
-                Verdict::Reached
-            } else {
-                Verdict::Missed
-            }
-        };
-        let mut verdicts: Vec<Verdict> = field.ids().into_par_iter().map(judge).collect();
+        let mut verdicts = judge(&graph, &reaches, is_checked);
         let depths = depths(field, &verdicts);
         extend_to_the_walls(field, &mut verdicts, is_checked);
 
-        let allowed: Vec<Option<NodeId>> =
-            options.allowed.iter().map(|&point| floor_near(field, point)).collect();
-        let mut coverage = Coverage {
-            places: Vec::new(),
-            small_places: 0,
-            small_area: 0.0,
-            checked_area: verdicts.iter().filter(|&&verdict| verdict != Verdict::Unchecked).count() as f32
-                * field.cell_area(),
-            warnings: graph
-                .warnings
-                .iter()
-                .filter(|warning| !self.warnings.contains(warning))
-                .cloned()
-                .collect(),
-            from: options.from,
-            map: graph.map_with(graph.floor_of(field.ids().filter(|&id| is_sealed[id as usize]))),
-            missed_floor: Floor::default(),
-            allowed_floor: Floor::default(),
-        };
-        let mut missed_nodes = Vec::new();
+        let mut warnings = graph.warnings.clone();
+        // The reader's are a crawl's too.
+        warnings.retain(|warning| !self.warnings.contains(warning));
         let mut allowed_nodes = Vec::new();
-        for nodes in missed_places(field, &verdicts) {
-            let area = nodes.len() as f32 * field.cell_area();
-            if area < options.min_area {
-                coverage.small_places += 1;
-                coverage.small_area += area;
-                continue;
-            }
-            let is_allowed = allowed.iter().flatten().any(|node| nodes.contains(node));
-            coverage.places.push(Place {
-                position: innermost(field, &nodes, &depths),
-                area,
-                bounds: Bounds::around(nodes.iter().map(|&id| field.feet(id))),
-                has_player: nodes.iter().any(|&id| is_mapped[id as usize]),
-                is_allowed,
-            });
-            if is_allowed {
-                allowed_nodes.extend(nodes);
-            } else {
-                missed_nodes.extend(nodes);
-            }
-        }
-        coverage.places.sort_by(|a, b| b.area.total_cmp(&a.area));
-        coverage.missed_floor = graph.floor_of(missed_nodes);
-        coverage.allowed_floor = graph.floor_of(allowed_nodes);
-        for (point, node) in options.allowed.iter().zip(allowed) {
-            if node.is_none_or(|id| verdicts[id as usize] != Verdict::Missed) {
-                coverage.warnings.push(format!(
+        for &point in &options.allowed {
+            match floor_near(field, point) {
+                Some(id) if verdicts[id as usize] == Verdict::Missed => allowed_nodes.push(id),
+                _ => warnings.push(format!(
                     "{} is allowed, but is on no floor that the crawler misses",
-                    metres(*point)
-                ));
+                    metres(point)
+                )),
             }
         }
-        Ok(coverage)
+
+        let groups = missed_places(field, &verdicts);
+        let mut found = Vec::new();
+        for (nodes, floor) in groups.iter().zip(graph.floors_of(&groups)) {
+            let place = Place {
+                position: innermost(field, nodes, &depths),
+                area: floor.area(),
+                bounds: Bounds::around(floor.positions.iter().copied()),
+                has_player: nodes.iter().any(|&id| is_mapped[id as usize]),
+                is_allowed: allowed_nodes.iter().any(|id| nodes.contains(id)),
+            };
+            found.push((place, floor));
+        }
+        found.sort_by(|(a, _), (b, _)| b.area.total_cmp(&a.area));
+        let small = found.split_off(found.partition_point(|(place, _)| place.area >= options.min_area));
+        let (places, floors) = found.into_iter().unzip();
+
+        let map = graph.map_with(field.ids().filter(|&id| is_sealed[id as usize]).collect());
+        Ok(Coverage {
+            places,
+            small_places: small.len(),
+            small_area: small.iter().map(|(place, _)| place.area).sum(),
+            checked_area: map
+                .walkable()
+                .filter(|floor| floor.surface != Surface::Lift)
+                .map(Floor::area)
+                .sum(),
+            warnings,
+            from: options.from,
+            map,
+            floors,
+        })
     }
 
     fn player_graph(&self, options: &CoverageOptions) -> Result<WalkGraph<'_>, CrawlError> {
@@ -219,6 +200,28 @@ impl Level {
         }
         Ok(reaches)
     }
+}
+
+/// The verdict on each node that is checked and that the player can stand on.
+fn judge(graph: &WalkGraph, reaches: &[Reach], is_checked: impl Fn(NodeId) -> bool + Sync) -> Vec<Verdict> {
+    // The floor that a lift rests on is free only while the lift is away.
+    let lifts = graph.level.things.iter().filter(|thing| matches!(thing.kind, Kind::Lift | Kind::Train));
+    let lifts: Vec<Bounds> = lifts.map(|lift| lift.bounds().moved(lift.placement_at(0).position)).collect();
+    let verdict = |id: NodeId| {
+        if !graph.field.is_safe(id) || !is_checked(id) {
+            return Verdict::Unchecked;
+        }
+        let feet = graph.field.feet(id);
+        let body = Bounds::body(feet, 0.0, graph.walker.height);
+        if reaches.iter().any(|reach| reach.includes(feet)) {
+            Verdict::Reached
+        } else if lifts.iter().any(|lift| lift.overlaps(&body)) {
+            Verdict::Unchecked
+        } else {
+            Verdict::Missed
+        }
+    };
+    graph.field.ids().into_par_iter().map(verdict).collect()
 }
 
 /// Gives the floor by the walls, where the player's middle cannot be, the verdict of the nearest floor that has one.

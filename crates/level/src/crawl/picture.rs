@@ -17,7 +17,7 @@ const ON_CEILINGS: Key = ("On ceilings", "#7a3fc2", BAR);
 const CRUMB: Key = ("Crumb", "#8794a8", "M-2 0a2 2 0 1 0 4 0a2 2 0 1 0-4 0");
 const FROM: Key = ("From", "#1b2a41", "M-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0");
 const TO: Key = ("To", "#c81e3c", "M0-8L8 0L0 8L-8 0Z");
-const MISSED: Key = ("The crawler cannot go here", "#ff6b8b", SWATCH);
+const MISSED: Key = ("The crawler cannot go here", "#f768b0", SWATCH);
 const ALLOWED: Key = ("Allowed to be out of its reach", "#6fd09b", SWATCH);
 /// The crawler is on a wall while the height of its up lies within this of zero.
 const WALL_UP: f32 = 0.6;
@@ -91,6 +91,10 @@ impl Coverage {
     pub fn svg(&self, title: &str, crawl: Option<&Crawl>) -> String {
         let mut map = self.map.clone();
         map.markers.clear();
+        // A secret's tint would change the colour of the places over it.
+        for floor in &mut map.floors {
+            floor.secret = None;
+        }
         let mut keys = vec![MISSED];
         if self.places.iter().any(|place| place.is_allowed) {
             keys.push(ALLOWED);
@@ -99,7 +103,8 @@ impl Coverage {
         let points = crawl.into_iter().flat_map(Crawl::points).chain([self.from]);
         plan::draw_labelled(&map, points, Some(title), &[], &keys, |panel, space| {
             let mut svg = String::new();
-            for (floor, (_, colour, _)) in [(&self.missed_floor, MISSED), (&self.allowed_floor, ALLOWED)] {
+            for (place, floor) in self.places.iter().zip(&self.floors) {
+                let (_, colour, _) = if place.is_allowed { ALLOWED } else { MISSED };
                 svg +=
                     &format!(r#"<g opacity="0.8">{}</g>"#, plan::fill(panel, floor, panel.heights, colour));
             }

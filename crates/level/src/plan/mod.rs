@@ -98,6 +98,7 @@ pub(crate) fn draw_labelled(
     let bounds = Bounds::around(
         floors.flat_map(|floor| floor.positions.iter().copied()).chain([map.start]).chain(points),
     );
+    let bounds = with_near_markers(bounds, map);
     let panels = lay_out(map, &bounds, title.is_some());
     let far = panels
         .iter()
@@ -136,6 +137,14 @@ pub(crate) fn draw_labelled(
         svg += "\n";
     }
     svg + &legend + "</svg>\n"
+}
+
+/// Widens a frame for the markers that lie off the floor. A stray one, far away, would shrink the plan to nothing.
+fn with_near_markers(bounds: Bounds, map: &Automap) -> Bounds {
+    let near = bounds.grown(Vec3::splat(bounds.size().max_element() / 2.0));
+    let places = map.markers.iter().map(|marker| marker.position);
+    let places = places.filter(|&place| near.nearest(place).xz() == place.xz());
+    Bounds::around(places.chain([bounds.min, bounds.max]))
 }
 
 /// A user's words, as text. XML has no way to hold most control characters.

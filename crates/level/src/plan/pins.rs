@@ -75,7 +75,8 @@ pub fn draw(panel: &Panel, map: &Automap, space: &mut Space) -> String {
         for marker in
             map.markers.iter().filter(|marker| marker.kind == kind && panel.shows(marker.position.y))
         {
-            let place = panel.project(marker.position);
+            // One that is far off the plan is shown at its edge.
+            let place = panel.nearest(panel.project(marker.position));
             // Pickups are many and small, and lie under the rest.
             if kind == MarkerKind::Pickup {
                 lines += &symbol(colour, shape, place);
