@@ -313,3 +313,8 @@ fn crawl_fails_a_build_on_floor_out_of_reach_until_it_is_allowed() {
         assert_eq!(status, expected, "{flags}: {printed}");
     }
 }
+
+#[test]
+fn the_floor_has_no_crack_beside_the_lip_of_a_sliding_door() {
+    pictures_of(&in_the_passage("func_door", 10.0, 10.5)).assert_look_like(&pictures_of(""));
+}

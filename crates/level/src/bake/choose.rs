@@ -72,6 +72,7 @@ impl WalkGraph<'_> {
             .into_par_iter()
             .map(|id| self.zones.of(id).map_or(OFF, |zone| of_zone[zone]))
             .collect();
+        self.fill_by_the_jambs(&mut choice.labels);
         let mapped = self.zones.all.iter().zip(of_zone).filter(|(_, label)| *label != OFF);
         self.reach_the_walls(
             mapped.flat_map(|(zone, _)| zone.shore.iter().copied()).collect(),
@@ -132,8 +133,7 @@ impl WalkGraph<'_> {
             let onward = |&id: &NodeId| {
                 let is_open = move |&next: &NodeId| {
                     field.node(next).liquid != Liquid::Lava
-                        && ([id, next].iter().any(|&id| field.node(id).footing != Footing::Free)
-                            || self.is_by_a_jamb(next))
+                        && [id, next].iter().any(|&id| field.node(id).footing != Footing::Free)
                 };
                 field
                     .links(id)
@@ -153,12 +153,24 @@ impl WalkGraph<'_> {
         }
     }
 
-    /// Whether a node is in a scrap of floor that a door is too near to both when it is shut and when it is open.
-    fn is_by_a_jamb(&self, id: NodeId) -> bool {
-        self.zones.of(id).is_some_and(|zone| {
-            let area = self.zones.all[zone].cells as f32 * self.field.cell_area();
-            area <= self.walker.radius * self.walker.radius && !self.can_enter(&self.reach.state, zone)
-        })
+    /// Adds each scrap of floor that a door is too near to both when it is shut and when it is open.
+    fn fill_by_the_jambs(&self, labels: &mut [Label]) {
+        let state = &self.reach.state;
+        for (index, zone) in self.zones.all.iter().enumerate() {
+            let is_scrap = zone.cells as f32 * self.field.cell_area() <= (2.0 * self.walker.radius).powi(2);
+            if !is_scrap || !self.barrier(state, zone.terms.gate).is_some_and(|door| state.works[door]) {
+                continue;
+            }
+            let mut steps_out = zone.ways.iter().map(|(_, edge)| edge).filter(|edge| edge.way == Way::Step);
+            let Some(step) = steps_out.find(|edge| labels[edge.to as usize] != OFF) else { continue };
+            let mut stack = vec![step.from];
+            while let Some(id) = stack.pop() {
+                if labels[id as usize] == OFF && self.zones.of(id) == Some(index) {
+                    labels[id as usize] = labels[step.to as usize];
+                    stack.extend(self.field.links(id));
+                }
+            }
+        }
     }
 
     /// Adds each pool of lava that the player can step or fall into.
