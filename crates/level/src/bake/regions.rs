@@ -31,6 +31,11 @@ impl WalkGraph<'_> {
         labels.iter().zip(chosen).map(|(&label, chosen)| label != OFF && chosen == OFF).collect()
     }
 
+    /// The mesh of some nodes.
+    pub(crate) fn floor_of(&self, nodes: impl IntoIterator<Item = NodeId>) -> Floor {
+        self.floors_of(&[nodes.into_iter().collect()]).remove(0)
+    }
+
     /// The mesh of each group of nodes.
     pub(crate) fn floors_of(&self, groups: &[Vec<NodeId>]) -> Vec<Floor> {
         let mut floors = Vec::new();
@@ -52,7 +57,7 @@ impl WalkGraph<'_> {
     pub(crate) fn map_with(&self, nodes: Vec<NodeId>) -> Automap {
         let mut map = self.bake().map;
         if !nodes.is_empty() {
-            map.floors.extend(self.floors_of(&[nodes]));
+            map.floors.push(self.floor_of(nodes));
             map.storeys = storeys::find(&map);
         }
         map

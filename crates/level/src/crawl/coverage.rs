@@ -1,9 +1,7 @@
 //! The floor that a crawler cannot get to.
 //!
 //! Each place where a player can stand is put to the crawler's crumbs. Those that no crumb leads to are gathered into
-//! connected places, which then take in their floor up to the walls.
-
-use std::collections::VecDeque;
+//! connected places, which take in their floor up to the walls. The crawler itself is then sent to each of them.
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -12,13 +10,12 @@ use setpiece::{
     crawler::{Crawler, CrawlerConfig, CrumbConfig},
 };
 
-use super::{CrawlError, Doors, reach::Reach};
-use crate::{
-    Bounds, Kind, Level, WalkGraph, WalkOptions,
-    field::{Field, NodeId},
-    metres,
-    walk::floor_near,
+use super::{
+    CrawlError, Doors,
+    reach::Reach,
+    verdicts::{Verdict, confirm, depths, extend_to_the_walls, innermost, judge, missed_places},
 };
+use crate::{Bounds, Level, WalkGraph, WalkOptions, field::NodeId, metres, walk::floor_near};
 
 /// Which floor is checked, and what is let pass.
 #[derive(Debug, Clone, PartialEq)]
@@ -85,14 +82,6 @@ pub struct Coverage {
     pub(super) floors: Vec<Floor>,
 }
 
-/// What is known of a node.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Verdict {
-    Unchecked,
-    Reached,
-    Missed,
-}
-
 impl Level {
     /// Finds the floor that a player can reach and a crawler cannot. Doors count as open, and lifts stand still.
     pub fn crawl_coverage(
@@ -112,6 +101,7 @@ impl Level {
             if options.includes_sealed { graph.sealed_floor() } else { vec![false; is_mapped.len()] };
         let is_checked = |id: NodeId| is_mapped[id as usize] || is_sealed[id as usize];
         let mut verdicts = judge(&graph, &reaches, is_checked);
+        confirm(field, &mut verdicts, &reaches, options, is_checked);
         let depths = depths(field, &verdicts);
         extend_to_the_walls(field, &mut verdicts, is_checked);
 
@@ -133,7 +123,7 @@ impl Level {
         let mut found = Vec::new();
         for (nodes, floor) in groups.iter().zip(graph.floors_of(&groups)) {
             let place = Place {
-                position: innermost(field, nodes, &depths),
+                position: field.feet(innermost(field, nodes, &depths)),
                 area: floor.area(),
                 bounds: Bounds::around(floor.positions.iter().copied()),
                 has_player: nodes.iter().any(|&id| is_mapped[id as usize]),
@@ -192,7 +182,7 @@ impl Level {
                 return Err(CrawlError::TooManyCrumbs(laying.most));
             }
             if !crumbs.all().is_empty() {
-                reaches.push(Reach::new(config, world, &crumbs, laying.spacing));
+                reaches.push(Reach::new(config, world, crumbs, laying.spacing));
             }
         }
         if reaches.is_empty() {
@@ -200,92 +190,4 @@ impl Level {
         }
         Ok(reaches)
     }
-}
-
-/// The verdict on each node that is checked and that the player can stand on.
-fn judge(graph: &WalkGraph, reaches: &[Reach], is_checked: impl Fn(NodeId) -> bool + Sync) -> Vec<Verdict> {
-    // The floor that a lift rests on is free only while the lift is away.
-    let lifts = graph.level.things.iter().filter(|thing| matches!(thing.kind, Kind::Lift | Kind::Train));
-    let lifts: Vec<Bounds> = lifts.map(|lift| lift.bounds().moved(lift.placement_at(0).position)).collect();
-    let verdict = |id: NodeId| {
-        if !graph.field.is_safe(id) || !is_checked(id) {
-            return Verdict::Unchecked;
-        }
-        let feet = graph.field.feet(id);
-        let body = Bounds::body(feet, 0.0, graph.walker.height);
-        if reaches.iter().any(|reach| reach.includes(feet)) {
-            Verdict::Reached
-        } else if lifts.iter().any(|lift| lift.overlaps(&body)) {
-            Verdict::Unchecked
-        } else {
-            Verdict::Missed
-        }
-    };
-    graph.field.ids().into_par_iter().map(verdict).collect()
-}
-
-/// Gives the floor by the walls, where the player's middle cannot be, the verdict of the nearest floor that has one.
-fn extend_to_the_walls(field: &Field, verdicts: &mut [Verdict], is_checked: impl Fn(NodeId) -> bool) {
-    let mut queue: VecDeque<NodeId> =
-        field.ids().filter(|&id| verdicts[id as usize] != Verdict::Unchecked).collect();
-    while let Some(id) = queue.pop_front() {
-        for next in field.links(id) {
-            if verdicts[next as usize] == Verdict::Unchecked && is_checked(next) {
-                verdicts[next as usize] = verdicts[id as usize];
-                queue.push_back(next);
-            }
-        }
-    }
-}
-
-/// For each missed node, how many cells it lies from the edge of the missed floor, counted from 1. Others have 0.
-fn depths(field: &Field, verdicts: &[Verdict]) -> Vec<u32> {
-    let is_missed = |id: NodeId| verdicts[id as usize] == Verdict::Missed;
-    let mut depths = vec![0; verdicts.len()];
-    let mut queue = VecDeque::new();
-    for id in field.ids().filter(|&id| is_missed(id)) {
-        if field.links(id).filter(|&next| is_missed(next)).count() < 4 {
-            depths[id as usize] = 1;
-            queue.push_back(id);
-        }
-    }
-    while let Some(id) = queue.pop_front() {
-        for next in field.links(id) {
-            if is_missed(next) && depths[next as usize] == 0 {
-                depths[next as usize] = depths[id as usize] + 1;
-                queue.push_back(next);
-            }
-        }
-    }
-    depths
-}
-
-/// The nodes of each connected piece of missed floor.
-fn missed_places(field: &Field, verdicts: &[Verdict]) -> Vec<Vec<NodeId>> {
-    let mut is_left: Vec<bool> = verdicts.iter().map(|&verdict| verdict == Verdict::Missed).collect();
-    let mut places = Vec::new();
-    for first in field.ids() {
-        if !is_left[first as usize] {
-            continue;
-        }
-        let mut nodes = Vec::new();
-        let mut stack = vec![first];
-        while let Some(id) = stack.pop() {
-            if is_left[id as usize] {
-                is_left[id as usize] = false;
-                nodes.push(id);
-                stack.extend(field.links(id));
-            }
-        }
-        places.push(nodes);
-    }
-    places
-}
-
-/// The deepest point of a place. Of several, as along a corridor, it is the one nearest to the place's middle.
-fn innermost(field: &Field, nodes: &[NodeId], depths: &[u32]) -> Vec3 {
-    let middle = Bounds::around(nodes.iter().map(|&id| field.feet(id))).centre();
-    let greatest = nodes.iter().map(|&id| depths[id as usize]).max().unwrap_or(0);
-    let deepest = nodes.iter().filter(|&&id| depths[id as usize] == greatest).map(|&id| field.feet(id));
-    deepest.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
 }

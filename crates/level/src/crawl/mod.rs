@@ -3,6 +3,7 @@
 mod coverage;
 mod picture;
 mod reach;
+mod verdicts;
 
 use glam::{Vec3, Vec3Swizzles};
 use setpiece::{

@@ -129,3 +129,15 @@ fn a_crawler_with_nothing_to_grip_has_no_coverage() {
     let found = Level::new(roofed_rooms(1.0)).crawl_coverage(&CrawlerConfig::default(), &options);
     assert!(matches!(found, Err(CrawlError::NoGrip(_))));
 }
+
+#[test]
+fn a_crawler_that_barely_fits_a_level_arrives_at_no_place_that_is_listed() {
+    // It is 3.2 m wide, and the keep's doorways are 3 m. Its few crumbs leave corners that it still slides into.
+    let (level, config, from) =
+        (Level::read(KEEP).unwrap(), CrawlerConfig::default().scaled(4.0), vec3(24.0, 0.0, 27.0));
+    let found = level.crawl_coverage(&config, &CoverageOptions::new(from)).unwrap();
+    assert!(!found.places.is_empty());
+    for place in found.places {
+        assert!(!arrives(&level, &config, from, place.position), "{place:?}");
+    }
+}
