@@ -10,6 +10,7 @@ mod extras;
 mod field;
 mod file;
 mod init;
+mod ladder;
 mod level;
 mod limits;
 mod map_file;

@@ -1,6 +1,6 @@
 //! Refuses a saved value that no play leads to. A field asks for that with `deserialize_with = "sane"`.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Deserializer, de::Error};
 
 use crate::world::Placement;
@@ -21,6 +21,12 @@ pub fn sane<'de, D: Deserializer<'de>, T: Deserialize<'de> + Sane>(from: D) -> R
 impl Sane for f32 {
     fn fault(&self) -> Option<&'static str> {
         (!(-LARGEST..=LARGEST).contains(self)).then_some("a number in it is too large")
+    }
+}
+
+impl Sane for Vec2 {
+    fn fault(&self) -> Option<&'static str> {
+        self.to_array().fault()
     }
 }
 

@@ -46,18 +46,24 @@ impl Default for Character {
 pub struct Climber {
     /// Metres a second up or down, 0 to 100. Zero leaves ladders alone.
     pub speed: f32,
+    /// Metres along a ladder from one rung to the next, 0.05 to 5. Match it to the ladders' models.
+    pub rung_spacing: f32,
 }
 
 impl Default for Climber {
     fn default() -> Self {
-        Self { speed: PlayerConfig::default().climb_speed }
+        let player = PlayerConfig::default();
+        Self { speed: player.climb_speed, rung_spacing: player.rung_spacing }
     }
 }
 
 impl Character {
     /// The components of a character who moves as a player of the core does. That player's vault takes a `Vaulter` too.
     pub fn of(player: &PlayerConfig) -> (Self, Climber) {
-        (Self { config: player.character, mass: player.mass }, Climber { speed: player.climb_speed })
+        (
+            Self { config: player.character, mass: player.mass },
+            Climber { speed: player.climb_speed, rung_spacing: player.rung_spacing },
+        )
     }
 }
 

@@ -37,6 +37,7 @@ pub fn adopt(mut characters: Query<Adopted>) {
                 character: character.config,
                 vault: None,
                 climb_speed: climber.speed,
+                rung_spacing: climber.rung_spacing,
                 mass: character.mass,
             };
             let checked = config.check();

@@ -16,8 +16,6 @@ const GRID_PIXELS: u32 = 128;
 const LINE_DARKNESS: f32 = 70.0;
 /// Metres by which a button or a lift is drawn in front of its faces, which are often flush with a wall or a floor.
 const PROUD: f32 = 0.005;
-/// Metres between a ladder's rungs.
-const RUNG_SPACING: f32 = 0.3;
 
 /// On each mesh that the plugin draws a [`LevelRoot`](super::LevelRoot) with. A thing's is a child of its node.
 #[derive(Component, Debug, Clone, Copy)]
@@ -189,25 +187,23 @@ fn stand_in(thing: &Thing) -> Option<(Mesh, Color)> {
     })
 }
 
-/// Two rails and their rungs, in the middle of a ladder's region.
+/// Two rails, and rungs where the default player puts their hands and feet.
 fn ladder(thing: &Thing) -> Option<Mesh> {
-    const WIDTH: f32 = 0.6;
+    /// Metres through a rail or a rung.
     const BAR: f32 = 0.05;
-    let bounds = thing.bounds();
-    let height = bounds.size().y;
-    let rail = |x: f32| Mesh::from(Cuboid::new(BAR, height, BAR)).translated_by(vec3(x, height / 2.0, 0.0));
-    let mut ladder = rail(-WIDTH / 2.0);
-    ladder.merge(&rail(WIDTH / 2.0)).ok()?;
-    /// A taller ladder has its rungs farther apart.
+    /// A ladder that would have more rungs has them farther apart.
     const MOST_RUNGS: f32 = 500.0;
-    let rungs = (height / RUNG_SPACING).min(MOST_RUNGS).ceil();
-    for rung in 1..rungs as u32 {
-        let middle = Vec3::Y * height * rung as f32 / rungs;
-        ladder.merge(&Mesh::from(Cuboid::new(WIDTH, BAR, BAR)).translated_by(middle)).ok()?;
+    let ladder = thing.as_ladder();
+    let width = ladder.width;
+    let length = ladder.height / ladder.up().y;
+    let rail = |x: f32| Mesh::from(Cuboid::new(BAR, length, BAR)).translated_by(vec3(x, length / 2.0, 0.0));
+    let mut mesh = rail(-width / 2.0);
+    mesh.merge(&rail(width / 2.0)).ok()?;
+    let spacing = setpiece::player::PlayerConfig::default().rung_spacing.max(length / MOST_RUNGS);
+    for rung in 1..=((length + BAR) / spacing) as u32 {
+        let middle = Vec3::Y * rung as f32 * spacing;
+        mesh.merge(&Mesh::from(Cuboid::new(width, BAR, BAR)).translated_by(middle)).ok()?;
     }
-    Some(
-        ladder
-            .rotated_by(Quat::from_rotation_y(thing.facing))
-            .translated_by(bounds.centre().with_y(bounds.min.y)),
-    )
+    let turn = Quat::from_rotation_arc(Vec3::Y, ladder.up()) * Quat::from_rotation_y(thing.facing);
+    Some(mesh.rotated_by(turn).translated_by(ladder.foot))
 }

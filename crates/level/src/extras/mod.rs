@@ -12,7 +12,7 @@ pub use self::properties::{PROPERTIES, check_value, kind_word};
 use crate::{
     Bounds, Hinge, Kind, Level, Thing, Triangle, Trip, Volume,
     error::suggestion,
-    prefabs,
+    ladder, prefabs,
     source::{Bystander, Element, Place},
 };
 
@@ -22,9 +22,8 @@ pub const SCENERY: [&str; 2] = ["scenery", "part"];
 const EMPTY: Bounds = Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE };
 /// How near the player comes before a plain door opens, in metres.
 const DOOR_REACH: Vec3 = Vec3::new(1.5, 0.25, 1.5);
-/// How near they come to any other door, and to a ladder.
+/// How near they come to any other door.
 const TOUCH_REACH: Vec3 = Vec3::splat(0.3);
-const LADDER_REACH: Vec3 = Vec3::new(0.15, 0.05, 0.15);
 /// Degrees a second at which a door turns, unless it has a `speed`.
 const TURNING_SPEED: f32 = 120.0;
 
@@ -233,24 +232,12 @@ impl SceneNode {
         Ok(())
     }
 
-    /// A ladder faces along whichever of its node's axes it is thinnest on.
-    fn finish_ladder(&self, ladder: &mut Thing) {
+    fn finish_ladder(&self, thing: &mut Thing) {
         let mut corners: Vec<Vec3> = self.triangles.iter().flat_map(|triangle| triangle.corners).collect();
         if corners.is_empty() {
             corners.extend(EMPTY.corners().map(|corner| self.transform.transform_point3(corner)));
-        } else {
-            ladder.volume = ladder.bounds().grown(LADDER_REACH).into();
         }
-        let thickness = |direction: &Vec3| {
-            let depths = corners.iter().map(|corner| corner.dot(*direction));
-            depths.clone().fold(f32::MIN, f32::max) - depths.fold(f32::MAX, f32::min)
-        };
-        let node_axes = Vec3::AXES.map(|axis| self.transform.transform_vector3(axis).with_y(0.0));
-        // A mesh that is turned within its node has its broad sides to tell by.
-        let normals = self.triangles.iter().map(|triangle| triangle.normal().with_y(0.0)).take(64);
-        let directions = node_axes.into_iter().chain(normals).filter_map(Vec3::try_normalize);
-        let thinnest = directions.min_by(|a, b| thickness(a).total_cmp(&thickness(b)));
-        ladder.facing = setpiece::curves::yaw_of(thinnest.unwrap_or(Vec3::Z));
+        ladder::fit_to_node(thing, &corners, self.transform);
     }
 
     /// Gives a door, a lift or a train the stops that its `move` or its `path` says.

@@ -333,8 +333,14 @@ impl<'a> Pilot<'a> {
         }
         let foot = self.graph.field.feet(self.step.from);
         let facing = ladder.facing(foot, game.world());
-        let is_level = feet.y > goal.y + if is_climbing { 0.1 } else { -self.graph.walker.step - 0.3 };
-        if !is_level {
+        let is_level = if is_climbing {
+            feet.y > (goal.y + 0.1).min(ladder.top() - 0.01)
+        } else {
+            feet.y > goal.y - self.graph.walker.step - 0.3
+        };
+        if !is_level && is_climbing {
+            input.walk = facing.xz();
+        } else if !is_level {
             let aside = (foot - feet).with_y(0.0).reject_from_normalized(facing);
             input.walk = (facing + aside * 2.0).xz().normalize_or_zero();
         }

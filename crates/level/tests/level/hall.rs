@@ -70,6 +70,11 @@ impl Hall {
         self
     }
 
+    pub fn node(mut self, node: SceneNode) -> Self {
+        self.nodes.push(node);
+        self
+    }
+
     pub fn level(&self) -> Level {
         let mut level = Level::new(self.faces.clone());
         level.add_things(&self.nodes, 1.0).unwrap();

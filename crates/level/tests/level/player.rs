@@ -20,7 +20,7 @@ use crate::{
 const JUMP: CharacterInput =
     CharacterInput { walk: Vec2::ZERO, face: None, run: false, crouch: false, jump: true, water_depth: 0.0 };
 /// The ladder of [`tower`], for a player who is stepped with no logic.
-const LADDER: Ladder = Ladder { foot: vec3(1.95, 0.0, 0.0), height: 5.0, normal: Vec2::X };
+const LADDER: Ladder = Ladder::upright(vec3(1.95, 0.0, 0.0), 5.0, Vec2::X);
 
 /// A ladder 5 m high and 10 cm thick, whose back is at x = 2.
 fn ladder() -> Thing {

@@ -1,5 +1,6 @@
 //! The size and feel of a character.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::ConfigError;
@@ -88,6 +89,13 @@ impl CharacterConfig {
             ("turn_rate", self.turn_rate, 0.0..=1000.0),
         ];
         fields.into_iter().try_for_each(|(field, value, range)| ConfigError::check(field, value, range))
+    }
+
+    /// Whether a surface with this normal is level enough to stand on.
+    pub(crate) fn is_floor(&self, normal: Vec3) -> bool {
+        /// Lets a floor that was built at exactly the steepest slope count, however its normal was rounded.
+        const ROUNDING: f32 = 1e-3;
+        normal.y >= self.slope.cos() - ROUNDING
     }
 
     /// The upward speed that rises so many metres.

@@ -5,6 +5,8 @@
 mod body;
 mod camera;
 mod config;
+mod jump;
+mod stairs;
 mod step;
 
 use glam::{Vec2, Vec3};
@@ -42,6 +44,12 @@ pub struct CharacterInput {
 }
 
 impl CharacterInput {
+    /// `walk` as a level vector in the world, no longer than 1.
+    pub(crate) fn stick(&self) -> Vec3 {
+        let walk = if self.walk.is_finite() { self.walk.clamp_length_max(1.0) } else { Vec2::ZERO };
+        Vec3::new(walk.x, 0.0, walk.y)
+    }
+
     fn swims(&self, config: &CharacterConfig) -> bool {
         self.water_depth > config.height / 2.0
     }
@@ -194,8 +202,10 @@ impl Character {
     /// Throws it, as a jump pad does. The stick adds to the throw, and does not slow it.
     pub fn launch(&mut self, velocity: Vec3) {
         if self.stance != Stance::Suspended && velocity.is_finite() {
-            (self.stance, self.can_jump) = (Stance::Airborne, 0.0);
-            (self.velocity.y, self.drift) = (velocity.y, velocity.with_y(0.0));
+            self.stance = Stance::Airborne;
+            self.can_jump = 0.0;
+            self.velocity.y = velocity.y;
+            self.drift = velocity.with_y(0.0);
         }
     }
 }

@@ -113,7 +113,8 @@ impl Logic {
                 let stops = if thing.carrier.is_some() { &thing.stops[..] } else { &[] };
                 let offsets = stops.iter().chain([&Vec3::ZERO]);
                 let corners = offsets.flat_map(|&offset| thing.volume.bounds().moved(offset).corners());
-                touchable.push((id, Bounds::around(corners)));
+                let reach = if thing.kind == Kind::Ladder { touch::LADDER_REACH } else { Vec3::ZERO };
+                touchable.push((id, Bounds::around(corners).grown(reach)));
             } else if thing.kind.is_liquid() {
                 liquids.push((id, thing.volume.bounds()));
             }

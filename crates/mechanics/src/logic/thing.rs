@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3Swizzles};
 
 use super::{Kind, ThingId, Trip};
 use crate::{
-    curves::Ease,
+    curves::{Ease, heading},
+    player::Ladder,
     world::{Bounds, Placement, Triangle, Volume},
 };
 
@@ -94,6 +95,8 @@ pub struct Thing {
     pub apex: Option<Vec3>,
     /// What a hazard or slime takes from a player in a second. From 50 on, it kills at once.
     pub damage: f32,
+    /// Where a ladder's rungs are. With none it is upright in the middle of its bounds, and square to its `facing`.
+    pub ladder: Option<Ladder>,
 }
 
 impl Thing {
@@ -133,6 +136,7 @@ impl Thing {
             ease: Ease::Linear,
             velocity: Vec3::ZERO,
             apex: None,
+            ladder: None,
             damage: match kind {
                 Kind::Slime => 10.0,
                 Kind::Hazard | Kind::Lava => 100.0,
@@ -154,6 +158,19 @@ impl Thing {
             return self.volume.bounds();
         }
         Bounds::around(self.triangles.iter().flat_map(|triangle| triangle.corners))
+    }
+
+    /// It as a ladder.
+    pub fn as_ladder(&self) -> Ladder {
+        if let Some(ladder) = self.ladder {
+            return ladder;
+        }
+        let bounds = self.bounds();
+        let normal = heading(self.facing).xz();
+        Ladder {
+            width: bounds.size().xz().dot(normal.perp().abs()),
+            ..Ladder::upright(bounds.centre().with_y(bounds.min.y), bounds.size().y, normal)
+        }
     }
 
     /// The index of its last stop.

@@ -1,8 +1,8 @@
 //! What passes between one player and the things that they touch, shoot or swim in.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
-use super::{Attack, EventKind, Kind, Step, ThingId, Visitor};
+use super::{Attack, EventKind, Kind, Step, Thing, ThingId, Visitor};
 use crate::{
     player::{Arrival, Ladder, Surroundings},
     world::{Bounds, World},
@@ -10,6 +10,8 @@ use crate::{
 
 /// Metres over a destination at which a player arrives, which clears a floor that is not quite level.
 const ARRIVAL_HEIGHT: f32 = 0.09;
+/// Metres beside the body, and under its feet, within which a ladder is at hand.
+pub(super) const LADDER_REACH: Vec3 = Vec3::new(0.1, 0.5, 0.1);
 
 impl Step<'_> {
     pub(super) fn visit(&mut self, index: usize, visitor: &mut Visitor, world: &dyn World) {
@@ -75,7 +77,8 @@ impl Step<'_> {
         }
         let is_displaced = now.is_teleported || thing.carrier.is_some();
         let offset = if is_displaced { self.logic.placement(self.state, id).position } else { Vec3::ZERO };
-        thing.volume.touches(&body.moved(-offset)) && self.logic.is_within_reach(id, offset, body, world)
+        let reach = if thing.kind == Kind::Ladder { reach_for_a_ladder(body) } else { *body };
+        thing.volume.touches(&reach.moved(-offset)) && self.logic.is_within_reach(id, offset, body, world)
     }
 
     /// `is_new` says that the player did not touch it in the step before.
@@ -99,7 +102,13 @@ impl Step<'_> {
                     self.report(id, Some(index), EventKind::Threw);
                 }
             }
-            Kind::Ladder => visitor.surroundings.ladder = Some(logic.ladder(id)),
+            Kind::Ladder => {
+                // Where one ladder stands on another, the upper one takes the climber on.
+                let ladder = thing.as_ladder();
+                if visitor.surroundings.ladder.is_none_or(|other| other.top() < ladder.top()) {
+                    visitor.surroundings.ladder = Some(ladder);
+                }
+            }
             Kind::Hazard => self.harm(id, index),
             // A player who stays at such a door must not turn it round in every step.
             Kind::Door if thing.toggles && !is_new && needed_key.is_none() => {}
@@ -146,13 +155,13 @@ impl super::Logic {
         is_monster && !now.is_gone && (now.signals > 0 || now.is_teleported)
     }
 
-    /// A thing as a ladder, which is climbed from one of its two broad sides.
+    /// A thing as a ladder.
     pub fn ladder(&self, id: ThingId) -> Ladder {
-        let Some(thing) = self.things.get(id) else {
-            return Ladder { foot: Vec3::ZERO, height: 0.0, normal: glam::Vec2::X };
-        };
-        let bounds = self.extents[id];
-        let facing = crate::curves::heading(thing.facing);
-        Ladder { foot: bounds.centre().with_y(bounds.min.y), height: bounds.size().y, normal: facing.xz() }
+        self.things.get(id).map_or_else(Ladder::default, Thing::as_ladder)
     }
+}
+
+/// What a body must reach into a ladder's volume with. Someone on the ledge over its top is at the ladder too.
+fn reach_for_a_ladder(body: &Bounds) -> Bounds {
+    Bounds { min: body.min - LADDER_REACH, max: body.max + LADDER_REACH.with_y(0.0) }
 }

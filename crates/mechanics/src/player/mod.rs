@@ -10,7 +10,10 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use self::ladder::Climb;
-pub use self::{frame::Frame, ladder::Ladder};
+pub use self::{
+    frame::Frame,
+    ladder::{Ladder, LadderHolds},
+};
 use crate::{
     ConfigError,
     character::{Character, CharacterConfig, CharacterInput, Stance},
@@ -32,13 +35,21 @@ pub struct PlayerConfig {
     pub vault: Option<Style>,
     /// Metres a second up or down a ladder, 0 to 100. Zero leaves ladders alone.
     pub climb_speed: f32,
+    /// Metres along a ladder from one rung to the next, 0.05 to 5. Match it to the ladders' models.
+    pub rung_spacing: f32,
     /// Kilograms, 0.001 to 1,000,000. Raise it to shove heavier things.
     pub mass: f32,
 }
 
 impl Default for PlayerConfig {
     fn default() -> Self {
-        Self { character: CharacterConfig::default(), vault: None, climb_speed: 2.5, mass: 80.0 }
+        Self {
+            character: CharacterConfig::default(),
+            vault: None,
+            climb_speed: 2.5,
+            rung_spacing: 0.3,
+            mass: 80.0,
+        }
     }
 }
 
@@ -47,6 +58,7 @@ impl PlayerConfig {
     pub fn check(&self) -> Result<(), ConfigError> {
         self.character.check()?;
         ConfigError::check("climb_speed", self.climb_speed, 0.0..=100.0)?;
+        ConfigError::check("rung_spacing", self.rung_spacing, 0.05..=5.0)?;
         ConfigError::check("mass", self.mass, 1.0e-3..=1.0e6)?;
         self.vault.as_ref().map_or(Ok(()), Style::check)
     }

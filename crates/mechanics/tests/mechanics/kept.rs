@@ -266,7 +266,7 @@ impl Kept for Player {
 
     fn play(&mut self, frame: u16, world: &Walls) -> bool {
         let config = PlayerConfig::default();
-        let ladder = Ladder { foot: Vec3::X * 0.3, height: 2.0, normal: Vec2::X };
+        let ladder = Ladder::upright(Vec3::X * 0.3, 2.0, Vec2::X);
         let surroundings = Surroundings { ladder: Some(ladder), ..Default::default() };
         let input = CharacterInput { walk: Vec2::X, jump: frame == 5, ..Default::default() };
         self.step(&config, &input, &surroundings, FRAME, world);

@@ -353,7 +353,7 @@ fn levels(world: &Walls) -> Vec<Named<'_>> {
             input.jump = true;
         } else if point.z < -1.5 {
             let foot = player.character.feet().with_y(0.0) + Vec3::X * 0.3;
-            surroundings.ladder = Some(Ladder { foot, height: 2.0, normal: Vec2::X });
+            surroundings.ladder = Some(Ladder::upright(foot, 2.0, Vec2::X));
         }
         player.step(&config, &input, &surroundings, seconds, world);
         player.drawn(&config, point.x).eyes

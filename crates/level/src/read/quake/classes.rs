@@ -270,13 +270,15 @@ fn aim<'a>(pad: &Entity, all: &'a [Entity]) -> Option<&'a Entity<'a>> {
     all.iter().find(|other| other.shapes.is_empty() && other.source.get("targetname") == Some(name))
 }
 
-/// It faces its `angle`, or else along the axis that it is thinnest on.
+/// It lies on a face of its brushes that leans back. With none it faces its `angle`, or else along the axis that it is thinnest on.
 fn ladder(entity: &Entity) -> Result<Thing, String> {
     let mut ladder = region(entity, Kind::Ladder);
     let size = ladder.bounds().size();
     let yaw = entity.angles()?.y;
     let thinnest = if size.x < size.z { 0.0 } else { 90.0 };
     ladder.facing = f32::to_radians(if yaw > 0.0 { yaw } else { thinnest }) - FRAC_PI_2;
+    let faces: Vec<_> = entity.triangles().copied().collect();
+    crate::ladder::lean_on_brushes(&mut ladder, &faces);
     Ok(ladder)
 }
 
