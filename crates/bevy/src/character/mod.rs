@@ -112,6 +112,7 @@ impl Plugin for CharacterPlugin {
     fn build(&self, app: &mut App) {
         use RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop};
         crate::add_once(app, ViewerPlugin);
+        app.add_plugins(crate::world::slow_turns::plugin);
         app.add_message::<CharacterEvent>()
             .keep::<Character, _>("character", state::save, state::restore)
             .configure_sets(FixedPostUpdate, CharacterSystems::Prepare.before(PhysicsSystems::First))

@@ -3,7 +3,7 @@
 use avian3d::prelude::*;
 use bevy::prelude::*;
 
-use super::{Grip, HandEvent, Parts};
+use super::{Grip, HandEvent, PartOf, Parts};
 
 /// Seconds that are counted as one blow, and that the hand must be away before the next.
 const BLOW: f32 = 0.05;
@@ -26,7 +26,9 @@ pub struct Blows(Vec<Blow>);
 
 pub fn report(
     mut hands: Query<(Entity, &Parts, &Grip, &mut Blows)>,
-    (contacts, time): (Collisions, Res<Time>),
+    fingers: Query<&PartOf>,
+    contacts: Collisions,
+    time: Res<Time>,
     mut events: MessageWriter<HandEvent>,
 ) {
     for (hand, parts, grip, mut blows) in &mut hands {
@@ -40,6 +42,7 @@ pub fn report(
             } else {
                 (-1.0, pair.body1.unwrap_or(pair.collider1))
             };
+            let body = fingers.get(body).map_or(body, |finger| finger.0);
             let Some(contact) =
                 pair.find_deepest_contact().filter(|_| pair.total_normal_impulse_magnitude() > 0.0)
             else {

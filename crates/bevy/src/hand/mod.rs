@@ -4,6 +4,7 @@
 //! At no rotation its palm faces down, and its fingers point along -Z.
 
 mod build;
+mod contacts;
 mod drive;
 mod fingers;
 mod grip;
@@ -36,20 +37,19 @@ pub struct PhysicsHand {
     pub size: f32,
     /// With none it is not drawn.
     pub material: Option<Handle<StandardMaterial>>,
-    /// It should not collide with its own layer, or its fingers jam. By default it has layer 31 to itself.
+    /// By default it is on layer 31, and meets every layer. Its own parts never collide, whatever this says.
     pub layers: CollisionLayers,
 }
 
 impl Default for PhysicsHand {
     fn default() -> Self {
-        let layers = CollisionLayers::from_bits(1 << 31, !(1 << 31));
         Self {
             config: HandConfig::default(),
             owner: None,
             side: Side::Right,
             size: 1.0,
             material: None,
-            layers,
+            layers: CollisionLayers::from_bits(1 << 31, u32::MAX),
         }
     }
 }
@@ -82,7 +82,7 @@ pub enum HandEvent {
     Hit {
         /// The hand.
         hand: Entity,
-        /// What it struck.
+        /// What it struck. Another hand is named by its palm.
         body: Entity,
         /// Where.
         point: Vec3,
@@ -115,6 +115,10 @@ impl Plugin for HandPlugin {
             .before(PhysicsSystems::First);
         app.add_message::<HandEvent>()
             .add_systems(RunFixedMainLoop, mouse::steer.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
-            .add_systems(FixedPostUpdate, (before, hits::report.after(PhysicsSystems::Last)));
+            .add_systems(FixedPostUpdate, (before, hits::report.after(PhysicsSystems::Last)))
+            .add_systems(
+                PhysicsSchedule,
+                contacts::drop_pairs_within_a_hand.in_set(BroadPhaseSystems::Last).ambiguous_with_all(),
+            );
     }
 }

@@ -1,6 +1,7 @@
 //! Avian's colliders, as the [`World`] that mechanics see.
 
 mod shapes;
+pub(crate) mod slow_turns;
 
 use avian3d::{
     collider_tree::{ColliderTreeProxy, ColliderTrees},

@@ -37,7 +37,8 @@ fn pass_on_small_turns(
             continue;
         }
         let wanted = transform.rotation();
-        let is_turned = !wanted.abs_diff_eq(rotation.0, ROUNDING) && !wanted.abs_diff_eq(-rotation.0, ROUNDING);
+        let is_turned =
+            !wanted.abs_diff_eq(rotation.0, ROUNDING) && !wanted.abs_diff_eq(-rotation.0, ROUNDING);
         if is_turned && wanted.is_finite() {
             rotation.0 = wanted.normalize();
         }

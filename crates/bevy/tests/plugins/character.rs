@@ -131,6 +131,28 @@ fn a_lift_that_is_moved_by_its_transform_carries_and_turns_the_player_and_then_c
 }
 
 #[test]
+fn slow_turntable_carries_its_rider() {
+    for (rate, degrees_a_second) in [(30, 3.0_f32), (64, 0.2), (64, 3.0), (64, -6.0), (64, 20.0), (240, 3.0)]
+    {
+        for body in [RigidBody::Kinematic, RigidBody::Static] {
+            let mut app = yard(rate);
+            app.insert_resource(Time::<Fixed>::from_hz(rate as f64));
+            let table = block(&mut app, [-4.0, 0.0, -4.0], [4.0, 0.2, 4.0]).insert(body).id();
+            let player = spawn(&mut app, vec3(3.0, 0.2, 0.0));
+            let turn = degrees_a_second.to_radians();
+            for _ in 0..rate {
+                app.world_mut().get_mut::<Transform>(table).unwrap().rotate_y(turn / rate as f32);
+                app.update();
+            }
+            run::<CharacterEvent>(&mut app, 2);
+            assert_at(&app, player, [3.0 * turn.cos(), 0.2, -3.0 * turn.sin()], 0.002);
+            let yaw = app.world().get::<Aim>(player).unwrap().yaw;
+            assert!((yaw / turn - 1.0).abs() < 0.02, "{yaw} of {turn} at {rate} Hz");
+        }
+    }
+}
+
+#[test]
 fn a_lift_whose_collider_is_a_child_carries_the_player_on_its_deck() {
     let mut app = yard(64);
     let deck = (Collider::cuboid(4.0, 0.2, 4.0), Transform::from_xyz(0.0, 0.1, 0.0));

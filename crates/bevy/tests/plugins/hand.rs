@@ -3,6 +3,7 @@ use bevy_setpiece::{
     avian3d::prelude::*,
     hand::{HandEvent, HandTarget, PhysicsHand, Slip},
 };
+use setpiece::Side;
 
 use crate::{
     physics::{assert_at, block, place_of, yard},
@@ -178,6 +179,46 @@ fn a_wall_stops_it() {
     table.sweep(vec3(1.5, 1.0, 0.0), 8);
     assert!(run(&mut table.app, 192).iter().all(|event| matches!(event, HandEvent::Hit { .. })));
     assert!((0.43..0.49).contains(&place_of(&table.app, table.hand).x));
+}
+
+#[test]
+fn two_hands_touch() {
+    for sides in [[Side::Left, Side::Right], [Side::Right, Side::Right]] {
+        for frames in [8, 48] {
+            // One is over the other, and each is sent a little past the other's place.
+            let mut app = yard(64);
+            let mut spawn = |side: Side, height: f32| {
+                let hand = PhysicsHand { side, ..default() };
+                app.world_mut().spawn((hand, Transform::from_xyz(0.0, height, 0.0))).id()
+            };
+            let hands = [spawn(sides[0], 0.8), spawn(sides[1], 1.2)];
+            let mut events = run::<HandEvent>(&mut app, 16);
+            for frame in 1..=frames + 32_u8 {
+                let travel = 0.25 * f32::from(frame.min(frames)) / f32::from(frames);
+                for (hand, height) in hands.into_iter().zip([0.8 + travel, 1.2 - travel]) {
+                    let pose = Isometry3d::from_translation(Vec3::Y * height);
+                    app.world_mut().get_mut::<HandTarget>(hand).unwrap().pose = Some(pose);
+                }
+                events.extend(run::<HandEvent>(&mut app, 1));
+            }
+            // A palm is 26 mm thick.
+            let gap = place_of(&app, hands[1]).y - place_of(&app, hands[0]).y;
+            assert!((0.02..0.07).contains(&gap), "{gap} m, for {sides:?} in {frames} frames");
+            for event in events {
+                assert!(
+                    matches!(event, HandEvent::Hit { hand, body, .. } if hand != body && hands.contains(&body))
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fist_does_not_collide_with_itself() {
+    let mut table = Table::new(Vec3::Y);
+    table.target().grip = 1.0;
+    assert_eq!(run::<HandEvent>(&mut table.app, 48), []);
+    assert_eq!(table.app.world().resource::<ContactGraph>().iter_active_touching().count(), 0);
 }
 
 #[test]
