@@ -1,7 +1,9 @@
 //! Finger capture: a take of OpenXR's hand joints, cleaned, and put on a rigged hand.
 
 mod clean;
+mod names;
 mod retarget;
+mod search;
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};

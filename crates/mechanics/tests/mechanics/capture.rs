@@ -114,3 +114,141 @@ fn the_bones_that_carry_the_skin_are_moved_and_props_are_not() {
     assert_eq!(add_fingers("ORG"), Vec::from_iter(3..12));
     assert_eq!(add_fingers("DEF"), Vec::from_iter(12..21));
 }
+
+/// How a rig names one hand. `*` is the digit's word, and each bone hangs from the one before it.
+struct Convention {
+    rig: &'static str,
+    digits: [&'static str; 5],
+    /// A bone that is marked `+` is one of the three that move, and one that is marked `^` is in the palm.
+    thumb: &'static str,
+    finger: &'static str,
+}
+
+const LOWER: [&str; 5] = ["thumb", "index", "middle", "ring", "pinky"];
+const CAPITAL: [&str; 5] = ["Thumb", "Index", "Middle", "Ring", "Little"];
+const SHORT: [&str; 5] = ["Thumb", "Index", "Mid", "Ring", "Pinky"];
+
+const fn alike(rig: &'static str, digits: [&'static str; 5], bones: &'static str) -> Convention {
+    Convention { rig, digits, thumb: bones, finger: bones }
+}
+
+const CONVENTIONS: [Convention; 14] = [
+    alike(
+        "Mixamo",
+        CAPITAL,
+        "+mixamorig:LeftHand*1 +mixamorig:LeftHand*2 +mixamorig:LeftHand*3 mixamorig:LeftHand*4",
+    ),
+    alike("VRM", CAPITAL, "+J_Bip_L_*1 +J_Bip_L_*2 +J_Bip_L_*3 J_Bip_L_*3_end"),
+    alike("Character Creator", SHORT, "+CC_Base_L_*1 +CC_Base_L_*2 +CC_Base_L_*3"),
+    alike("Daz", SHORT, "+l*1 +l*2 +l*3"),
+    alike("anatomy", LOWER, "+*_proximal.L +*_middle.L +*_distal.L *_tip.L"),
+    alike("plain words", LOWER, "+L_*_base +L_*_middle +L_*_tip"),
+    alike("from zero", CAPITAL, "+L*finger0 +L*finger1 +L*finger2 L*finger3"),
+    Convention {
+        rig: "SteamVR",
+        digits: LOWER,
+        thumb: "+finger_*_0_l +finger_*_1_l +finger_*_2_l finger_*_l_end",
+        finger: "^finger_*_meta_l +finger_*_0_l +finger_*_1_l +finger_*_2_l finger_*_l_end",
+    },
+    Convention {
+        rig: "Unreal",
+        digits: LOWER,
+        thumb: "+*_01_l +*_02_l +*_03_l",
+        finger: "^*_metacarpal_l +*_01_l +*_02_l +*_03_l",
+    },
+    Convention {
+        rig: "Godot",
+        digits: CAPITAL,
+        thumb: "+Left*Metacarpal +Left*Proximal +Left*Distal Left*Tip",
+        finger: "^Left*Metacarpal +Left*Proximal +Left*Intermediate +Left*Distal Left*Tip",
+    },
+    Convention {
+        rig: "WebXR",
+        digits: LOWER,
+        thumb: "+*-metacarpal +*-phalanx-proximal +*-phalanx-distal *-tip",
+        finger: "^*-finger-metacarpal +*-finger-phalanx-proximal +*-finger-phalanx-intermediate +*-finger-phalanx-distal",
+    },
+    Convention {
+        rig: "Meta",
+        digits: LOWER,
+        thumb: "^b_l_*0 +b_l_*1 +b_l_*2 +b_l_*3 b_l_*_null",
+        finger: "^b_l_*0 +b_l_*1 +b_l_*2 +b_l_*3 b_l_*_null",
+    },
+    Convention {
+        rig: "Leap",
+        digits: LOWER,
+        thumb: "+L_*_meta +L_*_a +L_*_b L_*_end",
+        finger: "^L_*_meta +L_*_a +L_*_b +L_*_c L_*_end",
+    },
+    Convention {
+        rig: "Auto-Rig Pro",
+        digits: LOWER,
+        thumb: "+*1.l +*2.l +*3.l",
+        finger: "^*1_base.l +*1.l +*2.l +*3.l",
+    },
+];
+
+fn add_bone(bones: &mut Vec<Bone>, name: &str, parent: usize, position: Vec3) -> usize {
+    bones.push(Bone { name: name.into(), parent: Some(parent), place: Affine3A::from_translation(position) });
+    bones.len() - 1
+}
+
+/// Adds a hand of an adult's size under a wrist at the origin, and gives the bones that should move.
+fn add_hand(bones: &mut Vec<Bone>, wrist: usize, convention: &Convention) -> Vec<usize> {
+    let mut phalanges = Vec::new();
+    for (digit, word) in convention.digits.into_iter().enumerate() {
+        let x = 0.02 * (2.0 - digit as f32);
+        let mut parent = wrist;
+        let mut z = -0.09;
+        for marked in if digit == 0 { convention.thumb } else { convention.finger }.split(' ') {
+            let name = marked.trim_start_matches(['+', '^']).replace('*', word);
+            if marked.starts_with('^') {
+                parent = add_bone(bones, &name, parent, vec3(x / 2.0, 0.0, -0.03));
+                continue;
+            }
+            parent = add_bone(bones, &name, parent, vec3(x, 0.0, z));
+            z -= 0.035;
+            if marked.starts_with('+') {
+                phalanges.push(parent);
+            }
+        }
+    }
+    phalanges
+}
+
+#[test]
+fn finger_names_of_common_rigs() {
+    let moved = |bones: &[Bone]| {
+        let retarget = Retarget::new(bones, Side::Left)?;
+        let moved: Vec<usize> = retarget.pose(&truth(0.4, 1.0)).map(|(bone, _)| bone).collect();
+        Ok::<_, RetargetError>((retarget.wrist(), moved))
+    };
+    for convention in &CONVENTIONS {
+        let mut bones = vec![Bone { name: "hips".into(), parent: None, place: Affine3A::IDENTITY }];
+        // Other chains have a finger's word in their names, and come first.
+        for chain in ["hair_middle_", "ear_ring_", "CC_Base_L_IndexToe"] {
+            let mut parent = 0;
+            for link in 1..=3 {
+                parent = add_bone(&mut bones, &format!("{chain}{link}"), parent, Vec3::Y);
+            }
+        }
+        let arm = add_bone(&mut bones, "forearm", 0, Vec3::Z * 0.3);
+        let wrist = add_bone(&mut bones, "wrist", arm, Vec3::ZERO);
+        add_bone(&mut bones, "wedding_ring", wrist, Vec3::ZERO);
+        let phalanges = add_hand(&mut bones, wrist, convention);
+        assert_eq!(moved(&bones), Ok((wrist, phalanges.clone())), "{}", convention.rig);
+
+        // Corrective bones hang from each phalanx.
+        for &phalanx in &phalanges {
+            let name = format!("{}_half_bulge", bones[phalanx].name);
+            add_bone(&mut bones, &name, phalanx, Vec3::NEG_Z * 0.2);
+        }
+        assert_eq!(moved(&bones), Ok((wrist, phalanges)), "{} with correctives", convention.rig);
+
+        add_hand(&mut bones, wrist, convention);
+        assert!(moved(&bones).unwrap_err().to_string().contains("the same finger"), "{}", convention.rig);
+    }
+    let mut numbered = vec![Bone { name: "Bip01 L Hand".into(), parent: None, place: Affine3A::IDENTITY }];
+    add_hand(&mut numbered, 0, &alike("Biped", ["0", "1", "2", "3", "4"], "+Finger* +Finger*1 +Finger*2"));
+    assert!(moved(&numbered).unwrap_err().to_string().contains("no left hand"));
+}
