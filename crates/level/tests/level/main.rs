@@ -41,6 +41,7 @@ mod report;
 mod routes;
 mod rules;
 mod scenes;
+mod soak;
 mod sources;
 mod steering;
 mod storeys;
