@@ -203,7 +203,7 @@ fn a_secret_that_takes_a_trick_is_a_warning_and_one_that_is_walled_up_is_a_findi
     let shelf = Corridor::new(30.0).solid(10.0, 14.0, 3.5, 4.0);
     let audit = secret(shelf).audit();
     assert_findings(&audit, &[]);
-    assert_says(&audit.warnings.concat(), &["a secret", "item_armor1", "2.65 m too high"]);
+    assert_says(audit.warnings.concat(), &["a secret", "item_armor1", "2.65 m too high"]);
 
     let walled =
         Corridor::new(30.0).solid(1.25, 1.5, 0.0, 12.0).across("trigger_secret", [0.0, 1.25, 0.0, 3.0], "");
