@@ -308,8 +308,9 @@ fn a_ladder_brush_lies_on_its_face_that_leans_back() {
     ];
     let wedge = planes.map(|plane| format!("{plane} trigger 0 0 0 1 1\n")).concat();
     let floor = crate::brush::brush([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0], "stone");
+    let ledge = crate::brush::brush([2.0, 0.0, -3.0], [9.0, 4.0, 3.0], "stone");
     let text = format!(
-        "{{\n\"classname\" \"worldspawn\"\n{floor}}}\n{{\n\"classname\" \"func_ladder\"\n{{\n{wedge}}}\n}}\n"
+        "{{\n\"classname\" \"worldspawn\"\n{floor}{ledge}}}\n{{\n\"classname\" \"func_ladder\"\n{{\n{wedge}}}\n}}\n"
     );
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("wedge.map");
@@ -319,4 +320,7 @@ fn a_ladder_brush_lies_on_its_face_that_leans_back() {
     assert!(ladder.foot.length() < 0.001 && ladder.lean.distance(vec2(2.0, 0.0)) < 0.001, "{ladder:?}");
     assert_near(ladder.height, 4.0, 0.001);
     assert_near(ladder.width, 1.0, 0.001);
+    let mut game = Game::new(&level, Vec3::NEG_X, 64);
+    game.travel(stick(1.0), |feet| feet.x > 3.0 && feet.y > 3.99).unwrap();
+    game.travel(stick(-1.0), |feet| feet.x < -1.0).unwrap();
 }

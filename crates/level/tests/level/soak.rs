@@ -25,6 +25,8 @@ use crate::{
 /// How many runs are made in each level, and the seconds that each lasts.
 const RUNS: usize = 48;
 const RUN_SECONDS: u16 = 12;
+/// How many places are tried for a run that begins at a low wall. Some levels have none.
+const LOW_WALL_TRIES: usize = 200;
 /// The moves that [`name_of_move`] gives, each of which must be begun at least so often.
 const MOVES: [&str; 7] = ["walk", "run", "crouch", "jump", "swim", "climb", "vault"];
 const LEAST_OF_EACH_MOVE: u32 = 20;
@@ -91,6 +93,37 @@ struct Start {
     feet: Vec3,
     /// The way that the player first goes.
     heading: Vec2,
+    /// Whether they jump at once, since there is a low wall before them.
+    jumps: bool,
+}
+
+impl Start {
+    /// One that has room around it.
+    fn random(level: &Level, world: &Collision, config: &PlayerConfig, random: &mut Rng) -> Self {
+        loop {
+            let feet = random_place(level, random);
+            let room = Capsule::upright(feet, 2.0 * config.character.radius, config.character.height + 0.2);
+            if !world.overlaps(room, Purpose::Moving.into()) {
+                return Self {
+                    feet,
+                    heading: Vec2::from_angle(random.f32() * std::f32::consts::TAU),
+                    jumps: false,
+                };
+            }
+        }
+    }
+
+    /// Whether something thin and about waist high is just ahead.
+    fn faces_a_low_wall(&self, world: &Collision) -> bool {
+        let ahead = Vec3::new(self.heading.x, 0.0, self.heading.y);
+        let ray = |from: Vec3, direction: Vec3, reach: f32| {
+            world.cast(Capsule::ball(self.feet + from, 0.0), direction, reach, Purpose::Moving.into())
+        };
+        let chest = Vec3::Y * 1.2;
+        let Some(wall) = ray(Vec3::Y * 0.45, ahead, 1.6) else { return false };
+        let behind_it = wall.distance + 1.0;
+        ray(chest, ahead, behind_it).is_none() && ray(chest + ahead * behind_it, Vec3::NEG_Y, 1.0).is_none()
+    }
 }
 
 /// A level, as it is played here.
@@ -110,17 +143,17 @@ impl Yard {
         let world = Collision::new(&level);
         let mut starts = Vec::new();
         let mut ladders = Vec::new();
-        while starts.len() < RUNS {
-            let feet = random_place(&level, random);
-            let heading = Vec2::from_angle(random.f32() * std::f32::consts::TAU);
-            let room = Capsule::upright(feet, 2.0 * config.character.radius, config.character.height + 0.2);
-            if world.overlaps(room, Purpose::Moving.into()) {
-                continue;
+        for run in 0..RUNS {
+            let mut start = Start::random(&level, &world, &config, random);
+            if run % 3 == 0 {
+                ladders.extend(ladder_ahead(start.feet, start.heading, &world, random));
+            } else if run % 3 == 1 {
+                let mut others = (0..LOW_WALL_TRIES).map(|_| Start::random(&level, &world, &config, random));
+                if let Some(other) = others.find(|other| other.faces_a_low_wall(&world)) {
+                    start = Start { jumps: true, ..other };
+                }
             }
-            if starts.len() % 3 == 0 {
-                ladders.extend(ladder_ahead(feet, heading, &world, random));
-            }
-            starts.push(Start { feet, heading });
+            starts.push(start);
         }
         let triangles = Triangles::new(&level);
         let logic = Logic::new([level.things, ladders].concat());
@@ -180,7 +213,8 @@ impl Yard {
         let mut seconds_to_hold = 2.0;
         let mut last_move = None;
         let mut highest_allowed = start.feet.y;
-        for _ in 0..RUN_SECONDS * rate {
+        for step in 0..RUN_SECONDS * rate {
+            input.jump |= start.jumps && step == rate / 3;
             seconds_to_hold -= seconds;
             if seconds_to_hold < 0.0 {
                 input = random_input(&input, &mut random);

@@ -323,3 +323,17 @@ fn slow_stride_climbs_a_step() {
     }
     assert_no_faults(&faults);
 }
+
+#[test]
+fn a_jump_does_not_add_to_a_swimmers_heave() {
+    // The water is 1 m deep, and a heave goes half a body, a step and seven tenths of a jump: 2.05 m.
+    let world = on_the_ground(&[block([1.0, 0.0, -5.0], [2.0, 9.0, 5.0])]);
+    let (walk, _) = gaits(0.0)[2];
+    for rate in RATES {
+        let mut runner = Runner::new(Vec3::X * 0.7, &world, rate);
+        for step in 0..2 * rate {
+            runner.step(CharacterInput { jump: step > rate / 2, water_depth: 1.0 - runner.feet().y, ..walk });
+            assert!(runner.feet().y < 2.4, "{rate} Hz: {}", runner.feet());
+        }
+    }
+}

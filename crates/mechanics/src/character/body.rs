@@ -26,6 +26,8 @@ const PARTING: f32 = 2e-3;
 const SKIN_SLACK: f32 = 0.2;
 /// A standing body is pushed aside, and not along the normal, when the normal's level part is longer than this.
 const LEAST_ASIDE: f32 = 0.2;
+/// Metres that a bank may move the body aside as it settles. From higher up the bank, it takes its time to slide.
+const MOST_SHIFT: f32 = 0.04;
 
 #[derive(Clone, Copy)]
 pub struct Body<'a> {
@@ -147,7 +149,12 @@ impl Body<'_> {
         if !self.is_floor(floor.normal) || !self.has_room_for_a_foot(floor.point, inward(&hit)) {
             return None;
         }
-        self.slide(Vec3::NEG_Y * (floor.distance - SKIN).max(0.0), Purpose::Moving.into());
+        let mut lowered = *self;
+        lowered.slide(Vec3::NEG_Y * (floor.distance - SKIN).max(0.0), Purpose::Moving.into());
+        if (lowered.feet - self.feet).with_y(0.0).length() > MOST_SHIFT {
+            return None;
+        }
+        *self = lowered;
         Some(floor)
     }
 

@@ -61,6 +61,10 @@ impl Character {
         let swims = input.swims(config);
         self.duck(&mut body, input.crouch && !swims, seconds);
         self.steer(config, input, swims, seconds);
+        if swims && self.ground().is_none() {
+            // A late jump from the bottom would add itself to the heave out of the water.
+            self.can_jump = 0.0;
+        }
         // A step that leaves the floor has already gone as far as the floor did.
         let ridden = if self.ground().is_some() { self.drift } else { Vec3::ZERO };
         outcome.jumped = !swims && self.can_jump > 0.0 && self.wants_jump > 0.0;
