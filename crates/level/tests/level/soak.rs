@@ -26,7 +26,7 @@ use crate::{
 const RUNS: usize = 48;
 const RUN_SECONDS: u16 = 12;
 /// How many places are tried for a run that begins at a low wall. Some levels have none.
-const LOW_WALL_TRIES: usize = 200;
+const LOW_WALL_TRIES: usize = 400;
 /// The moves that [`name_of_move`] gives, each of which must be begun at least so often.
 const MOVES: [&str; 7] = ["walk", "run", "crouch", "jump", "swim", "climb", "vault"];
 const LEAST_OF_EACH_MOVE: u32 = 20;
@@ -93,7 +93,7 @@ struct Start {
     feet: Vec3,
     /// The way that the player first goes.
     heading: Vec2,
-    /// Whether they jump at once, since there is a low wall before them.
+    /// Whether they jump after a second, by when they have come to a low wall.
     jumps: bool,
 }
 
@@ -113,16 +113,19 @@ impl Start {
         }
     }
 
-    /// Whether something thin and about waist high is just ahead.
-    fn faces_a_low_wall(&self, world: &Collision) -> bool {
-        let ahead = Vec3::new(self.heading.x, 0.0, self.heading.y);
+    /// The same place, turned square to something thin and about waist high that is just ahead, if there is one.
+    fn at_a_low_wall(&self, world: &Collision) -> Option<Self> {
         let ray = |from: Vec3, direction: Vec3, reach: f32| {
-            world.cast(Capsule::ball(self.feet + from, 0.0), direction, reach, Purpose::Moving.into())
+            world.cast(Capsule::ball(from, 0.0), direction, reach, Purpose::Moving.into())
         };
-        let chest = Vec3::Y * 1.2;
-        let Some(wall) = ray(Vec3::Y * 0.45, ahead, 1.6) else { return false };
-        let behind_it = wall.distance + 1.0;
-        ray(chest, ahead, behind_it).is_none() && ray(chest + ahead * behind_it, Vec3::NEG_Y, 1.0).is_none()
+        let floor = ray(self.feet, Vec3::NEG_Y, 0.3)?.point;
+        let wall = ray(floor + Vec3::Y * 0.65, Vec3::new(self.heading.x, 0.0, self.heading.y), 2.0)?;
+        let ahead = -wall.normal.with_y(0.0).try_normalize()?;
+        let over_it = wall.point.with_y(floor.y + 1.4);
+        let is_low = ray(over_it - ahead * 0.3, ahead, 1.3).is_none();
+        let floor_behind = ray(over_it + ahead, Vec3::NEG_Y, 1.9)?;
+        let is_thin = floor_behind.distance > 1.0;
+        (is_low && is_thin).then_some(Self { feet: self.feet, heading: ahead.xz(), jumps: true })
     }
 }
 
@@ -149,9 +152,7 @@ impl Yard {
                 ladders.extend(ladder_ahead(start.feet, start.heading, &world, random));
             } else if run % 3 == 1 {
                 let mut others = (0..LOW_WALL_TRIES).map(|_| Start::random(&level, &world, &config, random));
-                if let Some(other) = others.find(|other| other.faces_a_low_wall(&world)) {
-                    start = Start { jumps: true, ..other };
-                }
+                start = others.find_map(|other| other.at_a_low_wall(&world)).unwrap_or(start);
             }
             starts.push(start);
         }
@@ -199,13 +200,13 @@ impl Yard {
             || (is_upright && was_upright && self.triangles.are_crossed(shin_before, shin))
     }
 
-    /// Plays from one start, counts the moves that are begun, and says what went wrong.
+    /// Plays from one start, counts the moves that are begun or refused, and says what went wrong.
     fn play(
         &mut self,
         start: &Start,
         rate: u16,
         mut random: Rng,
-        moves: &mut BTreeMap<&str, u32>,
+        moves: &mut BTreeMap<String, u32>,
     ) -> Result<(), String> {
         let seconds = 1.0 / f32::from(rate);
         let mut player = Player::new(start.feet, 0.0);
@@ -214,7 +215,7 @@ impl Yard {
         let mut last_move = None;
         let mut highest_allowed = start.feet.y;
         for step in 0..RUN_SECONDS * rate {
-            input.jump |= start.jumps && step == rate / 3;
+            input.jump |= start.jumps && step == rate;
             seconds_to_hold -= seconds;
             if seconds_to_hold < 0.0 {
                 input = random_input(&input, &mut random);
@@ -226,7 +227,10 @@ impl Yard {
             if let Some(name) = this_move
                 && this_move != last_move
             {
-                *moves.entry(name).or_default() += 1;
+                *moves.entry(name.into()).or_default() += 1;
+            }
+            if let Some(Err(refusal)) = outcome.vault {
+                *moves.entry(format!("refused: {refusal:?}")).or_default() += 1;
             }
             let fault = if self.has_crossed(&before, &player) {
                 Some("a crossing")

@@ -61,7 +61,7 @@ impl Character {
         let swims = input.swims(config);
         self.duck(&mut body, input.crouch && !swims, seconds);
         self.steer(config, input, swims, seconds);
-        if swims && self.ground().is_none() {
+        if swims {
             // A late jump from the bottom would add itself to the heave out of the water.
             self.can_jump = 0.0;
         }
