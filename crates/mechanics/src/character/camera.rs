@@ -56,12 +56,15 @@ pub struct CameraConfig {
     pub recovery: f32,
     /// How quickly the eyes follow the feet up a step, 0.1 to 1,000 in 1/s. Less is smoother.
     pub step_ease: f32,
+    /// How much a first-person camera nods, leans and bobs in a vault or a mantle, 0 to 1. Lower it for players who get
+    /// motion sick: at zero it keeps its aim, and takes the levellest way that clears the obstacle.
+    pub motion: f32,
 }
 
 impl CameraConfig {
     /// In the eyes.
     pub const FIRST_PERSON: Self =
-        Self { distance: 0.0, shoulder: 0.12, clearance: 0.15, recovery: 6.0, step_ease: 16.0 };
+        Self { distance: 0.0, shoulder: 0.12, clearance: 0.15, recovery: 6.0, step_ease: 16.0, motion: 1.0 };
     /// Over the shoulder.
     pub const THIRD_PERSON: Self = Self { distance: 3.2, ..Self::FIRST_PERSON };
 
@@ -71,6 +74,7 @@ impl CameraConfig {
         ConfigError::check("shoulder", self.shoulder, -1.0..=1.0)?;
         ConfigError::check("clearance", self.clearance, 0.01..=1.0)?;
         ConfigError::check("recovery", self.recovery, 0.1..=1000.0)?;
+        ConfigError::check("motion", self.motion, 0.0..=1.0)?;
         ConfigError::check("step_ease", self.step_ease, 0.1..=1000.0)
     }
 }

@@ -1,9 +1,9 @@
 //! Where a player is drawn between two fixed steps.
 
-use glam::{FloatExt, Vec3};
+use glam::{FloatExt, Quat, Vec2, Vec3};
 
 use super::{Player, PlayerConfig};
-use crate::{curves::turn_between, vault::Pose};
+use crate::{character::{CameraConfig, Look}, curves::turn_between, vault::Pose};
 
 /// What is drawn of a player at one moment.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -22,6 +22,18 @@ pub struct Frame {
     pub climbed: f32,
     /// Their pose in a vault.
     pub vault: Option<Pose>,
+}
+
+impl Frame {
+    /// Where the eyes are, and how a camera that follows them is turned. Only one in first person is tilted by a vault.
+    pub fn view(&self, config: &CameraConfig, look: Look) -> (Vec3, Quat) {
+        let Some(pose) = self.vault else { return (self.eyes, look.rotation()) };
+        let eyes = self.eyes + (pose.steady_eyes - pose.eyes) * (1.0 - config.motion);
+        let tilt = if config.distance == 0.0 { pose.tilt * config.motion } else { Vec2::ZERO };
+        // A player who already looks at their hands is not turned past them.
+        let nodded = if tilt.x < 0.0 { look.pitch + tilt.x.max(tilt.x - look.pitch).min(0.0) } else { look.pitch + tilt.x.min(tilt.x - look.pitch).max(0.0) };
+        (eyes, Look { pitch: nodded, ..look }.rotation() * Quat::from_rotation_z(tilt.y))
+    }
 }
 
 impl Player {

@@ -25,13 +25,16 @@ use crate::{
     world::{SurfaceId, World},
 };
 
+/// A stick that is pushed less far than this is not reaching for anything.
+const LEAST_STICK: f32 = 0.3;
+
 /// All that a player can do.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PlayerConfig {
     /// Their size, and how they walk, jump and swim.
     pub character: CharacterConfig,
-    /// How they vault when they jump at an obstacle. With none they only jump.
+    /// How they vault and mantle when they jump at an obstacle. With none they only jump.
     pub vault: Option<Style>,
     /// Metres a second up or down a ladder, 0 to 100. Zero leaves ladders alone.
     pub climb_speed: f32,
@@ -157,6 +160,8 @@ pub struct Player {
     /// Seconds until they take hold of a ladder again, after they have let go of one.
     ladder_cooldown: f32,
     crusher: Option<SurfaceId>,
+    /// The height at which something last held them up.
+    floor_height: Option<f32>,
     /// The last two steps. None until a step is taken from where they were put.
     #[serde(skip)]
     frames: Option<[Frame; 2]>,
@@ -223,6 +228,7 @@ impl Player {
         self.character.place(feet, facing);
         self.motion = Motion::OnFoot;
         self.crusher = None;
+        self.floor_height = None;
         self.frames = None;
     }
 
@@ -281,6 +287,9 @@ impl Player {
             self.walk(config, &input, seconds, world, &mut outcome);
         }
         self.advance_vault(config, seconds, world, &mut outcome);
+        if !self.is_in_the_air() || outcome.vault_finish.is_some() {
+            self.floor_height = Some(self.character.feet().y);
+        }
         self.crusher = outcome.crushed;
         self.frames = Some([before, self.frame(config)]);
         outcome
@@ -336,14 +345,32 @@ impl Player {
         });
     }
 
+    fn is_in_the_air(&self) -> bool {
+        matches!(self.character.stance(), Stance::Airborne | Stance::Sliding)
+    }
+
     /// How they would come at a vault now.
-    pub fn approach(&self, input: &CharacterInput) -> Approach {
+    pub fn approach(&self, config: &PlayerConfig, input: &CharacterInput) -> Approach {
+        let feet = self.character.feet();
+        // What a jump pad adds to a jump does not count against them.
+        let risen = self.floor_height.map(|floor| (feet.y - floor).min(config.character.jump_height).max(0.0));
         Approach {
-            feet: self.character.feet(),
+            feet,
             facing: self.character.facing(),
             direction: Vec3::new(input.walk.x, 0.0, input.walk.y),
             velocity: self.character.velocity(),
+            ducked: config.character.height - self.character.height(&config.character),
+            risen: risen.filter(|_| self.is_in_the_air()),
         }
+    }
+
+    /// Whether they reach for what is ahead in mid-air: with a new press of jump, or with jump held once they have
+    /// stopped rising.
+    fn catches(&self, input: &CharacterInput) -> bool {
+        let is_due = !self.character.holds_jump() || self.character.velocity().y <= 0.0;
+        let is_steering = input.walk.length() > LEAST_STICK;
+        let has_left_a_floor = self.is_in_the_air() && self.floor_height.is_some();
+        has_left_a_floor && input.jump && is_due && is_steering && !self.character.would_jump(input)
     }
 
     fn begin_vault(
@@ -356,16 +383,19 @@ impl Player {
         let request = self.vault_request.take();
         let Some(style) = &config.vault else { return };
         let jumps = self.character.ground().is_some() && self.character.would_jump(input);
-        if self.motion != Motion::OnFoot || self.is_suspended() || !(jumps || request.is_some()) {
+        let is_asked_for = jumps || request.is_some();
+        if self.motion != Motion::OnFoot || self.is_suspended() || !(is_asked_for || self.catches(input)) {
             return;
         }
-        let mut approach = self.approach(input);
+        let mut approach = self.approach(config, input);
         if let Some([direction, velocity]) = request {
             approach.direction = direction;
             approach.velocity = velocity;
         }
         let begun = Vaulting::begin(style, &approach, world, &mut Sketch::default());
-        outcome.vault = Some(begun.map(|vaulting| *vaulting.vault()));
+        if is_asked_for || begun.is_ok() {
+            outcome.vault = Some(begun.map(|vaulting| *vaulting.vault()));
+        }
         if let Ok(vaulting) = begun {
             self.character.suspend();
             self.motion = Motion::Vaulting(vaulting);

@@ -52,6 +52,18 @@ impl Clip {
             .collect()
     }
 
+    /// A plain climb onto a ledge 2 m high: a step to the face, a pull, and a press that ends standing on top.
+    pub(super) fn built_in_mantle() -> Self {
+        let seconds = 1.15;
+        let place = |sample: u8| {
+            let time = seconds * f32::from(sample) / 46.0;
+            let forward = 0.3 * ramp(0.0, 0.22, time) + 0.75 * ramp(0.55, seconds, time);
+            Vec2::new(forward, 2.0 * ramp(0.12, seconds, time))
+        };
+        let root = (0..=46).map(place).collect();
+        Self { seconds, root, contact: [0.22, 0.82], hand: Vec2::new(0.68, 2.0), side: Side::Left, is_running: false }
+    }
+
     /// Names the first field that is out of range.
     pub fn check(&self) -> Result<(), ConfigError> {
         ConfigError::check("seconds", self.seconds, 0.05..=60.0)?;
@@ -79,17 +91,17 @@ impl Clip {
             root.with_x(root.x.clamp(0.0, landing.x.max(0.0)))
         };
         let stretch = |times: [f32; 2], [from, to]: [Vec2; 2]| {
-            let ([first, last], own) = (times.map(|time| self.root_at(time)), self.root_at(seconds));
+            let ([first, last], animated) = (times.map(|time| self.root_at(time)), self.root_at(seconds));
             let share = ramp(times[0], times[1], seconds);
             // A clip that was animated in place has no forward motion to stretch.
             let forward = if last.x - first.x > 0.05 {
-                ((own.x - first.x) / (last.x - first.x)).clamp(0.0, 1.0)
+                ((animated.x - first.x) / (last.x - first.x)).clamp(0.0, 1.0)
             } else {
                 share
             };
             Vec2::new(
                 from.x + (to.x - from.x) * forward,
-                own.y + (from.y - first.y) * (1.0 - share) + (to.y - last.y) * share,
+                animated.y + (from.y - first.y) * (1.0 - share) + (to.y - last.y) * share,
             )
         };
         let [down, up] = self.contact;

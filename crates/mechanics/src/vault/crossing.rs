@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{
-    Refusal, Vault,
+    Move, Refusal, Vault,
     sensor::{GROUND, PROBE, SLACK, Sensor},
 };
 use crate::{
@@ -13,35 +13,38 @@ use crate::{
 };
 
 /// The radius of a palm or a heel, in metres.
-const PALM: f32 = 0.06;
+pub(super) const PALM: f32 = 0.06;
 /// Metres from the body's line to the hand: the best place, and the nearest that will do.
 const HAND_ASIDE: [f32; 2] = [0.2, 0.1];
 /// The hand goes no farther onto a top, and no lower than its highest point, in metres.
 const HAND_DEPTH: f32 = 0.2;
-const HAND_DROP: f32 = 0.35;
+pub(super) const HAND_DROP: f32 = 0.35;
+
+/// The round foot rests on an edge whose normal is at least this near to upright. Any other is a wall.
+const STAIR_EDGE: f32 = 0.3;
 
 /// The line of one take-off.
 #[derive(Clone, Copy)]
-struct Line {
-    take_off: Vec3,
-    across: Vec3,
+pub(super) struct Line {
+    pub take_off: Vec3,
+    pub across: Vec3,
     /// Metres to the face.
-    distance: f32,
+    pub distance: f32,
     /// The height that probes drop from.
-    over: f32,
+    pub over: f32,
 }
 
 impl Line {
     /// A point so far past the face, and so high over the take-off.
-    fn at(&self, depth: f32, height: f32) -> Vec3 {
+    pub(super) fn at(&self, depth: f32, height: f32) -> Vec3 {
         self.take_off + self.across * (self.distance + depth) + Vec3::Y * height
     }
 
-    fn depth(&self, point: Vec3) -> f32 {
+    pub(super) fn depth(&self, point: Vec3) -> f32 {
         (point - self.take_off).dot(self.across) - self.distance
     }
 
-    fn height(&self, point: Vec3) -> f32 {
+    pub(super) fn height(&self, point: Vec3) -> f32 {
         point.y - self.take_off.y
     }
 }
@@ -55,6 +58,9 @@ impl Sensor<'_> {
         distance: Option<f32>,
     ) -> Result<Vault, Refusal> {
         let mut line = self.stage(|sensor| sensor.line(take_off, across, distance))?;
+        if self.kind == Move::Mantle {
+            return self.mantle(line);
+        }
         let blocker = self.stage(|sensor| sensor.high_sweep(&mut line))?;
         let thickness = self.stage(|sensor| sensor.thickness(&line, blocker))?;
         let top = self.stage(|sensor| sensor.top(&line, thickness))?;
@@ -63,29 +69,32 @@ impl Sensor<'_> {
         let nearest = self.config.radius + SLACK;
         let best = self.config.landing_distance.max(nearest);
         let mut landing_at = |past: f32| {
-            let (landing, lift) = self.stage(|sensor| sensor.landing(&line, thickness + past, height))?;
-            self.stage(|sensor| sensor.room(landing + Vec3::Y * lift, top.point.y))?;
-            let vault = Vault {
+            let (ground, slope_lift) = self.stage(|sensor| sensor.landing(&line, thickness + past, height))?;
+            let landing = self.stage(|sensor| sensor.room(ground, slope_lift, top.point.y))?;
+            let mut vault = Vault {
+                kind: Move::Vault,
                 take_off: line.take_off,
                 across,
                 distance: line.distance,
                 top: top.point,
                 height,
+                lift: 0.0,
                 thickness,
                 hand,
                 side,
+                other_hand: None,
                 landing,
                 landing_height: line.height(landing),
                 surface: top.surface,
             };
-            self.stage(|sensor| sensor.path(&line, &vault)).map(|()| vault)
+            self.stage(|sensor| sensor.way_over(&line, &mut vault)).map(|()| vault)
         };
         landing_at(best).or_else(|_| landing_at(best.midpoint(nearest))).or_else(|_| landing_at(nearest))
     }
 
     fn line(&mut self, take_off: Vec3, across: Vec3, distance: Option<f32>) -> Result<Line, Refusal> {
         let (mut take_off, step) = (take_off, self.config.min_height);
-        if take_off.distance(self.feet) > SLACK {
+        if take_off.distance(self.feet) > SLACK && !self.is_airborne {
             take_off = self.ground(take_off + Vec3::Y * step, 2.0 * step).ok_or(Refusal::PathBlocked)?.0;
         }
         let reach = self.config.reach + PROBE;
@@ -96,9 +105,14 @@ impl Sensor<'_> {
 
     /// Walkable ground under a point, and the normal's height there.
     fn ground(&mut self, from: Vec3, depth: f32) -> Option<(Vec3, f32)> {
-        let hit = self.cast(Capsule::ball(from + Vec3::Y * PALM, PALM), Vec3::NEG_Y, depth, Purpose::Moving);
-        let Hit { distance, normal, .. } = hit.filter(|hit| hit.normal.y >= GROUND)?;
-        Some((from - Vec3::Y * (distance + PALM * (1.0 / normal.y - 1.0)), normal.y))
+        let heel = self.cast(Capsule::ball(from + Vec3::Y * PALM, PALM), Vec3::NEG_Y, depth, Purpose::Moving)?;
+        if heel.normal.y >= GROUND {
+            return Some((from - Vec3::Y * (heel.distance + PALM * (1.0 / heel.normal.y - 1.0)), heel.normal.y));
+        }
+        // The heel has clipped an edge, such as that of a stair, and the tread lies under it.
+        let reach = depth.min(heel.distance + self.config.min_height);
+        let tread = self.cast(Capsule::ball(from, 0.0), Vec3::NEG_Y, reach, Purpose::Moving)?;
+        (tread.normal.y >= GROUND).then_some((tread.point, tread.normal.y))
     }
 
     /// Runs on over the thickest obstacle, and returns what it met there. The later probes drop from
@@ -119,7 +133,7 @@ impl Sensor<'_> {
     }
 
     /// Drops a shape from the high sweep's path to under the lowest landing.
-    fn drop(&mut self, line: &Line, shape: Capsule) -> Option<Hit> {
+    pub(super) fn drop(&mut self, line: &Line, shape: Capsule) -> Option<Hit> {
         let shape = shape.moved(Vec3::Y * (line.over + shape.radius));
         self.cast(shape, Vec3::NEG_Y, line.over + self.config.max_landing, Purpose::Vaulting)
     }
@@ -205,15 +219,28 @@ impl Sensor<'_> {
 
     /// The ground so far past the face, and how far over it the capsule rests.
     fn landing(&mut self, line: &Line, depth: f32, top: f32) -> Result<(Vec3, f32), Refusal> {
-        let limit = self.config.max_landing + SLACK;
-        let ground = self.ground(line.at(depth, top), top + limit + PALM);
-        let (landing, level) =
-            ground.filter(|(landing, _)| line.height(*landing).abs() <= limit).ok_or(Refusal::NoLanding)?;
+        let highest = self.config.max_landing + SLACK;
+        let deepest = highest.max(self.config.max_drop + SLACK);
+        let ground = self.ground(line.at(depth, top), top + deepest + PALM);
+        let is_in_range = |(landing, _): &(Vec3, f32)| (-deepest..=highest).contains(&line.height(*landing));
+        let (landing, level) = ground.filter(is_in_range).ok_or(Refusal::NoLanding)?;
         Ok((landing, self.config.radius * (1.0 / level - 1.0)))
     }
 
+    /// Where the feet rest on some ground, if the body fits there. On stairs it rests on the edge of the next step.
+    pub(super) fn room(&mut self, ground: Vec3, slope_lift: f32, top: f32) -> Result<Vec3, Refusal> {
+        if self.fits(ground + Vec3::Y * slope_lift, top) {
+            return Ok(ground);
+        }
+        let (radius, step) = (self.config.radius, self.config.radius.min(self.config.min_height));
+        let foot = Capsule::upright(ground + Vec3::Y * step, radius, 0.0);
+        let rest = self.cast(foot, Vec3::NEG_Y, step, Purpose::Moving).filter(|hit| hit.normal.y > STAIR_EDGE);
+        let feet = rest.map(|hit| ground + Vec3::Y * (step - hit.distance));
+        feet.filter(|&feet| self.fits(feet, top)).ok_or(Refusal::NoRoom)
+    }
+
     /// The capsule, or a taller one where that is needed to reach the way over the top.
-    fn room(&mut self, feet: Vec3, top: f32) -> Result<(), Refusal> {
+    fn fits(&mut self, feet: Vec3, top: f32) -> bool {
         let (radius, lift) = (self.config.radius, 4.0 * SLACK);
         let body = Capsule::upright(
             feet + Vec3::Y * lift,
@@ -222,7 +249,20 @@ impl Sensor<'_> {
         );
         let body = Capsule { radius: radius - SLACK, ..body };
         self.sketch.add(Shape::Capsule(body));
-        if self.world.overlaps(body, Purpose::Moving.into()) { Err(Refusal::NoRoom) } else { Ok(()) }
+        !self.world.overlaps(body, Purpose::Moving.into())
+    }
+
+    /// Checks the body's whole way, and lifts it where the top rises beside the line, as a stair's rail does.
+    pub(super) fn way_over(&mut self, line: &Line, vault: &mut Vault) -> Result<(), Refusal> {
+        if self.path(line, vault).is_err() {
+            let radius = self.config.radius;
+            let ends = [0.0, vault.thickness].map(|depth| line.at(depth, line.height(vault.top) + 2.0 * radius));
+            let rest = self.cast(Capsule { ends, radius }, Vec3::NEG_Y, radius, Purpose::Moving);
+            let rest = rest.filter(|hit| hit.distance > 0.0 && hit.distance < radius - SLACK);
+            vault.lift = radius - rest.ok_or(Refusal::PathBlocked)?.distance;
+            self.path(line, vault)?;
+        }
+        if (self.accepts)(vault) { Ok(()) } else { Err(Refusal::PathBlocked) }
     }
 
     /// Every place that [`Vaulting::body`](super::Vaulting::body) can be in: upright on both sides, and tucked above.
@@ -231,17 +271,24 @@ impl Sensor<'_> {
         let (radius, knee) = (config.radius, config.min_height);
         let upright = |feet: Vec3| Capsule::upright(feet + Vec3::Y * knee, radius, config.height - knee);
         let tucked = Capsule::upright(
-            line.take_off + Vec3::Y * (vault.height + SLACK),
+            line.take_off.with_y(vault.top.y + vault.lift + SLACK),
             radius,
             config.clearance - SLACK,
         );
-        let (head, span) = (upright(line.take_off).ends[1], line.depth(vault.landing));
+        let span = line.depth(vault.landing);
+        let to_the_face = line.across * (line.distance - radius - SLACK).max(0.0);
+        // A vault leaps from the take-off, and a mantle climbs the face.
+        let climb = if vault.kind == Move::Mantle { to_the_face } else { Vec3::ZERO };
+        let head = upright(line.take_off + climb).ends[1];
+        // Over a drop, the body is let go at the height that it set out from.
+        let is_drop = vault.landing_height < -config.max_landing - SLACK;
+        let far_side = if is_drop { vault.landing.with_y(line.take_off.y) } else { vault.landing };
         let legs = [
             (upright(feet), line.take_off - feet),
-            (upright(line.take_off), line.across * (line.distance - radius - SLACK).max(0.0)),
+            (upright(line.take_off), to_the_face),
             (Capsule::ball(head, radius), Vec3::Y * (tucked.ends[1].y - head.y).max(0.0)),
-            (tucked, line.across * (line.distance + span)),
-            (upright(vault.landing), -line.across * (span - vault.thickness - radius - SLACK).max(0.0)),
+            (tucked.moved(climb), line.across * (line.distance + span) - climb),
+            (upright(far_side), -line.across * (span - vault.thickness - radius - SLACK).max(0.0)),
         ];
         for (body, travel) in legs {
             let (body, (way, length)) =

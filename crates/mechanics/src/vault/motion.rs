@@ -1,83 +1,36 @@
-//! A vault under way.
+//! A vault or a mantle under way: how it begins, goes on and ends.
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Clip, Refusal, Vault, VaultConfig, sense, sensor::SLACK};
+use super::{
+    Clip, Move, Pose, Refusal, Style, Vault, VaultConfig,
+    path::{Path, Timing},
+    sensor::{SLACK, Sensor},
+};
 use crate::{
-    ConfigError, Side,
-    character::BROW,
-    curves::{heading, ramp, turn_between, yaw_of},
+    Side,
+    curves::{heading, turn_between, yaw_of},
     sketch::Sketch,
     world::{Capsule, Placement, Purpose, World},
 };
 
 /// The slowest and fastest that a running clip is played, to keep the runner's speed.
 const PACE: [f32; 2] = [0.7, 2.0];
-
-/// How a vault is played.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
-#[serde(default)]
-pub struct MotionConfig {
-    /// Seconds in which the body moves and turns onto the vault's line, 0 to 1.
-    pub line_up: f32,
-    /// Metres a second from which a vault is a running one, 0 or more.
-    pub running_speed: f32,
-    /// Seconds of a run that are added to the reach and to the landing's distance, 0 to 1. More is a longer dive.
-    pub stride: f32,
-    /// How much faster a standing clip is played at a run, when there is no running one; 0.1 to 4.
-    pub hurry: f32,
-    /// Seconds in which the hand's weight comes in before the contact, and goes out after it; 0 to 1.
-    pub hand_ramp: f32,
-}
-
-impl Default for MotionConfig {
-    fn default() -> Self {
-        Self { line_up: 0.2, running_speed: 3.5, stride: 0.12, hurry: 1.25, hand_ramp: 0.12 }
-    }
-}
-
-impl MotionConfig {
-    /// Names the first field that is out of range.
-    pub fn check(&self) -> Result<(), ConfigError> {
-        ConfigError::check("line_up", self.line_up, 0.0..=1.0)?;
-        ConfigError::check("running_speed", self.running_speed, 0.0..=f32::INFINITY)?;
-        ConfigError::check("stride", self.stride, 0.0..=1.0)?;
-        ConfigError::check("hurry", self.hurry, 0.1..=4.0)?;
-        ConfigError::check("hand_ramp", self.hand_ramp, 0.0..=1.0)
-    }
-}
-
-/// All that says how someone vaults.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
-#[serde(default)]
-pub struct Style {
-    /// What they can vault. The clips decide which hands they can plant.
-    pub sensor: VaultConfig,
-    /// How it is played.
-    pub motion: MotionConfig,
-    /// At least one.
-    #[cfg_attr(feature = "bevy_reflect", reflect(ignore, default = "Clip::built_in"))]
-    pub clips: Vec<Clip>,
-}
-
-impl Default for Style {
-    fn default() -> Self {
-        Self { sensor: VaultConfig::default(), motion: MotionConfig::default(), clips: Clip::built_in() }
-    }
-}
-
-impl Style {
-    /// Names the first field that is out of range.
-    pub fn check(&self) -> Result<(), ConfigError> {
-        self.sensor.check()?;
-        self.motion.check()?;
-        ConfigError::check("clips", self.clips.len() as f32, 1.0..=f32::INFINITY)?;
-        self.clips.iter().try_for_each(Clip::check)
-    }
-}
+/// Metres from the body within which something is caught in the air.
+const CATCH: f32 = 0.4;
+/// How high raised hands reach, as a share of the body's height.
+const ARMS_UP: f32 = 1.15;
+/// In the air, what is less than this many metres over the feet is cleared or stepped onto, and not caught.
+const LOWEST_CAUGHT_RAIL: f32 = 0.25;
+const LOWEST_CAUGHT_LEDGE: f32 = 0.45;
+/// Metres a second at which a standing vault lets go over a drop.
+const LETTING_GO: f32 = 1.5;
+/// A move is rehearsed at so many moments, which are about a tenth of a metre apart at its quickest.
+const REHEARSED_MOMENTS: u32 = 48;
+/// Metres by which the rehearsed body may graze things, and that the eyes keep from them.
+const GRAZE: f32 = 0.015;
+const EYE_ROOM: f32 = 0.1;
 
 /// Someone who wants to vault.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -90,41 +43,29 @@ pub struct Approach {
     pub direction: Vec3,
     /// Their velocity.
     pub velocity: Vec3,
+    /// Metres by which they are crouching. They come down as low as they set out.
+    pub ducked: f32,
+    /// For one who is in the air, the metres that they have jumped over the floor that they left. Heights count from
+    /// that floor, so that a jump takes them over nothing higher.
+    pub risen: Option<f32>,
 }
 
-/// Where a vaulter is at one moment.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Pose {
-    /// The model's origin. It may be under the obstacle's top, since the legs are tucked up.
-    pub root: Vec3,
-    /// Their yaw.
-    pub facing: f32,
-    /// Where a first-person camera goes.
-    pub eyes: Vec3,
-    /// The index of the clip in the [`Style`].
-    pub clip: usize,
-    /// Seconds into it.
-    pub clip_time: f32,
-    /// The hand's target.
-    pub hand: Vec3,
-    /// How much the hand is on it, from 0 to 1.
-    pub hand_weight: f32,
-}
-
-impl Pose {
-    /// The pose part of the way to a later one, for drawing between steps.
-    pub fn lerp(&self, later: &Self, share: f32) -> Self {
-        let mix = |from: f32, to: f32| from + (to - from) * share;
-        Self {
-            root: self.root.lerp(later.root, share),
-            facing: self.facing + turn_between(self.facing, later.facing) * share,
-            eyes: self.eyes.lerp(later.eyes, share),
-            clip: later.clip,
-            clip_time: mix(self.clip_time, later.clip_time),
-            hand: self.hand.lerp(later.hand, share),
-            hand_weight: mix(self.hand_weight, later.hand_weight),
-        }
+impl Approach {
+    /// What they can take from where they are.
+    fn limits(&self, usual: &VaultConfig) -> VaultConfig {
+        let mut config = VaultConfig { height: (usual.height - self.ducked.max(0.0)).max(2.0 * usual.radius), ..*usual };
+        let Some(risen) = self.risen.map(|risen| risen.max(0.0)) else { return config };
+        config.reach = usual.reach.min(usual.radius + CATCH);
+        config.sidestep = 0.0;
+        config.min_height = (usual.min_height - risen).max(LOWEST_CAUGHT_RAIL.min(usual.min_height));
+        config.max_height = usual.max_height - risen;
+        config.max_landing = usual.max_landing + risen;
+        config.max_drop = usual.max_drop + risen;
+        config.vaults &= config.max_height >= config.min_height;
+        config.min_mantle = (usual.min_mantle - risen).max(LOWEST_CAUGHT_LEDGE.min(usual.min_mantle));
+        let highest_ledge = usual.mantle.map(|highest| (highest - risen).min(usual.height * ARMS_UP));
+        config.mantle = highest_ledge.filter(|&highest| highest >= config.min_mantle);
+        config
     }
 }
 
@@ -140,24 +81,29 @@ pub struct Finish {
     pub was_blocked: bool,
 }
 
-/// The state of a vault under way.
+/// The state of a vault or a mantle under way.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Vaulting {
     vault: Vault,
     clip: usize,
     clip_time: f32,
-    elapsed: f32,
     /// Where it began, from the take-off, and how far it was turned from the way across.
     offset: Vec3,
     twist: f32,
-    /// Zero for a standing vault.
+    /// Zero for one who was not running.
     speed: f32,
     /// Where the obstacle was at the last step.
     anchor: Placement,
+    /// Metres by which they are crouching.
+    #[serde(default)]
+    ducked: f32,
+    #[serde(default)]
+    timing: Timing,
 }
 
 impl Vaulting {
-    /// Senses a vault, and begins it.
+    /// Senses a vault or a mantle, and begins it. Each way that the probes find is first rehearsed, so that the path
+    /// which is checked is the one that is taken.
     pub fn begin(
         style: &Style,
         approach: &Approach,
@@ -165,32 +111,81 @@ impl Vaulting {
         sketch: &mut Sketch,
     ) -> Result<Self, Refusal> {
         let ahead = approach.direction.with_y(0.0).normalize_or(heading(approach.facing));
-        let speed = Some(approach.velocity.dot(ahead))
-            .filter(|&speed| speed >= style.motion.running_speed)
-            .unwrap_or(0.0);
+        let speed = approach.velocity.dot(ahead);
+        let speed = if speed >= style.motion.running_speed { speed } else { 0.0 };
         let is_running = speed > 0.0 && style.clips.iter().any(|clip| clip.is_running);
         let pick = |side: Side| {
             style.clips.iter().position(|clip| clip.side == side && clip.is_running == is_running)
         };
-        let (mut config, stride) = (style.sensor, if is_running { speed * style.motion.stride } else { 0.0 });
-        (config.reach, config.landing_distance) = (config.reach + stride, config.landing_distance + stride);
+        let mut config = approach.limits(&style.sensor);
+        if is_running {
+            config.reach += speed * style.motion.stride;
+            config.landing_distance += speed * style.motion.stride;
+        }
         config.changes_hands &= pick(Side::Left).is_some() && pick(Side::Right).is_some();
-        config.hand = pick(config.hand)
-            .or(pick(config.hand.other()))
-            .or(Some(0))
-            .and_then(|clip| style.clips.get(clip))
-            .map_or(config.hand, |clip| clip.side);
-        let vault = sense(&config, approach.feet, ahead, world, sketch)?;
-        Ok(Self {
-            vault,
-            clip: pick(vault.side).unwrap_or(0),
-            clip_time: 0.0,
-            elapsed: 0.0,
-            offset: approach.feet - vault.take_off,
-            twist: turn_between(yaw_of(vault.across), approach.facing),
-            speed,
-            anchor: world.placement(vault.surface).unwrap_or_default(),
+        let clip = pick(config.hand).or(pick(config.hand.other())).unwrap_or(0);
+        config.hand = style.clips.get(clip).map_or(config.hand, |clip| clip.side);
+
+        let starting = |vault: &Vault| {
+            let mut vaulting = Self {
+                vault: *vault,
+                clip: pick(vault.side).unwrap_or(0),
+                clip_time: 0.0,
+                offset: approach.feet - vault.take_off,
+                twist: turn_between(yaw_of(vault.across), approach.facing),
+                speed,
+                anchor: world.placement(vault.surface).unwrap_or_default(),
+                ducked: style.sensor.height - config.height,
+                timing: Timing::default(),
+            };
+            let is_drop = vault.landing_height < -config.max_landing - SLACK;
+            vaulting.timing = vaulting.path(style).timing_for(is_drop);
+            vaulting.clip_time = vaulting.timing.skipped;
+            vaulting
+        };
+        let sensor = Sensor {
+            config: &config,
+            world,
+            sketch,
+            feet: approach.feet,
+            kind: Move::Vault,
+            is_airborne: approach.risen.is_some(),
+            accepts: &|vault| starting(vault).is_clear(style, world),
+        };
+        sensor.sense(ahead).map(|vault| starting(&vault))
+    }
+
+    /// Whether the body and the eyes meet nothing from beginning to end.
+    fn is_clear(&self, style: &Style, world: &dyn World) -> bool {
+        let path = self.path(style);
+        (1..=REHEARSED_MOMENTS).all(|moment| {
+            let time = path.start() + (path.end() - path.start()) * moment as f32 / REHEARSED_MOMENTS as f32;
+            let body = Capsule { radius: style.sensor.radius - GRAZE, ..path.body(time) };
+            let pose = path.pose(time);
+            let eyes = Capsule { ends: [pose.eyes, pose.steady_eyes], radius: EYE_ROOM.min(body.radius / 2.5) };
+            !world.overlaps(body, Purpose::Moving.into()) && !world.overlaps(eyes, Purpose::Moving.into())
         })
+    }
+
+    fn clip<'a>(&self, style: &'a Style) -> Option<&'a Clip> {
+        match self.vault.kind {
+            Move::Vault => style.clips.get(self.clip),
+            Move::Mantle => Some(&style.mantle_clip),
+        }
+    }
+
+    fn path<'a>(&self, style: &'a Style) -> Path<'a> {
+        Path {
+            style,
+            // A style that has lost the clip ends the vault at its next step.
+            clip: self.clip(style).unwrap_or(&style.mantle_clip),
+            clip_index: self.clip,
+            vault: self.vault,
+            offset: self.offset,
+            twist: self.twist,
+            height: (style.sensor.height - self.ducked.max(0.0)).max(2.0 * style.sensor.radius),
+            timing: self.timing,
+        }
     }
 
     /// The way over, where it is now.
@@ -200,128 +195,72 @@ impl Vaulting {
 
     /// Moves on by some seconds, and says so when it is over.
     pub fn step(&mut self, style: &Style, seconds: f32, world: &dyn World) -> Option<Finish> {
-        let (Some(clip), Some(now)) = (style.clips.get(self.clip), world.placement(self.vault.surface))
-        else {
+        let (Some(clip), Some(now)) = (self.clip(style), world.placement(self.vault.surface)) else {
             return Some(self.cut_short(style));
         };
         self.ride(now);
-        let (before, seconds) = (*self, crate::curves::elapsed(seconds));
-        let pace = match (self.speed > 0.0, clip.is_running) {
-            (false, _) => 1.0,
-            (true, false) => style.motion.hurry,
-            (true, true) => {
-                let from = self.clip_time.min(clip.seconds - seconds);
-                let travel = clip.warp(&self.vault, from + seconds) - clip.warp(&self.vault, from);
-                (self.speed * seconds / travel.dot(self.vault.across).max(1e-6)).clamp(PACE[0], PACE[1])
-            }
+        let seconds = crate::curves::elapsed(seconds);
+        let path = self.path(style);
+        let pace = if self.speed <= 0.0 {
+            1.0
+        } else if clip.is_running {
+            let from = self.clip_time.min(clip.seconds - seconds);
+            let travel = clip.warp(&self.vault, from + seconds) - clip.warp(&self.vault, from);
+            (self.speed * seconds / travel.dot(self.vault.across).max(1e-6)).clamp(PACE[0], PACE[1])
+        } else {
+            style.motion.hurry
         };
-        (self.elapsed, self.clip_time) = (self.elapsed + seconds, self.clip_time + seconds * pace);
-        if self.clip_time >= clip.seconds {
-            let velocity = self.vault.across * self.speed;
-            return Some(Finish { feet: self.vault.landing, velocity, was_blocked: false });
+        let time = self.clip_time + seconds * pace;
+        if time >= path.end() {
+            self.clip_time = path.end();
+            return Some(self.finish(&path));
         }
-        // The sensor found the way clear, so this is only for what has moved into it since.
-        let core = Capsule { radius: style.sensor.radius * 0.7, ..self.body(style) };
-        world.overlaps(core, Purpose::Moving.but(self.vault.surface)).then(|| {
-            *self = before;
-            self.cut_short(style)
-        })
+        // The way was clear when it began, so this is only for what has moved into it since.
+        let core = Capsule { radius: style.sensor.radius * 0.7, ..path.body(time) };
+        if world.overlaps(core, Purpose::Moving.but(self.vault.surface)) {
+            return Some(self.cut_short(style));
+        }
+        self.clip_time = time;
+        None
+    }
+
+    fn finish(&self, path: &Path) -> Finish {
+        let (feet, speed) = match (self.vault.kind, self.timing.release) {
+            (Move::Mantle, _) => (self.vault.landing, 0.0),
+            (Move::Vault, None) => (self.vault.landing, self.speed),
+            (Move::Vault, Some(release)) => (path.root(release), self.speed.max(LETTING_GO)),
+        };
+        Finish { feet, velocity: self.vault.across * speed, was_blocked: false }
     }
 
     /// How it would end if it were stopped now.
     pub fn cut_short(&self, style: &Style) -> Finish {
-        let (root, body) = (self.root(style), self.body(style));
-        let feet = if self.is_over_the_top(style, root) {
-            body.ends[0] - Vec3::Y * body.radius
-        } else {
-            root.with_y(self.ground(root))
-        };
-        Finish { feet, velocity: Vec3::ZERO, was_blocked: true }
+        Finish { feet: self.path(style).feet_if_stopped(self.clip_time), velocity: Vec3::ZERO, was_blocked: true }
     }
 
     /// Follows an obstacle that moves, such as the rail of a boat.
     fn ride(&mut self, now: Placement) {
-        if now != self.anchor {
-            let (vault, turn) = (&mut self.vault, Quat::from_rotation_y(self.anchor.turn(&now)));
-            for point in [&mut vault.take_off, &mut vault.top, &mut vault.hand, &mut vault.landing] {
-                *point = self.anchor.carry(&now, *point);
-            }
-            (vault.across, self.offset, self.anchor) = (turn * vault.across, turn * self.offset, now);
+        if now == self.anchor {
+            return;
         }
-    }
-
-    fn lined_up(&self, style: &Style) -> f32 {
-        let line_up = ramp(0.0, style.motion.line_up, self.elapsed);
-        // It is on the line by the time that the hand comes down, however fast it goes.
-        style
-            .clips
-            .get(self.clip)
-            .map_or(line_up, |clip| line_up.max(ramp(0.0, clip.contact[0], self.clip_time)))
-    }
-
-    fn root(&self, style: &Style) -> Vec3 {
-        let warped = style
-            .clips
-            .get(self.clip)
-            .map_or(self.vault.take_off, |clip| clip.warp(&self.vault, self.clip_time));
-        warped + self.offset * (1.0 - self.lined_up(style))
-    }
-
-    /// Metres past the obstacle's near face.
-    fn depth(&self, root: Vec3) -> f32 {
-        (root - self.vault.take_off).dot(self.vault.across) - self.vault.distance
-    }
-
-    fn is_over_the_top(&self, style: &Style, root: Vec3) -> bool {
-        let radius = style.sensor.radius - 3.0 * SLACK;
-        (-radius..self.vault.thickness + radius).contains(&self.depth(root))
-    }
-
-    /// The height of the ground on the side that the root is on.
-    fn ground(&self, root: Vec3) -> f32 {
-        if self.depth(root) < 0.0 { self.vault.take_off.y } else { self.vault.landing.y }
+        let vault = &mut self.vault;
+        let points = [&mut vault.take_off, &mut vault.top, &mut vault.hand, &mut vault.landing];
+        for point in points.into_iter().chain(&mut vault.other_hand) {
+            *point = self.anchor.carry(&now, *point);
+        }
+        let turn = Quat::from_rotation_y(self.anchor.turn(&now));
+        vault.across = turn * vault.across;
+        self.offset = turn * self.offset;
+        self.anchor = now;
     }
 
     /// The room that the body takes up now, but for its shins: upright before and after, and tucked over the top.
     pub fn body(&self, style: &Style) -> Capsule {
-        let (config, root) = (&style.sensor, self.root(style));
-        match self.is_over_the_top(style, root) {
-            true => Capsule::upright(root.with_y(self.vault.top.y), config.radius, config.clearance),
-            false => Capsule::upright(
-                root.with_y(self.ground(root) + config.min_height),
-                config.radius,
-                config.height - config.min_height,
-            ),
-        }
+        self.path(style).body(self.clip_time)
     }
 
     /// Where they are now.
     pub fn pose(&self, style: &Style) -> Pose {
-        let (vault, config, time, root) = (&self.vault, &style.sensor, self.clip_time, self.root(style));
-        let ([down, up], end) =
-            style.clips.get(self.clip).map_or(([0.0; 2], 0.0), |clip| (clip.contact, clip.seconds));
-        let ramp_time = style.motion.hand_ramp;
-        // The head dips or rises to the room over the top before it gets there.
-        let span = (vault.landing - vault.take_off).dot(vault.across) - vault.distance;
-        let (near, far, depth) =
-            (-config.radius / 2.0, vault.thickness + config.radius / 2.0, self.depth(root));
-        let arrived = ramp(0.0, down, time).max(ramp(-vault.distance.max(config.radius), near, depth));
-        let left = ramp(up, end, time).min(ramp(far, span, depth));
-        let (before, over, after) = (
-            vault.take_off.y + self.offset.y + config.height,
-            vault.top.y + config.clearance,
-            vault.landing.y + config.height,
-        );
-        let head = before + (over - before) * arrived + (after - over) * left;
-        Pose {
-            root,
-            facing: yaw_of(vault.across) + self.twist * (1.0 - self.lined_up(style)),
-            eyes: root.with_y(head - config.radius * BROW),
-            clip: self.clip,
-            clip_time: time,
-            hand: vault.hand,
-            hand_weight: ramp((down - ramp_time).max(0.0), down, time)
-                * (1.0 - ramp(up, (up + ramp_time).min(end), time)),
-        }
+        self.path(style).pose(self.clip_time)
     }
 }

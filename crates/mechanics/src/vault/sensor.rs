@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Refusal, Vault, VaultConfig};
+use super::{Move, Refusal, Vault, VaultConfig};
 use crate::{
     sketch::{Shape, Sketch},
     world::{Capsule, Hit, Purpose, World},
@@ -31,6 +31,11 @@ pub(super) struct Sensor<'a> {
     pub world: &'a dyn World,
     pub sketch: &'a mut Sketch,
     pub feet: Vec3,
+    pub kind: Move,
+    /// Whether the take-off needs no floor.
+    pub is_airborne: bool,
+    /// Has the last word on a way that the probes pass.
+    pub accepts: &'a dyn Fn(&Vault) -> bool,
 }
 
 /// The near side of an obstacle.
@@ -50,7 +55,14 @@ impl Face {
     }
 }
 
-/// Looks for a way over whatever is ahead of the feet. The direction is flattened, and none is a refusal.
+/// Whether a low hit is on the foot of what a high one is on. A stair that runs beside a rail faces another way.
+fn is_plinth(low: &Hit, high: &Hit, ahead: Vec3) -> bool {
+    let (Some(low), Some(high)) = (Face::of(low), Face::of(high)) else { return false };
+    (high.point - low.point).dot(ahead) <= PLINTH && low.across.dot(high.across) > CORNER
+}
+
+/// Looks for a way over whatever is ahead of the feet, and failing that for a way onto it.
+/// The direction is flattened, and none is a refusal.
 pub fn sense(
     config: &VaultConfig,
     feet: Vec3,
@@ -58,19 +70,36 @@ pub fn sense(
     world: &dyn World,
     sketch: &mut Sketch,
 ) -> Result<Vault, Refusal> {
-    let ahead =
-        direction.with_y(0.0).try_normalize().filter(|_| feet.is_finite()).ok_or(Refusal::NoObstacle)?;
-    let mut sensor = Sensor { config, world, sketch, feet };
-    let face = sensor.stage(|sensor| sensor.face(ahead))?;
-    let take_off = (face.point + face.across * face.depth(feet)).with_y(feet.y);
-    sensor.cross(take_off, face.across, Some(-face.depth(feet))).or_else(|refusal| {
-        let elsewhere =
-            sensor.along(face, take_off, 1).or_else(|| sensor.round_the_corner(face, take_off, ahead));
-        elsewhere.ok_or(refusal)
-    })
+    Sensor { config, world, sketch, feet, kind: Move::Vault, is_airborne: false, accepts: &|_| true }.sense(direction)
 }
 
 impl Sensor<'_> {
+    pub fn sense(mut self, direction: Vec3) -> Result<Vault, Refusal> {
+        let ahead = direction.with_y(0.0).try_normalize().filter(|_| self.feet.is_finite());
+        let ahead = ahead.ok_or(Refusal::NoObstacle)?;
+        let vault = if self.config.vaults { self.search(ahead) } else { Err(Refusal::NoObstacle) };
+        let (Err(no_vault), Some(max_height)) = (vault, self.config.mantle) else { return vault };
+        let config = VaultConfig { max_height, min_height: self.config.min_height.min(max_height), ..*self.config };
+        let mantle = Sensor { config: &config, kind: Move::Mantle, ..self }.search(ahead);
+        // The refusal is that of the move that the obstacle has the size for.
+        match (no_vault, mantle) {
+            (Refusal::NoObstacle, _) | (_, Ok(_)) => mantle,
+            (Refusal::TooHigh | Refusal::TooThick, Err(no_mantle)) if no_mantle != Refusal::TooLow => mantle,
+            _ => vault,
+        }
+    }
+
+    /// Tries the take-off that the player is aiming for, and then those beside it.
+    fn search(&mut self, ahead: Vec3) -> Result<Vault, Refusal> {
+        let feet = self.feet;
+        let face = self.stage(|sensor| sensor.face(ahead))?;
+        let take_off = (face.point + face.across * face.depth(feet)).with_y(feet.y);
+        self.cross(take_off, face.across, Some(-face.depth(feet))).or_else(|refusal| {
+            let elsewhere = self.along(face, take_off, 1).or_else(|| self.round_the_corner(face, take_off, ahead));
+            elsewhere.ok_or(refusal)
+        })
+    }
+
     pub fn cast(&mut self, shape: Capsule, direction: Vec3, reach: f32, purpose: Purpose) -> Option<Hit> {
         let hit = self.world.cast(shape, direction, reach, purpose.into());
         let end = shape.moved(direction * hit.map_or(reach, |hit| hit.distance));
@@ -103,7 +132,7 @@ impl Sensor<'_> {
         }
         match self.sweep(least, feet, ahead, reach + if is_ground { 0.0 } else { PLINTH }) {
             None => Err(if is_ground { Refusal::NoObstacle } else { Refusal::TooLow }),
-            Some(high) if !is_ground && (high.point - low.point).dot(ahead) <= PLINTH => Ok((low, KERB)),
+            Some(high) if !is_ground && is_plinth(&low, &high, ahead) => Ok((low, KERB)),
             Some(high) if self.is_ground(&high, ahead) => Err(Refusal::NoObstacle),
             Some(high) => Ok((high, least)),
         }
@@ -124,7 +153,7 @@ impl Sensor<'_> {
             return Err(Refusal::BadAngle);
         }
         match -face.depth(feet) / face.across.dot(ahead) {
-            // The player's own line would miss the face, or meet it at its very end.
+            // The player's touched line would miss the face, or meet it at its very end.
             _ if is_corner => Ok(face),
             distance if distance > config.reach + SLACK => Err(Refusal::NoObstacle),
             distance => Ok(Face { point: feet + ahead * distance, ..face }),
@@ -136,17 +165,17 @@ impl Sensor<'_> {
     }
 
     /// The plane that a hit lies in, and whether it was chosen from the two of a corner. There, as at a wall's
-    /// end or a picket, the hit's own normal is not the plane's, so the obstacle is felt on either side too.
+    /// end or a picket, the hit's touched normal is not the plane's, so the obstacle is felt on either side too.
     fn square_up(&mut self, (hit, bottom): (Hit, f32), feet: Vec3, ahead: Vec3) -> (Face, bool) {
-        let own = Face::of(&hit).unwrap_or(Face { point: hit.point, across: ahead });
+        let touched = Face::of(&hit).unwrap_or(Face { point: hit.point, across: ahead });
         let mut beside = [None; 2];
         for (found, side) in beside.iter_mut().zip([-1.0, 1.0]) {
             let from = feet + ahead.cross(Vec3::Y) * side * 2.0 * PROBE;
             let other =
                 self.sweep(bottom, from, ahead, hit.distance + 6.0 * PROBE).as_ref().and_then(Face::of);
-            *found = other.filter(|other| (other.point - own.point).with_y(0.0).length() > PROBE / 2.0);
-            if found.is_some_and(|other| own.depth(other.point).abs() < FLAT) && self.is_square(&own, ahead) {
-                return (own, false);
+            *found = other.filter(|other| (other.point - touched.point).with_y(0.0).length() > PROBE / 2.0);
+            if found.is_some_and(|other| touched.depth(other.point).abs() < FLAT) && self.is_square(&touched, ahead) {
+                return (touched, false);
             }
         }
         let squarer = |a: &Face, b: &Face| a.across.dot(ahead).total_cmp(&b.across.dot(ahead));
@@ -156,11 +185,11 @@ impl Sensor<'_> {
             return (std::cmp::max_by(left, right, squarer), true);
         }
         let shared =
-            beside.into_iter().flatten().filter(|other| other.depth(own.point).abs() < FLAT).max_by(squarer);
-        let [left, right] = beside.map(|other| other.unwrap_or(own).point);
+            beside.into_iter().flatten().filter(|other| other.depth(touched.point).abs() < FLAT).max_by(squarer);
+        let [left, right] = beside.map(|other| other.unwrap_or(touched).point);
         let chord = Face { point: left, across: Vec3::Y.cross(right - left).normalize_or_zero() };
-        let is_row = chord.across.dot(own.across) > 0.5 && chord.depth(own.point).abs() < 0.04;
-        (Face { across: shared.or(is_row.then_some(chord)).unwrap_or(own).across, ..own }, false)
+        let is_row = chord.across.dot(touched.across) > 0.5 && chord.depth(touched.point).abs() < 0.04;
+        (Face { across: shared.or(is_row.then_some(chord)).unwrap_or(touched).across, ..touched }, false)
     }
 
     /// Tries take-offs to either side, the nearest first, from so many strides out.
