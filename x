@@ -83,8 +83,8 @@ play() {
     local level=$root/game/assets/cellars.glb for_baker=() tour=() words=("$@")
     while (($#)); do
         case $1 in
-            --start | --scale | --skill | --crouch) for_baker+=("${@:1:2}") && shift ;;
-            --start=* | --scale=* | --skill=* | --crouch=* | --vault) for_baker+=("$1") ;;
+            --start | --scale | --skill | --crouch | --mantle | --rules | --up) for_baker+=("${@:1:2}") && shift ;;
+            --start=* | --scale=* | --skill=* | --crouch=* | --mantle=* | --rules=* | --up=* | --vault) for_baker+=("$1") ;;
             --saves | --tour | --room | --seed | --width | --record | --replay) shift ;;
             -*) ;;
             *) level=$1 ;;

@@ -1,4 +1,4 @@
-"""Makes the built-in mannequin, with its gaits and vaults.
+"""Makes the built-in mannequin, with its gaits, its vaults and its mantle.
 
     models/make mannequin
 
@@ -128,14 +128,14 @@ def gait(stride: float, planted: float, height: float, lean: float, lift: float,
     """One `stride` is two steps, and a foot is on the ground for the share `planted` of it."""
     reach, runs = stride * planted / 2, planted < 0.5
     feet, toes, hands = [], [], []
-    for (_, sign), own in zip(SIDES, (phase, (phase + 0.5) % 1), strict=True):
-        swing = max(own - planted, 0) / (1 - planted)
-        along = 1 - 2 * own / planted if swing == 0 else -math.cos(math.pi * swing) - 0.45 * runs * wave(swing)
-        heel = max(1 - abs(own - planted) / 0.16, 0)
+    for (_, sign), cycle in zip(SIDES, (phase, (phase + 0.5) % 1), strict=True):
+        swing = max(cycle - planted, 0) / (1 - planted)
+        along = 1 - 2 * cycle / planted if swing == 0 else -math.cos(math.pi * swing) - 0.45 * runs * wave(swing)
+        heel = max(1 - abs(cycle - planted) / 0.16, 0)
         rise = lift * math.sin(math.pi * swing**0.75) + 0.06 * heel
         feet.append((sign * 0.09, reach * (along - 0.15), ANKLE + rise))
         toes.append(35 * heel + 110 * lift * math.sin(math.pi * swing**0.5))
-        back = math.cos(math.tau * (own + 0.08 * runs))
+        back = math.cos(math.tau * (cycle + 0.08 * runs))
         if runs:
             hands.append((sign * 0.22, 0.2 - 0.27 * back, height + 0.14 - 0.11 * back))
         else:
@@ -177,6 +177,22 @@ RUNNING: list[Key] = [
     (0.62, (0, 3.1, 0.88), (14, 0, 0), (-0.22, 3.5, 1.1), (0.22, 3.1, 0.95), (-0.09, 2.7, 0.42), (0.09, 3.25, 0.08)),
 ]
 
+# The mantle is made for a ledge 2 m high, whose face is 0.6 m ahead. Its middle passes through the pose of someone who
+# stands with their hands on a ledge 1 m high, which is where a low mantle begins.
+LEDGE = 2.0
+GRIP = ((-0.24, 0.68, LEDGE + 0.035), (0.24, 0.68, LEDGE + 0.035))
+MANTLE: list[Key] = [
+    (0.0, (0, 0, 0.95), (3, 0, 0), (-0.25, 0.05, 0.9), (0.25, 0.05, 0.9), (-0.12, 0.03, 0.08), (0.12, -0.03, 0.08)),
+    (0.1, (0, 0.1, 0.85), (16, 0, 0), (-0.28, 0.45, 1.4), (0.28, 0.45, 1.4), (-0.12, 0.03, 0.08), (0.12, -0.03, 0.08)),
+    (0.24, (0, 0.3, 1.1), (16, 0, 0), *GRIP, (-0.11, 0.28, 0.26), (0.11, 0.18, 0.22)),
+    (0.42, (0, 0.28, 1.52), (16, 0, 0), *GRIP, (-0.11, 0.4, 0.8), (0.11, 0.2, 0.64)),
+    (0.58, (0, 0.3, 1.93), (34, 0, 0), *GRIP, (-0.11, 0.3, 1.05), (0.11, 0.26, 1.05)),
+    (0.7, (0, 0.36, 2.16), (54, 4, 0), *GRIP, (-0.11, 0.3, 1.3), (0.34, 0.3, 1.8)),
+    (0.84, (0, 0.5, 2.34), (72, 6, 0), *GRIP, (-0.11, 0.32, 1.6), (0.2, 0.74, 2.08)),
+    (1.0, (0, 0.82, 2.6), (44, 2, 0), (-0.3, 1.1, 2.5), (0.32, 1.1, 2.5), (-0.11, 0.6, 2.2), (0.2, 0.74, 2.08)),
+    (1.2, (0, 1.0, 2.95), (3, 0, 0), (-0.25, 1.05, 2.9), (0.25, 1.05, 2.9), (-0.12, 1.04, 2.08), (0.14, 0.9, 2.08)),
+]
+
 
 def between(keys: list[Key], seconds: float) -> list[Vector]:
     """A cubic through the keys that never overshoots, so what is held still stays still."""
@@ -212,6 +228,23 @@ def vault(keys: list[Key], wall: Point, is_mirrored: bool, phase: float) -> Pose
     )
 
 
+def mantle(phase: float) -> Pose:
+    hips, lean, *limbs = between(MANTLE, phase * MANTLE[-1][0])
+    flat = min(max(1.3 - (limbs[0] - Vector(GRIP[0])).length / 0.3, 0), 1)
+    # A foot hangs from its ankle unless it is on the ground or on the ledge.
+    toes = [min(min(abs(foot.z - ANKLE), abs(foot.z - LEDGE - ANKLE)) * 120, 40) for foot in limbs[2:]]
+    knees = (0, 1, 0.1 + max(lean.x - 30, 0) / 40)
+    root = (0, hips.y, max(hips.z - HIPS, 0))
+    return Pose(hips, limbs[:2], limbs[2:], lean, toes=toes, knees=knees, flat=(flat, flat), root=root)
+
+
+def climb(phase: float) -> Pose:
+    """The hands and feet are put on a ladder's rungs as it is played, and bend the way that they do here."""
+    hands = [(s * 0.2, 0.26, 1.5) for _, s in SIDES]
+    feet = [(s * 0.12, 0.2, 0.25) for _, s in SIDES]
+    return Pose((0, -0.12, 0.9 + 0.004 * wave(phase)), hands, feet, (8, 0, 0), flat=(0.5, 0.5))
+
+
 CLIPS: dict[str, tuple[float, Callable[[float], Pose]]] = {
     "idle": (3.0, partial(still, 0.955, 2)),
     "walk": (0.8, partial(gait, 1.8 * 0.8, 0.55, 0.915, 4, 0.07)),
@@ -219,6 +252,8 @@ CLIPS: dict[str, tuple[float, Callable[[float], Pose]]] = {
     "crouch": (3.0, partial(still, 0.45, 48)),
     "sneak": (0.8, partial(gait, 1.2 * 0.8, 0.6, 0.52, 55, 0.06)),
     "fall": (1.0, fall),
+    "climb": (3.0, climb),
+    "mantle": (MANTLE[-1][0], mantle),
 }
 for suffix, sign in SIDES:
     CLIPS[f"vault.{suffix}"] = (STANDING[-1][0], partial(vault, STANDING, STANDING_HAND, sign > 0))
@@ -282,12 +317,12 @@ def animate(skeleton: bpy.types.Object, name: str, seconds: float, pose_at: Call
         frames = solve(pose_at(frame / last)) | {"": Matrix()}
         for bone, (parent, head) in BONES.items():
             at_rest = frames[parent] @ Matrix.Translation(Vector(head) - (rest(parent) if parent else Vector()))
-            own = skeleton.pose.bones[bone]
-            own.location, turn, _ = (at_rest.inverted() @ frames[bone]).decompose()
-            turn.make_compatible(own.rotation_quaternion)
-            own.rotation_quaternion = turn
-            own.keyframe_insert("location", frame=frame)
-            own.keyframe_insert("rotation_quaternion", frame=frame)
+            posed = skeleton.pose.bones[bone]
+            posed.location, turn, _ = (at_rest.inverted() @ frames[bone]).decompose()
+            turn.make_compatible(posed.rotation_quaternion)
+            posed.rotation_quaternion = turn
+            posed.keyframe_insert("location", frame=frame)
+            posed.keyframe_insert("rotation_quaternion", frame=frame)
     track = skeleton.animation_data.nla_tracks.new()
     track.name = name
     track.strips.new(name, 0, action)

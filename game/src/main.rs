@@ -37,6 +37,9 @@ struct Flags {
     /// The map and the bot count on vaulting
     #[arg(long, requires = "level")]
     vault: bool,
+    /// The map and the bot count on mantling, onto ledges this many metres high [default: they do not]
+    #[arg(long, value_name = "M", requires = "level")]
+    mantle: Option<f32>,
     /// Watch the audit's bot play the level
     #[arg(long, requires = "level")]
     watch: bool,

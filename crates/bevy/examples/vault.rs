@@ -1,14 +1,22 @@
-//! A playground of everything that can be vaulted, and some things that cannot. Nothing in it is tagged.
+//! A playground of everything that can be vaulted, mantled and climbed, and some things that cannot.
+//! Only its ladders are marked.
 
 use bevy::prelude::*;
 use bevy_setpiece::{
     avian3d::prelude::*,
-    character::{Aim, CameraConfig, FollowCamera, Look, PlayerControls},
+    character::{Aim, CameraConfig, CharacterState, FollowCamera, Look, PlayerControls},
     rig::Rig,
-    vault::{VaultEvent, VaultPlugin, Vaulter},
+    vault::{Move, VaultEvent, VaultPlugin, Vaulter},
 };
+use setpiece::player::Ladder;
 
-const HELP: &str = "WASD walk   Shift run   Space jump, vault   Ctrl crouch   T first or third person   P probes   Click to look\n";
+const HELP: &str = "WASD walk   Shift run   Space jump, vault, mantle; hold it to catch   Ctrl crouch\n\
+    T first or third person   M camera motion   P probes   Click to look\n";
+
+/// Each ladder's foot, and the radians by which it leans. Both lead to the balcony, whose face is at z = 0.
+const LADDERS: [(Vec3, f32); 2] = [(vec3(13.7, 0.0, 0.08), 0.0), (vec3(16.0, 0.0, 1.15), 0.35)];
+const LADDER_HEIGHT: f32 = 3.0;
+const RUNG_SPACING: f32 = 0.3;
 
 fn main() -> AppExit {
     App::new()
@@ -17,14 +25,14 @@ fn main() -> AppExit {
         .insert_resource(GlobalAmbientLight { brightness: 700.0, ..default() })
         .add_systems(Startup, (player, playground))
         .add_systems(Update, report)
-        .add_systems(FixedUpdate, raise_the_lift)
+        .add_systems(FixedUpdate, (raise_the_lift, offer_ladders))
         .run()
 }
 
 fn player(mut commands: Commands, assets: Res<AssetServer>) {
     let body = (
         PlayerControls::default(),
-        Vaulter::default(),
+        Vaulter::mantling(2.2),
         Rig::mannequin(&assets),
         Transform::from_xyz(0.0, 0.0, 4.0),
     );
@@ -42,17 +50,36 @@ fn report(
     mut events: MessageReader<VaultEvent>,
     keys: Res<ButtonInput<KeyCode>>,
     mut vaulter: Single<&mut Vaulter>,
+    mut camera: Single<&mut FollowCamera>,
     mut text: Single<&mut Text>,
 ) {
+    if keys.just_pressed(KeyCode::KeyM) {
+        camera.config.motion = 1.0 - camera.config.motion;
+    }
     vaulter.draws_probes ^= keys.just_pressed(KeyCode::KeyP);
     for event in events.read() {
         text.0 = match event {
+            VaultEvent::Began(_, ledge) if ledge.kind == Move::Mantle => {
+                format!("{HELP}A ledge {:.2} m high", ledge.height)
+            }
             VaultEvent::Began(_, vault) => {
                 format!("{HELP}{:.2} m high, {:.2} m thick", vault.height, vault.thickness)
             }
             VaultEvent::Refused(_, why) => format!("{HELP}No vault: {why}"),
             _ => continue,
         };
+    }
+}
+
+/// A level's own ladders need none of this: see `LevelPlugin`.
+fn offer_ladders(mut player: Single<&mut CharacterState>) {
+    for (foot, lean) in LADDERS {
+        let lean = Vec2::NEG_Y * LADDER_HEIGHT * lean.tan();
+        let ladder = Ladder { lean, ..Ladder::upright(foot, LADDER_HEIGHT, Vec2::Y) };
+        let feet = player.feet();
+        if ladder.middle_at(feet.y).distance(feet) < 0.7 && feet.y < ladder.top() + 0.3 {
+            player.surroundings.ladder = Some(ladder);
+        }
     }
 }
 
@@ -90,12 +117,34 @@ fn playground(
     let (at, tilt) = (Transform::from_xyz, Quat::from_rotation_x);
     solid(slab(80.0, 1.0, 80.0), at(0.0, -1.0, 0.0), &grass);
 
-    // Walls, from the lowest and thinnest to the highest and thickest; then too high, and too thick.
+    // Walls, from the lowest and thinnest to the highest and thickest; then one that is too high and too thin to stand on.
     for (x, height, thickness) in [(-4.0, 0.6, 0.1), (0.0, 1.0, 0.25), (4.0, 1.25, 0.75)] {
         solid(slab(3.0, height, thickness), at(x, 0.0, 0.0), &good);
     }
-    solid(slab(3.0, 1.5, 0.3), at(8.0, 0.0, 0.0), &bad);
-    solid(slab(3.0, 1.0, 1.4), at(-8.0, 0.0, 0.0), &bad);
+    solid(slab(3.0, 1.5, 0.1), at(8.0, 0.0, 0.0), &bad);
+
+    // Ledges to mantle onto, the last of which has a gap before it and is caught in mid-jump from the one beside it.
+    for (x, height) in [(-8.0, 1.1), (-12.0, 2.1), (-17.5, 3.6)] {
+        solid(slab(3.0, height, 3.0), at(x, 0.0, -1.0), &good);
+    }
+
+    // A balcony with a rail to drop from, and ladders up to it: an upright one, and one that leans.
+    solid(slab(5.0, 3.0, 4.0), at(15.0, 0.0, -2.0), &good);
+    solid(slab(0.1, 1.0, 4.0), at(17.45, 3.0, -2.0), &good);
+    for (foot, lean) in LADDERS {
+        let place = Transform::from_translation(foot).with_rotation(tilt(-lean));
+        let length = LADDER_HEIGHT / lean.cos();
+        for side in [-0.28, 0.28] {
+            solid(slab(0.05, length, 0.05).translated_by(Vec3::X * side), place, &moving);
+        }
+        for rung in 1..=(length / RUNG_SPACING) as u8 {
+            solid(
+                slab(0.56, 0.03, 0.03).translated_by(Vec3::Y * (f32::from(rung) * RUNG_SPACING - 0.03)),
+                place,
+                &moving,
+            );
+        }
+    }
 
     // A rail with air beneath it, pickets, a round top, a sloping top, and a window.
     solid(pipe(0.04), at(-8.0, 1.0, -6.0), &good);
@@ -123,10 +172,12 @@ fn playground(
     solid(slab(3.0, 1.0, 0.2), at(7.0, 0.0, -12.0), &bad);
     solid(slab(3.0, 2.5, 0.2), at(7.0, 0.0, -12.6), &bad);
 
-    // Stairs, a turntable with a wall on it, and a lift.
+    // Stairs with a rail, a turntable with a wall on it, and a lift.
     (1..=8_u8)
         .map(f32::from)
         .for_each(|i| _ = solid(slab(0.35, i * 0.2, 2.0), at(5.0 + i * 0.35, 0.0, 7.0), &good));
+    let handrail = Mesh::from(Cylinder::new(0.03, 3.0)).rotated_by(Quat::from_rotation_z(-1.05));
+    solid(handrail, at(6.55, 1.85, 6.05), &good);
     let turntable = solid(Cylinder::new(3.0, 0.4).into(), at(-7.0, 0.0, 7.0), &moving);
     let riding = solid(slab(3.0, 1.2, 0.2), Transform::IDENTITY, &good);
     let lift = solid(slab(2.0, 0.2, 2.0), at(9.0, -0.1, 7.0), &moving);

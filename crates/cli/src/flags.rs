@@ -83,6 +83,9 @@ struct WalkerFlags {
     /// It can vault [it cannot]
     #[arg(long)]
     vault: bool,
+    /// It can pull itself onto a ledge this many metres high [it cannot]
+    #[arg(long, value_name = "M")]
+    mantle: Option<f32>,
     /// Horizontal resolution in metres [0.15, 0.25]
     #[arg(long, value_name = "M")]
     cell: Option<f32>,
@@ -151,6 +154,7 @@ impl WalkerFlags {
         settings.drop = self.drop;
         settings.crouch = self.crouch;
         settings.vault = self.vault.then_some(true);
+        settings.mantle = self.mantle;
         settings.cell = self.cell;
         settings
     }

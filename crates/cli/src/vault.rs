@@ -7,7 +7,7 @@ use glam::Vec3;
 use serde_json::{Value, json};
 use setpiece::{
     sketch::Sketch,
-    vault::{self, Refusal, VaultConfig},
+    vault::{self, Move, Refusal, VaultConfig},
 };
 use setpiece_level::{
     Collision, Output,
@@ -41,9 +41,12 @@ pub struct Vault {
     /// The thickest obstacle [0.8]
     #[arg(long, value_name = "M")]
     max_thickness: Option<f32>,
-    /// How far the landing may be below or above the take-off [0.5]
+    /// How far the landing may be below or above the take-off [0.5 above, and 4 below]
     #[arg(long, value_name = "M")]
     max_landing: Option<f32>,
+    /// How far it may be below, when that is to differ. The vault then ends in a fall
+    #[arg(long, value_name = "M")]
+    max_drop: Option<f32>,
     /// The room that is needed over the top [0.9, and 1 for .map]
     #[arg(long, value_name = "M")]
     clearance: Option<f32>,
@@ -72,6 +75,7 @@ impl Vault {
             max_height: self.max_height.unwrap_or(usual.max_height),
             max_thickness: self.max_thickness.unwrap_or(usual.max_thickness),
             max_landing: self.max_landing.unwrap_or(usual.max_landing),
+            max_drop: self.max_drop.or(self.max_landing).unwrap_or(usual.max_drop),
             clearance: self.clearance.unwrap_or(usual.clearance),
             reach: self.reach.unwrap_or(usual.reach),
             ..usual
@@ -99,9 +103,10 @@ impl Vault {
         let vaultable = survey.walls.iter().filter(|wall| wall.refusal().is_none()).count();
         let misses = survey.walls.len() - vaultable;
         let mut lines = vec![format!(
-            "{}: {vaultable} {} can be vaulted, and {misses} nearly can",
+            "{}: {vaultable} {} can be {}, and {misses} nearly can",
             self.level.display(),
-            if vaultable == 1 { "wall" } else { "walls" }
+            if vaultable == 1 { "wall" } else { "walls" },
+            if survey.walls.iter().any(Wall::is_mantled) { "vaulted or mantled" } else { "vaulted" }
         )];
         let ends = |wall: &Wall| {
             let [from, to] = wall.ends.map(|end| place((end * 10.0).round() / 10.0));
@@ -119,7 +124,7 @@ impl Vault {
             lines.push(format!(
                 "  {:4}  {:12}  {:6.1}  {:>6}  {:>5}  {:5}  {:width$}  --at {} --facing {}",
                 index + 1,
-                wall.refusal().map_or("vaultable", Refusal::name),
+                wall.attempt.answer.map_or_else(Refusal::name, verdict),
                 wall.length(),
                 size(wall.height),
                 size(wall.thickness),
@@ -133,6 +138,10 @@ impl Vault {
     }
 }
 
+fn verdict(vault: vault::Vault) -> &'static str {
+    if vault.kind == Move::Mantle { "mantle" } else { "vaultable" }
+}
+
 fn place(point: Vec3) -> String {
     point.to_array().map(|value| ((value * 1000.0).round() / 1000.0 + 0.0).to_string()).join(",")
 }
@@ -141,7 +150,7 @@ fn answer_json(answer: Result<vault::Vault, Refusal>) -> Value {
     match answer {
         Err(reason) => json!({ "vaultable": false, "reason": reason }),
         Ok(vault) => json!({
-            "vaultable": true, "height": vault.height, "thickness": vault.thickness, "across": vault.across,
+            "vaultable": true, "move": vault.kind, "other_hand": vault.other_hand, "height": vault.height, "thickness": vault.thickness, "across": vault.across,
             "take_off": vault.take_off, "top": vault.top, "hand": vault.hand, "side": vault.side,
             "landing": vault.landing, "landing_height": vault.landing_height,
         }),
@@ -160,8 +169,9 @@ fn wall_json(wall: &Wall) -> Value {
         "vaultable": wall.refusal().is_none(), "ends": wall.ends, "length": wall.length(), "height": wall.height,
         "thickness": wall.thickness, "both_sides": wall.is_two_sided, "at": wall.attempt.at, "facing": wall.attempt.facing,
     });
-    if let Some(refusal) = wall.refusal() {
-        entry["reason"] = json!(refusal);
+    match wall.attempt.answer {
+        Ok(vault) => entry["move"] = json!(vault.kind),
+        Err(refusal) => entry["reason"] = json!(refusal),
     }
     entry
 }
@@ -177,18 +187,24 @@ fn answer_words(answer: Result<vault::Vault, Refusal>, config: &VaultConfig) -> 
                 ("landing", vault.landing),
             ];
             let rows = places.map(|(name, point)| format!("\n  {name:10}{}", place(point))).concat();
+            if vault.kind == Move::Mantle {
+                return format!("can be mantled: {:.2} m high{rows}", vault.height);
+            }
             return format!("vaultable: {:.2} m high, {:.2} m thick{rows}", vault.height, vault.thickness);
         }
     };
     let why = match refusal {
         Refusal::NoObstacle => format!("nothing is within {} m", config.reach),
         Refusal::BadAngle => format!("it is met at more than {:.0} degrees", config.max_angle.to_degrees()),
-        Refusal::TooHigh => format!("it is higher than {} m", config.max_height),
+        Refusal::TooHigh => {
+            format!("it is higher than {} m", config.mantle.unwrap_or(0.0).max(config.max_height))
+        }
         Refusal::TooLow => format!("it is lower than {} m", config.min_height),
         Refusal::TooThick => format!("it is thicker than {} m", config.max_thickness),
         Refusal::NoHandhold => "its top has no place for a hand".into(),
         Refusal::NoLanding => {
-            format!("there is no floor beyond it within {} m of the take-off's height", config.max_landing)
+            let (over, under) = (config.max_landing, config.max_drop.max(config.max_landing));
+            format!("there is no floor beyond it from {over} m over the take-off to {under} m under it")
         }
         Refusal::NoRoom => format!(
             "a capsule {} m high and {} m wide does not fit beyond it",

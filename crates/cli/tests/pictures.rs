@@ -263,7 +263,8 @@ fn the_survey_lists_a_wall_and_its_landing_depth_is_a_flag() {
     let folder =
         Folder::with("terrace.obj", &obj(&[terrace, parapet, ([5.2, -2.0, 0.0], [12.0, -1.5, 6.0])]));
     let survey = "vault terrace.obj --start 2,0,3 --jump 0";
-    let refused = &folder.json(survey)["walls"];
+    assert_eq!(folder.json(survey)["walls"][0]["move"], "vault");
+    let refused = &folder.json(&format!("{survey} --max-landing 0.5"))["walls"];
     assert!(
         refused[0]["reason"] == "no-landing" && refused[0]["height"] == 1.2 && refused[1].is_null(),
         "{refused}"

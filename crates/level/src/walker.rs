@@ -35,7 +35,7 @@ pub struct Walker {
     pub cell: f32,
     /// The height in metres that it can crouch to, from 0.1 to `height`. With none it cannot.
     pub crouch: Option<f32>,
-    /// What it can vault. With none it cannot. [`Walker::vault`] gives the usual vault for its size.
+    /// What it can vault and mantle. With none it does neither. [`Walker::vault`] gives the usual vault for its size.
     pub vaulting: Option<VaultConfig>,
     /// How quickly its speed follows the stick on the ground, 0 to 1,000 in 1/s.
     pub grip: f32,
@@ -167,11 +167,13 @@ impl Walker {
         }
     }
 
-    /// The usual vault, for a capsule of this size.
+    /// The usual vault for a capsule of this size, with any mantle that the walker has.
     pub fn vault(&self) -> VaultConfig {
         let usual = VaultConfig::default();
         let (clearance, reach) =
             (usual.clearance.max(2.0 * self.radius), usual.reach + (self.radius - usual.radius));
-        VaultConfig { radius: self.radius, height: self.height, clearance, reach, ..usual }
+        let mantle = self.vaulting.and_then(|config| config.mantle);
+        let max_drop = self.drop.min(usual.max_drop);
+        VaultConfig { radius: self.radius, height: self.height, clearance, reach, mantle, max_drop, ..usual }
     }
 }

@@ -42,8 +42,10 @@ pub fn plugin(app: &mut App) {
         ..default()
     };
     let world = app.world_mut();
-    let target =
-        world.spawn((Name::new("player"), body, controls, Vaulter::default(), Visitor::default())).id();
+    // The cellars' rails are there to keep the player on their storey.
+    let mut vaulter = Vaulter::default();
+    vaulter.style.sensor.max_drop = 0.0;
+    let target = world.spawn((Name::new("player"), body, controls, vaulter, Visitor::default())).id();
     let follow = FollowCamera { target, config: CameraConfig::FIRST_PERSON };
     world.spawn((
         Camera3d::default(),

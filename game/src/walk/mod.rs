@@ -31,6 +31,7 @@ pub fn play(path: PathBuf, flags: Flags) -> Result<AppExit, String> {
     settings.starts.extend(flags.start);
     settings.walker.crouch = flags.crouch;
     settings.walker.vault = flags.vault.then_some(true);
+    settings.walker.mantle = flags.mantle;
     let driver = match (flags.watch, &flags.tour) {
         (true, _) => Driver::Watch,
         (false, Some(_)) => Driver::Tour,

@@ -48,33 +48,33 @@ pub fn hold(mut cameras: Query<(&FollowCamera, &mut Boom, Has<Engaged>)>, mut co
 
 pub fn follow(
     mut cameras: Query<(Ref<FollowCamera>, &mut Boom, &mut Transform, Option<&mut Viewer>)>,
-    mut characters: Query<(&CharacterState, &Aim, &mut Visibility, Has<Suspended>)>,
+    mut characters: Query<(&mut CharacterState, &Aim, &mut Visibility, Has<Suspended>)>,
     (world, time): (PhysicsWorld, Res<Time>),
 ) {
     for (camera, mut boom, mut transform, viewer) in &mut cameras {
-        let Ok((state, aim, mut visibility, is_suspended)) = characters.get_mut(camera.target) else {
+        let Ok((mut state, aim, mut visibility, is_suspended)) = characters.get_mut(camera.target) else {
             continue;
         };
         if is_suspended && !boom.is_holding {
             continue;
         }
         if let Err(error) = camera.config.check() {
-            camera.is_changed().then(|| error!("the camera does not follow: its {error}"));
+            if camera.is_changed() {
+                error!("the camera does not follow: its {error}");
+            }
             continue;
         }
         let rise = state.drawn.climbed - std::mem::replace(&mut boom.climbed, state.drawn.climbed);
         boom.core.stepped(rise);
-        let place = boom.core.step(
-            &camera.config,
-            state.drawn.eyes,
-            aim.0,
-            time.delta_secs(),
-            &world.seen_by(camera.target),
-        );
-        *transform = Transform::from_translation(place).with_rotation(aim.rotation());
-        viewer.into_iter().for_each(|mut viewer| {
-            (viewer.body, viewer.to_head) = (Some(camera.target), state.drawn.eyes - place)
-        });
+        let (eyes, rotation) = state.drawn.view(&camera.config, aim.0);
+        let place =
+            boom.core.step(&camera.config, eyes, aim.0, time.delta_secs(), &world.seen_by(camera.target));
+        *transform = Transform::from_translation(place).with_rotation(rotation);
+        if let Some(mut viewer) = viewer {
+            viewer.body = Some(camera.target);
+            viewer.to_head = eyes - place;
+        }
+        state.bypass_change_detection().is_first_person = boom.core.is_too_near();
         visibility.set_if_neq(if boom.core.is_too_near() {
             Visibility::Hidden
         } else {

@@ -1,7 +1,7 @@
 //! Finds a rig's bones and clips by their names, and reads each vault's root motion.
 
 use bevy::{prelude::*, world_serialization::WorldInstanceReady};
-use setpiece::vault::Clip;
+use setpiece::{Side, vault::Clip};
 
 use super::{Rig, RigFailed, pose::Playback};
 use crate::skeleton::{self, Models, Skeleton, complain};
@@ -18,15 +18,23 @@ pub struct Rigged {
     pub(super) model: Entity,
     pub(super) skeleton: Skeleton,
     pub(super) gaits: Vec<Handle<AnimationClip>>,
-    /// Each vault's animation, and the bones of the arm that it plants.
-    pub(super) vaults: Vec<(Handle<AnimationClip>, [usize; 3])>,
+    pub(super) vaults: Vec<Handle<AnimationClip>>,
     clips: Vec<Clip>,
+    pub(super) mantle: Option<(Handle<AnimationClip>, Clip)>,
+    /// The bones of the left limb and of the right, where the rig names them.
+    pub(super) arms: [Option<[usize; 3]>; 2],
+    pub(super) legs: [Option<[usize; 3]>; 2],
 }
 
 impl Rigged {
     /// The root motion of its vaults, for a [`Style`](setpiece::vault::Style).
     pub fn clips(&self) -> &[Clip] {
         &self.clips
+    }
+
+    /// That of its mantle.
+    pub fn mantle_clip(&self) -> Option<&Clip> {
+        self.mantle.as_ref().map(|(_, clip)| clip)
     }
 }
 
@@ -61,38 +69,28 @@ pub fn bind(
     let Some(file) = models.files.get(&rig.gltf).filter(|_| model == ready.entity) else { return };
     let skeleton = models.skeleton(model);
     skeleton.never_cull(&mut commands);
-    let rigged = Rigged { model, skeleton, gaits: Vec::new(), vaults: Vec::new(), clips: Vec::new() };
-    match read_clips(rigged, rig, file, &animations) {
+    match read_clips(model, skeleton, rig, file, &animations) {
         Ok(rigged) => _ = commands.entity(entity).try_insert((rigged, Playback::default())),
         Err(cause) => _ = failures.write(RigFailed { entity, reason: complain(&rig.gltf, cause) }),
     }
 }
 
 fn read_clips(
-    mut rigged: Rigged,
+    model: Entity,
+    skeleton: Skeleton,
     rig: &Rig,
     file: &Gltf,
     animations: &Assets<AnimationClip>,
 ) -> Result<Rigged, String> {
-    let skeleton = &rigged.skeleton;
-    let bone = |name: &String| skeleton.find(name);
-    let animation = |name: &String| {
+    let mut gaits = Vec::new();
+    for gait in &rig.gaits {
+        gaits.push(skeleton::clip(file, &gait.name)?.clone());
+    }
+    let arm = |side: Side| limb(&skeleton, &rig.arms[side as usize], "arm");
+    let read = |name: &str, contact: [f32; 2], side: Side, is_running: bool| {
         let handle = skeleton::clip(file, name)?;
-        Ok::<_, String>((
-            handle.clone(),
-            animations.get(handle).ok_or(format!("its clip `{name}` is not loaded"))?,
-        ))
-    };
-    rigged.gaits =
-        rig.gaits.iter().map(|gait| Ok(animation(&gait.name)?.0)).collect::<Result<_, String>>()?;
-    for vault in &rig.vaults {
-        let ((handle, animation), [upper, lower, hand]) =
-            (animation(&vault.name)?, &rig.arms[vault.side as usize]);
-        let (root, arm) = (bone(&rig.root)?, [bone(upper)?, bone(lower)?, bone(hand)?]);
-        let is_under = |bone: usize, upper: usize| skeleton.line(bone).skip(1).any(|own| own == upper);
-        if !(is_under(arm[1], arm[0]) && is_under(arm[2], arm[1])) {
-            return Err(format!("`{upper}`, `{lower}` and `{hand}` are not one arm, from the shoulder down"));
-        }
+        let animation = animations.get(handle).ok_or(format!("its clip `{name}` is not loaded"))?;
+        let (root, [.., hand]) = (skeleton.find(&rig.root)?, arm(side)?);
         let place = |bone: usize, seconds: f32| {
             let mut pose = skeleton.rest.clone();
             skeleton.blend(&mut pose, animation, seconds, 1.0);
@@ -104,14 +102,40 @@ fn read_clips(
         let clip = Clip {
             seconds,
             root: (0..=samples as u32).map(|i| place(root, seconds * i as f32 / samples) - first).collect(),
-            contact: vault.contact,
-            hand: place(arm[2], vault.contact[0].midpoint(vault.contact[1])) - Vec2::Y * WRIST,
-            side: vault.side,
-            is_running: vault.is_running,
+            contact,
+            hand: place(hand, contact[0].midpoint(contact[1])) - Vec2::Y * WRIST,
+            side,
+            is_running,
         };
-        clip.check().map_err(|error| format!("in the clip `{}`, {error}", vault.name))?;
-        rigged.clips.push(clip);
-        rigged.vaults.push((handle, arm));
+        clip.check().map_err(|error| format!("in the clip `{name}`, {error}"))?;
+        Ok::<_, String>((handle.clone(), clip))
+    };
+    let (mut vaults, mut clips) = (Vec::new(), Vec::new());
+    for vault in &rig.vaults {
+        let (handle, clip) = read(&vault.name, vault.contact, vault.side, vault.is_running)?;
+        vaults.push(handle);
+        clips.push(clip);
     }
-    Ok(rigged)
+    let mut mantle = None;
+    if let Some(clip) = &rig.mantle {
+        arm(Side::Right)?;
+        mantle = Some(read(&clip.name, clip.contact, Side::Left, false)?);
+    }
+    let mut legs = [None; 2];
+    for (leg, names) in legs.iter_mut().zip(&rig.legs).filter(|(_, names)| !names[0].is_empty()) {
+        *leg = Some(limb(&skeleton, names, "leg")?);
+    }
+    // An arm that no clip plants need not be there.
+    let arms = [Side::Left, Side::Right].map(|side| arm(side).ok());
+    Ok(Rigged { model, skeleton, gaits, vaults, clips, mantle, arms, legs })
+}
+
+/// The bones of an arm or a leg, from the body outwards.
+fn limb(skeleton: &Skeleton, [upper, lower, end]: &[String; 3], what: &str) -> Result<[usize; 3], String> {
+    let bones = [skeleton.find(upper)?, skeleton.find(lower)?, skeleton.find(end)?];
+    let is_under = |bone: usize, ancestor: usize| skeleton.line(bone).skip(1).any(|above| above == ancestor);
+    if !(is_under(bones[1], bones[0]) && is_under(bones[2], bones[1])) {
+        return Err(format!("`{upper}`, `{lower}` and `{end}` are not one {what}, from the body outwards"));
+    }
+    Ok(bones)
 }

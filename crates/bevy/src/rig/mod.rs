@@ -1,15 +1,18 @@
-//! A rigged glTF that walks and vaults, with its hand planted by IK. Put a [`Rig`] on the vaulter.
+//! A rigged glTF that walks, vaults, mantles and climbs, with its hands and feet planted by IK. Put a [`Rig`] on the vaulter.
 //!
 //! It samples the clips itself, after Bevy's animation. So a model that you animate yourself needs only
 //! its vaults listed here, and they are blended over whatever you play.
 
 mod bind;
+mod gaits;
+mod limbs;
 mod pose;
 
 use bevy::{app::AnimationSystems, prelude::*};
 use setpiece::{
     Side,
     character::{Character, CharacterConfig, Stance},
+    player::LadderHolds,
     vault::Pose,
 };
 
@@ -32,6 +35,10 @@ pub struct Rig {
     pub root: String,
     /// The upper arm, forearm and hand: on the left, and on the right. Only an arm that a vault plants is needed.
     pub arms: [[String; 3]; 2],
+    /// The thigh, shin and foot, likewise. With no names, the feet are not put on a ladder's rungs.
+    pub legs: [[String; 3]; 2],
+    /// Its mantle, which needs both arms. With none, its hands are planted over whatever else it plays.
+    pub mantle: Option<MantleClip>,
     /// Its vaults. With one, the same hand is always planted, and a run plays it faster.
     pub vaults: Vec<VaultClip>,
     /// Its loops. Leave it empty if you animate the model yourself.
@@ -49,6 +56,15 @@ pub struct VaultClip {
     pub side: Side,
     /// Whether it was animated at a run.
     pub is_running: bool,
+}
+
+/// A climb onto a ledge that is over the head, which ends standing on it. A lower ledge begins it part way through.
+#[derive(Debug, Clone, Reflect)]
+pub struct MantleClip {
+    /// The clip's name, or `Animation0` and so on.
+    pub name: String,
+    /// The seconds at which both hands come down, and lift.
+    pub contact: [f32; 2],
 }
 
 /// A loop that is animated in place.
@@ -73,6 +89,8 @@ pub enum Posture {
     Crouched,
     /// Off the ground.
     Airborne,
+    /// On a ladder, with the limbs bent as they should be on its rungs.
+    Climbing,
 }
 
 /// What a [`Rig`] is doing. The vault's plugin keeps it up to date for a character.
@@ -84,21 +102,26 @@ pub struct RigPose {
     pub posture: Posture,
     /// The vault under way. The entity must be at its root.
     pub vault: Option<Pose>,
+    /// Where the hands and feet are on a ladder.
+    pub ladder: Option<LadderHolds>,
+    /// Whether the camera is in its head. Its arms are then shown while its hands are planted, though it is hidden.
+    pub is_first_person: bool,
 }
 
 impl RigPose {
     /// That of a character who is not vaulting.
     pub fn of(character: &Character, config: &CharacterConfig) -> Self {
         let posture = match character.stance() {
+            Stance::Climbing => Posture::Climbing,
             Stance::Airborne | Stance::Sliding if character.velocity().y != 0.0 => Posture::Airborne,
             _ if character.height(config) < config.height.midpoint(config.crouch_height) => Posture::Crouched,
             _ => Posture::Upright,
         };
-        // A climber's legs go as a walker's do.
+        // In a rig with no climbing loop, a climber's legs go as a walker's do.
         let is_climbing = character.stance() == Stance::Climbing;
         let speed =
             if is_climbing { character.velocity().length() } else { character.velocity().xz().length() };
-        Self { speed, posture, vault: None }
+        Self { speed, posture, ..Self::default() }
     }
 }
 
@@ -111,6 +134,8 @@ impl Rig {
             transform,
             root: root.into(),
             arms: arms.map(|arm| arm.map(Into::into)),
+            legs: Default::default(),
+            mantle: None,
             vaults: Vec::new(),
             gaits: Vec::new(),
         }
@@ -127,6 +152,8 @@ impl Rig {
                 rig.vaults.push(VaultClip { name: format!("{name}.{suffix}"), contact, side, is_running });
             }
         }
+        rig.legs = ["L", "R"].map(|side| ["thigh", "shin", "foot"].map(|bone| format!("{bone}.{side}")));
+        rig.mantle = Some(MantleClip { name: "mantle".into(), contact: [0.24, 0.84] });
         let gaits = [
             ("idle", 0.0, Posture::Upright),
             ("walk", 1.8, Posture::Upright),
@@ -134,6 +161,7 @@ impl Rig {
             ("crouch", 0.0, Posture::Crouched),
             ("sneak", 1.2, Posture::Crouched),
             ("fall", 0.0, Posture::Airborne),
+            ("climb", 0.0, Posture::Climbing),
         ];
         rig.gaits = gaits.map(|(name, speed, posture)| Gait { name: name.into(), speed, posture }).to_vec();
         rig

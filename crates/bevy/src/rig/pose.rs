@@ -1,29 +1,35 @@
-//! Poses a rig: its gaits, a vault over them, and the planted hand over that.
+//! Poses a rig: its gaits, a vault or a mantle over them, and the planted hands and feet over that.
 
-use bevy::prelude::*;
+use bevy::{ecs::query::QueryData, math::Affine3A, prelude::*};
 use setpiece::{
-    curves::{damping, ramp},
+    curves::{ramp, yaw_of},
     ik::Limb,
-    vault::Pose,
+    player::LadderHolds,
+    vault::{Move, Pose},
 };
 
-use super::{Posture, Rig, RigPose, Rigged, bind::WRIST};
+use super::{Rig, RigPose, Rigged, bind::WRIST, gaits::Gaits, limbs::Posed};
 
-/// How quickly one gait gives way to another, in 1/s.
-const GAIT_BLEND: f32 = 12.0;
-/// Seconds in which a vault is blended in, and out.
-const VAULT_BLEND: [f32; 2] = [0.1, 0.2];
+/// Seconds in which a move is blended in, and out.
+const BLEND_IN: f32 = 0.1;
+const BLEND_OUT: f32 = 0.2;
+/// Metres from a rung back and up to the wrist of the hand that holds it, and to the ankle of the foot that is on it.
+const WRIST_FROM_RUNG: Vec2 = Vec2::new(0.06, -0.02);
+const ANKLE_FROM_RUNG: Vec2 = Vec2::new(0.09, 0.09);
+/// The body leans to each arm in turn so many times, which comes near enough to a lean that suits both.
+const LEANS: usize = 3;
 
 #[derive(Component, Default)]
 pub struct Playback {
-    weights: Vec<f32>,
-    /// Strides, which every moving gait shares, so that their feet agree; and seconds, for the others.
-    strides: f32,
-    seconds: f32,
-    /// The last vault, and how much of it still shows.
+    gaits: Gaits,
+    /// The last vault or mantle, and how much of it still shows.
     vault: Option<Pose>,
-    blend: f32,
-    limb: Limb,
+    vault_blend: f32,
+    /// The last holds on a ladder, in the entity's frame, and likewise.
+    holds: Option<LadderHolds>,
+    ladder_blend: f32,
+    /// The left arm, the right, the left leg and the right.
+    limbs: [Limb; 4],
     /// The bones as they were before this posed them, and after.
     before: Vec<Transform>,
     pose: Vec<Transform>,
@@ -36,123 +42,151 @@ pub fn unpose(mut rigs: Query<(&Rigged, &mut Playback)>, mut transforms: Query<&
     }
 }
 
-pub fn pose(
-    mut rigs: Query<(Entity, &Rig, &Rigged, &RigPose, &mut Playback)>,
-    mut transforms: Query<&mut Transform>,
-    (animations, time): (Res<Assets<AnimationClip>>, Res<Time>),
-) {
-    for (entity, rig, rigged, wish, playback) in &mut rigs {
-        let (playback, seconds) = (playback.into_inner(), time.delta_secs());
-        playback.before.extend(
-            rigged.skeleton.bones.iter().map(|bone| transforms.get(bone.entity).copied().unwrap_or_default()),
-        );
-        playback.pose.clone_from(&playback.before);
-        playback.walk(rig, rigged, wish, &animations, seconds);
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Actor {
+    entity: Entity,
+    rig: &'static Rig,
+    rigged: &'static Rigged,
+    wish: &'static RigPose,
+    playback: &'static mut Playback,
+}
 
-        let rate = if wish.vault.is_some() { 1.0 / VAULT_BLEND[0] } else { -1.0 / VAULT_BLEND[1] };
-        (playback.blend, playback.vault) =
-            ((playback.blend + rate * seconds).clamp(0.0, 1.0), wish.vault.or(playback.vault));
-        let (mut model, share) = (rig.transform, ramp(0.0, 1.0, playback.blend));
-        if let Some(vault) = playback.vault.filter(|_| share > 0.0)
-            && let (Some((handle, arm)), Some(clip)) =
-                (rigged.vaults.get(vault.clip), rigged.clips().get(vault.clip))
-            && let (Some(animation), Ok(body)) = (animations.get(handle), transforms.get(entity))
-        {
-            rigged.skeleton.blend(&mut playback.pose, animation, vault.clip_time, share);
-            // The entity makes the root's motion, so the model goes back by as much.
-            let root = clip.root_at(vault.clip_time) * share;
-            model.translation -= Vec3::new(0.0, root.y, -root.x);
-            let target = body.compute_affine().inverse().transform_point3(vault.hand + Vec3::Y * WRIST);
-            playback.plant(
-                rigged,
-                *arm,
-                &mut model,
-                target,
-                wish.vault.map_or(0.0, |vault| vault.hand_weight),
-                seconds,
-            );
+pub fn pose(
+    mut actors: Query<Actor>,
+    mut transforms: Query<&mut Transform>,
+    mut visibilities: Query<&mut Visibility>,
+    animations: Res<Assets<AnimationClip>>,
+    time: Res<Time>,
+) {
+    for ActorItem { entity, rig, rigged, wish, playback } in &mut actors {
+        let (playback, seconds) = (playback.into_inner(), time.delta_secs());
+        let bones = rigged.skeleton.bones.iter();
+        playback.before.extend(bones.map(|bone| transforms.get(bone.entity).copied().unwrap_or_default()));
+        let mut pose = std::mem::take(&mut playback.pose);
+        pose.clone_from(&playback.before);
+        playback.gaits.play(rig, rigged, wish, &animations, seconds, &mut pose);
+
+        let to_local =
+            transforms.get(entity).map_or(Affine3A::IDENTITY, |body| body.compute_affine().inverse());
+        let mut posed = Posed { skeleton: &rigged.skeleton, pose: &mut pose, model: rig.transform };
+        playback.play_move(rigged, wish, &animations, seconds, &mut posed);
+        let mut goals = playback.climb(rigged, wish.ladder, to_local, seconds, &mut posed);
+        if let Some(vault) = wish.vault.filter(|vault| vault.hand_weight > 0.0) {
+            plant_hands(rigged, &vault, to_local, &mut posed, &mut goals);
         }
-        rigged.skeleton.write(playback.pose.iter().copied(), &mut transforms);
-        _ = transforms.get_mut(rigged.model).map(|mut own| own.set_if_neq(model));
+        let limbs = rigged.arms.into_iter().chain(rigged.legs);
+        for ((bones, goal), limb) in limbs.zip(goals).zip(&mut playback.limbs) {
+            match bones.zip(goal) {
+                Some((bones, goal)) => posed.reach(bones, limb, goal, seconds),
+                None => *limb = Limb::default(),
+            }
+        }
+        let shows_arms = wish.is_first_person && (wish.vault.is_some() || wish.ladder.is_some());
+        if shows_arms {
+            posed.keep_only(rigged.arms);
+        }
+        if let Ok(mut visibility) = visibilities.get_mut(rigged.model) {
+            visibility.set_if_neq(if shows_arms { Visibility::Visible } else { Visibility::Inherited });
+        }
+        if let Ok(mut model) = transforms.get_mut(rigged.model) {
+            model.set_if_neq(posed.model);
+        }
+        rigged.skeleton.write(pose.iter().copied(), &mut transforms);
+        playback.pose = pose;
     }
 }
 
+/// Moves a blend towards 1 while something is on, and towards 0 while it is off. It gives the eased share.
+fn fade(blend: &mut f32, is_on: bool, seconds: f32) -> f32 {
+    let change = if is_on { seconds / BLEND_IN } else { -seconds / BLEND_OUT };
+    *blend = (*blend + change).clamp(0.0, 1.0);
+    ramp(0.0, 1.0, *blend)
+}
+
 impl Playback {
-    fn walk(
+    fn play_move(
         &mut self,
-        rig: &Rig,
         rigged: &Rigged,
         wish: &RigPose,
         animations: &Assets<AnimationClip>,
         seconds: f32,
+        posed: &mut Posed,
     ) {
-        let posture = if rig.gaits.iter().any(|gait| gait.posture == wish.posture) {
-            wish.posture
-        } else {
-            Posture::Upright
+        let share = fade(&mut self.vault_blend, wish.vault.is_some(), seconds);
+        self.vault = wish.vault.or(self.vault);
+        let Some(vault) = self.vault.filter(|_| share > 0.0) else { return };
+        let played = match vault.kind {
+            Move::Mantle => rigged.mantle.as_ref().map(|(handle, clip)| (handle, clip)),
+            _ => rigged.vaults.get(vault.clip).zip(rigged.clips().get(vault.clip)),
         };
-        let speeds = || rig.gaits.iter().filter(|gait| gait.posture == posture).map(|gait| gait.speed);
-        let slower = speeds().filter(|&speed| speed <= wish.speed).reduce(f32::max);
-        let faster = speeds().filter(|&speed| speed > wish.speed).reduce(f32::min);
-        let share = slower.zip(faster).map_or(f32::from(slower.is_none()), |(slower, faster)| {
-            (wish.speed - slower) / (faster - slower)
-        });
-        self.weights.resize(rigged.gaits.len(), 0.0);
-        let (mut total, mut moving, mut stride) = (0.0, 0.0, 0.0);
-        for ((gait, handle), weight) in rig.gaits.iter().zip(&rigged.gaits).zip(&mut self.weights) {
-            let is = |speed| f32::from(gait.posture == posture && speed == Some(gait.speed));
-            // A vault stops the character, and the gait that it ends in is the one that it began in.
-            *weight = weight.lerp(
-                is(slower) * (1.0 - share) + is(faster) * share,
-                damping(GAIT_BLEND, seconds) * f32::from(wish.vault.is_none()),
-            );
-            let Some(clip) = animations.get(handle).filter(|clip| *weight > 0.005 && clip.duration() > 0.0)
-            else {
-                continue;
-            };
-            let time = if gait.speed > 0.0 {
-                self.strides * clip.duration()
-            } else {
-                self.seconds % clip.duration()
-            };
-            total += *weight;
-            rigged.skeleton.blend(&mut self.pose, clip, time, *weight / total);
-            if gait.speed > 0.0 {
-                (moving, stride) = (moving + *weight, stride + *weight * gait.speed * clip.duration());
-            }
+        if let Some((handle, clip)) = played
+            && let Some(animation) = animations.get(handle)
+        {
+            rigged.skeleton.blend(posed.pose, animation, vault.clip_time, share);
+            // The entity makes the root's motion, so the model goes back by as much.
+            let root = clip.root_at(vault.clip_time) * share;
+            posed.model.translation -= Vec3::new(0.0, root.y, -root.x);
         }
-        let strides = if moving > 0.0 { wish.speed * seconds * total / stride } else { 0.0 };
-        (self.strides, self.seconds) = ((self.strides + strides).fract(), (self.seconds + seconds) % 3600.0);
     }
 
-    /// `target` is in the frame that `model` is in.
-    fn plant(
+    /// Lays the body along a ladder, and gives the goal of each limb. They fade as it lets go.
+    fn climb(
         &mut self,
         rigged: &Rigged,
-        arm: [usize; 3],
-        model: &mut Transform,
-        target: Vec3,
-        weight: f32,
+        holds: Option<LadderHolds>,
+        to_local: Affine3A,
         seconds: f32,
-    ) {
-        if weight == 0.0 {
-            self.limb = Limb::default();
-            return;
+        posed: &mut Posed,
+    ) -> [Option<Vec3>; 4] {
+        let share = fade(&mut self.ladder_blend, holds.is_some(), seconds);
+        if let Some(holds) = holds {
+            self.holds = Some(LadderHolds {
+                hands: holds.hands.map(|hand| to_local.transform_point3(hand)),
+                feet: holds.feet.map(|foot| to_local.transform_point3(foot)),
+                facing: to_local.transform_vector3(holds.facing),
+                up: to_local.transform_vector3(holds.up),
+                ..holds
+            });
         }
-        let place = |bone: usize, pose: &[Transform], model: &Transform| {
-            model.compute_affine() * rigged.skeleton.place(bone, pose)
+        let Some(holds) = self.holds.filter(|_| share > 0.0) else { return [None; 4] };
+        let facing_it = Quat::from_rotation_y(yaw_of(holds.facing));
+        let along_it = Quat::IDENTITY
+            .slerp(Quat::from_rotation_arc(Vec3::Y, holds.up.normalize_or(Vec3::Y)), holds.hand_grip);
+        posed.model.rotate_around(Vec3::ZERO, Quat::IDENTITY.slerp(along_it * facing_it, share));
+        let goal = |limb: Option<[usize; 3]>, rung: Vec3, offset: Vec2, grip: f32| {
+            Some(posed.goal(limb?, rung - holds.facing * offset.x + Vec3::Y * offset.y, share * grip))
         };
-        let joints: [Vec3; 3] = arm.map(|bone| place(bone, &self.pose, model).translation.into());
-        let (goal, bend) = (joints[2].lerp(target, weight), joints[1] - joints[0].midpoint(joints[2]));
-        // Where the arm is too short the whole body leans in, and the hand stays where it is.
-        let lean = (goal - joints[0]) - (goal - joints[0]).clamp_length_max(Limb::sure_reach(joints));
-        model.translation += lean;
-        let reach = self.limb.step(joints.map(|joint| joint + lean), goal, bend, seconds);
-        let turns = arm.map(|bone| model.rotation * rigged.skeleton.rotation(bone, &self.pose));
-        for (bone, wanted) in
-            arm.into_iter().zip([reach.turns[0] * turns[0], reach.turns[1] * turns[1], turns[2]])
-        {
-            rigged.skeleton.turn(bone, model.rotation.inverse() * wanted, &mut self.pose);
+        let wrist =
+            |side: usize| goal(rigged.arms[side], holds.hands[side], WRIST_FROM_RUNG, holds.hand_grip);
+        let ankle = |side: usize| goal(rigged.legs[side], holds.feet[side], ANKLE_FROM_RUNG, holds.foot_grip);
+        [wrist(0), wrist(1), ankle(0), ankle(1)]
+    }
+}
+
+/// Sets the goals of the hands that a move plants, and leans the body until they are in reach.
+fn plant_hands(
+    rigged: &Rigged,
+    vault: &Pose,
+    to_local: Affine3A,
+    posed: &mut Posed,
+    goals: &mut [Option<Vec3>; 4],
+) {
+    let mut targets = [Some(vault.hand), vault.other_hand];
+    if vault.kind == Move::Vault {
+        let Some(clip) = rigged.clips().get(vault.clip) else { return };
+        targets = [None; 2];
+        targets[clip.side as usize] = Some(vault.hand);
+    }
+    for (side, target) in targets.into_iter().enumerate() {
+        if let Some((arm, target)) = rigged.arms[side].zip(target) {
+            let wrist = to_local.transform_point3(target + Vec3::Y * WRIST);
+            goals[side] = Some(posed.goal(arm, wrist, vault.hand_weight));
+        }
+    }
+    for side in (0..2).cycle().take(2 * LEANS).filter(|&side| targets[side].is_some()) {
+        if let Some((arm, goal)) = rigged.arms[side].zip(goals[side]) {
+            posed.lean_to(arm, goal);
         }
     }
 }

@@ -32,7 +32,12 @@ pub fn place(mut bodies: Query<Posed, Or<(With<Vaulter>, With<CharacterState>)>>
         let Some(mut rig) = body.rig else { continue };
         match body.character {
             Some(state) => {
-                *rig = RigPose { vault: state.drawn.vault, ..RigPose::of(state, &state.config.character) };
+                *rig = RigPose {
+                    vault: state.drawn.vault,
+                    ladder: state.player.ladder_holds_at(&state.config, state.drawn.feet),
+                    is_first_person: state.is_first_person,
+                    ..RigPose::of(state, &state.config.character)
+                };
             }
             None => rig.vault = pose,
         }
@@ -51,7 +56,7 @@ pub fn probes(
             continue;
         }
         let approach = match character {
-            Some((state, intent)) => state.player.approach(intent),
+            Some((state, intent)) => state.player.approach(&state.config, intent),
             None => controller::approach(transform),
         };
         let mut sketch = Sketch::on();

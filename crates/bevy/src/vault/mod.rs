@@ -1,4 +1,4 @@
-//! Vaulting. Add [`VaultPlugin`], and put a [`Vaulter`] on a [`Character`], who then vaults on jump.
+//! Vaulting and mantling. Add [`VaultPlugin`], and put a [`Vaulter`] on a [`Character`], who then vaults on jump.
 //!
 //! With a controller of your own, call [`Vaulter::request`], and let it rest while the entity has [`InVault`].
 
@@ -8,7 +8,7 @@ mod draw;
 
 use avian3d::prelude::PhysicsSystems;
 use bevy::prelude::*;
-pub use setpiece::vault::{Finish, MotionConfig, Refusal, Style, Vault, VaultConfig};
+pub use setpiece::vault::{Finish, MotionConfig, Move, Refusal, Style, Vault, VaultConfig};
 use setpiece::vault::{Pose, Vaulting};
 
 use crate::{
@@ -39,6 +39,11 @@ impl From<Style> for Vaulter {
 }
 
 impl Vaulter {
+    /// One who also pulls themself onto ledges up to some metres high. A person reaches about 2.2.
+    pub fn mantling(max_height: f32) -> Self {
+        Style::mantling(max_height).into()
+    }
+
     /// Tries to vault at the next step. With no direction it is the way that they face.
     pub fn request(&mut self, direction: Vec3, velocity: Vec3) {
         self.request = Some([direction, velocity]);
@@ -69,7 +74,7 @@ impl InVault {
 #[derive(Message, Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum VaultEvent {
-    /// They left the ground.
+    /// They began a vault or a mantle, as its `kind` says.
     Began(Entity, Vault),
     /// They could not vault. A character jumps instead.
     Refused(Entity, Refusal),
@@ -115,6 +120,11 @@ fn fit(
             && style.clips != clips
         {
             style.clips = clips.to_vec();
+        }
+        if let Some(clip) = rigged.and_then(Rigged::mantle_clip)
+            && style.mantle_clip != *clip
+        {
+            style.mantle_clip = clip.clone();
         }
         let Some((character, mut state)) = character else { continue };
         style.sensor.radius = character.config.radius;

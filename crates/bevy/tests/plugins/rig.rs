@@ -1,9 +1,12 @@
 use bevy::prelude::*;
 use bevy_setpiece::{
     Side,
+    character::{CameraConfig, Character, CharacterState, FollowCamera, Intent},
     rig::{Rig, RigFailed, Rigged, VaultClip},
     vault::{InVault, VaultEvent, Vaulter},
 };
+use setpiece::player::Ladder;
+use test_with_env::test_with_env;
 
 use crate::{
     physics::{block, yard},
@@ -67,9 +70,9 @@ fn a_vaulter_that_is_replaced_gets_its_rigs_clips_again() {
     assert!(entity.get::<Vaulter>().unwrap().style.clips == entity.get::<Rigged>().unwrap().clips());
 }
 
-#[test]
+#[test_with_env(SETPIECE_LEVELS)]
 fn the_hand_is_planted_on_other_peoples_rigs() {
-    let Some(folder) = std::env::var_os("SETPIECE_LEVELS").map(std::path::PathBuf::from) else { return };
+    let folder = std::path::PathBuf::from(std::env::var_os("SETPIECE_LEVELS").unwrap());
     // Neither has a vault, so another clip stands in, and the warp and the IK do all the work.
     let rigs = [
         ("mannequiny.glb", "pelvis", ["upperarm.r", "lowerarm.r", "hand.r"], "run_root.001"),
@@ -116,4 +119,70 @@ fn a_wrong_name_or_time_is_refused_with_what_the_file_has() {
         let reason = dress(&mut yard(60), rig).unwrap_err();
         assert!(says.iter().all(|words| reason.contains(words)), "{reason}");
     }
+}
+
+fn bone(app: &mut App, wanted: &str) -> GlobalTransform {
+    let mut bones = app.world_mut().query::<(&Name, &GlobalTransform)>();
+    *bones.iter(app.world()).find(|(name, _)| name.as_str() == wanted).unwrap().1
+}
+
+#[test]
+fn both_hands_stay_on_a_ledge_of_any_height_and_only_the_arms_show_in_first_person() {
+    for (height, is_first_person) in [(0.9, false), (1.4, true), (2.0, false), (2.2, true)] {
+        let mut app = yard(144);
+        fence(&mut app, height, 3.0);
+        let player = dress(&mut app, Rig::mannequin).unwrap();
+        app.world_mut().entity_mut(player).insert((Character::default(), Vaulter::mantling(2.2)));
+        let config = if is_first_person { CameraConfig::FIRST_PERSON } else { CameraConfig::THIRD_PERSON };
+        app.world_mut().spawn(FollowCamera { target: player, config });
+        run::<VaultEvent>(&mut app, 40);
+        app.world_mut().get_mut::<Intent>(player).unwrap().jump = true;
+        let mut planted = 0;
+        for _ in 0..220 {
+            app.update();
+            let pose = app.world().get::<InVault>(player).map(|active| active.pose(app.world().resource()));
+            if pose.is_none_or(|pose| pose.hand_weight < 1.0) {
+                continue;
+            }
+            planted += 1;
+            for (hand, x) in [("hand.L", -0.24), ("hand.R", 0.24)] {
+                let wrist = bone(&mut app, hand);
+                assert!(
+                    wrist.translation().distance(vec3(x, height + 0.035, -0.78)) < 0.01,
+                    "{height}: {wrist:?}"
+                );
+                assert!((wrist.scale().x - 1.0).abs() < 0.01);
+            }
+            assert_eq!(bone(&mut app, "head").scale().x < 0.01, is_first_person);
+        }
+        assert!(planted >= 15, "{height}: {planted}");
+        crate::physics::assert_at(&app, player, [0.0, height, -1.15], 0.02);
+    }
+}
+
+#[test]
+fn a_climber_has_a_hand_and_a_foot_on_the_rungs_at_every_moment() {
+    let mut app = yard(144);
+    fence(&mut app, 9.0, 3.0);
+    let player = dress(&mut app, Rig::mannequin).unwrap();
+    app.world_mut().entity_mut(player).insert(Character::default());
+    app.add_systems(FixedUpdate, |mut state: Single<&mut CharacterState>| {
+        state.surroundings.ladder = Some(Ladder::upright(vec3(0.0, 0.0, -0.6), 9.0, Vec2::Y));
+    });
+    run::<VaultEvent>(&mut app, 10);
+    app.world_mut().get_mut::<Intent>(player).unwrap().walk = Vec2::NEG_Y;
+    run::<VaultEvent>(&mut app, 100);
+    for _ in 0..200 {
+        app.update();
+        // The rungs are 0.3 m apart. A wrist is 2 cm under its rung and 6 cm before it, and an ankle 9 cm over and before.
+        for (limb, over, before) in [("hand", -0.02, 0.06), ("foot", 0.09, 0.09)] {
+            let is_on_a_rung = |joint: Vec3| {
+                let rungs = (joint.y - over) / 0.3;
+                (rungs - rungs.round()).abs() < 0.04 && (joint.z + 0.6 - before).abs() < 0.012
+            };
+            let joints = ["L", "R"].map(|side| bone(&mut app, &format!("{limb}.{side}")).translation());
+            assert!(joints.into_iter().any(is_on_a_rung), "{limb}: {joints:?}");
+        }
+    }
+    assert!(app.world().get::<CharacterState>(player).unwrap().feet().y > 4.0);
 }

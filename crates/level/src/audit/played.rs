@@ -48,6 +48,7 @@ pub fn finding(level: &Level, run: &Run) -> Option<Finding> {
                 Way::Throw => ("jump-pad", "be thrown"),
                 Way::Climb => ("ladder", "climb"),
                 Way::Vault => ("vault", "vault"),
+                Way::Mantle => ("mantle", "mantle"),
             };
             (about, format!("it could not {verb} to {}", metres(to)))
         }

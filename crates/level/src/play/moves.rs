@@ -27,7 +27,7 @@ pub struct Move {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     Walk,
-    /// A jump, a drop, a vault, or a swim up onto a ledge.
+    /// A jump, a drop, a vault, a mantle, or a swim up onto a ledge.
     Leap,
     Ride(ThingId),
     Climb(ThingId),

@@ -13,7 +13,7 @@ use super::{
     moves::{Action, Move},
     tactics::{Jump, Tactic},
 };
-use crate::{Bounds, Kind, WalkGraph, field::SIDES};
+use crate::{Bounds, Kind, WalkGraph, field::SIDES, walk::Way};
 
 /// Metres from its goal at which a walk is over: in passing, when stopping, and when it can get no nearer.
 const PASSING: f32 = 0.3;
@@ -148,6 +148,9 @@ impl<'a> Pilot<'a> {
             input.crouch = must_crouch(game, input.walk);
             input.jump = approach.is_none() && !self.held_jump && self.wants_to_jump(game, goal);
             self.has_jumped |= input.jump;
+            // A held jump catches what lies across a gap.
+            let catches = matches!(self.step.way(), Way::Vault | Way::Mantle);
+            input.jump |= catches && self.has_jumped && character.ground().is_none();
         }
         self.held_jump = input.jump;
         self.last_feet = feet;

@@ -1,6 +1,7 @@
 //! What flags and rules can say about a level and its walker. Whatever is left out stays as it was.
 
 use glam::Vec3;
+use setpiece::vault::VaultConfig;
 
 use crate::{Crop, ReadOptions, Skill, Up, Walker};
 
@@ -30,6 +31,8 @@ pub struct WalkerSettings {
     pub crouch: Option<f32>,
     /// Whether it has the usual vault for its size.
     pub vault: Option<bool>,
+    /// The highest ledge that it pulls itself onto, in metres.
+    pub mantle: Option<f32>,
     /// How quickly its speed follows the stick on the ground, in 1/s.
     pub grip: Option<f32>,
     /// The same in the air.
@@ -65,8 +68,13 @@ impl WalkerSettings {
             swim_speed: self.swim_speed.unwrap_or(walker.swim_speed),
             climb_speed: self.climb_speed.unwrap_or(walker.climb_speed),
         };
-        if self.vault.unwrap_or(walker.vaulting.is_some()) {
-            changed.vaulting = Some(changed.vault());
+        let vaults = self.vault.unwrap_or(walker.vaulting.is_some_and(|config| config.vaults));
+        let mantle = self.mantle.or(walker.vaulting.and_then(|config| config.mantle));
+        if vaults || mantle.is_some() {
+            // Whatever is too high to jump is mantled.
+            let usual = changed.vault();
+            let min_mantle = usual.min_mantle.min(changed.jump.max(usual.min_height));
+            changed.vaulting = Some(VaultConfig { vaults, mantle, min_mantle, ..usual });
         }
         changed
     }

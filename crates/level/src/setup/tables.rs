@@ -18,7 +18,7 @@ use crate::{
     read,
 };
 
-const WALKER_KEYS: [&str; 15] = [
+const WALKER_KEYS: [&str; 16] = [
     "height",
     "radius",
     "step",
@@ -30,6 +30,7 @@ const WALKER_KEYS: [&str; 15] = [
     "cell",
     "crouch",
     "vault",
+    "mantle",
     "grip",
     "air_grip",
     "swim_speed",
@@ -195,6 +196,7 @@ fn set_walker(
         "cell" => walker.cell = Some(number(key, value)?),
         "crouch" => walker.crouch = Some(number(key, value)?),
         "vault" => walker.vault = Some(value.as_bool().ok_or_else(|| must_be(key, value, "true or false"))?),
+        "mantle" => walker.mantle = Some(number(key, value)?),
         "grip" => walker.grip = Some(number(key, value)?),
         "air_grip" => walker.air_grip = Some(number(key, value)?),
         "swim_speed" => walker.swim_speed = Some(number(key, value)?),

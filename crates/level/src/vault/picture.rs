@@ -16,6 +16,7 @@ const LINE_WIDTH: f32 = 4.5;
 /// A wall's entry in the legend. The line of a near miss is broken, so that colour is not all that tells it from a vault.
 fn key(wall: &Wall) -> Key {
     match wall.refusal() {
+        None if wall.is_mantled() => ("Can be mantled", "#0b7285", BAR),
         None => ("Can be vaulted", "#12854a", BAR),
         Some(Refusal::TooHigh) => ("Too high", "#d2560a", BROKEN_BAR),
         Some(Refusal::TooLow) => ("Too low", "#a08400", BROKEN_BAR),

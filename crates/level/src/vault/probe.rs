@@ -72,6 +72,7 @@ fn lenient(config: &VaultConfig) -> VaultConfig {
     VaultConfig {
         min_height: config.min_height - NEARLY / 3.0,
         max_height: config.max_height + NEARLY,
+        mantle: config.mantle.map(|highest| highest + NEARLY),
         max_thickness: config.max_thickness + NEARLY,
         radius: config.radius - NEARLY / 2.0,
         height: config.height - NEARLY,

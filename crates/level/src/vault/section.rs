@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use setpiece::{
     sketch::{Shape, Sketch, Tone},
-    vault::{VaultConfig, sense},
+    vault::{Move, VaultConfig, sense},
 };
 
 use crate::{Collision, Level, plan::INK};
@@ -23,7 +23,7 @@ pub fn section_svg(level: &Level, config: &VaultConfig, feet: Vec3, facing: Vec3
     let scale = 520.0
         / config
             .height
-            .max(config.max_height + config.clearance)
+            .max(config.mantle.unwrap_or(0.0).max(config.max_height) + config.clearance)
             .max(config.reach + config.max_thickness + 1.0);
     let project = |point: Vec3| FEET + Vec2::new((point - origin).dot(across), origin.y - point.y) * scale;
     let line = |ends: [Vec3; 2], style: String| {
@@ -57,6 +57,7 @@ pub fn section_svg(level: &Level, config: &VaultConfig, feet: Vec3, facing: Vec3
         );
     }
     let verdict = match answer {
+        Ok(vault) if vault.kind == Move::Mantle => format!("Can be mantled: {:.2} m high", vault.height),
         Ok(vault) => format!("Vaultable: {:.2} m high, {:.2} m thick", vault.height, vault.thickness),
         Err(refusal) => format!("Not vaultable: {refusal}"),
     };

@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
-use setpiece::vault::{Refusal, VaultConfig};
+use setpiece::vault::{Move, Refusal, VaultConfig};
 
 use super::{
     Attempt,
@@ -28,7 +28,7 @@ pub struct Wall {
     pub attempt: Attempt,
     /// Its greatest height, in metres. None where it could not be measured, for want of any way over.
     pub height: Option<f32>,
-    /// Its greatest thickness, likewise.
+    /// Its greatest thickness, likewise. A ledge has none.
     pub thickness: Option<f32>,
     /// Whether the answer is the same from the far side, along half of it or more.
     pub is_two_sided: bool,
@@ -43,6 +43,11 @@ impl Wall {
     /// Why it cannot be vaulted. None if it can.
     pub fn refusal(&self) -> Option<Refusal> {
         self.attempt.answer.err()
+    }
+
+    /// Whether it is climbed onto, and not vaulted.
+    pub fn is_mantled(&self) -> bool {
+        self.attempt.answer.is_ok_and(|vault| vault.kind == Move::Mantle)
     }
 
     fn middle(&self) -> Vec3 {
@@ -72,7 +77,9 @@ pub fn gather(probes: &[Probe], config: &VaultConfig) -> Vec<Wall> {
             far_lengths.push(0.0);
         }
     }
-    walls.sort_by(|a, b| a.refusal().cmp(&b.refusal()).then(by_place(a, b)));
+    walls.sort_by(|a, b| {
+        (a.refusal(), a.is_mantled()).cmp(&(b.refusal(), b.is_mantled())).then(by_place(a, b))
+    });
     walls
 }
 
@@ -136,7 +143,7 @@ fn are_alike(one: &Probe, other: &Probe) -> bool {
         _ => true,
     };
     is_like_size
-        && one.attempt.answer.err() == other.attempt.answer.err()
+        && one.attempt.answer.map(|vault| vault.kind) == other.attempt.answer.map(|vault| vault.kind)
         && one.attempt.facing.dot(other.attempt.facing) >= STRAIGHT
 }
 
@@ -147,14 +154,20 @@ fn side(run: &[&Probe]) -> Wall {
         ends: [run[0].ends[0], run[run.len() - 1].ends[1]],
         attempt: run[run.len() / 2].attempt,
         height: measures().map(|vault| vault.height).reduce(f32::max),
-        thickness: measures().map(|vault| vault.thickness).reduce(f32::max),
+        thickness: measures()
+            .filter(|vault| vault.kind == Move::Vault)
+            .map(|vault| vault.thickness)
+            .reduce(f32::max),
         is_two_sided: false,
     }
 }
 
 /// Whether a side lies back to back with a wall that is no shorter, and gives a like answer.
 fn is_far_side(wall: &Wall, side: &Wall, config: &VaultConfig) -> bool {
-    if wall.refusal() != side.refusal() || wall.attempt.facing.dot(side.attempt.facing) > -STRAIGHT {
+    if wall.refusal() != side.refusal()
+        || wall.is_mantled() != side.is_mantled()
+        || wall.attempt.facing.dot(side.attempt.facing) > -STRAIGHT
+    {
         return false;
     }
     let along = (wall.ends[1] - wall.ends[0]).normalize_or_zero();

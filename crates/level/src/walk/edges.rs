@@ -3,7 +3,7 @@
 use glam::Vec3;
 use nonmax::NonMaxU32;
 use rayon::prelude::*;
-use setpiece::logic::Logic;
+use setpiece::{logic::Logic, vault::Style};
 
 use super::{
     landing::{Landings, Outcome, bodies},
@@ -42,6 +42,8 @@ pub enum Way {
     Climb,
     /// Over an obstacle, with a hand on it.
     Vault,
+    /// Up onto a ledge, by both hands.
+    Mantle,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,6 +82,7 @@ pub struct Edges<'a> {
     pub field: &'a Field,
     pub logic: &'a Logic,
     pub sight: &'a Sight<'a>,
+    pub vault: Option<&'a Style>,
     /// The level's triangles, when the walker vaults.
     pub collision: Option<&'a Collision>,
     pub poses: &'a Poses,
@@ -157,8 +160,8 @@ impl Edges<'_> {
                 shore.sort();
                 self.add_leaps(leap::all(self.field, &shore, deepest), Way::Leap, &landings, zones);
             }
-            if let (Some(config), Some(collision)) = (&walker.vaulting, self.collision) {
-                self.found.push(vaults::all(self.field, &shore, config, collision));
+            if let (Some(style), Some(collision)) = (self.vault, self.collision) {
+                self.found.push(vaults::all(self.field, &shore, style, collision));
             }
             stack.extend(
                 self.found[joined..]

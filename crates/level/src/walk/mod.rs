@@ -147,7 +147,8 @@ impl<'a> WalkGraph<'a> {
             }
         };
         let logic = level.logic();
-        let poses = Poses::new(&logic, &walker);
+        let mut poses = Poses::new(&logic, &walker);
+        warnings.append(&mut poses.warnings);
         let pools = Pools::new(&logic);
         // The field lets an exact fit pass with some slack, and the character's skin gives only half as much.
         let crouched = Walker { height: walker.lowest() + SLACK / 2.0, ..walker };
@@ -167,7 +168,9 @@ impl<'a> WalkGraph<'a> {
         let spawn = if given.first() == landed.first() { field.feet(starts[0]) } else { given[0] };
         let collision = OnceLock::new();
         let throws = throws::played(level, &field, &spots, &walker, &collision);
+        let vault = walker.player().vault;
         let edges = Edges {
+            vault: vault.as_ref(),
             field: &field,
             logic: &logic,
             sight: &sight,

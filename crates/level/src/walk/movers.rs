@@ -14,7 +14,7 @@ use crate::{
 
 /// Lifts and trains can be left between stops, at poses this many metres apart.
 const POSE_SPACING: f32 = 2.0;
-const MOST_POSES_BETWEEN_STOPS: f32 = 12.0;
+const MOST_POSES_BETWEEN_STOPS: f32 = 64.0;
 
 /// One mover at one place. A deadly hazard has one too, with no triangles, so that it bars the way as a door does.
 #[derive(Debug, Clone)]
@@ -38,11 +38,14 @@ pub struct Poses {
     fixed: Vec<Placing>,
     /// The poses of the deadly hazards.
     pub hazards: Vec<Pose>,
+    /// Where a limit has left something out.
+    pub warnings: Vec<String>,
 }
 
 impl Poses {
     pub fn new(logic: &Logic, walker: &Walker) -> Self {
         let mut poses = Self::default();
+        let mut is_full = false;
         for (index, thing) in logic.things().iter().enumerate() {
             let first = poses.all.len();
             if thing.kind.is_solid() {
@@ -51,7 +54,9 @@ impl Poses {
                 if thing.kind == Kind::Button && travel <= walker.step {
                     way.truncate(1);
                 }
-                if (way.len() > 1 || logic.is_removable(index)) && first + way.len() < usize::from(FIXED) {
+                let moves = way.len() > 1 || logic.is_removable(index);
+                is_full |= moves && first + way.len() >= usize::from(FIXED);
+                if moves && !is_full {
                     poses.all.extend(way);
                 } else {
                     poses.fixed.push(way.swap_remove(0));
@@ -69,6 +74,21 @@ impl Poses {
                 poses.hazards.push(first as Pose);
             }
             poses.of_thing.push(first..poses.all.len());
+            if poses.all[first..]
+                .windows(2)
+                .any(|pair| pair[0].offset.distance(pair[1].offset) > 2.0 * POSE_SPACING)
+                && thing.kind != Kind::Door
+            {
+                let name = &thing.name;
+                poses.warnings.push(format!(
+                    "`{name}` goes so far between two stops that places to step off it may be missed"
+                ));
+            }
+        }
+        if is_full {
+            poses
+                .warnings
+                .push("there are too many movers to follow, so the last are taken to stand still".into());
         }
         poses
     }

@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
                     (Errand::Fetch(_), _) => continue,
                     (_, Way::Teleport) => 1.0,
                     (_, Way::Leap) => 2.0 * offset.xz().length() + offset.y.abs() / 2.0 + JUMP_RISK,
-                    (_, Way::Vault) => offset.length() + JUMP_RISK,
+                    (_, Way::Vault | Way::Mantle) => offset.length() + JUMP_RISK,
                     // A bridge that slides is easier to walk along than to catch.
                     (_, Way::Ride) => offset.length() + offset.xz().length(),
                     _ => offset.length(),

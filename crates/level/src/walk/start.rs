@@ -39,10 +39,10 @@ pub fn floor_near(field: &Field, point: Vec3) -> Option<NodeId> {
 
 /// Where someone who is put at a point ends up, through any teleporters that they fall into.
 pub fn after_teleports(field: &Field, logic: &Logic, mut point: Vec3) -> Vec3 {
-    /// Teleporters may lead into each other for ever.
-    const MOST_TELEPORTS: usize = 4;
     let things = logic.things();
-    for _ in 0..MOST_TELEPORTS {
+    // Teleporters may lead into each other for ever.
+    let mut taken = Vec::new();
+    loop {
         let (floor, _) = Sounder::new(field).gap(field.grid.cell_at(point), point.y + field.walker.step);
         let fall = Bounds { min: point.with_y(floor.max(-1.0e6).min(point.y)), max: point };
         let catches = |&id: &usize| {
@@ -52,12 +52,13 @@ pub fn after_teleports(field: &Field, logic: &Logic, mut point: Vec3) -> Vec3 {
         };
         let top = |id: &usize| things[*id].volume.bounds().max.y;
         let first = (0..things.len()).filter(catches).max_by(|a, b| top(a).total_cmp(&top(b)));
-        match first.and_then(|teleporter| logic.destination(teleporter)) {
-            Some(destination) => point = destination.position,
-            None => break,
-        }
+        let first = first.filter(|teleporter| !taken.contains(teleporter));
+        let Some(destination) = first.and_then(|teleporter| logic.destination(teleporter)) else {
+            return point;
+        };
+        taken.extend(first);
+        point = destination.position;
     }
-    point
 }
 
 /// The node whose feet are nearest to a point.

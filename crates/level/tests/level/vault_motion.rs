@@ -16,7 +16,13 @@ use crate::{
 };
 
 fn begin(style: &Style, feet: Vec3, velocity: Vec3, world: &Collision) -> Vaulting {
-    let approach = Approach { feet, facing: yaw_of(Vec3::X) + 0.5, direction: velocity, velocity };
+    let approach = Approach {
+        feet,
+        facing: yaw_of(Vec3::X) + 0.5,
+        direction: velocity,
+        velocity,
+        ..Approach::default()
+    };
     Vaulting::begin(style, &approach, world, &mut Sketch::default()).unwrap()
 }
 

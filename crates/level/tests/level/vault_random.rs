@@ -54,7 +54,7 @@ impl Obstacle {
             thickness,
             angle,
             distance: pick([0.3, 1.0], [0.3, 1.4]).max(0.31 / angle.cos()),
-            landing: pick([0.0, 0.0], [-0.9, 0.9]).min(height - 0.25),
+            landing: (pick([0.0, 0.0], [-0.9, 0.9]) + pick([0.0, 0.0], [-5.0, 0.0])).min(height - 0.25),
             headroom: pick([5.0, 5.0], [0.5, 1.3]),
             gap: pick([5.0, 5.0], [0.05, 1.3]),
             place: Affine3A::from_rotation_translation(
@@ -69,11 +69,11 @@ impl Obstacle {
         let Self { height, thickness, landing, headroom, gap, .. } = *self;
         let long = |x: [f32; 2], y: [f32; 2]| ([x[0], y[0], -6.0], [x[1], y[1], 6.0]);
         let mut boxes = vec![
-            long([-6.0, 0.0], [-2.0, 0.0]),
-            long([0.0, 9.0], [-2.0, landing.min(0.0)]),
-            long([thickness, 9.0], [-2.0, landing]),
+            long([-6.0, 0.0], [-7.0, 0.0]),
+            long([0.0, 9.0], [-7.0, landing.min(0.0)]),
+            long([thickness, 9.0], [-7.0, landing]),
             long([0.0, thickness], [height + headroom, 9.0]),
-            long([thickness + gap, 9.0], [-2.0, 9.0]),
+            long([thickness + gap, 9.0], [-7.0, 9.0]),
         ];
         let radius = (thickness / 2.0).min(height - 0.2).min(0.15);
         let slab = |i: u8| {
@@ -108,7 +108,7 @@ impl Obstacle {
             ),
             (0.5 - self.height, if self.height + self.headroom < 1.32 { &[TooHigh] } else { &[TooLow] }),
             (self.thickness - 0.8, &[TooThick, NoRoom]),
-            (self.landing.abs() - 0.5, &[NoLanding, TooThick, NoRoom]),
+            ((self.landing - 0.5).max(-self.landing - 4.0), &[NoLanding, TooThick, NoRoom]),
             (0.6 - self.gap, &[NoRoom, NoLanding]),
             (0.9 - self.headroom, &[PathBlocked, TooHigh]),
         ]
@@ -137,7 +137,8 @@ fn the_sensor_agrees_with_the_dimensions_of_ten_thousand_obstacles_and_no_vault_
         let feet = obstacle.place.transform_point3(Vec3::Z * random.f32() - ahead * obstacle.distance);
         let direction = obstacle.place.transform_vector3(ahead);
 
-        let approach = Approach { feet, facing: 0.0, direction, velocity: direction * random.f32() * 7.0 };
+        let velocity = direction * random.f32() * 7.0;
+        let approach = Approach { feet, direction, velocity, ..Approach::default() };
         if let Ok(mut vaulting) = Vaulting::begin(&style, &approach, &world, &mut Sketch::default()) {
             accepted += 1;
             let finish = loop {

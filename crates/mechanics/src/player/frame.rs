@@ -3,7 +3,11 @@
 use glam::{FloatExt, Quat, Vec2, Vec3};
 
 use super::{Player, PlayerConfig};
-use crate::{character::{CameraConfig, Look}, curves::turn_between, vault::Pose};
+use crate::{
+    character::{CameraConfig, Look},
+    curves::turn_between,
+    vault::Pose,
+};
 
 /// What is drawn of a player at one moment.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -31,7 +35,11 @@ impl Frame {
         let eyes = self.eyes + (pose.steady_eyes - pose.eyes) * (1.0 - config.motion);
         let tilt = if config.distance == 0.0 { pose.tilt * config.motion } else { Vec2::ZERO };
         // A player who already looks at their hands is not turned past them.
-        let nodded = if tilt.x < 0.0 { look.pitch + tilt.x.max(tilt.x - look.pitch).min(0.0) } else { look.pitch + tilt.x.min(tilt.x - look.pitch).max(0.0) };
+        let nodded = if tilt.x < 0.0 {
+            look.pitch + tilt.x.max(tilt.x - look.pitch).min(0.0)
+        } else {
+            look.pitch + tilt.x.min(tilt.x - look.pitch).max(0.0)
+        };
         (eyes, Look { pitch: nodded, ..look }.rotation() * Quat::from_rotation_z(tilt.y))
     }
 }

@@ -353,7 +353,8 @@ impl Player {
     pub fn approach(&self, config: &PlayerConfig, input: &CharacterInput) -> Approach {
         let feet = self.character.feet();
         // What a jump pad adds to a jump does not count against them.
-        let risen = self.floor_height.map(|floor| (feet.y - floor).min(config.character.jump_height).max(0.0));
+        let risen =
+            self.floor_height.map(|floor| (feet.y - floor).min(config.character.jump_height).max(0.0));
         Approach {
             feet,
             facing: self.character.facing(),

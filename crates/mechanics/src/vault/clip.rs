@@ -61,7 +61,14 @@ impl Clip {
             Vec2::new(forward, 2.0 * ramp(0.12, seconds, time))
         };
         let root = (0..=46).map(place).collect();
-        Self { seconds, root, contact: [0.22, 0.82], hand: Vec2::new(0.68, 2.0), side: Side::Left, is_running: false }
+        Self {
+            seconds,
+            root,
+            contact: [0.22, 0.82],
+            hand: Vec2::new(0.68, 2.0),
+            side: Side::Left,
+            is_running: false,
+        }
     }
 
     /// Names the first field that is out of range.

@@ -58,16 +58,16 @@ impl Default for VaultConfig {
             reach: 1.0,
             max_angle: 45_f32.to_radians(),
             max_landing: 0.5,
- max_drop: 4.0,
+            max_drop: 4.0,
             landing_distance: 0.6,
             sidestep: 0.6,
             radius: 0.3,
             height: 1.8,
             hand: Side::Left,
             changes_hands: true,
- vaults: true,
- mantle: None,
- min_mantle: 0.8,
+            vaults: true,
+            mantle: None,
+            min_mantle: 0.8,
         }
     }
 }

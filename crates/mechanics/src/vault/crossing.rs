@@ -69,7 +69,8 @@ impl Sensor<'_> {
         let nearest = self.config.radius + SLACK;
         let best = self.config.landing_distance.max(nearest);
         let mut landing_at = |past: f32| {
-            let (ground, slope_lift) = self.stage(|sensor| sensor.landing(&line, thickness + past, height))?;
+            let (ground, slope_lift) =
+                self.stage(|sensor| sensor.landing(&line, thickness + past, height))?;
             let landing = self.stage(|sensor| sensor.room(ground, slope_lift, top.point.y))?;
             let mut vault = Vault {
                 kind: Move::Vault,
@@ -105,9 +106,13 @@ impl Sensor<'_> {
 
     /// Walkable ground under a point, and the normal's height there.
     fn ground(&mut self, from: Vec3, depth: f32) -> Option<(Vec3, f32)> {
-        let heel = self.cast(Capsule::ball(from + Vec3::Y * PALM, PALM), Vec3::NEG_Y, depth, Purpose::Moving)?;
+        let heel =
+            self.cast(Capsule::ball(from + Vec3::Y * PALM, PALM), Vec3::NEG_Y, depth, Purpose::Moving)?;
         if heel.normal.y >= GROUND {
-            return Some((from - Vec3::Y * (heel.distance + PALM * (1.0 / heel.normal.y - 1.0)), heel.normal.y));
+            return Some((
+                from - Vec3::Y * (heel.distance + PALM * (1.0 / heel.normal.y - 1.0)),
+                heel.normal.y,
+            ));
         }
         // The heel has clipped an edge, such as that of a stair, and the tread lies under it.
         let reach = depth.min(heel.distance + self.config.min_height);
@@ -234,7 +239,8 @@ impl Sensor<'_> {
         }
         let (radius, step) = (self.config.radius, self.config.radius.min(self.config.min_height));
         let foot = Capsule::upright(ground + Vec3::Y * step, radius, 0.0);
-        let rest = self.cast(foot, Vec3::NEG_Y, step, Purpose::Moving).filter(|hit| hit.normal.y > STAIR_EDGE);
+        let rest =
+            self.cast(foot, Vec3::NEG_Y, step, Purpose::Moving).filter(|hit| hit.normal.y > STAIR_EDGE);
         let feet = rest.map(|hit| ground + Vec3::Y * (step - hit.distance));
         feet.filter(|&feet| self.fits(feet, top)).ok_or(Refusal::NoRoom)
     }
@@ -256,7 +262,8 @@ impl Sensor<'_> {
     pub(super) fn way_over(&mut self, line: &Line, vault: &mut Vault) -> Result<(), Refusal> {
         if self.path(line, vault).is_err() {
             let radius = self.config.radius;
-            let ends = [0.0, vault.thickness].map(|depth| line.at(depth, line.height(vault.top) + 2.0 * radius));
+            let ends =
+                [0.0, vault.thickness].map(|depth| line.at(depth, line.height(vault.top) + 2.0 * radius));
             let rest = self.cast(Capsule { ends, radius }, Vec3::NEG_Y, radius, Purpose::Moving);
             let rest = rest.filter(|hit| hit.distance > 0.0 && hit.distance < radius - SLACK);
             vault.lift = radius - rest.ok_or(Refusal::PathBlocked)?.distance;

@@ -74,7 +74,8 @@ impl Sensor<'_> {
     fn top_at(&mut self, line: &Line, depth: f32, aside: f32) -> Option<Hit> {
         let from = line.at(depth, line.over + PROBE) + line.across.cross(Vec3::Y) * aside;
         let reach = line.over + PROBE - self.config.min_height.min(self.config.min_mantle) / 2.0;
-        self.cast(Capsule::ball(from, 0.0), Vec3::NEG_Y, reach, Purpose::Vaulting).filter(|hit| hit.distance > 0.0)
+        self.cast(Capsule::ball(from, 0.0), Vec3::NEG_Y, reach, Purpose::Vaulting)
+            .filter(|hit| hit.distance > 0.0)
     }
 
     /// The left hand's place, and the right's.
@@ -83,7 +84,9 @@ impl Sensor<'_> {
         for depth in HAND_DEPTHS.into_iter().filter(|&depth| depth < open) {
             for spread in HAND_SPREADS {
                 let mut hold = |aside| self.top_at(line, depth, aside).filter(|hit| hit.normal.y >= GROUND);
-                let Some((left, right)) = hold(-spread).and_then(|left| Some((left, hold(spread)?))) else { continue };
+                let Some((left, right)) = hold(-spread).and_then(|left| Some((left, hold(spread)?))) else {
+                    continue;
+                };
                 if line.height(left.point.midpoint(right.point)) > self.config.max_height + SLACK {
                     refusal = Refusal::TooHigh;
                 } else if (left.point.y - right.point.y).abs() <= HAND_DROP {

@@ -53,7 +53,8 @@ pub struct Approach {
 impl Approach {
     /// What they can take from where they are.
     fn limits(&self, usual: &VaultConfig) -> VaultConfig {
-        let mut config = VaultConfig { height: (usual.height - self.ducked.max(0.0)).max(2.0 * usual.radius), ..*usual };
+        let mut config =
+            VaultConfig { height: (usual.height - self.ducked.max(0.0)).max(2.0 * usual.radius), ..*usual };
         let Some(risen) = self.risen.map(|risen| risen.max(0.0)) else { return config };
         config.reach = usual.reach.min(usual.radius + CATCH);
         config.sidestep = 0.0;
@@ -162,7 +163,8 @@ impl Vaulting {
             let time = path.start() + (path.end() - path.start()) * moment as f32 / REHEARSED_MOMENTS as f32;
             let body = Capsule { radius: style.sensor.radius - GRAZE, ..path.body(time) };
             let pose = path.pose(time);
-            let eyes = Capsule { ends: [pose.eyes, pose.steady_eyes], radius: EYE_ROOM.min(body.radius / 2.5) };
+            let eyes =
+                Capsule { ends: [pose.eyes, pose.steady_eyes], radius: EYE_ROOM.min(body.radius / 2.5) };
             !world.overlaps(body, Purpose::Moving.into()) && !world.overlaps(eyes, Purpose::Moving.into())
         })
     }
@@ -235,7 +237,11 @@ impl Vaulting {
 
     /// How it would end if it were stopped now.
     pub fn cut_short(&self, style: &Style) -> Finish {
-        Finish { feet: self.path(style).feet_if_stopped(self.clip_time), velocity: Vec3::ZERO, was_blocked: true }
+        Finish {
+            feet: self.path(style).feet_if_stopped(self.clip_time),
+            velocity: Vec3::ZERO,
+            was_blocked: true,
+        }
     }
 
     /// Follows an obstacle that moves, such as the rail of a boat.

@@ -49,16 +49,24 @@ impl Path<'_> {
     pub fn timing_for(&self, is_drop: bool) -> Timing {
         let [down, up] = self.clip.contact;
         let first = |from: f32, to: f32, is_it: &dyn Fn(f32) -> bool| {
-            let moments = (0..((to - from) / TIMING_STEP) as u32).map(|step| from + step as f32 * TIMING_STEP);
+            let moments =
+                (0..((to - from) / TIMING_STEP) as u32).map(|step| from + step as f32 * TIMING_STEP);
             moments.into_iter().find(|&time| is_it(time)).unwrap_or(to.max(from))
         };
         if self.vault.kind == Move::Mantle {
             let is_off_the_floor = |time: f32| self.hanging(time).y >= 0.0;
-            return Timing { skipped: first(down, up - SHORTEST_CONTACT, &is_off_the_floor) - down, release: None };
+            return Timing {
+                skipped: first(down, up - SHORTEST_CONTACT, &is_off_the_floor) - down,
+                release: None,
+            };
         }
-        let clear = (self.depth(self.vault.landing) - RELEASE_SHORT).max(self.vault.thickness + self.radius());
+        let clear =
+            (self.depth(self.vault.landing) - RELEASE_SHORT).max(self.vault.thickness + self.radius());
         let is_clear = |time: f32| self.depth(self.clip.warp(&self.vault, time)) >= clear;
-        Timing { skipped: 0.0, release: is_drop.then(|| first(up + TIMING_STEP, self.clip.seconds, &is_clear)) }
+        Timing {
+            skipped: 0.0,
+            release: is_drop.then(|| first(up + TIMING_STEP, self.clip.seconds, &is_clear)),
+        }
     }
 
     pub fn start(&self) -> f32 {
@@ -138,7 +146,8 @@ impl Path<'_> {
         root.y = root.y.max(0.0);
         // The body keeps out from the face until its head is over the lip.
         let over_the_lip = self.top() + 2.0 * self.radius() - self.height - self.vault.take_off.y;
-        let free = ramp(over_the_lip, (over_the_lip + LEAN_IN).min(landing.y), root.y).max(ramp(up, end, time));
+        let free =
+            ramp(over_the_lip, (over_the_lip + LEAN_IN).min(landing.y), root.y).max(ramp(up, end, time));
         let at_the_face = (self.vault.distance - self.radius()).max(0.0);
         root.x = root.x.min(at_the_face.lerp(landing.x, free)).max(0.0);
         self.vault.take_off + self.vault.across * root.x + Vec3::Y * root.y
@@ -188,7 +197,8 @@ impl Path<'_> {
         let ([down, up], radius, depth) = (self.contact(), self.radius(), self.depth(root));
         let arrived = ramp(0.0, down, time).max(ramp(-self.vault.distance.max(radius), -radius / 2.0, depth));
         let last_depth = self.depth(self.root(self.end()));
-        let left = ramp(up, self.end(), time).min(ramp(self.vault.thickness + radius / 2.0, last_depth, depth));
+        let left =
+            ramp(up, self.end(), time).min(ramp(self.vault.thickness + radius / 2.0, last_depth, depth));
         let (before, after) = (self.first_head(), self.far_side() + self.height);
         before + (over - before) * arrived + (after - over) * left
     }

@@ -70,7 +70,8 @@ pub fn sense(
     world: &dyn World,
     sketch: &mut Sketch,
 ) -> Result<Vault, Refusal> {
-    Sensor { config, world, sketch, feet, kind: Move::Vault, is_airborne: false, accepts: &|_| true }.sense(direction)
+    Sensor { config, world, sketch, feet, kind: Move::Vault, is_airborne: false, accepts: &|_| true }
+        .sense(direction)
 }
 
 impl Sensor<'_> {
@@ -79,7 +80,8 @@ impl Sensor<'_> {
         let ahead = ahead.ok_or(Refusal::NoObstacle)?;
         let vault = if self.config.vaults { self.search(ahead) } else { Err(Refusal::NoObstacle) };
         let (Err(no_vault), Some(max_height)) = (vault, self.config.mantle) else { return vault };
-        let config = VaultConfig { max_height, min_height: self.config.min_height.min(max_height), ..*self.config };
+        let config =
+            VaultConfig { max_height, min_height: self.config.min_height.min(max_height), ..*self.config };
         let mantle = Sensor { config: &config, kind: Move::Mantle, ..self }.search(ahead);
         // The refusal is that of the move that the obstacle has the size for.
         match (no_vault, mantle) {
@@ -95,7 +97,8 @@ impl Sensor<'_> {
         let face = self.stage(|sensor| sensor.face(ahead))?;
         let take_off = (face.point + face.across * face.depth(feet)).with_y(feet.y);
         self.cross(take_off, face.across, Some(-face.depth(feet))).or_else(|refusal| {
-            let elsewhere = self.along(face, take_off, 1).or_else(|| self.round_the_corner(face, take_off, ahead));
+            let elsewhere =
+                self.along(face, take_off, 1).or_else(|| self.round_the_corner(face, take_off, ahead));
             elsewhere.ok_or(refusal)
         })
     }
@@ -174,7 +177,9 @@ impl Sensor<'_> {
             let other =
                 self.sweep(bottom, from, ahead, hit.distance + 6.0 * PROBE).as_ref().and_then(Face::of);
             *found = other.filter(|other| (other.point - touched.point).with_y(0.0).length() > PROBE / 2.0);
-            if found.is_some_and(|other| touched.depth(other.point).abs() < FLAT) && self.is_square(&touched, ahead) {
+            if found.is_some_and(|other| touched.depth(other.point).abs() < FLAT)
+                && self.is_square(&touched, ahead)
+            {
                 return (touched, false);
             }
         }
@@ -184,8 +189,11 @@ impl Sensor<'_> {
         {
             return (std::cmp::max_by(left, right, squarer), true);
         }
-        let shared =
-            beside.into_iter().flatten().filter(|other| other.depth(touched.point).abs() < FLAT).max_by(squarer);
+        let shared = beside
+            .into_iter()
+            .flatten()
+            .filter(|other| other.depth(touched.point).abs() < FLAT)
+            .max_by(squarer);
         let [left, right] = beside.map(|other| other.unwrap_or(touched).point);
         let chord = Face { point: left, across: Vec3::Y.cross(right - left).normalize_or_zero() };
         let is_row = chord.across.dot(touched.across) > 0.5 && chord.depth(touched.point).abs() < 0.04;

@@ -58,7 +58,12 @@ pub struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        Self { sensor: VaultConfig::default(), motion: MotionConfig::default(), clips: Clip::built_in(), mantle_clip: Clip::built_in_mantle() }
+        Self {
+            sensor: VaultConfig::default(),
+            motion: MotionConfig::default(),
+            clips: Clip::built_in(),
+            mantle_clip: Clip::built_in_mantle(),
+        }
     }
 }
 

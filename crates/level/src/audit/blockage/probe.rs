@@ -257,6 +257,6 @@ impl<'a> Probe<'a> {
 impl Walker {
     /// The highest ledge that it gets onto, in metres.
     pub(super) fn highest_climb(&self) -> f32 {
-        self.jump.max(self.step)
+        self.jump.max(self.step).max(self.vaulting.and_then(|config| config.mantle).unwrap_or(0.0))
     }
 }

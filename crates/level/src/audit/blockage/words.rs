@@ -83,7 +83,7 @@ pub fn fault(graph: &WalkGraph, crossing: &Crossing, solid: Option<&Cause>) -> S
 fn could_be_vaulted(graph: &WalkGraph, crossing: &Crossing) -> bool {
     let [from, to] = [crossing.from, crossing.to].map(|node| graph.field.feet(node));
     let facing = (to - from).with_y(0.0).normalize_or_zero();
-    graph.walker.vaulting.is_none()
+    graph.walker.vaulting.is_none_or(|config| !config.vaults)
         && vault::sense(&graph.walker.vault(), from, facing, graph.collision(), &mut Sketch::default())
             .is_ok()
 }
