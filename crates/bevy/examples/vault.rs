@@ -178,6 +178,9 @@ fn playground(
         .for_each(|i| _ = solid(slab(0.35, i * 0.2, 2.0), at(5.0 + i * 0.35, 0.0, 7.0), &good));
     let handrail = Mesh::from(Cylinder::new(0.03, 3.0)).rotated_by(Quat::from_rotation_z(-1.05));
     solid(handrail, at(6.55, 1.85, 6.05), &good);
+    for (x, height) in [(5.35, 1.15), (7.8, 2.57)] {
+        solid(slab(0.05, height, 0.05), at(x, 0.0, 6.05), &good);
+    }
     let turntable = solid(Cylinder::new(3.0, 0.4).into(), at(-7.0, 0.0, 7.0), &moving);
     let riding = solid(slab(3.0, 1.2, 0.2), Transform::IDENTITY, &good);
     let lift = solid(slab(2.0, 0.2, 2.0), at(9.0, -0.1, 7.0), &moving);

@@ -74,7 +74,8 @@ pub fn follow(
             viewer.body = Some(camera.target);
             viewer.to_head = eyes - place;
         }
-        state.bypass_change_detection().is_first_person = boom.core.is_too_near();
+        let first_person = boom.core.is_too_near().then_some(place - state.drawn.feet);
+        state.bypass_change_detection().first_person = first_person;
         visibility.set_if_neq(if boom.core.is_too_near() {
             Visibility::Hidden
         } else {

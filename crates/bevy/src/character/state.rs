@@ -23,8 +23,8 @@ pub struct CharacterState {
     pub(crate) outcome: PlayerOutcome,
     /// The place between the last two steps that is drawn.
     pub(crate) drawn: Frame,
-    /// Whether a camera that follows it is in its head.
-    pub(crate) is_first_person: bool,
+    /// From its feet to a camera that follows it, when that is in its head.
+    pub(crate) first_person: Option<Vec3>,
     /// Whether its config passed the check. If not, it stands still.
     pub(crate) is_valid: bool,
     /// What its `Transform` was last set to. Any other value is the game's doing.

@@ -1,12 +1,24 @@
 //! Plants a posed skeleton's hands and feet, and strips it to its arms for first person.
 
 use bevy::{math::Affine3A, prelude::*};
-use setpiece::ik::Limb;
+use setpiece::{Side, ik::Limb};
 
 use crate::skeleton::Skeleton;
 
 /// The scale that hides a bone. The arms under it are scaled back up, so it cannot be zero.
 const SHRUNK: f32 = 1.0e-3;
+
+/// Metres from a first-person camera to the right shoulder: to the side, up and back. It is never in view from there.
+const SHOULDER_FROM_EYES: Vec3 = Vec3::new(0.22, -0.22, 0.14);
+/// The way that a first-person right elbow points.
+const ELBOW: Vec3 = Vec3::new(1.0, -1.0, 0.3);
+
+/// Where a hand or a foot is wanted, and how much, from 0 to 1.
+#[derive(Clone, Copy)]
+pub struct Hold {
+    pub target: Vec3,
+    pub weight: f32,
+}
 
 /// A skeleton's pose, and where its model is in the rig's entity. Targets are in that entity's frame.
 pub struct Posed<'a> {
@@ -20,9 +32,9 @@ impl Posed<'_> {
         limb.map(|bone| self.model.transform_point(self.skeleton.place(bone, self.pose).translation.into()))
     }
 
-    /// Where the end of a limb goes, when it is some share of the way from its clip's place to a target.
-    pub fn goal(&self, limb: [usize; 3], target: Vec3, weight: f32) -> Vec3 {
-        self.joints(limb)[2].lerp(target, weight)
+    /// Where the end of a limb goes: part of the way from its clip's place to a hold.
+    pub fn goal(&self, limb: [usize; 3], hold: Hold) -> Vec3 {
+        self.joints(limb)[2].lerp(hold.target, hold.weight)
     }
 
     /// Where an arm is too short the whole body leans in, so that the hand stays where it is.
@@ -34,8 +46,38 @@ impl Posed<'_> {
 
     /// Bends a limb to a goal, the way that its clip bends it. Its hand or foot keeps the clip's rotation.
     pub fn reach(&mut self, bones: [usize; 3], limb: &mut Limb, goal: Vec3, seconds: f32) {
-        let joints = self.joints(bones);
-        let reach = limb.step(joints, goal, joints[1] - joints[0].midpoint(joints[2]), seconds);
+        let [shoulder, elbow, hand] = self.joints(bones);
+        self.bend(bones, limb, goal, elbow - shoulder.midpoint(hand), seconds);
+    }
+
+    /// Hangs an arm from beside a camera, and raises it from there to a hold. The clip's own shoulder would swing
+    /// through the view. `view` is the camera's place, turned as the body is.
+    pub fn reach_from_view(
+        &mut self,
+        bones: [usize; 3],
+        side: Side,
+        limb: &mut Limb,
+        hold: Hold,
+        view: Transform,
+        seconds: f32,
+    ) {
+        let mirror = Vec3::new(side.sign(), 1.0, 1.0);
+        let length = Limb::sure_reach(self.joints(bones));
+        let mut shoulder = view.transform_point(SHOULDER_FROM_EYES * mirror);
+        let goal = (shoulder - Vec3::Y * length).lerp(hold.target, hold.weight);
+        // An arm that is too short is let down behind the camera, and is brought forward only if that is not enough.
+        let ahead = (goal - shoulder).with_y(0.0).clamp_length_max(length);
+        let most_drop = (length * length - ahead.length_squared()).max(0.0).sqrt();
+        shoulder = (goal - ahead).with_y(shoulder.y.clamp(goal.y - most_drop, goal.y + most_drop));
+        let parent = self.skeleton.bones[bones[0]].parent;
+        let parent = parent.map_or(Affine3A::IDENTITY, |parent| self.skeleton.place(parent, self.pose));
+        self.pose[bones[0]].translation =
+            (self.model.compute_affine() * parent).inverse().transform_point3(shoulder);
+        self.bend(bones, limb, goal, view.rotation * (ELBOW * mirror), seconds);
+    }
+
+    fn bend(&mut self, bones: [usize; 3], limb: &mut Limb, goal: Vec3, pole: Vec3, seconds: f32) {
+        let reach = limb.step(self.joints(bones), goal, pole, seconds);
         let turns = bones.map(|bone| self.model.rotation * self.skeleton.rotation(bone, self.pose));
         let wanted = [reach.turns[0] * turns[0], reach.turns[1] * turns[1], turns[2]];
         for (bone, wanted) in bones.into_iter().zip(wanted) {
@@ -43,7 +85,7 @@ impl Posed<'_> {
         }
     }
 
-    /// Shrinks all but the arms to a point between the shoulders. The arms stay as they are.
+    /// Shrinks all but some arms to a point between their shoulders. Those stay as they are.
     pub fn keep_only(&mut self, arms: [Option<[usize; 3]>; 2]) {
         let skeleton = self.skeleton;
         let shoulders =

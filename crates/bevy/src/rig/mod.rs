@@ -104,8 +104,8 @@ pub struct RigPose {
     pub vault: Option<Pose>,
     /// Where the hands and feet are on a ladder.
     pub ladder: Option<LadderHolds>,
-    /// Whether the camera is in its head. Its arms are then shown while its hands are planted, though it is hidden.
-    pub is_first_person: bool,
+    /// Where the camera is, when that is in its head. An arm is then shown while it is planted, though the rest is hidden.
+    pub first_person: Option<Vec3>,
 }
 
 impl RigPose {

@@ -2,13 +2,19 @@
 
 use bevy::{ecs::query::QueryData, math::Affine3A, prelude::*};
 use setpiece::{
+    Side,
     curves::{ramp, yaw_of},
     ik::Limb,
     player::LadderHolds,
     vault::{Move, Pose},
 };
 
-use super::{Rig, RigPose, Rigged, bind::WRIST, gaits::Gaits, limbs::Posed};
+use super::{
+    Rig, RigPose, Rigged,
+    bind::WRIST,
+    gaits::Gaits,
+    limbs::{Hold, Posed},
+};
 
 /// Seconds in which a move is blended in, and out.
 const BLEND_IN: f32 = 0.1;
@@ -71,21 +77,24 @@ pub fn pose(
             transforms.get(entity).map_or(Affine3A::IDENTITY, |body| body.compute_affine().inverse());
         let mut posed = Posed { skeleton: &rigged.skeleton, pose: &mut pose, model: rig.transform };
         playback.play_move(rigged, wish, &animations, seconds, &mut posed);
-        let mut goals = playback.climb(rigged, wish.ladder, to_local, seconds, &mut posed);
-        if let Some(vault) = wish.vault.filter(|vault| vault.hand_weight > 0.0) {
-            plant_hands(rigged, &vault, to_local, &mut posed, &mut goals);
+        let mut holds = playback.climb(wish.ladder, to_local, seconds, &mut posed);
+        let planted = wish.vault.filter(|vault| vault.hand_weight > 0.0);
+        if let Some(vault) = &planted {
+            holds[..2].copy_from_slice(&hand_holds(rigged, vault, to_local));
         }
-        let limbs = rigged.arms.into_iter().chain(rigged.legs);
-        for ((bones, goal), limb) in limbs.zip(goals).zip(&mut playback.limbs) {
-            match bones.zip(goal) {
-                Some((bones, goal)) => posed.reach(bones, limb, goal, seconds),
-                None => *limb = Limb::default(),
+        let shows_arms = match wish.first_person {
+            Some(eyes) => {
+                let facing =
+                    wish.ladder.map_or(Vec3::NEG_Z, |holds| to_local.transform_vector3(holds.facing));
+                let view =
+                    Transform::from_translation(to_local.transform_point3(eyes)).looking_to(facing, Vec3::Y);
+                playback.plant_in_view(rigged, [holds[0], holds[1]], view, seconds, &mut posed)
             }
-        }
-        let shows_arms = wish.is_first_person && (wish.vault.is_some() || wish.ladder.is_some());
-        if shows_arms {
-            posed.keep_only(rigged.arms);
-        }
+            None => {
+                playback.plant(rigged, holds, planted.is_some(), seconds, &mut posed);
+                false
+            }
+        };
         if let Ok(mut visibility) = visibilities.get_mut(rigged.model) {
             visibility.set_if_neq(if shows_arms { Visibility::Visible } else { Visibility::Inherited });
         }
@@ -130,15 +139,14 @@ impl Playback {
         }
     }
 
-    /// Lays the body along a ladder, and gives the goal of each limb. They fade as it lets go.
+    /// Lays the body along a ladder, and gives the hold of each limb. They fade as it lets go.
     fn climb(
         &mut self,
-        rigged: &Rigged,
         holds: Option<LadderHolds>,
         to_local: Affine3A,
         seconds: f32,
         posed: &mut Posed,
-    ) -> [Option<Vec3>; 4] {
+    ) -> [Option<Hold>; 4] {
         let share = fade(&mut self.ladder_blend, holds.is_some(), seconds);
         if let Some(holds) = holds {
             self.holds = Some(LadderHolds {
@@ -154,39 +162,77 @@ impl Playback {
         let along_it = Quat::IDENTITY
             .slerp(Quat::from_rotation_arc(Vec3::Y, holds.up.normalize_or(Vec3::Y)), holds.hand_grip);
         posed.model.rotate_around(Vec3::ZERO, Quat::IDENTITY.slerp(along_it * facing_it, share));
-        let goal = |limb: Option<[usize; 3]>, rung: Vec3, offset: Vec2, grip: f32| {
-            Some(posed.goal(limb?, rung - holds.facing * offset.x + Vec3::Y * offset.y, share * grip))
+        let hold = |rung: Vec3, offset: Vec2, grip: f32| {
+            let target = rung - holds.facing * offset.x + Vec3::Y * offset.y;
+            (grip > 0.0).then_some(Hold { target, weight: share * grip })
         };
-        let wrist =
-            |side: usize| goal(rigged.arms[side], holds.hands[side], WRIST_FROM_RUNG, holds.hand_grip);
-        let ankle = |side: usize| goal(rigged.legs[side], holds.feet[side], ANKLE_FROM_RUNG, holds.foot_grip);
-        [wrist(0), wrist(1), ankle(0), ankle(1)]
+        let wrists = holds.hands.map(|rung| hold(rung, WRIST_FROM_RUNG, holds.hand_grip));
+        let ankles = holds.feet.map(|rung| hold(rung, ANKLE_FROM_RUNG, holds.foot_grip));
+        [wrists[0], wrists[1], ankles[0], ankles[1]]
+    }
+
+    /// Bends each limb to its hold, after the body has leant to the hands if it may.
+    fn plant(
+        &mut self,
+        rigged: &Rigged,
+        holds: [Option<Hold>; 4],
+        leans: bool,
+        seconds: f32,
+        posed: &mut Posed,
+    ) {
+        let limbs = [rigged.arms[0], rigged.arms[1], rigged.legs[0], rigged.legs[1]];
+        let goals: [_; 4] = std::array::from_fn(|index| {
+            limbs[index].zip(holds[index]).map(|(bones, hold)| (bones, posed.goal(bones, hold)))
+        });
+        for _ in 0..if leans { LEANS } else { 0 } {
+            for &(arm, goal) in goals[..2].iter().flatten() {
+                posed.lean_to(arm, goal);
+            }
+        }
+        for (goal, limb) in goals.into_iter().zip(&mut self.limbs) {
+            match goal {
+                Some((bones, goal)) => posed.reach(bones, limb, goal, seconds),
+                None => *limb = Limb::default(),
+            }
+        }
+    }
+
+    /// Leaves only the arms that have holds, and says whether there are any.
+    fn plant_in_view(
+        &mut self,
+        rigged: &Rigged,
+        holds: [Option<Hold>; 2],
+        view: Transform,
+        seconds: f32,
+        posed: &mut Posed,
+    ) -> bool {
+        let mut shown = [None; 2];
+        for side in Side::BOTH {
+            let (index, limb) = (side as usize, &mut self.limbs[side as usize]);
+            match rigged.arms[index].zip(holds[index]) {
+                Some((arm, hold)) => {
+                    posed.reach_from_view(arm, side, limb, hold, view, seconds);
+                    shown[index] = Some(arm);
+                }
+                None => *limb = Limb::default(),
+            }
+        }
+        posed.keep_only(shown);
+        shown != [None; 2]
     }
 }
 
-/// Sets the goals of the hands that a move plants, and leans the body until they are in reach.
-fn plant_hands(
-    rigged: &Rigged,
-    vault: &Pose,
-    to_local: Affine3A,
-    posed: &mut Posed,
-    goals: &mut [Option<Vec3>; 4],
-) {
-    let mut targets = [Some(vault.hand), vault.other_hand];
-    if vault.kind == Move::Vault {
-        let Some(clip) = rigged.clips().get(vault.clip) else { return };
-        targets = [None; 2];
-        targets[clip.side as usize] = Some(vault.hand);
-    }
-    for (side, target) in targets.into_iter().enumerate() {
-        if let Some((arm, target)) = rigged.arms[side].zip(target) {
-            let wrist = to_local.transform_point3(target + Vec3::Y * WRIST);
-            goals[side] = Some(posed.goal(arm, wrist, vault.hand_weight));
-        }
-    }
-    for side in (0..2).cycle().take(2 * LEANS).filter(|&side| targets[side].is_some()) {
-        if let Some((arm, goal)) = rigged.arms[side].zip(goals[side]) {
-            posed.lean_to(arm, goal);
-        }
-    }
+/// The holds of the left wrist and the right in a vault or a mantle.
+fn hand_holds(rigged: &Rigged, vault: &Pose, to_local: Affine3A) -> [Option<Hold>; 2] {
+    let hands = match (vault.kind, rigged.clips().get(vault.clip).map(|clip| clip.side)) {
+        (Move::Mantle, _) => [Some(vault.hand), vault.other_hand],
+        (_, Some(Side::Left)) => [Some(vault.hand), None],
+        (_, Some(Side::Right)) => [None, Some(vault.hand)],
+        (_, None) => [None; 2],
+    };
+    let hold = |hand: Vec3| Hold {
+        target: to_local.transform_point3(hand + Vec3::Y * WRIST),
+        weight: vault.hand_weight,
+    };
+    hands.map(|hand| hand.map(hold))
 }

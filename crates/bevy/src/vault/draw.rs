@@ -6,7 +6,7 @@ use setpiece::{sketch::Sketch, vault::Vaulting};
 use super::{InVault, Vaulter, controller};
 use crate::{
     character::{CharacterState, Intent},
-    rig::RigPose,
+    rig::{Posture, RigPose},
     world::PhysicsWorld,
 };
 
@@ -31,17 +31,25 @@ pub fn place(mut bodies: Query<Posed, Or<(With<Vaulter>, With<CharacterState>)>>
         }
         let Some(mut rig) = body.rig else { continue };
         match body.character {
-            Some(state) => {
-                *rig = RigPose {
-                    vault: state.drawn.vault,
-                    ladder: state.player.ladder_holds_at(&state.config, state.drawn.feet),
-                    is_first_person: state.is_first_person,
-                    ..RigPose::of(state, &state.config.character)
-                };
-            }
+            Some(state) => *rig = rig_pose(state),
             None => rig.vault = pose,
         }
     }
+}
+
+fn rig_pose(state: &CharacterState) -> RigPose {
+    let mut pose = RigPose {
+        vault: state.drawn.vault,
+        ladder: state.player.ladder_holds_at(&state.config, state.drawn.feet),
+        first_person: state.first_person.map(|eyes| state.drawn.feet + eyes),
+        ..RigPose::of(state, &state.config.character)
+    };
+    // With the top rung at their waist, a climber lowers their arms.
+    if pose.ladder.is_some_and(|holds| holds.hand_grip < 0.5) {
+        pose.posture = Posture::Upright;
+        pose.speed = 0.0;
+    }
+    pose
 }
 
 pub fn probes(

@@ -11,7 +11,7 @@ use setpiece::{
     character::{CharacterInput, Stance},
     logic::{Logic, LogicState, Visitor},
     player::{Ladder, Player, PlayerConfig, PlayerOutcome},
-    vault::Style,
+    vault::{Move, Style},
     world::{Capsule, Purpose, World},
 };
 use setpiece_level::{Bounds, Collision, Kind, Level, Thing};
@@ -28,17 +28,19 @@ const RUN_SECONDS: u16 = 12;
 /// How many places are tried for a run that begins at a low wall. Some levels have none.
 const LOW_WALL_TRIES: usize = 400;
 /// The moves that [`name_of_move`] gives, each of which must be begun at least so often.
-const MOVES: [&str; 7] = ["walk", "run", "crouch", "jump", "swim", "climb", "vault"];
+const MOVES: [&str; 8] = ["walk", "run", "crouch", "jump", "swim", "climb", "vault", "mantle"];
 const LEAST_OF_EACH_MOVE: u32 = 20;
 
 fn player_config() -> PlayerConfig {
-    PlayerConfig { vault: Some(Style::default()), ..PlayerConfig::default() }
+    PlayerConfig { vault: Some(Style::mantling(2.2)), ..PlayerConfig::default() }
 }
 
 /// What a player has done in a step. None when they only fall or stand.
 fn name_of_move(player: &Player, input: &CharacterInput, outcome: &PlayerOutcome) -> Option<&'static str> {
     match player.character.stance() {
-        _ if player.vaulting().is_some() => Some("vault"),
+        _ if let Some(vaulting) = player.vaulting() => {
+            Some(if vaulting.vault().kind == Move::Mantle { "mantle" } else { "vault" })
+        }
         _ if outcome.jumped => Some("jump"),
         Stance::Climbing => Some("climb"),
         Stance::Swimming => Some("swim"),
