@@ -1,26 +1,45 @@
 //! A crawler hunts you through a dark hall of walls, beams and overhangs. No crumb is placed by hand.
+//! Watch it to hold it off, walk so that it does not hear you, and step aside when it rears.
+
+#[path = "film/crawler.rs"]
+mod film;
 
 use bevy::{post_process::bloom::Bloom, prelude::*};
 use bevy_setpiece::{
     avian3d::prelude::*,
-    character::{CameraConfig, CharacterPlugin, FollowCamera, PlayerControls},
-    crawler::{Crawler, CrawlerEvent, CrawlerPlugin, CrawlerRig, CrawlerState, Prey, Visor},
+    character::{CameraConfig, CharacterPlugin, CharacterState, FollowCamera, PlayerControls},
+    crawler::{
+        Crawler, CrawlerConfig, CrawlerEvent, CrawlerNoise, CrawlerPlugin, CrawlerRig, CrawlerState, Prey,
+        Visor,
+    },
 };
 
-const HELP: &str = "WASD walk   Shift run   Ctrl crouch   L lure it here   F drive it off   P show its senses   Click to look";
+const HELP: &str = "WASD walk   Shift run   Ctrl crouch   Click to look\nN make a noise   L lure it here   F drive it off   T plain chase   P show its senses";
 const START: Vec3 = vec3(-6.5, 0.0, 6.5);
+/// Metres a second above which the player's feet are heard, and metres that they and a shout carry.
+const NOISY_SPEED: f32 = 4.0;
+const FOOTSTEPS: f32 = 12.0;
+const SHOUT: f32 = 40.0;
 
-fn main() -> AppExit {
-    App::new()
-        .add_plugins((DefaultPlugins, PhysicsPlugins::default(), CharacterPlugin, CrawlerPlugin))
+fn main() -> Result<AppExit> {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, folder] = &words[..]
+        && flag == "--film"
+    {
+        film::shoot(scene, folder.as_ref())?;
+        return Ok(AppExit::Success);
+    }
+    Ok(App::new().add_plugins((DefaultPlugins, scene)).add_systems(Update, (play, make_noise)).run())
+}
+
+fn scene(app: &mut App) {
+    app.add_plugins((PhysicsPlugins::default(), CharacterPlugin, CrawlerPlugin))
         .insert_resource(GlobalAmbientLight {
             color: Color::srgb(0.6, 0.7, 1.0),
             brightness: 130.0,
             ..default()
         })
-        .add_systems(Startup, (cast, hall))
-        .add_systems(Update, play)
-        .run()
+        .add_systems(Startup, (cast, hall));
 }
 
 fn cast(mut commands: Commands, assets: Res<AssetServer>) {
@@ -47,12 +66,19 @@ fn cast(mut commands: Commands, assets: Res<AssetServer>) {
 fn play(
     crawler: Single<(&mut Crawler, &mut CrawlerState)>,
     mut player: Single<&mut Transform, With<Prey>>,
-    (keys, mut events): (Res<ButtonInput<KeyCode>>, MessageReader<CrawlerEvent>),
-    (mut text, mut catches): (Single<&mut Text>, Local<u32>),
+    keys: Res<ButtonInput<KeyCode>>,
+    mut events: MessageReader<CrawlerEvent>,
+    mut text: Single<&mut Text>,
+    mut catches: Local<u32>,
 ) {
     let (mut crawler, mut state) = crawler.into_inner();
     if keys.just_pressed(KeyCode::KeyP) {
         crawler.draws_senses ^= true;
+    }
+    if keys.just_pressed(KeyCode::KeyT) {
+        let config =
+            if crawler.config.stalk.enabled { CrawlerConfig::plain() } else { CrawlerConfig::default() };
+        crawler.config = CrawlerConfig { legs: crawler.config.legs.clone(), ..config };
     }
     if keys.just_pressed(KeyCode::KeyL) {
         state.lure(player.translation);
@@ -61,10 +87,31 @@ fn play(
         state.drive_away(player.translation, 7.0, 6.0);
     }
     if events.read().any(|event| matches!(event, CrawlerEvent::Caught(..))) {
-        (player.translation, *catches) = (START, *catches + 1);
+        player.translation = START;
+        *catches += 1;
         state.drive_away(START, 10.0, 5.0);
     }
-    text.0 = format!("{HELP}\n{:?}   closeness {:.2}   caught {}", state.mood(), state.closeness(), *catches);
+    text.0 = format!(
+        "{HELP}\n{:?}   {:?}   closeness {:.2}   caught {}",
+        state.mood(),
+        state.posture(),
+        state.closeness(),
+        *catches
+    );
+}
+
+fn make_noise(
+    player: Single<(Entity, &CharacterState)>,
+    keys: Res<ButtonInput<KeyCode>>,
+    mut noises: MessageWriter<CrawlerNoise>,
+) {
+    let (entity, state) = *player;
+    let footsteps = CrawlerNoise { position: state.feet(), range: FOOTSTEPS, source: Some(entity) };
+    if keys.just_pressed(KeyCode::KeyN) {
+        noises.write(CrawlerNoise { range: SHOUT, ..footsteps });
+    } else if state.velocity().xz().length() > NOISY_SPEED {
+        noises.write(footsteps);
+    }
 }
 
 fn hall(

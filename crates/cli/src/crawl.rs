@@ -20,7 +20,7 @@ use crate::{
 
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  setpiece crawl cave.glb --from 0,0,0 --to 12,4,-30 --picture way.png\n  setpiece crawl cave.glb --from 0,0,0 --seconds 60 --trace roam.jsonl\n  setpiece crawl cave.glb --from 0,0,0 --deny unreachable --picture missed.png"
+    after_help = "Examples:\n  setpiece crawl cave.glb --from 0,0,0 --to 12,4,-30 --picture way.png\n  setpiece crawl cave.glb --from 0,0,0 --seconds 60 --trace roam.jsonl\n  setpiece crawl cave.glb --from 0,0,0 --deny unreachable --picture missed.png\n  setpiece crawl cave.glb --from 0,0,0 --seconds 0 --crumbs cave.crumbs"
 )]
 pub struct Crawl {
     /// A .glb, .gltf, .obj or .map file
@@ -40,6 +40,12 @@ pub struct Crawl {
     /// The radius of its body. Its legs and its crumbs are scaled to match
     #[arg(long, value_name = "M", default_value_t = CrawlerConfig::default().radius, value_parser = |text: &str| within(text, 0.05, 4.0), allow_hyphen_values = true)]
     body_radius: f32,
+    /// The farthest that it leaps, or 0 for never [default: 15 times its radius]
+    #[arg(long, value_name = "M", value_parser = |text: &str| within(text, 0.0, 1000.0), allow_hyphen_values = true)]
+    leap: Option<f32>,
+    /// Bake its crumbs, for a game to load in place of laying them
+    #[arg(long, value_name = "OUT.crumbs")]
+    crumbs: Option<PathBuf>,
     /// Write one line of JSON for each step
     #[arg(long, value_name = "OUT.jsonl")]
     trace: Option<PathBuf>,
@@ -84,10 +90,18 @@ impl Crawl {
         if let Some(trace) = &self.trace {
             self.force.check(trace, Output::Trace, &self.flags.inputs([&self.level]))?;
         }
+        if let Some(crumbs) = &self.crumbs {
+            self.force.check(crumbs, Output::Crumbs, &self.flags.inputs([&self.level]))?;
+        }
+        flags::keep_apart(self.crumbs.as_deref(), self.trace.as_deref())?;
+        flags::keep_apart(self.crumbs.as_deref(), self.picture.as_deref())?;
         flags::keep_apart(self.trace.as_deref(), self.picture.as_deref())?;
         let (level, walking) = self.flags.read(&self.level)?;
         let usual = CrawlerConfig::default();
-        let config = usual.scaled(self.body_radius / usual.radius);
+        let mut config = usual.scaled(self.body_radius / usual.radius);
+        if let Some(range) = self.leap {
+            config.leap.range = range;
+        }
         let mut coverage = None;
         if self.coverage.are_given() || self.denies(Denied::Unreachable) {
             let options = self.coverage.options(self.from, &walking);
@@ -96,6 +110,10 @@ impl Crawl {
             coverage = Some(found);
         }
         let crawl = self.crawl(&level, &config, &walking)?;
+        if let Some(path) = &self.crumbs {
+            let crumbs = flags::in_level(&self.level, level.bake_crumbs(&config, self.from, walking.crop))?;
+            write_file(path, &crumbs.to_bytes())?;
+        }
 
         let title = flags::title(&self.level);
         picture::write(self.picture.as_deref(), || match &coverage {
@@ -185,6 +203,6 @@ fn line(seconds: f32, crawler: &Crawler) -> Value {
         crawler.feet().iter().map(|foot| json!({ "position": foot.position, "planted": foot.is_planted() }));
     json!({
         "t": seconds, "position": crawler.position(), "up": crawler.rotation() * Vec3::Y, "state": crawler.mood(),
-        "feet": feet.collect::<Value>(),
+        "posture": crawler.posture(),        "feet": feet.collect::<Value>(),
     })
 }

@@ -192,6 +192,22 @@ fn crawl_arrives_and_traces_every_step_the_same_way_twice() {
 }
 
 #[test]
+fn crawl_leaps_a_gap_unless_told_not_to_and_bakes_its_crumbs() {
+    let folder = folder();
+    let floors =
+        "v 0 0 0\nv 0 0 6\nv 6 0 6\nv 6 0 0\nv 10 0 0\nv 10 0 6\nv 16 0 6\nv 16 0 0\nf 1 2 3 4\nf 5 6 7 8\n";
+    fs::write(folder.path().join("gap.obj"), floors).unwrap();
+    let words = "crawl gap.obj --from 3,0,3 --to 13,0,3 --json";
+    assert_eq!(json_of(&folder, &format!("{words} --leap 0 --crumbs gap.crumbs"))["arrived"], false);
+    assert_eq!(json_of(&folder, &format!("{words} --crumbs gap.crumbs"))["arrived"], true);
+    let bytes = fs::read(folder.path().join("gap.crumbs")).unwrap();
+    let crumbs = setpiece::crawler::Crumbs::from_bytes(&bytes).unwrap();
+    assert!(crumbs.all().iter().any(|crumb| crumb.position.x > 10.0));
+    let refused = run(&folder, &format!("{words} --crumbs slab.obj"));
+    assert!(refused.code == 2 && refused.errors.contains("is not a file of crumbs"), "{}", refused.errors);
+}
+
+#[test]
 fn crawl_roams_without_a_goal_and_says_why_it_cannot_start_or_arrive() {
     let folder = folder();
     let roamed = json_of(&folder, "crawl slab.obj --from -15,1,-5 --seconds 20 --seed 3 --json");

@@ -6,6 +6,7 @@ use std::{
 };
 
 use serde_json::Value;
+use setpiece::crawler::{CrumbFileError, Crumbs};
 
 use crate::{
     FileError,
@@ -30,6 +31,8 @@ pub enum Output<'a> {
     Report,
     /// A crawler's steps, as lines of JSON.
     Trace,
+    /// A crawler's baked crumbs.
+    Crumbs,
     /// A first rules file. People edit these, so none is ever replaced.
     Rules,
 }
@@ -66,6 +69,7 @@ impl Output<'_> {
             Self::StoreyIndex => "an index of storey pictures".into(),
             Self::Report => "a web page".into(),
             Self::Rules => "empty".into(),
+            Self::Crumbs => "a file of crumbs".into(),
             Self::Trace => "a crawler's trace".into(),
         }
     }
@@ -83,6 +87,7 @@ impl Output<'_> {
                 .is_ok_and(|index| index["setpiece_storeys"].is_number()),
             Self::Report => text().trim_start().to_lowercase().starts_with("<!doctype html"),
             Self::Rules => false,
+            Self::Crumbs => !matches!(Crumbs::from_bytes(bytes), Err(CrumbFileError::NotCrumbs)),
             Self::Trace => {
                 let first_line = serde_json::from_str::<Value>(text().lines().next().unwrap_or_default());
                 first_line.is_ok_and(|step| step["t"].is_number() && step["feet"].is_array())

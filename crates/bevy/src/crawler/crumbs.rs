@@ -1,13 +1,11 @@
-//! Lays crumbs a few at a time, and again when the level changes.
+//! The level's crumbs, and which of them each crawler goes by.
 
-use avian3d::prelude::*;
-use bevy::prelude::*;
-use setpiece::{
-    crawler::{CrawlerConfig, CrumbConfig, Crumbs},
-    world::World,
-};
+use std::sync::Arc;
 
-use super::{Crawler, CrawlerState};
+use bevy::{ecs::system::SystemParam, prelude::*};
+use setpiece::crawler::{CrawlerConfig, CrumbConfig, Crumbs};
+
+use super::{Crawler, CrawlerState, CrumbFile};
 use crate::world::PhysicsWorld;
 
 /// A crumb that is placed by hand, on or near any surface.
@@ -16,123 +14,194 @@ use crate::world::PhysicsWorld;
 #[require(Transform)]
 pub struct Breadcrumb;
 
-/// The crumbs of the level: one trail for each size of crawler. They lie on static colliders, and are laid
-/// again when one of those comes or goes.
+/// The crumbs of the level: one trail for all the crawlers of about one size. They lie on static colliders. They are laid
+/// on another thread, and mended there around any such collider that comes, goes or is moved.
 #[derive(Resource, Debug)]
 pub struct CrumbTrails {
     /// Where and how thickly they are laid.
     pub config: CrumbConfig,
     /// Whether they spread by themselves from each crawler. If not, there are only the [`Breadcrumb`]s.
     pub spreads: bool,
-    /// How many are spread from in one step, until all are laid.
+    /// How many are spread from for each fixed step, from 1 up. The other thread is given eight steps' worth at a time.
+    /// Raise it to have a level covered sooner when [`is_repeatable`](Self::is_repeatable) sets the pace.
     pub per_step: usize,
-    trails: Vec<([f32; 3], Crumbs)>,
+    /// Crumbs that were baked ahead. A crawler that one of these suits starts with it. Crawlers wait while they load.
+    pub baked: Vec<Handle<CrumbFile>>,
+    /// Whether new crumbs come into use at the same step in every run, as a recorded game needs. A step then waits for
+    /// the other thread if that is late. They always do when the app's time is set by hand, as in a test.
+    pub is_repeatable: bool,
+    pub(super) trails: Vec<Trail>,
     /// Goes up whenever they are all thrown away.
-    edition: u32,
-    laid_with: Option<(CrumbConfig, bool)>,
-    /// Colliders that are new. Whether they move is known only once Avian has seen them.
-    added: Vec<Entity>,
+    pub(super) generation: u32,
+    /// Whether the other thread has work, in hand or waiting.
+    pub(super) is_busy: bool,
+    laid_with: Option<Settings>,
+}
+
+/// What the trails were laid with. If it changes, they are thrown away.
+#[derive(Debug, PartialEq)]
+struct Settings {
+    config: CrumbConfig,
+    spreads: bool,
+    baked: Vec<AssetId<CrumbFile>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Trail {
+    pub crumbs: Arc<Crumbs>,
+    /// Whether the other thread has yet to see it.
+    pub is_new: bool,
+    /// Whether a crawler has joined it, who may be where it does not lead.
+    pub needs_sowing: bool,
+}
+
+/// The trail that a crawler goes by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct TrailId {
+    pub index: usize,
+    pub generation: u32,
 }
 
 impl Default for CrumbTrails {
     fn default() -> Self {
-        let (config, trails, edition, laid_with, added) = default();
-        Self { config, spreads: true, per_step: 4, trails, edition, laid_with, added }
+        Self {
+            config: CrumbConfig::default(),
+            spreads: true,
+            per_step: 16,
+            baked: Vec::new(),
+            is_repeatable: false,
+            trails: Vec::new(),
+            generation: 0,
+            is_busy: false,
+            laid_with: None,
+        }
     }
 }
 
 impl CrumbTrails {
-    /// Throws them away, to be laid again. Call it if you move a static collider or a [`Breadcrumb`].
+    /// Throws them away, to be laid again. Call it if you move a [`Breadcrumb`].
     pub fn lay_again(&mut self) {
         self.laid_with = None;
     }
 
     /// Each size's crumbs.
     pub fn iter(&self) -> impl Iterator<Item = &Crumbs> {
-        self.trails.iter().map(|(_, crumbs)| crumbs)
+        self.trails.iter().map(|trail| &*trail.crumbs)
     }
 
-    pub(super) fn crumbs(&self, trail: usize) -> &Crumbs {
-        &self.trails[trail].1
+    /// Whether there is a trail, and none is being laid or mended.
+    pub fn are_laid(&self) -> bool {
+        !self.trails.is_empty() && !self.is_busy
     }
 
-    fn trail_for(
-        &mut self,
-        config: &CrawlerConfig,
-        by_hand: impl Iterator<Item = Vec3>,
-        world: &dyn World,
-    ) -> usize {
-        let size = [config.radius, config.height, config.reach];
-        self.trails.iter().position(|(own, _)| *own == size).unwrap_or_else(|| {
-            let mut crumbs = Crumbs::new(&self.config, config);
-            for point in by_hand.filter(|&point| !crumbs.place(point, world)) {
-                warn!("the breadcrumb at {point} is left out: a crawler does not fit there, or has nothing to grip");
+    pub(super) fn crumbs(&self, id: TrailId) -> Option<&Crumbs> {
+        if id.generation == self.generation { Some(&self.trails.get(id.index)?.crumbs) } else { None }
+    }
+
+    fn settings(&self) -> Settings {
+        Settings {
+            config: self.config,
+            spreads: self.spreads,
+            baked: self.baked.iter().map(Handle::id).collect(),
+        }
+    }
+
+    /// Adds a crawler to a trail that suits it: one that is in use, or else a baked one, or else a new one.
+    fn join(&mut self, config: &CrawlerConfig, baked: &[Arc<Crumbs>]) -> TrailId {
+        let in_use = self.trails.iter().position(|trail| trail.crumbs.suit(config));
+        let index = in_use.unwrap_or(self.trails.len());
+        if in_use.is_none() {
+            let suitable = baked.iter().find(|crumbs| crumbs.suit(config)).cloned();
+            if suitable.is_none() && !baked.is_empty() {
+                warn!(
+                    "no baked crumbs suit a crawler of radius {} m and its leap, so its own are laid",
+                    config.radius
+                );
             }
-            self.trails.push((size, crumbs));
-            self.trails.len() - 1
-        })
+            let crumbs = suitable.unwrap_or_else(|| Arc::new(Crumbs::new(&self.config, config)));
+            self.trails.push(Trail { crumbs, is_new: true, needs_sowing: true });
+        }
+        self.trails[index].needs_sowing = true;
+        TrailId { index, generation: self.generation }
     }
 }
 
-type Solids<'w, 's> = Query<'w, 's, Option<&'static ColliderOf>, (With<Collider>, Without<Sensor>)>;
-
-fn is_fixed(collider: Entity, solids: &Solids, bodies: &Query<&RigidBody>) -> bool {
-    let body = solids.get(collider).map(|of| bodies.get(of.map_or(collider, |of| of.body)));
-    body.is_ok_and(|body| body.ok().is_none_or(RigidBody::is_static))
+#[derive(SystemParam)]
+pub struct CrumbFiles<'w> {
+    server: Option<Res<'w, AssetServer>>,
+    loaded: Option<Res<'w, Assets<CrumbFile>>>,
 }
 
-pub fn notice_added(added: On<Add, Collider>, mut trails: ResMut<CrumbTrails>) {
-    trails.added.push(added.entity);
+impl CrumbFiles<'_> {
+    /// None while one is still loading. One that has failed is left out, and Bevy has logged why.
+    fn get(&self, handles: &[Handle<CrumbFile>]) -> Option<Vec<Arc<Crumbs>>> {
+        let (Some(server), Some(loaded)) = (&self.server, &self.loaded) else { return Some(Vec::new()) };
+        let mut all = Vec::new();
+        for handle in handles {
+            if let Some(file) = loaded.get(handle) {
+                all.push(file.0.clone());
+            } else if server.load_state(handle).is_loading() {
+                return None;
+            }
+        }
+        Some(all)
+    }
 }
 
-pub fn notice_removed(
-    removed: On<Remove, Collider>,
-    solids: Solids,
-    bodies: Query<&RigidBody>,
+pub fn notice_breadcrumb(_: On<Add, Breadcrumb>, mut trails: ResMut<CrumbTrails>) {
+    trails.lay_again();
+}
+
+pub fn notice_breadcrumb_gone(_: On<Remove, Breadcrumb>, mut trails: ResMut<CrumbTrails>) {
+    trails.lay_again();
+}
+
+/// Throws the trails away when what they were laid with has changed.
+pub fn follow_settings(mut trails: ResMut<CrumbTrails>) {
+    if trails.laid_with.as_ref() == Some(&trails.settings()) {
+        return;
+    }
+    if let Err(error) = trails.config.check() {
+        error!("the usual crumbs are laid: their {error}");
+        trails.config = default();
+    }
+    trails.trails.clear();
+    trails.generation += 1;
+    trails.laid_with = Some(trails.settings());
+}
+
+/// Lets go each crawler that has a surface to go to, and gives a trail to each that lacks one.
+pub fn assign(
+    mut crawlers: Query<(Entity, &Crawler, &Transform, &mut CrawlerState)>,
+    world: PhysicsWorld,
+    files: CrumbFiles,
     mut trails: ResMut<CrumbTrails>,
 ) {
-    if is_fixed(removed.entity, &solids, &bodies) {
-        trails.lay_again();
-    }
-}
-
-pub fn lay(
-    mut crawlers: Query<(Entity, &Crawler, &Transform, &mut CrawlerState)>,
-    (by_hand, mut removed): (Query<(Ref<Breadcrumb>, &GlobalTransform)>, RemovedComponents<Breadcrumb>),
-    (world, solids, bodies): (PhysicsWorld, Solids, Query<&RigidBody>),
-    trails: ResMut<CrumbTrails>,
-) {
-    let trails = trails.into_inner();
-    let has_grown = trails.added.drain(..).any(|collider| is_fixed(collider, &solids, &bodies));
-    let wanted = Some((trails.config, trails.spreads));
-    if has_grown
-        || trails.laid_with != wanted
-        || removed.read().count() > 0
-        || by_hand.iter().any(|(crumb, _)| crumb.is_added())
-    {
-        if let Err(error) = trails.config.check() {
-            error!("the usual crumbs are laid: their {error}");
-            trails.config = default();
+    let mut waiting = Vec::new();
+    for (entity, crawler, _, state) in &crawlers {
+        let crumbs = state.trail.and_then(|id| trails.crumbs(id));
+        if state.is_valid && crumbs.is_none_or(|crumbs| !crumbs.suit(&crawler.config)) {
+            waiting.push((entity, crawler.config.radius));
         }
-        trails.trails.clear();
-        (trails.edition, trails.laid_with) = (trails.edition + 1, Some((trails.config, trails.spreads)));
     }
-    for (entity, Crawler { config, .. }, transform, mut state) in
-        crawlers.iter_mut().filter(|crawler| crawler.3.is_valid)
-    {
-        let world = world.seen_by(entity);
-        let trail = trails.trail_for(config, by_hand.iter().map(|(_, place)| place.translation()), &world);
-        if state.trail == Some((trail, trails.edition)) {
+    if waiting.is_empty() {
+        return;
+    }
+    let Some(baked) = files.get(&trails.baked) else { return };
+    // Crumbs suit crawlers that are a little smaller than they were laid for, so the largest goes first.
+    waiting.sort_by(|(_, radius), (_, other_radius)| other_radius.total_cmp(radius));
+    for (entity, _) in waiting {
+        let Ok((_, Crawler { config, .. }, transform, mut state)) = crawlers.get_mut(entity) else {
             continue;
+        };
+        if state.trail.is_none() {
+            let world = world.seen_by(entity);
+            let has_hold = Crumbs::new(&trails.config, config).sow(transform.translation, &world);
+            if !(has_hold && state.release(config, transform.translation, &world)) {
+                continue;
+            }
         }
-        let point = if state.trail.is_some() { state.position() } else { transform.translation };
-        let (crumbs, mut scratch) = (&mut trails.trails[trail].1, Crumbs::new(&trails.config, config));
-        let has_hold = if trails.spreads { crumbs } else { &mut scratch }.sow(point, &world);
-        if state.trail.is_some() || has_hold && state.release(config, point, &world) {
-            state.forget_crumbs();
-            state.trail = Some((trail, trails.edition));
-        }
+        state.forget_crumbs();
+        state.trail = Some(trails.join(config, &baked));
     }
-    let world = world.seen_by(Entity::PLACEHOLDER);
-    trails.trails.iter_mut().for_each(|(_, crumbs)| _ = crumbs.spread(trails.per_step, &world));
 }

@@ -2,17 +2,25 @@
 //! collider, and put [`Prey`] on the player. A [`CrawlerRig`] gives it a body, and a [`Visor`] its light.
 
 mod crumbs;
+mod file;
+mod laying;
 mod pose;
 mod rig;
+mod senses;
 mod step;
+mod survey;
 mod visor;
 
 use avian3d::prelude::PhysicsSystems;
 use bevy::prelude::*;
-pub use setpiece::crawler::{Cone, CrawlerConfig, CrumbConfig, Leg, Mood};
+pub use setpiece::crawler::{
+    Cone, CrawlerConfig, CrumbConfig, HearingConfig, LeapConfig, Leg, Mood, Posture as CrawlerPosture,
+    PounceConfig, StalkConfig,
+};
 
 pub use self::{
     crumbs::{Breadcrumb, CrumbTrails},
+    file::CrumbFile,
     pose::CrawlerPose,
     rig::CrawlerRig,
     step::CrawlerState,
@@ -42,6 +50,9 @@ pub struct Crawler {
 
 /// Something that crawlers hunt: an upright capsule, with its feet at the entity's origin.
 /// On a [`Character`](crate::character::Character) it has that one's size, crouching too.
+///
+/// A stalking crawler avoids its gaze. That is the view of the [`Viewer`](crate::viewer::Viewer) whose body it is, or else
+/// its character's aim, or else the way that its `Transform` faces.
 #[derive(Component, Debug, Clone, Copy, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform)]
@@ -58,6 +69,17 @@ impl Default for Prey {
     }
 }
 
+/// A noise that crawlers may hear. Write one for a footstep, a shot or a thrown bottle.
+#[derive(Message, Debug, Clone, Copy, PartialEq)]
+pub struct CrawlerNoise {
+    /// Where it is made.
+    pub position: Vec3,
+    /// Metres that it carries through open air.
+    pub range: f32,
+    /// The body that makes it, whose colliders do not muffle it.
+    pub source: Option<Entity>,
+}
+
 /// What happened to the crawler that each names first.
 #[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -68,7 +90,7 @@ pub enum CrawlerEvent {
     Lost(Entity, Entity),
     /// It touched it. That happens again only once they have parted.
     Caught(Entity, Entity),
-    /// It got to where it was lured.
+    /// It got to where it was lured, and nothing lies between.
     Arrived(Entity),
     /// No crumbs lead there, and it has gone as near as they do.
     NoWay(Entity),
@@ -78,16 +100,43 @@ pub enum CrawlerEvent {
     Gripped(Entity),
     /// A foot came down.
     Footfall(Entity),
+    /// It began to creep up on this prey, or went on after freezing.
+    Stalked(Entity, Entity),
+    /// It stopped dead in its stalk of this prey, because it is watched.
+    Froze(Entity, Entity),
+    /// It gave up its stalk of this prey, and comes by the shortest way.
+    Charged(Entity, Entity),
+    /// It took off for another surface.
+    Leapt(Entity),
+    /// It took hold at the end of a leap.
+    Landed(Entity),
+    /// It took aim at this prey, and began to rear. `Caught` or `Missed` follows.
+    Reared(Entity, Entity),
+    /// It sprang at this prey.
+    Pounced(Entity, Entity),
+    /// Its pounce on this prey failed, or was called off.
+    Missed(Entity, Entity),
+    /// It heard a [`CrawlerNoise`], and goes to look. Its state's `interest` is the place.
+    Heard(Entity),
 }
 
 impl Plugin for CrawlerPlugin {
     fn build(&self, app: &mut App) {
         crate::add_once(app, CrawlerRigPlugin);
-        let stepping = (step::adopt, crumbs::lay, step::step).chain().after(PhysicsSystems::Last);
+        if app.world().contains_resource::<AssetServer>() {
+            app.init_asset::<CrumbFile>().init_asset_loader::<file::CrumbLoader>();
+        }
+        let stepping = (step::adopt, crumbs::follow_settings, crumbs::assign, laying::lay, step::step)
+            .chain()
+            .after(PhysicsSystems::Last);
         app.add_message::<CrawlerEvent>()
+            .add_message::<CrawlerNoise>()
             .init_resource::<CrumbTrails>()
-            .add_observer(crumbs::notice_added)
-            .add_observer(crumbs::notice_removed)
+            .init_resource::<laying::Laying>()
+            .add_observer(crumbs::notice_breadcrumb)
+            .add_observer(crumbs::notice_breadcrumb_gone)
+            .add_observer(laying::notice_collider)
+            .add_observer(laying::notice_collider_gone)
             .add_systems(FixedPostUpdate, stepping.after(crate::character::CharacterSystems::Step))
             .add_systems(RunFixedMainLoop, step::place.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
             .add_systems(Update, step::draw_senses.run_if(resource_exists::<GizmoConfigStore>));

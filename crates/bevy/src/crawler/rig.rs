@@ -1,9 +1,9 @@
 //! A rigged glTF as a crawler's body.
 
 use bevy::{prelude::*, world_serialization::WorldInstanceReady};
-use setpiece::ik::Limb;
+use setpiece::{crawler::FittedLeg, ik::Limb};
 
-use super::{Crawler, CrawlerPose, Leg};
+use super::{Crawler, CrawlerConfig, CrawlerPose, Leg};
 use crate::skeleton::{Models, RigFailed, Skeleton, complain};
 
 /// A model, and the names of its bones. It is spawned as a child, and read once. Model it standing at rest:
@@ -16,7 +16,7 @@ pub struct CrawlerRig {
     pub gltf: Handle<Gltf>,
     /// From the model to this entity, whose origin is the middle of the body and which faces -Z. Scale it here.
     pub transform: Transform,
-    /// Each leg's first bone, and the bone that begins where it touches the ground.
+    /// Each leg's first bone, and its last: the one that begins where it touches the ground, or at the ankle.
     pub legs: Vec<[String; 2]>,
     /// The bone that turns to where it looks.
     pub head: Option<String>,
@@ -58,14 +58,23 @@ pub struct Spawned(Entity);
 pub struct Bound {
     pub model: Entity,
     pub skeleton: Skeleton,
-    /// Each leg's bones from the hip down, with its foot last.
-    pub legs: Vec<(Vec<usize>, Limb)>,
+    pub legs: Vec<BoundLeg>,
     pub head: Option<usize>,
     /// Each with the way that it is turned in the world.
     pub tails: Vec<(usize, Option<Quat>)>,
     pub visor: Vec<Entity>,
     /// How far the body has shifted on to its planted feet.
     pub shift: Vec3,
+    /// Radians into its tails' sway.
+    pub sway_phase: f32,
+}
+
+pub struct BoundLeg {
+    /// From the hip down, with its foot last.
+    pub bones: Vec<usize>,
+    pub limb: Limb,
+    /// Metres from a surface at which its last bone begins.
+    pub ankle_height: f32,
 }
 
 pub fn spawn(
@@ -96,7 +105,13 @@ pub fn bind(
     if model != ready.entity {
         return;
     }
-    let bound = match find_bones(rig, model, &models) {
+    let bound = find_bones(rig, model, &models).and_then(|mut bound| {
+        if let Some(mut crawler) = crawler {
+            crawler.config.legs = fit_legs(rig, &mut bound, &crawler.config)?;
+        }
+        Ok(bound)
+    });
+    let bound = match bound {
         Ok(bound) => bound,
         Err(cause) => {
             failures.write(RigFailed { entity, reason: complain(&rig.gltf, cause) });
@@ -104,18 +119,33 @@ pub fn bind(
         }
     };
     bound.skeleton.never_cull(&mut commands);
-    if let Some(mut crawler) = crawler {
-        let joint = |&bone: &usize| {
-            rig.transform * Vec3::from(bound.skeleton.place(bone, &bound.skeleton.rest).translation)
-        };
-        let leg = |(bones, _): &(Vec<usize>, Limb)| {
-            let joints: Vec<Vec3> = bones.iter().map(joint).collect();
-            let length = joints.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-            Leg { hip: joints[0], foot: joints[joints.len() - 1], length }
-        };
-        crawler.config.legs = bound.legs.iter().map(leg).collect();
-    }
     commands.entity(entity).try_insert(bound);
+}
+
+/// The model's legs as the crawler's, or which of them cannot carry it.
+fn fit_legs(rig: &CrawlerRig, bound: &mut Bound, config: &CrawlerConfig) -> Result<Vec<Leg>, String> {
+    let Bound { skeleton, legs, .. } = bound;
+    let joint = |bone: usize| rig.transform * Vec3::from(skeleton.place(bone, &skeleton.rest).translation);
+    let mut fitted_legs = Vec::new();
+    for (leg, [hip_name, foot_name]) in legs.iter_mut().zip(&rig.legs) {
+        let joints: Vec<Vec3> = leg.bones.iter().map(|&bone| joint(bone)).collect();
+        let last = leg.bones[leg.bones.len() - 1];
+        // Any bones below the last one show how far the foot goes down from it.
+        let toes =
+            (0..skeleton.bones.len()).filter(|&bone| skeleton.line(bone).skip(1).any(|above| above == last));
+        let foot_depth = toes.map(|toe| joint(last).y - joint(toe).y).reduce(f32::max);
+        let Some(fitted) = FittedLeg::new(&joints, foot_depth, config.height) else {
+            return Err(format!(
+                "the leg from `{hip_name}` to `{foot_name}` ends {:.2} m below the crawler's centre, and cannot reach the \
+                 ground at {} m: name a lower bone, scale the rig, or lower the config's `height`",
+                -joint(last).y,
+                config.height
+            ));
+        };
+        leg.ankle_height = fitted.ankle_height;
+        fitted_legs.push(fitted.leg);
+    }
+    Ok(fitted_legs)
 }
 
 fn find_bones(rig: &CrawlerRig, model: Entity, models: &Models) -> Result<Bound, String> {
@@ -125,7 +155,7 @@ fn find_bones(rig: &CrawlerRig, model: Entity, models: &Models) -> Result<Bound,
         let count = bones.iter().position(|&bone| bone == top).filter(|&count| count >= 2);
         bones.truncate(1 + count.ok_or(format!("`{foot}` must be two bones or more below `{hip}`"))?);
         bones.reverse();
-        Ok((bones, Limb::default()))
+        Ok(BoundLeg { bones, limb: Limb::default(), ankle_height: 0.0 })
     };
     let legs = rig.legs.iter().map(leg).collect::<Result<_, String>>()?;
     let mut tails =
@@ -134,5 +164,5 @@ fn find_bones(rig: &CrawlerRig, model: Entity, models: &Models) -> Result<Bound,
     let [head, visor] =
         [&rig.head, &rig.visor].map(|name| name.as_ref().map(|name| skeleton.find(name)).transpose());
     let visor = visor?.map_or(Vec::new(), |visor| models.skeleton(skeleton.bones[visor].entity).meshes);
-    Ok(Bound { model, legs, head: head?, tails, visor, skeleton, shift: Vec3::ZERO })
+    Ok(Bound { model, legs, head: head?, tails, visor, skeleton, shift: Vec3::ZERO, sway_phase: 0.0 })
 }

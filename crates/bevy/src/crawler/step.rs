@@ -4,26 +4,21 @@ use bevy::prelude::*;
 use setpiece::{
     crawler::{self, CrawlerInput, Event},
     sketch::Sketch,
-    world::Capsule,
 };
 
-use super::{Crawler, CrawlerEvent, CrawlerPose, CrumbTrails, Prey};
-use crate::{
-    character::{Character, CharacterState},
-    entity_of, surface_of,
-    world::PhysicsWorld,
-};
+use super::{Crawler, CrawlerEvent, CrawlerPose, CrumbTrails, crumbs::TrailId, senses::Senses};
+use crate::{entity_of, world::PhysicsWorld};
 
 /// Metres around a crawler within which crumbs are drawn.
 const CRUMBS_DRAWN: f32 = 9.0;
 
-/// The core's state of a [`Crawler`]: read its `mood` and `closeness`, `lure` it, or `drive_away`.
+/// The core's state of a [`Crawler`]: read its `mood`, `posture` and `closeness`, `lure` it, or `drive_away`.
 #[derive(Component, Debug, Clone, Deref, DerefMut)]
 pub struct CrawlerState {
     #[deref]
     core: crawler::Crawler,
-    /// Which of the trails it follows, and that one's edition. None until it has been let go.
-    pub(super) trail: Option<(usize, u32)>,
+    /// Which of the trails it follows. None until it has been let go.
+    pub(super) trail: Option<TrailId>,
     pub(super) is_valid: bool,
     frames: [(Transform, CrawlerPose); 2],
     /// What its `Transform` was last set to. Any other value is the game's doing.
@@ -34,8 +29,15 @@ pub struct CrawlerState {
 
 impl Default for CrawlerState {
     fn default() -> Self {
-        let (trail, is_valid, frames, written, events, sketch) = default();
-        Self { core: crawler::Crawler::new(Vec3::ZERO, 0), trail, is_valid, frames, written, events, sketch }
+        Self {
+            core: crawler::Crawler::new(Vec3::ZERO, 0),
+            trail: None,
+            is_valid: false,
+            frames: default(),
+            written: None,
+            events: Vec::new(),
+            sketch: Sketch::default(),
+        }
     }
 }
 
@@ -50,45 +52,38 @@ pub fn adopt(mut crawlers: Query<(Entity, Ref<Crawler>, &Transform, &mut Crawler
             state.core.reseed(crawler.seed);
         }
         if state.written != Some(transform.translation) {
-            (state.written, state.trail) = (Some(transform.translation), None);
+            state.written = Some(transform.translation);
+            state.trail = None;
         }
     }
 }
 
-type Hunted =
-    (Entity, &'static Prey, &'static GlobalTransform, Option<(&'static Character, &'static CharacterState)>);
-
 pub fn step(
     mut crawlers: Query<(Entity, &Crawler, &mut CrawlerState)>,
-    (hunted, mut prey): (Query<Hunted>, Local<Vec<crawler::Prey>>),
-    (world, trails, time): (PhysicsWorld, Res<CrumbTrails>, Res<Time>),
-    mut events: MessageWriter<CrawlerEvent>,
+    mut senses: Senses,
+    world: PhysicsWorld,
+    trails: Res<CrumbTrails>,
+    time: Res<Time>,
+    mut messages: MessageWriter<CrawlerEvent>,
 ) {
-    prey.clear();
-    prey.extend(hunted.iter().map(|(entity, prey, place, character)| {
-        let shape = match character {
-            Some((Character { config, .. }, state)) => {
-                Capsule::upright(state.feet(), config.radius, state.height(config))
-            }
-            None => Capsule::upright(place.translation(), prey.radius, prey.height),
-        };
-        crawler::Prey { shape, id: surface_of(entity) }
-    }));
-    let prey = &**prey;
+    let sensed = senses.gather();
     crawlers.par_iter_mut().for_each(|(entity, crawler, state)| {
         let state = state.into_inner();
-        let Some(crumbs) = state.trail.filter(|_| state.is_valid).map(|(trail, _)| trails.crumbs(trail))
-        else {
+        let Some(crumbs) = state.trail.filter(|_| state.is_valid).and_then(|id| trails.crumbs(id)) else {
             return;
         };
         let is_new = state.core.feet().is_empty();
         state.sketch = if crawler.draws_senses { Sketch::on() } else { Sketch::default() };
-        let (input, world) = (CrawlerInput { crumbs, prey }, world.seen_by(entity));
-        state.events.extend(state.core.step(
+        state.core.expect_crumbs(trails.is_busy);
+        for &noise in &sensed.noises {
+            state.core.hear(noise);
+        }
+        state.events.extend(state.core.step_watched(
             &crawler.config,
-            &input,
+            &CrawlerInput { crumbs, prey: &sensed.prey },
+            &sensed.watchers,
             time.delta_secs(),
-            &world,
+            &world.seen_by(entity),
             &mut state.sketch,
         ));
         if crawler.draws_senses {
@@ -101,18 +96,31 @@ pub fn step(
         }
     });
     for (entity, _, mut state) in &mut crawlers {
-        events.write_batch(state.events.drain(..).filter_map(|event| match event {
-            Event::Spotted(prey) => Some(CrawlerEvent::Spotted(entity, entity_of(prey))),
-            Event::Lost(prey) => Some(CrawlerEvent::Lost(entity, entity_of(prey))),
-            Event::Caught(prey) => Some(CrawlerEvent::Caught(entity, entity_of(prey))),
-            Event::Arrived => Some(CrawlerEvent::Arrived(entity)),
-            Event::NoWay => Some(CrawlerEvent::NoWay(entity)),
-            Event::Fell => Some(CrawlerEvent::Fell(entity)),
-            Event::Gripped => Some(CrawlerEvent::Gripped(entity)),
-            Event::Footfall => Some(CrawlerEvent::Footfall(entity)),
-            _ => None,
-        }));
+        messages.write_batch(state.events.drain(..).filter_map(|event| message_for(entity, event)));
     }
+}
+
+fn message_for(crawler: Entity, event: Event) -> Option<CrawlerEvent> {
+    Some(match event {
+        Event::Spotted(prey) => CrawlerEvent::Spotted(crawler, entity_of(prey)),
+        Event::Lost(prey) => CrawlerEvent::Lost(crawler, entity_of(prey)),
+        Event::Caught(prey) => CrawlerEvent::Caught(crawler, entity_of(prey)),
+        Event::Stalked(prey) => CrawlerEvent::Stalked(crawler, entity_of(prey)),
+        Event::Froze(prey) => CrawlerEvent::Froze(crawler, entity_of(prey)),
+        Event::Charged(prey) => CrawlerEvent::Charged(crawler, entity_of(prey)),
+        Event::Reared(prey) => CrawlerEvent::Reared(crawler, entity_of(prey)),
+        Event::Pounced(prey) => CrawlerEvent::Pounced(crawler, entity_of(prey)),
+        Event::Missed(prey) => CrawlerEvent::Missed(crawler, entity_of(prey)),
+        Event::Arrived => CrawlerEvent::Arrived(crawler),
+        Event::NoWay => CrawlerEvent::NoWay(crawler),
+        Event::Fell => CrawlerEvent::Fell(crawler),
+        Event::Gripped => CrawlerEvent::Gripped(crawler),
+        Event::Footfall => CrawlerEvent::Footfall(crawler),
+        Event::Leapt => CrawlerEvent::Leapt(crawler),
+        Event::Landed => CrawlerEvent::Landed(crawler),
+        Event::Heard => CrawlerEvent::Heard(crawler),
+        _ => return None,
+    })
 }
 
 pub fn place(

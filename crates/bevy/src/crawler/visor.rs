@@ -2,17 +2,22 @@
 
 use bevy::{light::NotShadowCaster, prelude::*};
 
-use super::{CrawlerPose, Mood, rig::Bound};
+use super::{CrawlerPose, CrawlerPosture, Mood, rig::Bound};
+
+/// How much brighter than its colour the visor glows, so that it blooms.
+const GLOW: f32 = 4.0;
+/// The share of its light that it shows while it stalks. It is an ember that a watchful player can find.
+const HOODED: f32 = 0.08;
 
 /// A spotlight that is exactly a crawler's cone of sight, and a visor that glows in the same colour.
-/// The visor is its rig's, or else a slit at the cone's apex.
+/// The visor is its rig's, or else a slit at the cone's apex. Both are dimmed while it stalks.
 #[derive(Component, Debug, Clone, Copy, Reflect)]
 #[reflect(Component, Default)]
 #[require(CrawlerPose)]
 pub struct Visor {
     /// While it roams.
     pub calm: Color,
-    /// While it tracks or searches.
+    /// While it tracks, searches, or goes to a noise.
     pub wary: Color,
     /// While it chases what it sees.
     pub alert: Color,
@@ -76,17 +81,20 @@ pub fn aim(
         };
         let color = match pose.mood {
             Mood::Chase => visor.alert,
-            Mood::Track | Mood::Search | Mood::Lured => visor.wary,
+            Mood::Track | Mood::Search | Mood::Lured | Mood::Investigate => visor.wary,
             _ => visor.calm,
         };
-        if (light.color != color || light.intensity == 0.0)
+        let brightness =
+            if matches!(pose.posture, CrawlerPosture::Stalk | CrawlerPosture::Freeze) { HOODED } else { 1.0 };
+        let intensity = visor.intensity * brightness;
+        if (light.color != color || light.intensity != intensity || light.intensity == 0.0)
             && let Some(mut glow) = materials.get_mut(&lamp.glow)
         {
-            glow.base_color = (color.to_linear() * 4.0).with_alpha(1.0).into();
+            glow.base_color = (color.to_linear() * GLOW * brightness).with_alpha(1.0).into();
         }
         *light = SpotLight {
             color,
-            intensity: visor.intensity,
+            intensity,
             range: cone.range,
             outer_angle: cone.angle,
             inner_angle: cone.angle * 0.93,

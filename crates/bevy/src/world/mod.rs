@@ -1,5 +1,7 @@
 //! Avian's colliders, as the [`World`] that mechanics see.
 
+#[cfg(feature = "crawler")]
+pub(crate) mod fixed;
 mod shapes;
 pub(crate) mod slow_turns;
 

@@ -13,10 +13,11 @@ use setpiece_level::{Crop, Level};
 
 use crate::{
     corpus, timed,
-    trials::{Ground, STEP},
+    trials::{Ground, STEP, Trip},
 };
 
 const PAIRS: usize = 200;
+const HUNTS: usize = 20;
 const CROWD: usize = 1000;
 const ROUNDS: usize = 7;
 
@@ -27,11 +28,14 @@ pub fn run() {
         levels.extend(corpus::QUAKE.map(|file| (folder.join(file), None)));
     }
     println!(
-        "\n{:<32}{:>7}{:>8}{:>9}{:>7}{:>6}{:>9}{:>9}{:>9}{:>9}{:>10}{:>16}{:>16}",
+        "\n{:<32}{:>7}{:>8}{:>9}{:>8}{:>7}{:>9}{:>7}{:>6}{:>9}{:>9}{:>9}{:>9}{:>10}{:>16}{:>16}",
         "Crawling",
         "crumbs",
         "lay s",
         "arrived",
+        "caught",
+        "leaps",
+        "pounces",
         "cross",
         "falls",
         "stuck s",
@@ -48,17 +52,26 @@ pub fn run() {
         let count = Crumbs::lay(&laying, &config, ground.start, &ground.world).all().len();
         let lay = began.elapsed().as_secs_f32();
         let pairs = ground.pairs(PAIRS);
-        let arrived = pairs.par_iter().filter(|&&[from, to]| ground.travel(from, to).is_ok()).count();
+        let trips: Vec<Trip> = pairs.par_iter().map(|&[from, to]| ground.travel(from, to)).collect();
+        let hunts: Vec<Trip> =
+            pairs.par_iter().take(HUNTS).map(|&[from, to]| ground.hunt(from, to)).collect();
+        let successes = |trips: &[Trip]| {
+            format!("{}/{}", trips.iter().filter(|trip| trip.has_arrived).count(), trips.len())
+        };
+        let total = |count: fn(&Trip) -> u32| trips.iter().chain(&hunts).map(count).sum::<u32>();
         let eager = CrawlerConfig { traces: 32.0 / STEP, ..config.clone() };
         let (record, plain) =
             rayon::join(|| ground.roam(&config, 600.0, 1), || ground.roam(&eager, 600.0, 1));
         let [step, traces, crowd] = costs(&ground, pairs.as_flattened(), &config);
         println!(
-            "{:<32}{count:>7}{lay:>8.2}{:>9}{:>7}{:>6}{:>9.1}{:>9.2}{step:>9.1}{traces:>9.1}{crowd:>10.1}{:>16}{:>16}",
+            "{:<32}{count:>7}{lay:>8.2}{:>9}{:>8}{:>7}{:>9}{:>7}{:>6}{:>9.1}{:>9.2}{step:>9.1}{traces:>9.1}{crowd:>10.1}{:>16}{:>16}",
             path.file_name().unwrap().to_string_lossy(),
-            format!("{arrived}/{}", pairs.len()),
-            record.crossings,
-            record.falls,
+            successes(&trips),
+            successes(&hunts),
+            total(|trip| trip.leaps),
+            total(|trip| trip.pounces),
+            record.crossings + total(|trip| trip.crossings),
+            record.falls + total(|trip| trip.falls),
             record.stuck,
             record.foot_gap * 100.0,
             format!("{:.3} | {:.3}", record.heights * STEP / 600.0, plain.heights * STEP / 600.0),

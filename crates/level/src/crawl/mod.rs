@@ -162,11 +162,35 @@ impl Level {
             }
             if let Some(to) = options.to.filter(|_| has_ended) {
                 let (at, gap) = (metres(crawler.position()), crawler.position().distance(to));
-                warnings.push(format!("the crawler can get no nearer to {} than {at}, {gap:.1} m away: it needs gaps {} m wide, and does not jump", metres(to), 2.0 * config.radius));
+                let leaps = if config.leap.enabled && config.leap.range > 0.0 {
+                    format!("leaps up to {:.1} m", config.leap.range)
+                } else {
+                    "does not leap".into()
+                };
+                warnings.push(format!(
+                    "the crawler can get no nearer to {} than {at}, {gap:.1} m away: it needs gaps {} m wide, and {leaps}",
+                    metres(to),
+                    2.0 * config.radius
+                ));
                 break;
             }
         }
         Ok(Crawl { arrived, seconds, crumbs, crawler, warnings, options: *options, track })
+    }
+
+    /// Lays the crumbs that a game would, for [`Crumbs::to_bytes`]: from a point, over all that never moves. They pass
+    /// through doorways, since a crawler minds doors as it goes.
+    pub fn bake_crumbs(&self, config: &CrawlerConfig, from: Vec3, crop: Crop) -> Result<Crumbs, CrawlError> {
+        config.check()?;
+        let laying = self.crumb_config(crop, &[from]);
+        let crumbs = Crumbs::lay(&laying, config, from, &Collision::new(self));
+        if crumbs.all().is_empty() {
+            return Err(CrawlError::NoGrip(metres(from)));
+        }
+        if crumbs.all().len() >= laying.most as usize {
+            return Err(CrawlError::TooManyCrumbs(laying.most));
+        }
+        Ok(crumbs)
     }
 
     /// The world and the crumbs of a crawl.

@@ -6,7 +6,7 @@ use parry3d::{
     shape::TriMesh,
 };
 use setpiece::{
-    crawler::{Crawler, CrawlerConfig, CrawlerInput, CrumbConfig, Crumbs, Event, Leg, Prey},
+    crawler::{Crawler, CrawlerConfig, CrawlerInput, CrumbConfig, Crumbs, Event, Leg, Prey, Watcher},
     sketch::Sketch,
     world::Placement,
 };
@@ -24,13 +24,15 @@ pub struct Den {
     pub crumbs: Crumbs,
     pub crawler: Crawler,
     pub prey: Vec<Prey>,
+    pub watchers: Vec<Watcher>,
     pub events: Vec<Event>,
     mesh: TriMesh,
 }
 
 impl Den {
+    /// With a crawler on the plain chase.
     pub fn new(faces: &[Faces], start: [f32; 3]) -> Self {
-        Self::of(CrawlerConfig::default(), faces, start)
+        Self::of(CrawlerConfig::plain(), faces, start)
     }
 
     pub fn of(config: CrawlerConfig, faces: &[Faces], start: [f32; 3]) -> Self {
@@ -38,7 +40,16 @@ impl Den {
         let world = Collision::new(&Level::new(faces.concat()));
         let crumbs = Crumbs::lay(&CrumbConfig::default(), &config, start.into(), &world);
         let crawler = Crawler::released(&config, start.into(), 1, &world).unwrap();
-        Self { mesh: mesh_of(&faces.concat()), config, world, crumbs, crawler, prey: vec![], events: vec![] }
+        Self {
+            mesh: mesh_of(&faces.concat()),
+            config,
+            world,
+            crumbs,
+            crawler,
+            prey: vec![],
+            watchers: vec![],
+            events: vec![],
+        }
     }
 
     pub fn add(&mut self, faces: Faces) -> setpiece::world::SurfaceId {
@@ -47,9 +58,10 @@ impl Den {
 
     pub fn step_by(&mut self, seconds: f32) {
         let (input, was) = (CrawlerInput { crumbs: &self.crumbs, prey: &self.prey }, self.crawler.position());
-        self.events.extend(self.crawler.step(
+        self.events.extend(self.crawler.step_watched(
             &self.config,
             &input,
+            &self.watchers,
             seconds,
             &self.world,
             &mut Sketch::default(),
@@ -89,7 +101,12 @@ impl Den {
     }
 
     pub fn count(&self, event: Event) -> usize {
-        self.events.iter().filter(|&&own| own == event).count()
+        self.events.iter().filter(|&&other| other == event).count()
+    }
+
+    /// Metres from its centre to the scene.
+    pub fn clearance(&self) -> f32 {
+        self.mesh.distance_to_local_point(self.crawler.position(), false)
     }
 
     fn up(&self) -> Vec3 {

@@ -24,7 +24,7 @@ fn player(x: f32, z: f32) -> Vec<Prey> {
 }
 
 /// A corridor 3 m wide, round a core.
-fn circuit() -> [Faces; 2] {
+pub fn circuit() -> [Faces; 2] {
     [cell(16.0, 16.0), block([3.0, 0.0, 3.0], [13.0, 3.0, 13.0])]
 }
 
@@ -56,7 +56,7 @@ fn crumbs_placed_by_hand_lead_it_round_corners_and_are_eaten_again() {
         visits.extend(corners.iter().position(|corner| corner.distance(crawler.position()) < 1.5));
     });
     visits.dedup();
-    assert!((0..4).all(|corner| visits.iter().filter(|&&own| own == corner).count() >= 2), "{visits:?}");
+    assert!((0..4).all(|corner| visits.iter().filter(|&&visit| visit == corner).count() >= 2), "{visits:?}");
 }
 
 #[test]
@@ -209,10 +209,17 @@ fn it_gets_about_real_levels_without_crossing_or_sticking() {
 fn assert_gets_about(path: &Path, start: Option<Vec3>) {
     let ground = Ground::new(Level::read(path).unwrap(), start);
     let pairs = ground.pairs(25);
-    let failures = Vec::from_iter(
-        pairs.iter().filter_map(|&[from, to]| Some([from, to, ground.travel(from, to).err()?])),
-    );
-    assert!(pairs.len() == 25 && failures.is_empty(), "{path:?}: {failures:?}");
+    for &[from, to] in &pairs {
+        let trip = ground.travel(from, to);
+        assert!(
+            trip.has_arrived && !trip.denies_arriving && trip.crossings == 0,
+            "{path:?}, from {from} to {to}: {trip:?}"
+        );
+    }
+    assert_eq!(pairs.len(), 25, "{path:?}");
+    let hunts: Vec<_> = pairs.iter().take(8).map(|&[from, to]| ground.hunt(from, to)).collect();
+    assert!(hunts.iter().all(|hunt| hunt.has_arrived && hunt.crossings == 0), "{path:?}: {hunts:?}");
+    assert!(hunts.iter().any(|hunt| hunt.pounces > 0), "{path:?}: {hunts:?}");
     let record = ground.roam(&CrawlerConfig::default(), 120.0, 3);
     assert!(
         record.crossings + record.falls == 0 && record.stuck < 5.0 && record.foot_gap < 0.05,
@@ -233,4 +240,42 @@ fn a_crawler_on_the_ceiling_under_its_goal_has_not_arrived() {
     };
     assert!(!arrives(-1.0), "the upper floor is sealed");
     assert!(arrives(4.0));
+}
+
+#[test]
+fn zz_measure() {
+    let Ok(which) = std::env::var("ZZ") else { return };
+    let mut levels = vec![(std::path::PathBuf::from(corpus::KEEP), None)];
+    levels.extend(corpus::MESHES.map(|(file, start)| (corpus::path(file), Some(Vec3::from(start)))));
+    levels.extend(corpus::QUAKE.map(|file| (corpus::path(file), None)));
+    for (path, start) in levels.into_iter().filter(|level| level.0.to_string_lossy().contains(&which)) {
+        let ground = Ground::new(Level::read(&path).unwrap(), start);
+        let pairs = ground.pairs(200);
+        let trips: Vec<_> = pairs.iter().map(|&[from, to]| ground.travel(from, to)).collect();
+        let hunts: Vec<_> = pairs.iter().take(20).map(|&[from, to]| ground.hunt(from, to)).collect();
+        let all = || trips.iter().chain(&hunts);
+        println!(
+            "ZZ {:?} crumbs {} laidleaps {} arrived {}/{} caught {}/{} leaps {} pounces {} cross {} falls {}",
+            path.file_name().unwrap(),
+            ground.crumbs.all().len(),
+            ground.crumbs.all().iter().map(|c| c.leaps().count()).sum::<usize>() / 2,
+            trips.iter().filter(|t| t.has_arrived).count(),
+            trips.len(),
+            hunts.iter().filter(|t| t.has_arrived).count(),
+            hunts.len(),
+            all().map(|t| t.leaps).sum::<u32>(),
+            all().map(|t| t.pounces).sum::<u32>(),
+            all().map(|t| t.crossings).sum::<u32>(),
+            all().map(|t| t.falls).sum::<u32>()
+        );
+        for (pair, trip) in pairs
+            .iter()
+            .zip(&trips)
+            .chain(pairs.iter().zip(&hunts))
+            .filter(|(_, t)| !t.has_arrived || t.falls > 0 || t.denies_arriving)
+            .take(6)
+        {
+            println!("ZZ    {pair:?} {trip:?}");
+        }
+    }
 }

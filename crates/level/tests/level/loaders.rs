@@ -4,12 +4,13 @@ use glam::{Vec3, vec3};
 use setpiece::{
     automap::{Automap, Floor, Fog, Markers, Save},
     capture::Take,
+    crawler::Crumbs,
     cutscene::{Playhead, Timeline},
 };
 use setpiece_level::{Level, audit::Rules, automap_from_glb, take::animate};
 
 /// Each says whether it took the file.
-pub const LOADERS: [(&str, &[u8], fn(&[u8]) -> bool); 9] = [
+pub const LOADERS: [(&str, &[u8], fn(&[u8]) -> bool); 10] = [
     (
         "obj",
         b"v 0 0 0\nv 0 0 4\nv 4 0 4\nv 4 0 0\nv 2 1 2\nusemtl a\nf 1/1 2//1 3 \\\n4\nf -1 -2 -3\n",
@@ -25,6 +26,7 @@ pub const LOADERS: [(&str, &[u8], fn(&[u8]) -> bool); 9] = [
         Rules::from_toml(&String::from_utf8_lossy(bytes), "a.toml").is_ok()
     }),
     ("timeline", include_bytes!("../../../bevy/tests/plugins/fixtures/v1.cutscene.toml"), timeline),
+    ("crumbs", include_bytes!("fixtures/gap-1.crumbs"), crumbs),
     ("take", include_bytes!("fixtures/take-1.json"), take),
     ("save", include_bytes!("../../../mechanics/tests/mechanics/fixtures/automap-save-1.json"), save),
 ];
@@ -33,6 +35,15 @@ fn level(bytes: &[u8], name: &str) -> bool {
     Level::from_bytes(bytes, name, Default::default())
         .map(|level| setpiece_level::Collision::new(&level))
         .is_ok()
+}
+
+fn crumbs(bytes: &[u8]) -> bool {
+    let Ok(mut crumbs) = Crumbs::from_bytes(bytes) else { return false };
+    let floor = [vec3(-9.0, 0.0, 9.0), vec3(9.0, 0.0, 9.0), Vec3::NEG_Z * 9.0];
+    let world = setpiece_level::Collision::new(&Level::new(vec![floor]));
+    crumbs.mend_everywhere(&world);
+    crumbs.spread(4, &world);
+    true
 }
 
 fn explore(map: &Automap, save: Option<&Save>) {

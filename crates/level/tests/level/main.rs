@@ -13,6 +13,8 @@ mod conformance;
 mod corpus;
 mod crawler_body;
 mod crawler_coverage;
+mod crawler_crumbs;
+mod crawler_hunt;
 mod crawler_mind;
 mod damage;
 mod editor_classes;

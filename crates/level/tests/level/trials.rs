@@ -6,8 +6,9 @@ use parry3d::{
     shape::TriMesh,
 };
 use setpiece::{
-    crawler::{Crawler, CrawlerConfig, CrawlerInput, Crumbs, Event},
+    crawler::{Crawler, CrawlerConfig, CrawlerInput, Crumbs, Event, Mood, Prey, Watcher},
     sketch::Sketch,
+    world::{Capsule, SurfaceId},
 };
 use setpiece_level::{Collision, Crop, Kind, Level, WalkGraph, WalkOptions, Walker};
 
@@ -33,6 +34,21 @@ pub struct Record {
     pub foot_gap: f32,
     /// Metres from the centre to a surface, summed over the steps.
     pub heights: f32,
+}
+
+/// What came of a journey or a hunt.
+#[derive(Debug, Default)]
+pub struct Trip {
+    /// For a journey, it came within a metre. For a hunt, it caught its prey.
+    pub has_arrived: bool,
+    /// It said that there was no way, though it ended within a metre and in sight of its goal. A goal may be inside a
+    /// post or a step, and then there is rightly none.
+    pub denies_arriving: bool,
+    pub end: Vec3,
+    pub crossings: u32,
+    pub falls: u32,
+    pub leaps: u32,
+    pub pounces: u32,
 }
 
 pub fn mesh_of(faces: &[[Vec3; 3]]) -> TriMesh {
@@ -86,26 +102,64 @@ impl Ground {
             .collect()
     }
 
-    /// Seconds until it is within a metre of the goal, or where it gave up.
-    pub fn travel(&self, from: Vec3, to: Vec3) -> Result<f32, Vec3> {
+    /// Lures a crawler from one place to another.
+    pub fn travel(&self, from: Vec3, to: Vec3) -> Trip {
+        self.send(from, to, &[], &[])
+    }
+
+    /// Sets a crawler on a player who stands with their back to where it starts.
+    pub fn hunt(&self, from: Vec3, to: Vec3) -> Trip {
+        let id = SurfaceId(u64::MAX);
+        let prey = Prey { shape: Capsule::upright(to, 0.3, 1.8), id };
+        let watcher = Watcher { eye: to + Vec3::Y * 1.65, direction: (to - from).normalize_or(Vec3::X), id };
+        self.send(from, to, &[prey], &[watcher])
+    }
+
+    fn send(&self, from: Vec3, to: Vec3, prey: &[Prey], watchers: &[Watcher]) -> Trip {
         let config = CrawlerConfig::default();
         // A place that the start does not lead to has crumbs of its own.
-        let laying = || self.level.crumb_config(Crop::Auto, &[from, to]);
-        let own = (!self.crumbs.lead_to(from, &self.world))
-            .then(|| Crumbs::lay(&laying(), &config, from, &self.world));
-        let input = CrawlerInput { crumbs: own.as_ref().unwrap_or(&self.crumbs), prey: &[] };
-        let mut crawler = Crawler::released(&config, from, 0, &self.world).ok_or(from)?;
-        crawler.lure(to);
-        for step in 0..18_000 {
-            let events = crawler.step(&config, &input, STEP, &self.world, &mut Sketch::default());
-            let has_ended = events.contains(&Event::NoWay) || events.contains(&Event::Arrived);
-            if crawler.position().distance(to) <= 1.0 {
-                return Ok(step as f32 * STEP);
-            } else if has_ended {
+        let mut local_crumbs = None;
+        if !self.crumbs.lead_to(from, &self.world) {
+            let laying = self.level.crumb_config(Crop::Auto, &[from, to]);
+            local_crumbs = Some(Crumbs::lay(&laying, &config, from, &self.world));
+        }
+        let input = CrawlerInput { crumbs: local_crumbs.as_ref().unwrap_or(&self.crumbs), prey };
+        let mut trip = Trip { end: from, ..Trip::default() };
+        let Some(mut crawler) = Crawler::released(&config, from, 0, &self.world) else { return trip };
+        for _ in 0..18_000 {
+            if crawler.mood() == Mood::Roam {
+                crawler.lure(to);
+            }
+            let was = crawler.position();
+            let mut ending = None;
+            for &event in
+                crawler.step_watched(&config, &input, watchers, STEP, &self.world, &mut Sketch::default())
+            {
+                match event {
+                    Event::Fell => trip.falls += 1,
+                    Event::Leapt => trip.leaps += 1,
+                    Event::Pounced(_) => trip.pounces += 1,
+                    Event::Arrived | Event::NoWay if prey.is_empty() => ending = Some(event),
+                    Event::Caught(_) => ending = Some(event),
+                    _ => {}
+                }
+            }
+            trip.end = crawler.position();
+            trip.crossings += u32::from(self.is_crossed(was, trip.end));
+            let is_near = prey.is_empty() && trip.end.distance(to) <= 1.0;
+            trip.has_arrived |= is_near || matches!(ending, Some(Event::Caught(_)));
+            if let Some(event) = ending {
+                let just_over_goal = to + Vec3::Y * 0.02;
+                trip.denies_arriving =
+                    event == Event::NoWay && is_near && !self.is_crossed(trip.end, just_over_goal);
                 break;
             }
         }
-        Err(crawler.position())
+        trip
+    }
+
+    fn is_crossed(&self, from: Vec3, to: Vec3) -> bool {
+        from != to && self.mesh.intersects_local_ray(&Ray::new(from, to - from), 1.0)
     }
 
     pub fn roam(&self, config: &CrawlerConfig, seconds: f32, seed: u64) -> Record {
@@ -118,8 +172,7 @@ impl Ground {
             let events = crawler.step(config, &input, STEP, &self.world, &mut Sketch::default());
             record.falls += u32::from(events.contains(&Event::Fell));
             let now = crawler.position();
-            record.crossings +=
-                u32::from(now != was && self.mesh.intersects_local_ray(&Ray::new(was, now - was), 1.0));
+            record.crossings += u32::from(self.is_crossed(was, now));
             record.heights += self.mesh.distance_to_local_point(now, false);
             (anchor, still) = if anchor.distance(now) > 1.0 { (now, 0.0) } else { (anchor, still + STEP) };
             record.stuck = record.stuck.max(still);

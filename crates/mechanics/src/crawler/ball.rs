@@ -65,9 +65,10 @@ impl<'a> Ball<'a> {
         self.cast(from, to - from).is_none()
     }
 
-    /// Whether it has something well within reach all the way between two places.
+    /// Whether it has something well within reach all the way from a place at its height to another.
     pub fn is_held(&self, from: Vec3, to: Vec3) -> bool {
-        let ((way, length), most) = ((to - from).normalize_and_length(), self.reach * HELD);
+        let (way, length) = (to - from).normalize_and_length();
+        let most = self.reach * HELD;
         // The gap grows no faster than the ball moves, so it may skip ahead by all the slack that it has.
         let mut along = most - self.height;
         while along < length {
@@ -80,6 +81,23 @@ impl<'a> Ball<'a> {
     /// Whether it can crawl straight from one place to another: nothing is in the way, and it has a grip throughout.
     pub fn leads(&self, from: Vec3, to: Vec3) -> bool {
         self.passes(from, to) && self.is_held(from, to)
+    }
+
+    /// Whether nothing lies between the centre and a point, which may be on a surface or a little sunk in one.
+    pub fn has_line_to(&self, centre: Vec3, point: Vec3) -> bool {
+        let is_clear = |to: Vec3| self.cast_of(0.0, centre, to - centre).is_none();
+        // A point that is buried in a step is meant to be on it. One under a thin floor has a room below it.
+        let is_by_a_floor = || {
+            let below = self.cast_of(0.0, point, Vec3::NEG_Y * 2.0 * self.radius);
+            below.is_some_and(|hit| hit.distance > self.skin())
+        };
+        is_clear(self.off_surface(point)) || is_clear(point + Vec3::Y * self.radius / 2.0) && is_by_a_floor()
+    }
+
+    /// Whether a surface that can be seen is near enough to a centre for it to seem to stand there.
+    pub fn is_by_something_visible(&self, centre: Vec3) -> bool {
+        let seeing = Self { filter: Purpose::Seeing.into(), ..*self };
+        seeing.nearest(centre, self.height + self.radius).is_some()
     }
 
     /// Whether what is nearest to its centre leaves it no room to ride at its height.

@@ -18,6 +18,8 @@ const STAGGER: usize = 13;
 const LEASH: [f32; 2] = [0.92, 0.98];
 /// Metres a second.
 const FASTEST_FALL: f32 = 40.0;
+/// The share of the way down to its height that a landing carries it. Its legs' spring does the rest.
+const SINK: f32 = 0.6;
 
 /// A surface that something rides on, and where it was last.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -141,6 +143,37 @@ impl Body {
         self.turn(up, facing, damping(config.turn_rate, seconds));
     }
 
+    /// Lets go of every surface, and moves through the air. False if something stops it short.
+    pub fn fly_to(&mut self, place: Vec3, seconds: f32, ball: Ball) -> bool {
+        self.grip = None;
+        self.mount = None;
+        self.felt.fill(None);
+        self.other = None;
+        let from = self.position;
+        let is_clear = ball.passes(from, place);
+        self.position = if is_clear { place } else { ball.advance(from, place - from) };
+        self.velocity = (self.position - from) / seconds;
+        is_clear
+    }
+
+    /// Ends a flight with a share of its speed, and takes hold of whatever is in reach.
+    pub fn land(&mut self, config: &CrawlerConfig, momentum: f32, ball: Ball) {
+        self.velocity *= momentum;
+        self.find_grip(ball);
+        if let Some(grip) = self.grip {
+            // Its speed dies away at the rate `agility`, so this speed would carry it just to its height.
+            let sinking = (grip.distance - config.height).max(0.0) * config.agility;
+            self.velocity = self.velocity.reject_from_normalized(grip.normal) - grip.normal * sinking * SINK;
+        }
+    }
+
+    /// Stops dead, if it has a grip to stop with.
+    pub fn halt(&mut self) {
+        if self.grip.is_some() {
+            self.velocity = Vec3::ZERO;
+        }
+    }
+
     /// Goes where its surface has gone.
     fn ride(&mut self, ball: Ball) {
         let moved = self.mount.as_mut().and_then(|mount| Some((mount.0, mount.follow(ball.world)?)));
@@ -195,11 +228,11 @@ impl Body {
 
     /// Which way is up among the surfaces around it, and the offset that would put it at its height.
     fn feel(&self, grip: &Hit, ball: Ball) -> (Vec3, Vec3) {
-        let own_up = self.up();
+        let body_up = self.up();
         // In a gap the two sides would cancel, so it favours the one that it stands on.
         let weight = |normal: Vec3, distance: f32| {
             ((ball.reach - distance) / (ball.reach - ball.radius)).max(0.0).powi(3)
-                * (1.15 + normal.dot(own_up))
+                * (1.15 + normal.dot(body_up))
         };
         let mut up = grip.normal * weight(grip.normal, grip.distance) * 4.0;
         let (mut opposed, mut deepest) = (Vec3::ZERO, 0.0);
@@ -234,7 +267,8 @@ impl Body {
         }
     }
 
-    fn turn(&mut self, up: Vec3, facing: Vec3, share: f32) {
+    /// Turns a share of the way to having its back to `up` and its nose to `facing`.
+    pub fn turn(&mut self, up: Vec3, facing: Vec3, share: f32) {
         let tilt = Quat::IDENTITY.lerp(Quat::from_rotation_arc(self.up(), up), share);
         self.rotation = (tilt * self.rotation).normalize();
         let local = self.rotation.inverse() * facing.normalize_or_zero();

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::{HearingConfig, LeapConfig, PounceConfig, StalkConfig};
 use crate::ConfigError;
 
 /// One leg, in the body's frame: the centre is the origin, -Z is forward, and +Y is away from the surface.
@@ -62,6 +63,14 @@ pub struct CrawlerConfig {
     pub catch_gap: f32,
     /// Metres at which closeness falls to zero, 0.1 to 1,000.
     pub closeness_range: f32,
+    /// How it creeps up on prey that is far off.
+    pub stalk: StalkConfig,
+    /// How it jumps between surfaces.
+    pub leap: LeapConfig,
+    /// How it springs at prey that is near.
+    pub pounce: PounceConfig,
+    /// How it hears noises.
+    pub hearing: HearingConfig,
 }
 
 impl Default for CrawlerConfig {
@@ -99,11 +108,25 @@ impl Default for CrawlerConfig {
             search_time: 7.0,
             catch_gap: 0.3,
             closeness_range: 20.0,
+            stalk: StalkConfig::default(),
+            leap: LeapConfig::default(),
+            pounce: PounceConfig::default(),
+            hearing: HearingConfig::default(),
         }
     }
 }
 
 impl CrawlerConfig {
+    /// The built-in creature on a plain chase: it runs straight at what it sees, and does not stalk, leap, pounce or hear.
+    pub fn plain() -> Self {
+        let mut config = Self::default();
+        config.stalk.enabled = false;
+        config.leap.enabled = false;
+        config.pounce.enabled = false;
+        config.hearing.enabled = false;
+        config
+    }
+
     /// Names the first field that is out of range.
     pub fn check(&self) -> Result<(), ConfigError> {
         let fields = [
@@ -127,17 +150,21 @@ impl CrawlerConfig {
             ("catch_gap", self.catch_gap, 0.0..=10.0),
             ("closeness_range", self.closeness_range, 0.1..=1000.0),
         ];
-        let legs = self
-            .legs
-            .iter()
-            .map(|leg| ("legs.length", leg.length, leg.hip.distance(leg.foot.with_y(-self.height))..=100.0));
-        fields
-            .into_iter()
-            .chain(legs)
-            .try_for_each(|(field, value, range)| ConfigError::check(field, value, range))
+        for (field, value, range) in fields {
+            ConfigError::check(field, value, range)?;
+        }
+        for leg in &self.legs {
+            let to_resting_place = leg.hip.distance(leg.foot.with_y(-self.height));
+            ConfigError::check("legs.length", leg.length, to_resting_place..=100.0)?;
+        }
+        self.stalk.check()?;
+        self.leap.check()?;
+        self.pounce.check()?;
+        self.hearing.check()
     }
 
-    /// The same creature, so many times the size. Its speeds and its sight are left as they are.
+    /// The same creature, so many times the size. It leaps and pounces so many times as far. Its speeds and its senses are
+    /// left as they are.
     pub fn scaled(&self, by: f32) -> Self {
         let leg = |leg: &Leg| Leg { hip: leg.hip * by, foot: leg.foot * by, length: leg.length * by };
         Self {
@@ -148,6 +175,8 @@ impl CrawlerConfig {
             stride: self.stride * by,
             step_height: self.step_height * by,
             catch_gap: self.catch_gap * by,
+            leap: LeapConfig { range: self.leap.range * by, ..self.leap },
+            pounce: PounceConfig { range: self.pounce.range * by, ..self.pounce },
             ..*self
         }
     }

@@ -9,6 +9,8 @@ use super::Crumbs;
 const DOUBTS: usize = 32;
 /// Seconds for which it keeps off a crumb that it gave up on.
 const SULK: f32 = 12.0;
+/// As many crumbs as it can give up on in that time, for which room is made at once.
+const USUAL_SHUNS: usize = 16;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Knowledge {
@@ -32,6 +34,10 @@ struct Dread {
 
 impl Knowledge {
     pub fn step(&mut self, seconds: f32, crumbs: &Crumbs) {
+        if self.doubts.capacity() == 0 {
+            self.doubts.reserve(DOUBTS);
+            self.shunned.reserve(USUAL_SHUNS);
+        }
         let lasts = |left: &mut f32| {
             *left -= seconds;
             *left > 0.0
@@ -58,6 +64,11 @@ impl Knowledge {
     /// Keeps only what does not name a crumb.
     pub fn forget_crumbs(&mut self) {
         self.hunger();
+        self.forgive();
+    }
+
+    /// Stops shunning any crumb.
+    pub fn forgive(&mut self) {
         self.shunned.clear();
     }
 

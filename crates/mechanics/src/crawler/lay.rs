@@ -26,9 +26,9 @@ const FEW_LINKS: u32 = 3;
 
 /// A place that might become a crumb.
 #[derive(Clone, Copy)]
-struct Spot {
-    position: Vec3,
-    hit: Hit,
+pub(super) struct Spot {
+    pub position: Vec3,
+    pub hit: Hit,
 }
 
 impl Crumbs {
@@ -53,24 +53,30 @@ impl Crumbs {
         true
     }
 
-    /// Lays more around at most so many crumbs, nearest to the start first. True once there are no more to lay.
+    /// Lays more around at most so many crumbs, nearest to the start first, and then the leaps from them. True once
+    /// there are no more to lay.
     pub fn spread(&mut self, count: usize, world: &dyn World) -> bool {
-        let (ball, mut trail) = (self.ball(world), Vec::new());
+        let ball = self.ball(world);
+        let mut trail = Vec::new();
         for _ in 0..count {
             if self.is_laid() {
                 break;
             }
-            if !self.all[self.spread].is_by_hand {
-                self.spread_from(self.spread as u32, ball, &mut trail);
+            if let Some(index) = self.spread_queue.pop_front() {
+                self.all[index as usize].awaits_spread = false;
+                self.spread_from(index, ball, &mut trail);
+                self.queue_for_leaps(index);
+            } else if let Some(index) = self.leap_queue.pop_front() {
+                self.all[index as usize].awaits_leaps = false;
+                self.leap_from(index, ball);
             }
-            self.spread += 1;
         }
         self.is_laid()
     }
 
     /// Whether there are no more to lay.
     pub fn is_laid(&self) -> bool {
-        self.all[self.spread..].iter().all(|crumb| crumb.is_by_hand)
+        self.spread_queue.is_empty() && self.leap_queue.is_empty()
             || self.all.len() >= self.config.most as usize
     }
 
@@ -89,6 +95,7 @@ impl Crumbs {
             }
             is_flat &= was_flat;
         }
+        self.all[index as usize].is_at_edge = !is_flat;
         // In a tight passage it goes straight on as well, since a ball that rolls out of one leaves no room to turn.
         if let Some(&last) =
             self.all[index as usize].links.first().filter(|_| hit.distance < ball.height * 0.9)
@@ -215,21 +222,29 @@ impl Crumbs {
 
     /// None if a way from a crumb to a spot would add nothing. Otherwise the crumb that is there already, if any.
     fn need(&self, from: u32, spot: Spot, ball: Ball) -> Option<Option<u32>> {
-        let [min, max] = self.config.bounds;
-        if spot.position.clamp(min.min(max), max) != spot.position {
+        if !self.is_in_bounds(spot.position) {
             return None;
         }
-        let cover = self.cover(spot, ball);
-        let is_outside =
-            || spot.hit.normal.y < -0.3 && ball.cast_of(0.0, spot.position, Vec3::NEG_Y * ABYSS).is_none();
-        match cover {
-            Some(other) => (!self.is_linked(from, other, FEW_LINKS)).then_some(cover),
-            None => (!is_outside()).then_some(None),
+        match self.cover(spot, ball) {
+            Some(other) => (!self.is_linked(from, other, FEW_LINKS)).then_some(Some(other)),
+            None => self.may_lie_at(spot, ball).then_some(None),
         }
     }
 
+    fn is_in_bounds(&self, point: Vec3) -> bool {
+        let [min, max] = self.config.bounds;
+        point.clamp(min.min(max), max) == point
+    }
+
+    /// Whether a spot is in bounds, and is not on the underside of the world.
+    pub(super) fn may_lie_at(&self, spot: Spot, ball: Ball) -> bool {
+        let is_underside = spot.hit.normal.y < -0.3;
+        self.is_in_bounds(spot.position)
+            && (!is_underside || ball.cast_of(0.0, spot.position, Vec3::NEG_Y * ABYSS).is_some())
+    }
+
     /// The nearest crumb that stands for a spot.
-    fn cover(&self, spot: Spot, ball: Ball) -> Option<u32> {
+    pub(super) fn cover(&self, spot: Spot, ball: Ball) -> Option<u32> {
         let range = self.spacing() * if ball.is_tight(&spot.hit) { 0.45 } else { 0.8 };
         let mut passed = -1.0;
         loop {
@@ -261,15 +276,21 @@ impl Crumbs {
             self.link(from, index);
             from = index;
         }
-        cover.into_iter().for_each(|cover| self.link(from, cover));
+        if let Some(cover) = cover {
+            self.link(from, cover);
+        }
     }
 
-    /// Adds a crumb, linked to all that it leads to.
-    fn join(&mut self, Spot { position, hit }: Spot, ball: Ball) -> u32 {
+    /// Adds a crumb, linked to all that it leads to, and queues it to be spread from.
+    pub(super) fn join(&mut self, Spot { position, hit }: Spot, ball: Ball) -> u32 {
         let leads = |other: &u32| ball.leads(position, self.at(*other));
         let others: Vec<u32> = self.within(position, self.span()).filter(leads).collect();
         let index = self.add(position, hit.normal, ball);
-        others.into_iter().for_each(|other| self.link(index, other));
+        for other in others {
+            self.link(index, other);
+        }
+        self.all[index as usize].awaits_spread = true;
+        self.spread_queue.push_back(index);
         index
     }
 }

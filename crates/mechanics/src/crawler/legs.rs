@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CrawlerConfig, Leg,
+    CrawlerConfig, Leg, Posture,
     ball::Ball,
     body::{Body, Mount},
 };
@@ -20,6 +20,8 @@ use crate::{
 const EASY: f32 = 0.88;
 /// The share at which it is taken up, whatever its neighbours are doing.
 const LIMIT: f32 = 0.97;
+/// How quickly a foot goes to where a posture holds it, in 1/s. It must get there early in a leap of half a second.
+const RAISING: f32 = 14.0;
 
 /// The end of a leg.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -85,6 +87,7 @@ pub struct Gait<'a> {
     config: &'a CrawlerConfig,
     body: &'a Body,
     ball: Ball<'a>,
+    posture: Posture,
     /// Seconds that a step takes at this speed.
     swing: f32,
     /// From a foot's resting place to where it lands.
@@ -92,11 +95,11 @@ pub struct Gait<'a> {
 }
 
 impl<'a> Gait<'a> {
-    pub fn new(config: &'a CrawlerConfig, body: &'a Body, ball: Ball<'a>) -> Self {
+    pub fn new(config: &'a CrawlerConfig, body: &'a Body, posture: Posture, ball: Ball<'a>) -> Self {
         // Round an even ring of legs a foot waits out one step of its neighbours, and round an odd one two.
         let waits = if config.legs.len().is_multiple_of(2) { 1.15 } else { 2.0 };
         let swing = (config.stride / (waits * body.velocity.length()).max(1e-6)).min(config.step_time);
-        Self { config, body, ball, swing, lead: body.velocity * swing * waits / 2.0 }
+        Self { config, body, ball, posture, swing, lead: body.velocity * swing * waits / 2.0 }
     }
 
     /// Moves the feet, and counts those that came down.
@@ -110,10 +113,16 @@ impl<'a> Gait<'a> {
         let mut footfalls = 0;
         for (foot, leg) in feet.iter_mut().zip(legs) {
             foot.ride(self.ball);
-            footfalls += u32::from(self.swing(foot, leg, seconds));
+            if let Some(raised) = self.posture.raised_foot(leg) {
+                self.hold_up(foot, leg, raised, seconds);
+            } else if self.swing(foot, leg, seconds) {
+                footfalls += 1;
+            }
         }
-        for index in 0..feet.len() {
-            self.take_turn(feet, index);
+        for (index, leg) in legs.iter().enumerate() {
+            if self.posture.raised_foot(leg).is_none() {
+                self.take_turn(feet, index);
+            }
         }
         for (foot, leg) in feet.iter_mut().zip(legs) {
             let hip = self.hip(leg);
@@ -151,6 +160,18 @@ impl<'a> Gait<'a> {
 
     fn home(&self, leg: &Leg) -> Vec3 {
         self.body.position + self.body.rotation * leg.foot.with_y(-self.config.height)
+    }
+
+    /// Takes a foot off its surface, and moves it towards a place in the body's frame.
+    fn hold_up(&self, foot: &mut Foot, leg: &Leg, place: Vec3, seconds: f32) {
+        let share = damping(RAISING, seconds);
+        foot.phase = Phase::Dangling;
+        foot.position += self.body.velocity * seconds;
+        foot.position = foot.position.lerp(self.body.position + self.body.rotation * place, share);
+        // The higher that a foot is held, the more its sole is shown to what is ahead.
+        let raised = (place - leg.hip).normalize_or_zero().y.max(0.0);
+        let normal = self.body.up().lerp(-self.body.forward(), raised);
+        foot.normal = foot.normal.lerp(normal, share).normalize_or(self.body.up());
     }
 
     /// Moves a foot that is in the air, and says whether it landed.

@@ -1,38 +1,60 @@
 //! A monster that hunts over floors, walls and ceilings.
 //!
 //! A [`Crawler`] is a ball that keeps its height from whatever is near, with feet that follow it. It finds
-//! its way by [`Crumbs`], which spread over a level by themselves.
+//! its way by [`Crumbs`], which spread over a level by themselves. It stalks, leaps, pounces and hears, and
+//! [`CrawlerConfig::plain`] turns all four off.
 
+mod action;
+mod baked;
 mod ball;
 mod body;
 mod config;
 mod crumbs;
+mod doors;
+mod fit;
+mod habits;
+mod hearing;
 mod knowledge;
 mod lay;
+mod leaps;
 mod legs;
+mod mend;
 mod mind;
 mod pilot;
+mod posture;
+mod pounce;
 mod route;
 mod search;
 mod sight;
+mod stalk;
+mod trajectory;
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use self::{
+    action::Action,
     ball::Ball,
     body::Body,
+    hearing::Ears,
     legs::Gait,
     mind::Mind,
-    pilot::{Pilot, Scene},
+    pilot::{Order, Pilot, Scene},
     sight::Head,
+    stalk::Tactic,
 };
 pub use self::{
+    baked::CrumbFileError,
     config::{CrawlerConfig, Leg},
     crumbs::{Crumb, CrumbConfig, Crumbs},
+    fit::FittedLeg,
+    habits::{HearingConfig, LeapConfig, PounceConfig, StalkConfig},
+    hearing::Noise,
     legs::Foot,
     mind::{Event, Mood},
+    posture::{Carriage, Posture},
     sight::{Cone, Prey},
+    stalk::Watcher,
 };
 use crate::{
     sketch::Sketch,
@@ -42,11 +64,15 @@ use crate::{
 /// A longer step is taken in parts of this many seconds, and what is left after so many parts is dropped.
 const LONGEST_PART: f32 = 1.0 / 29.0;
 const MOST_PARTS: f32 = 8.0;
+/// Seconds between tries for a pounce, each of which may cast along several arcs.
+const POUNCE_RETRY: f32 = 0.05;
+/// More events than a step gives, for which room is made at once.
+const USUAL_EVENTS: usize = 16;
 
 /// What a crawler goes by and goes after.
 #[derive(Debug, Clone, Copy)]
 pub struct CrawlerInput<'a> {
-    /// They may grow between steps.
+    /// They may grow or be mended between steps.
     pub crumbs: &'a Crumbs,
     /// All that it hunts.
     pub prey: &'a [Prey],
@@ -61,6 +87,12 @@ pub struct Crawler {
     mind: Mind,
     pilot: Pilot,
     is_falling: bool,
+    #[serde(default)]
+    action: Action,
+    #[serde(default)]
+    carriage: Carriage,
+    #[serde(default)]
+    ears: Ears,
     #[serde(skip)]
     events: Vec<Event>,
 }
@@ -77,6 +109,9 @@ impl Crawler {
             mind: Mind::default(),
             pilot,
             is_falling: false,
+            action: Action::Crawl,
+            carriage: Carriage::default(),
+            ears: Ears::default(),
             events: Vec::new(),
         }
     }
@@ -91,7 +126,9 @@ impl Crawler {
     pub fn release(&mut self, config: &CrawlerConfig, point: Vec3, world: &dyn World) -> bool {
         let ball = Ball::new(config, world, Purpose::Moving);
         let Some(centre) = point.is_finite().then(|| ball.place(point)).flatten() else { return false };
-        (self.body, self.mind.is_fresh) = (Body::new(centre), true);
+        self.body = Body::new(centre);
+        self.action = Action::Crawl;
+        self.mind.is_fresh = true;
         if let Some(hit) = ball.nearest(centre, ball.reach) {
             self.body.rotation = Quat::from_rotation_arc(Vec3::Y, hit.normal);
         }
@@ -124,10 +161,23 @@ impl Crawler {
     /// Tells it that its crumbs have been replaced. It keeps its mood, and finds its way again.
     pub fn forget_crumbs(&mut self) {
         self.pilot.known.forget_crumbs();
+        self.pilot.start_afresh();
         self.mind.is_fresh = true;
     }
 
-    /// Moves it on by some seconds, and says what happened.
+    /// Tells it whether more crumbs are being laid elsewhere, as on another thread. While they are, it waits where it
+    /// would have said that there is no way.
+    pub fn expect_crumbs(&mut self, are_coming: bool) {
+        self.pilot.expects_crumbs = are_coming;
+    }
+
+    /// Reports a noise. If it is near enough, the next step gives [`Event::Heard`], and the crawler goes to look.
+    /// It does not leave a chase, a flight or a lure for that.
+    pub fn hear(&mut self, noise: Noise) {
+        self.ears.report(noise, self.body.position);
+    }
+
+    /// Moves it on by some seconds, and says what happened. Nobody watches it, so it never freezes.
     pub fn step(
         &mut self,
         config: &CrawlerConfig,
@@ -136,12 +186,26 @@ impl Crawler {
         world: &dyn World,
         sketch: &mut Sketch,
     ) -> &[Event] {
+        self.step_watched(config, input, &[], seconds, world, sketch)
+    }
+
+    /// The same as [`step`](Self::step), with those whose gaze it avoids as it stalks.
+    pub fn step_watched(
+        &mut self,
+        config: &CrawlerConfig,
+        input: &CrawlerInput,
+        watchers: &[Watcher],
+        seconds: f32,
+        world: &dyn World,
+        sketch: &mut Sketch,
+    ) -> &[Event] {
         self.events.clear();
+        self.events.reserve(USUAL_EVENTS);
         let parts = (seconds / LONGEST_PART).ceil().min(MOST_PARTS);
         if seconds > 1e-6 {
             for part in 1..=parts as u32 {
                 let sketch = if part == parts as u32 { &mut *sketch } else { &mut Sketch::default() };
-                self.step_part(config, input, (seconds / parts).min(LONGEST_PART), world, sketch);
+                self.step_part(config, input, watchers, (seconds / parts).min(LONGEST_PART), world, sketch);
             }
         }
         &self.events
@@ -151,39 +215,105 @@ impl Crawler {
         &mut self,
         config: &CrawlerConfig,
         input: &CrawlerInput,
+        watchers: &[Watcher],
         seconds: f32,
         world: &dyn World,
         sketch: &mut Sketch,
     ) {
-        let (mind, events) = (&mut self.mind, &mut self.events);
         // Its prey is neither in its way nor something to stand on.
         let gap = |prey: &&Prey| prey.centre().distance(self.body.position);
         let nearest = input.prey.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
         let filter = nearest.map_or(Purpose::Moving.into(), |prey| Purpose::Moving.but(prey.id));
         let ball = Ball { filter, ..Ball::new(config, world, Purpose::Moving) };
 
-        let scene = Scene { config, body: &self.body, crumbs: input.crumbs, ball, seconds };
-        let wish = self.pilot.step(mind, scene, events);
-        self.body.step(config, wish, seconds, ball, sketch);
-        if self.is_falling != self.body.grip.is_none() {
-            self.is_falling = !self.is_falling;
-            events.push(if self.is_falling { Event::Fell } else { Event::Gripped });
+        let scene = Scene { config, body: &self.body, crumbs: input.crumbs, watchers, ball, seconds };
+        self.pilot.keep_up(&mut self.mind, scene, &mut self.events);
+        self.action = self.action.next(config, &mut self.body, &mut self.mind, ball, &mut self.events);
+        self.listen(config, world);
+        self.consider_pouncing(config, input.prey, seconds, ball);
+        if self.action == Action::Crawl {
+            let scene = Scene { config, body: &self.body, crumbs: input.crumbs, watchers, ball, seconds };
+            match self.pilot.step(&mut self.mind, scene, &mut self.events) {
+                Order::Crawl(wish) => {
+                    if self.mind.tactic.is_frozen() {
+                        self.body.halt();
+                    }
+                    self.body.step(config, wish, seconds, ball, sketch);
+                }
+                Order::Leap(index) => {
+                    let Crumb { position: landing, normal, .. } = input.crumbs.all[index as usize];
+                    self.body.halt();
+                    self.action = Action::Crouch { left: config.leap.crouch_time, landing, normal };
+                }
+            }
         }
-        if Gait::new(config, &self.body, ball).step(&mut self.feet, seconds, sketch) > 0 {
-            events.push(Event::Footfall);
+        self.action.step(config, &mut self.body, self.mind.place, seconds, ball, sketch);
+        self.notice_falling();
+
+        let posture = self.posture();
+        self.carriage.step(posture, config, &self.body, seconds);
+        if Gait::new(config, &self.body, posture, ball).step(&mut self.feet, seconds, sketch) > 0 {
+            self.events.push(Event::Footfall);
         }
-        let stare = (mind.mood == Mood::Chase || mind.mood == Mood::Track && mind.seconds < 1.0)
-            .then_some(mind.place);
-        self.head.step(config, &self.body, stare, mind.mood == Mood::Search, seconds);
-        mind.seconds += seconds;
-        mind.watch(
+        self.head.step(config, &self.body, self.mind.stare(), self.mind.mood == Mood::Search, seconds);
+
+        let centre = self.body.position;
+        // It does not forget prey whose stare holds it, though they may be beyond its own sight.
+        if self.mind.sees() || !self.mind.tactic.is_frozen() {
+            self.mind.seconds += seconds;
+        }
+        self.mind.watch(
             config,
-            (self.body.position, self.head.cone(config, &self.body)),
+            (centre, self.head.cone(config, &self.body)),
             input.prey,
             world,
-            events,
+            &mut self.events,
         );
-        self.pilot.route.sketch(self.body.position, input.crumbs, sketch);
+        self.mind.choose_tactic(config, centre, watchers, seconds, world, &mut self.events);
+        self.pilot.route.sketch(centre, input.crumbs, sketch);
+    }
+
+    fn listen(&mut self, config: &CrawlerConfig, world: &dyn World) {
+        let Some(noise) = self.ears.take_loudest(&config.hearing, self.body.position, world) else { return };
+        let is_startled = self.mind.heed(noise, config.reach, &mut self.events);
+        if is_startled && !self.action.is_airborne() {
+            self.body.halt();
+            self.action = Action::Listen { left: config.hearing.listen_time };
+        }
+    }
+
+    /// Begins to rear, if it sees prey that it can spring at.
+    fn consider_pouncing(&mut self, config: &CrawlerConfig, all_prey: &[Prey], seconds: f32, ball: Ball) {
+        let mind = &mut self.mind;
+        mind.pounce_delay = (mind.pounce_delay - seconds).max(0.0);
+        let is_free = self.action == Action::Crawl && self.body.grip.is_some() && !mind.tactic.is_frozen();
+        if !(config.pounce.enabled
+            && is_free
+            && mind.sees()
+            && !mind.has_caught()
+            && mind.pounce_delay == 0.0)
+        {
+            return;
+        }
+        mind.pounce_delay = POUNCE_RETRY;
+        let Some(prey) = all_prey.iter().find(|prey| Some(prey.id) == mind.prey) else { return };
+        let Some(landing) = pounce::aim(config, self.body.position, prey, mind.prey_velocity, ball) else {
+            return;
+        };
+        if mind.tactic.is_stealthy() {
+            mind.adopt(Tactic::Rush, &mut self.events);
+        }
+        self.body.halt();
+        self.action = Action::Rear { left: config.pounce.rear_time, landing, prey: prey.id };
+        self.events.push(Event::Reared(prey.id));
+    }
+
+    fn notice_falling(&mut self) {
+        let is_falling = self.body.grip.is_none() && !self.action.is_airborne();
+        if self.is_falling != is_falling {
+            self.is_falling = is_falling;
+            self.events.push(if is_falling { Event::Fell } else { Event::Gripped });
+        }
     }
 
     /// Its centre.
@@ -201,7 +331,7 @@ impl Crawler {
         self.body.velocity
     }
 
-    /// Whether it has nothing in reach.
+    /// Whether it has nothing in reach, and is in no leap or pounce.
     pub fn is_falling(&self) -> bool {
         self.is_falling
     }
@@ -214,6 +344,22 @@ impl Crawler {
     /// What it is doing.
     pub fn mood(&self) -> Mood {
         self.mind.mood
+    }
+
+    /// What its body is doing.
+    pub fn posture(&self) -> Posture {
+        self.action.posture(self.mind.tactic)
+    }
+
+    /// How far to draw its body from its ball, for its posture.
+    pub fn carriage(&self) -> Carriage {
+        self.carriage
+    }
+
+    /// The place that it makes for or searches: its lure, a noise, or where it last saw its prey. None while it roams
+    /// or flees.
+    pub fn interest(&self) -> Option<Vec3> {
+        if matches!(self.mind.mood, Mood::Roam | Mood::Flee) { None } else { Some(self.mind.place) }
     }
 
     /// The cone that it saw with in its last step.

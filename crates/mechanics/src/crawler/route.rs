@@ -3,8 +3,11 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Crumbs, ball::Ball, body::Wish, knowledge::Knowledge};
-use crate::sketch::{Shape, Sketch, Tone};
+use super::{Crumbs, ball::Ball, body::Wish, knowledge::Knowledge, trajectory::Trajectory};
+use crate::{
+    sketch::{Shape, Sketch, Tone},
+    world::Purpose,
+};
 
 /// Seconds without getting closer after which it squeezes, and after which it gives up.
 const SQUEEZE: f32 = 0.25;
@@ -27,6 +30,8 @@ pub struct Route {
 pub enum Progress {
     Going,
     Ate,
+    /// It is where it should leap from, and the arc to this crumb is clear.
+    Leap(u32),
     /// There is nothing left to follow.
     Done,
     /// The way was not what the crumbs said, and is forgotten.
@@ -41,7 +46,8 @@ impl Route {
     }
 
     pub fn restart(&mut self) {
-        (self.closest, self.stalled) = (None, 0.0);
+        self.closest = None;
+        self.stalled = 0.0;
     }
 
     pub fn points(&self, crumbs: &Crumbs) -> impl Iterator<Item = Vec3> {
@@ -72,39 +78,67 @@ impl Route {
         };
         let Some(target) = target else { return (Wish::default(), Progress::Done) };
         let distance = at.distance(target);
-        let (is_near, is_there) = (distance < 2.0 * ball.radius, distance < ball.radius / 4.0);
-        // It cuts a corner only where it fits, and otherwise goes to the very crumb.
-        let is_done = match next {
-            Some(next) => is_near && ball.passes(at, next),
-            None => is_near && self.ends.is_empty(),
-        };
-        if let Some(next) = next.filter(|_| is_near && !is_done)
-            && let Some(hit) = ball.cast_of(ball.radius - ball.skin(), target, next - target)
+        let is_near = distance < 2.0 * ball.radius;
+        let is_there = distance < ball.radius / 4.0;
+        if let [.., landing, takeoff] = self.crumbs[..]
+            && let Some(laid_arc) = crumbs.leap_between(takeoff, landing)
         {
-            known.doubt(hit.point, crumbs);
-            self.clear();
-            return (Wish::default(), Progress::Blocked);
-        }
-        if is_done || is_there {
-            let velocity = (next.unwrap_or(target) - at).normalize_or_zero() * speed;
-            return (Wish { velocity, ..Wish::default() }, self.eat(known));
+            if distance < ball.radius && Trajectory::find(at, laid_arc.to, 0.0, ball).is_some() {
+                self.eat(known);
+                return (Wish::default(), Progress::Leap(landing));
+            }
+            if is_there {
+                // A search would find nothing wrong with this leap, so it must be told to keep off.
+                if laid_arc.is_clear(0.0, ball) {
+                    known.shun(landing);
+                }
+                return self.give_up(target, crumbs, known);
+            }
+        } else {
+            // It cuts a corner only where it fits, and otherwise goes to the very crumb.
+            let is_done = match next {
+                Some(next) => is_near && ball.passes(at, next),
+                None => is_near && self.ends.is_empty(),
+            };
+            if let Some(next) = next.filter(|_| is_near && !is_done)
+                && let Some(hit) = ball.cast_of(ball.radius - ball.skin(), target, next - target)
+            {
+                return self.give_up(hit.point, crumbs, known);
+            }
+            if is_done || is_there {
+                let velocity = (next.unwrap_or(target) - at).normalize_or_zero() * speed;
+                return (Wish { velocity, ..Wish::default() }, self.eat(known));
+            }
         }
         self.stalled += seconds;
         if self
             .closest
             .is_none_or(|closest| distance < closest - (speed * SQUEEZE / 8.0).min(ball.radius / 8.0))
         {
-            (self.closest, self.stalled) = (Some(distance), 0.0);
+            self.closest = Some(distance);
+            self.stalled = 0.0;
         }
         if self.stalled > GIVE_UP {
-            known.doubt(at, crumbs);
-            self.crumbs.last().into_iter().for_each(|&crumb| known.shun(crumb));
-            self.clear();
-            return (Wish::default(), Progress::Blocked);
+            // The crumb behind a door is not to blame, and is wanted again as soon as the door opens.
+            let fixed = Ball { filter: Purpose::Fixed.into(), ..ball };
+            let is_behind_a_door = !ball.passes(at, target) && fixed.passes(at, target);
+            if let Some(&crumb) = self.crumbs.last()
+                && !is_behind_a_door
+            {
+                known.shun(crumb);
+            }
+            return self.give_up(at, crumbs, known);
         }
         let speed = if is_near { speed.min(distance * 6.0 + ball.radius) } else { speed };
         let velocity = (target - at) / distance * speed;
         (Wish { velocity, facing: velocity, squeezes: self.stalled > SQUEEZE || is_near }, Progress::Going)
+    }
+
+    /// Forgets the way, and doubts the links near the place where it failed.
+    fn give_up(&mut self, place: Vec3, crumbs: &Crumbs, known: &mut Knowledge) -> (Wish, Progress) {
+        known.doubt(place, crumbs);
+        self.clear();
+        (Wish::default(), Progress::Blocked)
     }
 
     fn eat(&mut self, known: &mut Knowledge) -> Progress {

@@ -6,18 +6,23 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Crumbs, ball::Ball, knowledge::Knowledge};
+use super::{Crumbs, ball::Ball, doors::Doors, knowledge::Knowledge, stalk::Ambush, trajectory::Trajectory};
 
 /// How much farther a way over invisible surfaces seems, and a way through a place that it dreads.
 const ON_NOTHING: f32 = 4.0;
 const DREADED: f32 = 12.0;
 /// Overrating the distance that is left looks at far fewer crumbs, for a way that is little longer.
 const HASTE: f32 = 1.3;
+/// The most crumbs that are looked at for a way to an ambush. Its tolls make the search wider than a chase's.
+const AMBUSH_CRUMBS: u32 = 3000;
+/// The crumbs for which room is made at once, so that searches of a room or two never allocate after the first.
+const USUAL_VISITS: usize = 200;
 
 /// What a search is for.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Quest {
     To(Goal),
+    Ambush(Ambush),
     Uneaten,
     Safety,
 }
@@ -54,6 +59,69 @@ pub enum Found {
     NoWay,
 }
 
+/// What a search goes over.
+#[derive(Clone, Copy)]
+pub struct Terrain<'a> {
+    pub crumbs: &'a Crumbs,
+    pub known: &'a Knowledge,
+    pub ball: Ball<'a>,
+    /// Metres. Crumbs that are shared may hold leaps that this crawler cannot make.
+    pub longest_leap: f32,
+}
+
+impl Quest {
+    /// Whether a crumb ends the search, and otherwise how far it is from doing so.
+    fn judge(&self, index: u32, Terrain { crumbs, known, ball, .. }: Terrain) -> (bool, f32) {
+        let at = crumbs.at(index);
+        match self {
+            Self::To(goal) if crumbs.is_around(index, goal.centre) && !known.dreads(goal.centre) => {
+                let (end, will_do) = goal.last_leg(at, ball);
+                (will_do, end.distance(goal.point))
+            }
+            Self::To(goal) => (false, at.distance(goal.point)),
+            Self::Ambush(ambush) => {
+                let distance = at.distance(ambush.prey);
+                (distance < ambush.range && ball.cast_of(0.0, at, ambush.prey - at).is_none(), distance)
+            }
+            Self::Uneaten => (!known.has_eaten(index) && !crumbs.is_on_nothing(index), 0.0),
+            Self::Safety => (known.safety(at) > crumbs.spacing(), -known.safety(at)),
+        }
+    }
+
+    /// How many times its length the way from a place to a crumb seems. None if it may not go there.
+    fn toll(&self, from: Vec3, to: u32, Terrain { crumbs, known, .. }: Terrain) -> Option<f32> {
+        let crumb = &crumbs.all[to as usize];
+        if known.dreads(crumb.position) {
+            if *self != Self::Safety {
+                return None;
+            }
+            if known.safety(crumb.position) < known.safety(from) {
+                return Some(DREADED);
+            }
+        }
+        let exposure = if let Self::Ambush(ambush) = self { ambush.toll(crumb) } else { 1.0 };
+        Some(if crumbs.is_on_nothing(to) { exposure * ON_NOTHING } else { exposure })
+    }
+
+    /// The fewest metres that are left from a place.
+    fn left(&self, from: Vec3) -> f32 {
+        match self {
+            Self::To(goal) => from.distance(goal.centre),
+            Self::Ambush(ambush) => (from.distance(ambush.prey) - ambush.range).max(0.0),
+            Self::Uneaten | Self::Safety => 0.0,
+        }
+    }
+
+    /// The most crumbs to look at.
+    fn effort(&self) -> u32 {
+        match self {
+            Self::To(goal) => goal.effort,
+            Self::Ambush(_) => AMBUSH_CRUMBS,
+            Self::Uneaten | Self::Safety => u32::MAX,
+        }
+    }
+}
+
 /// A* over crumbs. It is not saved: a loaded crawler begins its search again.
 #[derive(Debug, Clone, Default)]
 pub struct Search {
@@ -82,23 +150,33 @@ impl Search {
         self.quest = None;
     }
 
+    pub fn make_room(&mut self) {
+        if self.open.capacity() == 0 {
+            self.open.reserve(2 * USUAL_VISITS);
+            self.visits.reserve(USUAL_VISITS);
+        }
+    }
+
     /// Begins from the crumbs that can be got to from a place.
-    pub fn begin(&mut self, quest: Quest, from: Vec3, crumbs: &Crumbs, known: &Knowledge, ball: Ball) {
+    pub fn begin(&mut self, quest: Quest, from: Vec3, terrain: Terrain) {
+        let Terrain { crumbs, known, ball, .. } = terrain;
         self.open.clear();
         self.visits.clear();
-        (self.quest, self.best, self.looked_at) = (Some(quest), None, 0);
+        self.quest = Some(quest);
+        self.best = None;
+        self.looked_at = 0;
         // Wedged or far from any, it tries for one that it can only see.
         for (radius, range) in [(ball.radius, crumbs.span()), (0.0, 2.0 * crumbs.span())] {
-            for index in crumbs
-                .around(from)
-                .chain(crumbs.within(from, range).filter(|&index| !crumbs.is_around(index, from)))
-            {
-                let travel = crumbs.at(index) - from;
+            let farther = crumbs.within(from, range).filter(|&index| !crumbs.is_around(index, from));
+            for index in crumbs.around(from).chain(farther) {
+                let crumb = &crumbs.all[index as usize];
+                let travel = crumb.position - from;
                 if !known.shuns(index)
                     && ball.cast_of(radius, from, travel).is_none()
-                    && (crumbs.all[index as usize].is_by_hand || ball.is_held(from, from + travel))
+                    && (crumb.is_by_hand || ball.is_held(from, crumb.position))
                 {
-                    self.offer(index, None, travel.length() * 1.1, crumbs);
+                    let toll = if let Quest::Ambush(ambush) = quest { ambush.toll(crumb) } else { 1.0 };
+                    self.offer(index, None, travel.length() * 1.1 * toll, quest.left(crumb.position));
                 }
             }
             if !self.open.is_empty() {
@@ -107,67 +185,72 @@ impl Search {
         }
     }
 
-    fn left(&self, index: u32, crumbs: &Crumbs) -> f32 {
-        if let Some(Quest::To(goal)) = self.quest { crumbs.at(index).distance(goal.centre) } else { 0.0 }
-    }
-
-    fn offer(&mut self, index: u32, from: Option<u32>, cost: f32, crumbs: &Crumbs) {
+    fn offer(&mut self, index: u32, from: Option<u32>, cost: f32, left: f32) {
         self.visits.insert(index, Visit { cost, from, is_closed: false });
-        self.open.push(Reverse(((cost + HASTE * self.left(index, crumbs)).to_bits(), index)));
+        self.open.push(Reverse(((cost + HASTE * left).to_bits(), index)));
     }
 
     /// Looks at up to so many crumbs. When it ends, it leaves the way in `route`, with the first crumb last.
     pub fn run(
         &mut self,
         count: u32,
-        crumbs: &Crumbs,
-        known: &Knowledge,
-        ball: Ball,
+        terrain: Terrain,
+        doors: &mut Doors,
         route: &mut Vec<u32>,
     ) -> Option<Found> {
         let quest = self.quest?;
-        let most = if let Quest::To(goal) = quest { goal.effort } else { u32::MAX };
         for _ in 0..count {
-            let Some(Reverse((_, index))) = self.open.pop().filter(|_| self.looked_at < most) else {
+            let Some(Reverse((_, index))) = self.open.pop().filter(|_| self.looked_at < quest.effort())
+            else {
                 return Some(self.end(self.best.map(|(_, index)| index), Found::NoWay, route));
             };
             let Some(visit) = self.visits.get_mut(&index).filter(|visit| !visit.is_closed) else { continue };
             visit.is_closed = true;
+            let cost = visit.cost;
             self.looked_at += 1;
-            let (cost, at) = (visit.cost, crumbs.at(index));
-            let (is_there, left) = match quest {
-                Quest::To(goal) if crumbs.is_around(index, goal.centre) && !known.dreads(goal.centre) => {
-                    let (end, will_do) = goal.last_leg(at, ball);
-                    (will_do, end.distance(goal.point))
-                }
-                Quest::To(goal) => (false, at.distance(goal.point)),
-                Quest::Uneaten => (!known.has_eaten(index) && !crumbs.is_on_nothing(index), 0.0),
-                Quest::Safety => (known.safety(at) > crumbs.spacing(), -known.safety(at)),
-            };
+            let (is_there, left) = quest.judge(index, terrain);
             if is_there {
                 return Some(self.end(Some(index), Found::Way, route));
             }
             if self.best.is_none_or(|(least, _)| left < least) {
                 self.best = Some((left, index));
             }
-            let is_doubted = known.doubts(at, crumbs);
-            for &next in &crumbs.all[index as usize].links {
-                let to = crumbs.at(next);
-                let toll = match known.dreads(to) {
-                    true if quest != Quest::Safety => continue,
-                    true if known.safety(to) < known.safety(at) => DREADED,
-                    _ if crumbs.is_on_nothing(next) => ON_NOTHING,
-                    _ => 1.0,
-                };
-                let cost = cost + at.distance(to) * toll;
-                let is_better =
-                    self.visits.get(&next).is_none_or(|visit| !visit.is_closed && cost < visit.cost);
-                if is_better && !known.shuns(next) && (!is_doubted || ball.passes(at, to)) {
-                    self.offer(next, Some(index), cost, crumbs);
-                }
-            }
+            self.offer_neighbours(&quest, index, cost, terrain, doors);
         }
         None
+    }
+
+    /// Offers each crumb that a link or a leap leads to, from one that was got to at some cost.
+    fn offer_neighbours(
+        &mut self,
+        quest: &Quest,
+        index: u32,
+        cost: f32,
+        terrain: Terrain,
+        doors: &mut Doors,
+    ) {
+        let Terrain { crumbs, known, ball, longest_leap } = terrain;
+        let crumb = &crumbs.all[index as usize];
+        let is_doubted = known.doubts(crumb.position, crumbs);
+        let links = crumb
+            .links
+            .iter()
+            .map(|&next| (next, Trajectory::straight(crumb.position, crumbs.at(next)), 0.0));
+        let leaps =
+            crumb.leaps.iter().map(|&leap| (leap.to, crumbs.trajectory(index, leap), crumbs.leap_cost()));
+        for (next, way, extra) in links.chain(leaps.filter(|(_, way, _)| way.length() <= longest_leap)) {
+            let Some(toll) = quest.toll(crumb.position, next, terrain) else { continue };
+            let cost = cost + (way.length() + extra) * toll;
+            let is_better = self.visits.get(&next).is_none_or(|visit| !visit.is_closed && cost < visit.cost);
+            if !is_better || known.shuns(next) {
+                continue;
+            }
+            if !is_doubted || way.is_clear(0.0, ball) {
+                self.offer(next, Some(index), cost, quest.left(way.to));
+            } else if matches!(quest, Quest::To(_) | Quest::Ambush(_)) {
+                doors.watch(way, ball);
+            }
+        }
     }
 
     fn end(&mut self, last: Option<u32>, found: Found, route: &mut Vec<u32>) -> Found {

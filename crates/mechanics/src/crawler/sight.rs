@@ -33,6 +33,18 @@ impl Prey {
         self.shape.ends[0].midpoint(self.shape.ends[1])
     }
 
+    /// Whether nothing lies between a point and its body. A fixed surface that it is pressed against or sunk into
+    /// counts too, so it is not touched through a floor that has no thickness.
+    pub(super) fn is_open_to(&self, point: Vec3, world: &dyn World) -> bool {
+        /// Metres before its axis at which the line ends, since the axis of a mere point may lie on a floor.
+        const SHORT_OF_AXIS: f32 = 0.01;
+        let axis = self.nearest(point);
+        let (way, distance) = (axis - point).normalize_and_length();
+        let reach = (distance - SHORT_OF_AXIS).max(0.0);
+        is_clear(point, axis, self, Purpose::Moving, world)
+            && world.cast(Capsule::ball(point, 0.0), way, reach, Purpose::Fixed.but(self.id)).is_none()
+    }
+
     /// The point of its axis that is nearest to another.
     pub(super) fn nearest(&self, point: Vec3) -> Vec3 {
         let [a, b] = self.shape.ends;
@@ -69,7 +81,7 @@ impl Cone {
     }
 }
 
-pub fn is_clear(from: Vec3, to: Vec3, prey: &Prey, purpose: Purpose, world: &dyn World) -> bool {
+fn is_clear(from: Vec3, to: Vec3, prey: &Prey, purpose: Purpose, world: &dyn World) -> bool {
     let (way, distance) = (to - from).normalize_and_length();
     world
         .cast(Capsule::ball(from, 0.0), way, (distance - prey.shape.radius).max(0.0), purpose.but(prey.id))

@@ -4,7 +4,9 @@ use bevy::prelude::*;
 use bevy_setpiece::{
     avian3d::prelude::*,
     character::PlayerControls,
-    crawler::{Crawler, CrawlerConfig, CrawlerEvent, CrawlerRig, CrawlerState, Mood, Prey, Visor},
+    crawler::{
+        Crawler, CrawlerConfig, CrawlerEvent, CrawlerRig, CrawlerState, CrumbTrails, Mood, Prey, Visor,
+    },
     input::Presses,
     meshes::Opacity,
     parts::Inventory,
@@ -49,6 +51,7 @@ fn arrive(
     _: On<Arrived>,
     (story, assets): (Res<Story>, Res<AssetServer>),
     player: Single<Entity, With<PlayerControls>>,
+    mut trails: ResMut<CrumbTrails>,
     mut commands: Commands,
 ) {
     if story.room != Room::Cellars {
@@ -56,7 +59,11 @@ fn arrive(
     }
     commands.entity(*player).insert(Prey::default());
     // A player who runs gets away, and one who walks does not.
-    let config = CrawlerConfig { roam_speed: 1.7, chase_speed: 3.8, sight_range: 11.0, ..default() };
+    let config =
+        CrawlerConfig { roam_speed: 1.7, chase_speed: 3.8, sight_range: 11.0, ..CrawlerConfig::plain() };
+    // A recorded game must replay exactly, so crumbs come at a pace that a slow machine can keep.
+    trails.is_repeatable = true;
+    trails.per_step = 4;
     let breath =
         SoundConfig { repeat: Some([1.5, 3.5]), far: 16.0, muffling: 0.4, pitch_spread: 2.0, ..default() };
     commands.spawn((
