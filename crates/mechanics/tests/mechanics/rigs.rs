@@ -128,6 +128,7 @@ fn movers(world: &Walls) -> Vec<Named<'_>> {
             facing: 0.0,
             direction: Vec3::X,
             velocity: Vec3::X * point.y,
+            ..Approach::default()
         };
         let is_over = vault.as_mut().is_none_or(|own| own.step(&style, seconds, world).is_some());
         if is_over {
