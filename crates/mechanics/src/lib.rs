@@ -7,6 +7,7 @@
 
 pub mod achievements;
 pub mod assembly;
+pub mod attention;
 pub mod automap;
 pub mod capture;
 pub mod character;
@@ -21,6 +22,7 @@ pub mod hand;
 pub mod ik;
 pub mod interaction;
 pub mod logic;
+pub mod mechanic;
 pub mod parts;
 pub mod player;
 mod random;
@@ -31,11 +33,15 @@ pub mod seek;
 pub mod sequence;
 mod side;
 pub mod sketch;
+#[cfg(feature = "snapshot")]
+pub mod snapshot;
 pub mod sound;
 pub mod teleport;
 pub mod tracking;
 pub mod transition;
 pub mod vault;
+#[cfg(feature = "words")]
+pub mod words;
 pub mod world;
 
 pub use config::ConfigError;

@@ -3,9 +3,9 @@
 use std::{collections::VecDeque, f32::consts::TAU};
 
 use glam::{Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
-use crate::{ConfigError, curves::turn_between, world::Placement};
+use crate::{ConfigError, curves::turn_between, saved::Sane, world::Placement};
 
 /// How much is remembered, and how the clock is geared.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -48,7 +48,23 @@ pub struct Moment {
 
 /// One thing's past. It never holds more than `memory` times `rate` moments, and two.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct History(VecDeque<(f32, [f32; 14])>);
+pub struct History(#[serde(deserialize_with = "possible")] VecDeque<(f32, [f32; 14])>);
+
+/// The largest number in a moment that is read. Far past it, a physics engine's numbers overflow.
+const LARGEST: f32 = 1.0e9;
+
+fn possible<'de, D: Deserializer<'de>>(source: D) -> Result<VecDeque<(f32, [f32; 14])>, D::Error> {
+    let moments = VecDeque::<(f32, [f32; 14])>::deserialize(source)?;
+    for (_, numbers) in &moments {
+        if numbers.iter().any(|number| number.abs() > LARGEST) {
+            return Err(D::Error::custom("a number in it is too large"));
+        }
+        if let Some(fault) = Moment::unpacked(numbers).placement.fault() {
+            return Err(D::Error::custom(fault));
+        }
+    }
+    Ok(moments)
+}
 
 impl Moment {
     /// With no padding, which a quaternion's alignment would add.
@@ -76,6 +92,12 @@ impl History {
             self.0.pop_back();
         }
         if self.0.back().is_none_or(|(at, _)| tick(now) > tick(*at)) {
+            // A thing at rest needs only the first moment of its rest, and the last.
+            let is_resting =
+                self.0.iter().rev().take(2).filter(|(_, kept)| *kept == moment.packed()).count() == 2;
+            if is_resting {
+                self.0.pop_back();
+            }
             self.0.drain(..(self.0.len() + 1).saturating_sub(most));
             self.0.reserve_exact(most - self.0.len());
             self.0.push_back((now, moment.packed()));

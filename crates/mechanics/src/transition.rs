@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{ConfigError, curves::ramp};
+use crate::{ConfigError, curves::ramp, gaze};
 
 /// The pace of a transition.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -58,6 +58,16 @@ pub enum Transition {
     Over,
 }
 
+/// What happened in a transition.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The player looked, and the glass is opening. Disable its gaze target.
+    Began,
+    /// The view is dark. Put the player in the next room.
+    Arrived,
+}
+
 /// What there is to draw.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -80,6 +90,30 @@ impl Pose {
 }
 
 impl Transition {
+    /// Begins without waiting for a look.
+    pub fn begin(&mut self) {
+        *self = Self::Leaving(0.0);
+    }
+
+    /// Whether it has begun, and is not over.
+    pub fn is_under_way(&self) -> bool {
+        matches!(self, Self::Leaving(_) | Self::Arriving(_))
+    }
+
+    /// Moves it on, with what the gaze did to its artifact in this step. A whole dwell begins it.
+    pub fn step_gazed(
+        &mut self,
+        config: &TransitionConfig,
+        gaze: Option<gaze::Event>,
+        seconds: f32,
+    ) -> Option<Event> {
+        if gaze == Some(gaze::Event::Dwelt) {
+            self.begin();
+            return Some(Event::Began);
+        }
+        self.step(config, seconds).then_some(Event::Arrived)
+    }
+
     /// Moves it on. True in the one step in which the player must be put in the next room.
     pub fn step(&mut self, config: &TransitionConfig, seconds: f32) -> bool {
         let ([.., arrives, ends], seconds, was) = (config.moments(), seconds.max(0.0), *self);

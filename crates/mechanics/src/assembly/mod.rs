@@ -2,7 +2,9 @@
 //!
 //! All is in the frame of a base, whose origin is the middle of the turntable. The model turns about its Y.
 
+mod bench;
 mod flight;
+mod loose;
 mod matching;
 mod part;
 mod scatter;
@@ -11,12 +13,14 @@ mod turntable;
 use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use self::{flight::Flight, turntable::Turntable};
 pub use self::{
+    bench::{Bench, BenchInput},
+    loose::{ModelError, ModelNode, loose_parts},
     matching::{NodePath, match_nodes},
     part::Part,
     scatter::{Scatter, Zone},
 };
+use self::{flight::Flight, turntable::Turntable};
 use crate::{
     ConfigError,
     curves::{ramp, turn_between, yaw_of},
@@ -153,6 +157,9 @@ pub struct Assembly {
     places: Vec<Place>,
     phase: Phase,
     turntable: Turntable,
+    /// What the game has picked, for the next step.
+    #[serde(skip)]
+    picked: Vec<Pick>,
     #[serde(skip)]
     events: Vec<Event>,
 }
@@ -239,6 +246,11 @@ impl Assembly {
         Placement { position: turn * part.slot.position, rotation: turn * part.slot.rotation }
     }
 
+    /// Picks something in the next step, as a click on it would.
+    pub fn pick(&mut self, pick: Pick) {
+        self.picked.push(pick);
+    }
+
     /// Moves it on by some seconds, and says what happened. The world has the model as it was after the last step.
     pub fn step(
         &mut self,
@@ -252,11 +264,12 @@ impl Assembly {
         match self.phase {
             Phase::Idle | Phase::Selected(_) => {
                 let is_click = self.turntable.step(config, input, gone);
-                input
-                    .pick
-                    .filter(|&pick| is_click && self.can_pick(pick))
-                    .into_iter()
-                    .for_each(|pick| self.click(config, input.parts, pick));
+                let clicked = input.pick.filter(|_| is_click);
+                for pick in std::mem::take(&mut self.picked).into_iter().chain(clicked) {
+                    if self.can_pick(pick) {
+                        self.click(config, input.parts, pick);
+                    }
+                }
             }
             Phase::Turning { part, slot, angles, seconds } if self.turntable.angle != angles[1] => {
                 let seconds = seconds.max(0.0) + gone;

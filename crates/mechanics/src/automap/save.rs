@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::IVec3;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Fog, Marker, Markers, Progress};
@@ -37,6 +38,17 @@ impl Save {
             added: markers.added.clone(),
             progress: markers.progress.clone(),
         }
+    }
+
+    /// Adds what another save of the same level knows. Where they differ on a marker, the other is right.
+    pub fn merge(&mut self, other: Self) {
+        self.version = self.version.max(other.version);
+        let known: FxHashSet<IVec3> = self.trail_cm.iter().copied().collect();
+        self.trail_cm.extend(other.trail_cm.into_iter().filter(|point| !known.contains(point)));
+        self.secrets.extend(other.secrets);
+        self.added.retain(|marker| other.added.iter().all(|newer| newer.id != marker.id));
+        self.added.extend(other.added);
+        self.progress.extend(other.progress);
     }
 
     /// Puts fog and markers back as they were. They may belong to a newer bake of the level.

@@ -187,6 +187,10 @@ impl Character {
         *self = Self { stance, ducked: self.ducked, holds_jump: self.holds_jump, ..Self::new(feet, facing) };
     }
 
+    pub(crate) fn floor_mut(&mut self) -> Option<&mut SurfaceId> {
+        if let Stance::Grounded(floor) = &mut self.stance { Some(&mut floor.surface) } else { None }
+    }
+
     /// Stops it, so that something else can [`place`](Self::place) it.
     pub fn suspend(&mut self) {
         self.stance = Stance::Suspended;

@@ -116,6 +116,16 @@ impl Default for Crumbs {
 }
 
 impl Crumbs {
+    /// Changes whenever the crumbs' indices change their meaning. Keep it with their bytes in a saved game.
+    pub fn edition(&self) -> u32 {
+        self.edition
+    }
+
+    /// The same crumbs, as those that a saved crawler's way led over.
+    pub fn with_edition(self, edition: u32) -> Self {
+        Self { edition, ..self }
+    }
+
     /// None yet, for crawlers of a size.
     pub fn new(config: &CrumbConfig, crawler: &CrawlerConfig) -> Self {
         Self {

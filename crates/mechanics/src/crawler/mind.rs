@@ -94,7 +94,7 @@ pub struct Mind {
     pub is_fresh: bool,
     pub closeness: f32,
     pub prey: Option<SurfaceId>,
-    held: Option<SurfaceId>,
+    pub held: Option<SurfaceId>,
     #[serde(default)]
     pub tactic: Tactic,
     /// Metres a second, as far as it has seen.

@@ -21,8 +21,10 @@ mod legs;
 mod mend;
 mod mind;
 mod pilot;
+mod pose;
 mod posture;
 mod pounce;
+mod puppet;
 mod route;
 mod search;
 mod sight;
@@ -52,13 +54,15 @@ pub use self::{
     hearing::Noise,
     legs::Foot,
     mind::{Event, Mood},
+    pose::{DrawnFoot, Pose},
     posture::{Carriage, Posture},
+    puppet::{Puppet, PuppetBones, RestBone},
     sight::{Cone, Prey},
     stalk::Watcher,
 };
 use crate::{
     sketch::Sketch,
-    world::{Purpose, World},
+    world::{Purpose, SurfaceId, World},
 };
 
 /// A longer step is taken in parts of this many seconds, and what is left after so many parts is dropped.
@@ -134,6 +138,16 @@ impl Crawler {
         }
         self.feet.clear();
         true
+    }
+
+    /// Each surface that it remembers, to be renamed when it is loaded into another run.
+    pub fn surfaces_mut(&mut self) -> Vec<&mut SurfaceId> {
+        let mut surfaces: Vec<&mut SurfaceId> =
+            self.mind.prey.iter_mut().chain(&mut self.mind.held).collect();
+        if let Action::Rear { prey, .. } | Action::Pounce { prey, .. } = &mut self.action {
+            surfaces.push(prey);
+        }
+        surfaces
     }
 
     /// Changes the seed that decides where it roams.

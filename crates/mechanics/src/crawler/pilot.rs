@@ -33,7 +33,7 @@ const USUAL_ROUTE: usize = 32;
 pub struct Pilot {
     pub route: Route,
     pub known: Knowledge,
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "Search::is_idle")]
     search: Search,
     goal: Option<Goal>,
     pub dice: Dice,
@@ -114,7 +114,8 @@ impl Pilot {
             mind.turn_to(Mood::Flee, events);
         }
         let mut indices = self.route.crumbs.iter().chain(&self.route.last);
-        if self.edition != crumbs.edition || indices.any(|&index| index as usize >= crumbs.all.len()) {
+        let has_lost_crumbs = indices.any(|&index| index as usize >= crumbs.all.len());
+        if self.edition != crumbs.edition || has_lost_crumbs || !self.search.fits(crumbs) {
             self.edition = crumbs.edition;
             self.known.forgive();
             self.start_afresh();

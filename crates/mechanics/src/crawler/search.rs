@@ -19,7 +19,7 @@ const AMBUSH_CRUMBS: u32 = 3000;
 const USUAL_VISITS: usize = 200;
 
 /// What a search is for.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Quest {
     To(Goal),
     Ambush(Ambush),
@@ -122,8 +122,8 @@ impl Quest {
     }
 }
 
-/// A* over crumbs. It is not saved: a loaded crawler begins its search again.
-#[derive(Debug, Clone, Default)]
+/// A* over crumbs.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Search {
     quest: Option<Quest>,
     /// The bits of a float that is not negative sort as it does.
@@ -132,9 +132,12 @@ pub struct Search {
     /// The distance left from the most promising crumb, and that crumb.
     best: Option<(f32, u32)>,
     looked_at: u32,
+    /// False for one that has been loaded, until it has been checked.
+    #[serde(skip)]
+    is_trusted: bool,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 struct Visit {
     cost: f32,
     from: Option<u32>,
@@ -144,6 +147,28 @@ struct Visit {
 impl Search {
     pub fn is_running(&self) -> bool {
         self.quest.is_some()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        !self.is_running()
+    }
+
+    /// Whether it can go on over some crumbs. One that was loaded may name crumbs that are not there, or lead in a ring.
+    pub fn fits(&mut self, crumbs: &Crumbs) -> bool {
+        if self.is_trusted || self.is_idle() {
+            return true;
+        }
+        let leads_back = |visit: &Visit| {
+            visit
+                .from
+                .is_none_or(|from| self.visits.get(&from).is_some_and(|earlier| earlier.cost < visit.cost))
+        };
+        self.is_trusted = self.best.is_none_or(|(_, index)| self.visits.contains_key(&index))
+            && self
+                .visits
+                .iter()
+                .all(|(&index, visit)| (index as usize) < crumbs.all.len() && leads_back(visit));
+        self.is_trusted
     }
 
     pub fn stop(&mut self) {
@@ -165,6 +190,7 @@ impl Search {
         self.quest = Some(quest);
         self.best = None;
         self.looked_at = 0;
+        self.is_trusted = true;
         // Wedged or far from any, it tries for one that it can only see.
         for (radius, range) in [(ball.radius, crumbs.span()), (0.0, 2.0 * crumbs.span())] {
             let farther = crumbs.within(from, range).filter(|&index| !crumbs.is_around(index, from));

@@ -2,12 +2,14 @@
 //! was come to. A [`Playhead`] moves through it, and fires each event once.
 
 mod keys;
+mod performance;
 mod timeline;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::{
     keys::{Key, Track},
+    performance::{Performance, Soundtrack, bind},
     timeline::{Clip, Cue, Shot, SoundCue, Timeline, TimelineError},
 };
 

@@ -184,6 +184,16 @@ impl Player {
         Character::new(feet, facing).into()
     }
 
+    /// Each surface that they remember, to be renamed when they are loaded into another run.
+    pub fn surfaces_mut(&mut self) -> Vec<&mut SurfaceId> {
+        let mut surfaces: Vec<&mut SurfaceId> = self.crusher.iter_mut().collect();
+        surfaces.extend(self.character.floor_mut());
+        if let Motion::Vaulting(vaulting) = &mut self.motion {
+            surfaces.extend(vaulting.surfaces_mut());
+        }
+        surfaces
+    }
+
     /// Keeps a press of jump until a step has seen it, since a frame may have no step.
     pub fn press_jump(&mut self) {
         self.is_jump_pending = true;

@@ -1,6 +1,7 @@
 //! The scaling spell: one hand points at a thing, and the distance between both sets its size.
 
 mod config;
+mod growth;
 mod room;
 
 use glam::Vec3;
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     config::{SizeConfig, SpellConfig},
+    growth::{Crowd, Growth},
     room::{Contact, make_room},
 };
 use crate::{
@@ -123,6 +125,14 @@ impl Spell {
     /// The thing that is being scaled.
     pub fn scaled(&self) -> Option<SurfaceId> {
         self.laser()?.on.filter(|_| matches!(self.stage, Stage::Scaling(..)))
+    }
+
+    /// Each surface that it remembers, to be renamed when it is loaded into another run.
+    pub fn surfaces_mut(&mut self) -> Vec<&mut SurfaceId> {
+        match &mut self.stage {
+            Stage::Idle => Vec::new(),
+            Stage::Aiming(laser) | Stage::Scaling(laser, _) => laser.on.iter_mut().collect(),
+        }
     }
 
     /// Moves it on by some seconds.

@@ -103,6 +103,11 @@ pub struct Vaulting {
 }
 
 impl Vaulting {
+    /// Each surface that it remembers, to be renamed when it is loaded into another run.
+    pub fn surfaces_mut(&mut self) -> Vec<&mut crate::world::SurfaceId> {
+        vec![&mut self.vault.surface]
+    }
+
     /// Senses a vault or a mantle, and begins it. Each way that the probes find is first rehearsed, so that the path
     /// which is checked is the one that is taken.
     pub fn begin(

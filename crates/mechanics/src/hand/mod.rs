@@ -3,9 +3,20 @@
 //! The joints are the physics engine's. The drive is one change of motion, given alike to the palm, the
 //! fingers and whatever they hold, so no joint has to carry it and a heavy load cannot tear the hand apart.
 
+mod anatomy;
+mod blows;
+mod fingers;
+mod grip;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+pub use self::{
+    anatomy::{Anatomy, Phalanx, Weight},
+    blows::{Blow, Blows},
+    fingers::{CurlInput, Curls},
+    grip::{Grip, GripInput, GripOrder},
+};
 use crate::{
     ConfigError,
     curves::{damping, elapsed, twist_between},

@@ -1,7 +1,10 @@
 //! The parts of an escape room: plates that weigh, sockets that take one size, and walls that close in.
 
+mod socket;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::socket::{Offer, Socket, SocketConfig, Verdict};
 use crate::world::SurfaceId;
 
 /// How many things may lie on one another and still be weighed.
@@ -59,7 +62,7 @@ impl Plate {
 }
 
 /// Why a socket does not take a thing.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum Misfit {
     /// It must shrink.

@@ -1,8 +1,11 @@
 //! A hand as plain input, from a headset or from whatever stands in for one; and how it carries things.
 
+mod grasp;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+pub use self::grasp::{Grasp, GraspEvent, GraspInput, GraspOutcome, Load, Push};
 use crate::{
     ConfigError,
     curves::{damping, twist_between},
