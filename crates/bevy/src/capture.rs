@@ -7,7 +7,10 @@ use setpiece::{
     world::Placement,
 };
 
-use crate::tracking::{Hands, TrackingPlugin};
+use crate::{
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+    tracking::{Hands, TrackingPlugin},
+};
 
 /// Adds a frame to each [`Capture`] in every update. It brings [`TrackingPlugin`].
 pub struct CapturePlugin;
@@ -21,11 +24,10 @@ pub struct Capture {
     pub take: Take,
 }
 
-impl Plugin for CapturePlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, TrackingPlugin);
-        app.add_systems(Update, record);
-    }
+crate::base::plugin!(CapturePlugin, build);
+
+fn build(app: &mut App) {
+    app.add_plugins(TrackingPlugin).add_in_turn(SetpieceSystems::Attend, Turn::Capture, record);
 }
 
 fn record(mut captures: Query<(&mut Capture, &Transform)>, (hands, time): (Res<Hands>, Res<Time<Real>>)) {

@@ -1,4 +1,9 @@
 //! Bevy plugins for Setpiece's gameplay mechanics: one plugin and one cargo feature for each.
+//!
+//! [`SetpiecePlugins`] adds them all, and the [`prelude`] has what most games use. They may be added in any order.
+
+// What the mechanics share is used in full only by all of them.
+#![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports, unused_macros))]
 
 #[cfg(feature = "achievements")]
 pub mod achievements;
@@ -6,20 +11,24 @@ pub mod achievements;
 pub mod assembly;
 #[cfg(feature = "automap")]
 pub mod automap;
+mod base;
 #[cfg(feature = "capture")]
 pub mod capture;
 #[cfg(feature = "character")]
 pub mod character;
+mod config;
 #[cfg(feature = "crawler")]
 pub mod crawler;
 #[cfg(feature = "cutscene")]
 pub mod cutscene;
 #[cfg(feature = "dialogue")]
 pub mod dialogue;
+mod events;
 #[cfg(any(feature = "automap", feature = "level", feature = "meshes", feature = "properties"))]
 mod faces;
 #[cfg(feature = "gaze")]
 pub mod gaze;
+mod group;
 #[cfg(feature = "hand")]
 pub mod hand;
 #[cfg(feature = "hole")]
@@ -35,8 +44,11 @@ mod manual;
 pub mod meshes;
 #[cfg(any(feature = "automap", feature = "level"))]
 mod nodes;
+pub mod overlay;
 #[cfg(feature = "parts")]
 pub mod parts;
+mod pause;
+pub mod prelude;
 #[cfg(feature = "properties")]
 pub mod properties;
 #[cfg(feature = "rewind")]
@@ -46,6 +58,8 @@ pub mod rig;
 pub mod save;
 #[cfg(feature = "scaling")]
 pub mod scaling;
+mod schedule;
+pub mod seat;
 #[cfg(feature = "seek")]
 pub mod seek;
 #[cfg(feature = "sequence")]
@@ -64,6 +78,7 @@ pub mod transition;
 #[cfg(feature = "vault")]
 pub mod vault;
 pub mod viewer;
+pub mod words;
 #[cfg(feature = "character")]
 pub mod world;
 #[cfg(feature = "xr")]
@@ -72,10 +87,12 @@ pub mod xr;
 #[cfg(feature = "character")]
 pub use avian3d;
 use bevy::prelude::*;
-use setpiece::world::SurfaceId;
+use setpiece::world::{Placement, SurfaceId};
 pub use setpiece::{self, Side};
 #[cfg(any(feature = "automap", feature = "level"))]
 pub use setpiece_level;
+
+pub use self::{config::BadConfig, group::SetpiecePlugins, schedule::SetpieceSystems};
 
 /// The surface that an entity is to the core.
 pub fn surface_of(entity: Entity) -> SurfaceId {
@@ -87,29 +104,10 @@ pub fn entity_of(surface: SurfaceId) -> Entity {
     Entity::try_from_bits(surface.0).unwrap_or(Entity::PLACEHOLDER)
 }
 
-fn add_once<P: Plugin>(app: &mut App, plugin: P) {
-    if !app.is_plugin_added::<P>() {
-        app.add_plugins(plugin);
-    }
+fn placement_of(transform: &GlobalTransform) -> Placement {
+    Placement { position: transform.translation(), rotation: transform.rotation() }
 }
 
-/// Whether a component's config passed its check. If it did not, that is logged once for each change.
-#[cfg(feature = "meshes")]
-fn is_valid(
-    component: &impl DetectChanges,
-    kind: &str,
-    entity: Entity,
-    checked: Result<(), setpiece::ConfigError>,
-) -> bool {
-    if let Err(error) = &checked
-        && component.is_changed()
-    {
-        error!("the {kind} {entity} is set wrongly: its {error}");
-    }
-    checked.is_ok()
-}
-
-#[cfg(any(feature = "dialogue", feature = "cutscene"))]
 async fn read_text(reader: &mut dyn bevy::asset::io::Reader) -> Result<String> {
     let mut bytes = Vec::new();
     reader.read_to_end(&mut bytes).await?;

@@ -15,7 +15,13 @@ use setpiece::{
     world::{Capsule, Filter, Hit, Placement, Purpose, SurfaceId, Touch, World},
 };
 
-use crate::{entity_of, surface_of, viewer::Sightline};
+use crate::{
+    entity_of,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+    seat::PerSeat,
+    surface_of,
+    viewer::Sightline,
+};
 
 /// Keeps the index that [`MeshWorld`] searches. The mechanics that need it bring it.
 pub(crate) struct MeshesPlugin;
@@ -71,11 +77,10 @@ impl Shape {
     }
 }
 
-impl Plugin for MeshesPlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, crate::viewer::ViewerPlugin);
-        app.init_resource::<Index>().add_systems(PreUpdate, index);
-    }
+crate::base::plugin!(MeshesPlugin, build);
+
+fn build(app: &mut App) {
+    app.init_resource::<Index>().add_in_turn(SetpieceSystems::Prepare, Turn::Meshes, index);
 }
 
 fn world_box(frame: Affine3A, bounds: &Aabb) -> bounding_volume::Aabb {
@@ -122,11 +127,11 @@ type Drawn = (
 );
 
 /// A system parameter that is a [`World`] of meshes, as they were last drawn. A surface is a mesh's entity, and
-/// ignoring an entity ignores all below it. Skinned meshes, and the viewer's own, are not in it.
+/// ignoring an entity ignores all below it. Skinned meshes, and the players' own, are not in it.
 #[derive(SystemParam)]
 pub struct MeshWorld<'w, 's> {
     index: Res<'w, Index>,
-    sightline: Res<'w, Sightline>,
+    sightlines: PerSeat<'w, Sightline>,
     meshes: Res<'w, Assets<Mesh>>,
     materials: Res<'w, Assets<StandardMaterial>>,
     drawn: Query<'w, 's, Drawn>,
@@ -186,7 +191,12 @@ impl MeshWorld<'_, '_> {
     }
 
     fn stops(&self, mesh: Entity, filter: Filter) -> bool {
-        let ignored = [filter.ignore.map(entity_of), self.sightline.viewer, self.sightline.body];
+        let is_ignored = |entity: Entity| {
+            let is_player =
+                |sightline: &Sightline| [sightline.viewer, sightline.body].contains(&Some(entity));
+            filter.ignore == Some(surface_of(entity))
+                || self.sightlines.iter().any(|(_, line)| is_player(line))
+        };
         let by_material = || {
             let paint = self.drawn.get(mesh).ok().and_then(|(.., paint)| self.materials.get(paint?));
             let is_clear = |paint: &StandardMaterial| match paint.alpha_mode {
@@ -197,7 +207,7 @@ impl MeshWorld<'_, '_> {
             if paint.is_some_and(is_clear) { Opacity::Glass } else { Opacity::Solid }
         };
         let said = self.line(mesh).find_map(|own| self.family.get(own).ok()?.1.copied());
-        !self.line(mesh).any(|own| ignored.contains(&Some(own)))
+        !self.line(mesh).any(is_ignored)
             && match said.unwrap_or_else(by_material) {
                 Opacity::Solid => true,
                 Opacity::Glass => filter.purpose != Purpose::Seeing,

@@ -5,13 +5,21 @@ use std::f32::consts::TAU;
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 pub use setpiece::rewind::RewindConfig;
 use setpiece::{
     rewind::{Clock, History, Moment},
     world::Placement,
 };
 
-use crate::tracking::{Grabbable, Grasp, TrackingPlugin};
+use crate::{
+    config::{Checker, or_default},
+    events::AddEntityMessage,
+    placement_of,
+    save::Keep,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+    tracking::{Grabbable, Grasp, TrackingPlugin},
+};
 
 /// Records and rewinds, after Avian's step. It brings [`TrackingPlugin`].
 pub struct RewindPlugin;
@@ -38,7 +46,12 @@ impl Default for RewindClock {
 
 /// The core's state of a [`RewindClock`].
 #[derive(Component, Debug, Clone, Copy, Default, Deref)]
-pub struct ClockState(Clock);
+pub struct ClockState {
+    #[deref]
+    core: Clock,
+    /// The time that its hands have been turned to.
+    shown: f32,
+}
 
 /// A rigid body whose pose and size are recorded. Any parent must not be moved or scaled.
 #[derive(Component, Debug, Clone, Copy, Default, Reflect)]
@@ -50,7 +63,7 @@ pub struct Rewindable {
     pub clock: Option<Entity>,
 }
 
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default, Serialize, Deserialize)]
 struct Past(History);
 
 /// What happened to the clock that each names.
@@ -63,42 +76,66 @@ pub enum RewindEvent {
     ReachedStart(Entity),
 }
 
-impl Plugin for RewindPlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, TrackingPlugin);
-        app.add_message::<RewindEvent>()
-            .add_systems(FixedPostUpdate, (turn, remember).chain().after(PhysicsSystems::Last));
+crate::events::entity_event!(RewindEvent: Turned, ReachedStart);
+
+crate::base::plugin!(RewindPlugin, build);
+
+fn build(app: &mut App) {
+    app.add_plugins(TrackingPlugin)
+        .add_entity_message::<RewindEvent>()
+        .keep::<RewindClock, _>("clock", save, restore)
+        .keep_component::<Past>("past")
+        .add_in_turn(SetpieceSystems::AfterPhysics, Turn::Rewind, (turn, show_time, remember));
+}
+
+fn save(entity: EntityRef) -> Option<(Clock, bool)> {
+    Some((entity.get::<ClockState>()?.core, entity.get::<RewindClock>()?.is_running))
+}
+
+fn restore(mut entity: EntityWorldMut, (core, is_running): (Clock, bool)) {
+    if let Some(mut state) = entity.get_mut::<ClockState>() {
+        state.core = core;
+    }
+    if let Some(mut clock) = entity.get_mut::<RewindClock>() {
+        clock.is_running = is_running;
     }
 }
 
 fn turn(
-    (mut clocks, mut hands): (
-        Query<(Entity, Ref<RewindClock>, &GlobalTransform, &mut ClockState)>,
-        Query<&mut Transform>,
-    ),
-    (grasp, time): (Res<Grasp>, Res<Time>),
+    mut clocks: Query<(Entity, &RewindClock, &GlobalTransform, &mut ClockState)>,
+    grasp: Res<Grasp>,
+    time: Res<Time>,
+    mut checker: Checker,
     mut events: MessageWriter<RewindEvent>,
 ) {
     for (entity, clock, place, mut state) in &mut clocks {
-        if !(crate::is_valid(&clock, "clock", entity, clock.config.check()) && clock.is_running) {
+        if !clock.is_running {
             continue;
         }
-        let holder = grasp
-            .held()
-            .iter()
-            .position(|held| *held == Some(entity))
-            .and_then(|hand| grasp.inputs()[hand].tracked());
-        let dial = Placement { position: place.translation(), rotation: place.rotation() };
-        let hand = holder.map(|own| dial.local(own));
-        let (was_at_start, seconds) =
-            (state.is_at_start(), state.0.step(&clock.config, hand, time.delta_secs()));
-        events.write_batch(state.is_held().then_some(RewindEvent::Turned(entity, seconds)));
-        events
-            .write_batch((state.is_at_start() && !was_at_start).then_some(RewindEvent::ReachedStart(entity)));
-        for (&hand, gear) in clock.hands.iter().zip(0..) {
-            _ = hands
-                .get_mut(hand)
-                .map(|mut own| own.rotate_local_z(-seconds / clock.config.turn * TAU / 12_f32.powi(gear)));
+        let holder = grasp.held().iter().position(|held| *held == Some(entity));
+        let hand = holder
+            .and_then(|hand| grasp.inputs()[hand].tracked())
+            .map(|hand| placement_of(place).local(hand));
+        let was_at_start = state.is_at_start();
+        let seconds = state.core.step(&checker.valid(entity, &clock.config), hand, time.delta_secs());
+        if state.is_held() {
+            events.write(RewindEvent::Turned(entity, seconds));
+        }
+        if state.is_at_start() && !was_at_start {
+            events.write(RewindEvent::ReachedStart(entity));
+        }
+    }
+}
+
+fn show_time(mut clocks: Query<(&RewindClock, &mut ClockState)>, mut hands: Query<&mut Transform>) {
+    for (clock, mut state) in &mut clocks {
+        let mut angle = (state.shown - state.now()) / or_default(&clock.config).turn * TAU;
+        state.shown = state.now();
+        for &hand in &clock.hands {
+            if let Ok(mut hand) = hands.get_mut(hand) {
+                hand.rotate_local_z(angle);
+            }
+            angle /= 12.0;
         }
     }
 }
@@ -114,15 +151,12 @@ fn remember(mut bodies: Query<Body>, clocks: Query<(&RewindClock, &ClockState)>)
     for (body, mut past, (mut transform, mut position, mut rotation), (mut linear, mut angular)) in
         &mut bodies
     {
-        let clock = body
-            .clock
-            .and_then(|clock| clocks.get(clock).ok())
-            .filter(|(own, _)| own.is_running && own.config.check().is_ok());
+        let clock = body.clock.and_then(|clock| clocks.get(clock).ok()).filter(|(clock, _)| clock.is_running);
         let Some((clock, state)) = clock else { continue };
         if !state.is_held() {
             let placement = Placement { position: position.0, rotation: rotation.0 };
             past.0.record(
-                &clock.config,
+                &or_default(&clock.config),
                 state.now(),
                 Moment { placement, size: transform.scale.x, velocity: [linear.0, angular.0] },
             );

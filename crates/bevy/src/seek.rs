@@ -9,14 +9,17 @@ use setpiece::{
 };
 
 use crate::{
+    config::{Checker, or_default},
+    events::AddEntityMessage,
     interaction::{
-        InspectEvent, InteractPlugin, Interactable, Interacted, InteractionSystems, Outlines, TriggerEvent,
-        TriggerVolume,
+        InspectEvent, InteractPlugin, Interactable, Interacted, Outlines, TriggerEvent, TriggerVolume,
     },
-    save::Keep,
+    save::{Keep, body::PlacedByMechanic},
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+    seat::PerSeat,
     sound::{Sound, SoundPlugin, SoundState},
     theme::Theme,
-    viewer::Sightline,
+    viewer::{Sightline, nearest_head},
 };
 
 /// Plays each [`HideAndSeek`]. It needs Avian's `PhysicsPlugins`, and brings [`InteractPlugin`] and [`SoundPlugin`].
@@ -50,7 +53,7 @@ pub struct HideAndSeek {
 /// A cover that slides away from a hiding place. It must have no parent. With a `Collider`, it pushes the player.
 #[derive(Component, Debug, Clone, Copy, Reflect)]
 #[reflect(Component, Default)]
-#[require(Interactable = Interactable::new("Search"), RigidBody::Kinematic, TransformInterpolation)]
+#[require(Interactable = Interactable::new("Search"), RigidBody::Kinematic, TransformInterpolation, PlacedByMechanic)]
 pub struct HidingSpot {
     /// The second, third and last points of the Bézier curve that it slides along, in its own frame.
     pub path: [Vec3; 3],
@@ -100,23 +103,29 @@ pub enum SeekEvent {
     Over(Entity),
 }
 
-impl Plugin for SeekPlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, InteractPlugin);
-        crate::add_once(app, SoundPlugin::default());
-        let restore = |mut entity: EntityWorldMut, core| {
-            _ = entity.get_mut::<SeekState>().map(|mut own| (own.core, own.is_seeded) = (core, true))
-        };
-        app.add_message::<SeekEvent>()
-            .keep::<SeekState, Seek>(
-                "seek",
-                |entity| Some(entity.get::<SeekState>().filter(|own| own.is_seeded)?.core.clone()),
-                restore,
-            )
-            .add_observer(silence)
-            .add_systems(PreUpdate, remember)
-            .add_systems(Update, (listen, put, show, read_out).chain().after(InteractionSystems))
-            .add_systems(FixedUpdate, (step, slide).chain());
+crate::events::entity_event!(SeekEvent: Began, Round, Found, Empty, Over);
+
+crate::base::plugin!(SeekPlugin, build);
+
+fn build(app: &mut App) {
+    use SetpieceSystems::*;
+    app.add_plugins((InteractPlugin, SoundPlugin::default()))
+        .add_entity_message::<SeekEvent>()
+        .keep::<SeekState, _>("seek", save, restore)
+        .add_observer(silence)
+        .add_in_turn(Prepare, Turn::Seek, remember)
+        .add_in_turn(Puzzles, Turn::Seek, (step, slide))
+        .add_in_turn(Attend, Turn::Seek, (listen, put, show, read_out));
+}
+
+fn save(entity: EntityRef) -> Option<Seek> {
+    Some(entity.get::<SeekState>().filter(|state| state.is_seeded)?.core.clone())
+}
+
+fn restore(mut entity: EntityWorldMut, core: Seek) {
+    if let Some(mut state) = entity.get_mut::<SeekState>() {
+        state.core = core;
+        state.is_seeded = true;
     }
 }
 
@@ -159,7 +168,7 @@ fn listen(
     for crossing in crossings.read() {
         if let &TriggerEvent::Entered(volume, _) = crossing
             && let Ok((entity, game, mut state)) = games.get_mut(volume)
-            && state.begin(&game.config)
+            && state.begin(&or_default(&game.config))
         {
             commands.spawn(
                 game.greeting
@@ -174,36 +183,37 @@ fn listen(
                 .iter()
                 .position(|&spot| spot == used)
                 .into_iter()
-                .for_each(|spot| state.search(&game.config, spot));
+                .for_each(|spot| state.search(&or_default(&game.config), spot));
         }
     }
     for inspection in inspections.read() {
         for (_, game, mut state) in &mut games {
             let round =
                 game.keepsakes.iter().position(|&keepsake| InspectEvent::Inspected(keepsake) == *inspection);
-            round.into_iter().for_each(|round| state.inspected(&game.config, round));
+            round.into_iter().for_each(|round| state.inspected(&or_default(&game.config), round));
         }
     }
 }
 
 fn step(
-    mut games: Query<(Entity, Ref<HideAndSeek>, &mut SeekState)>,
+    mut games: Query<(Entity, &HideAndSeek, &mut SeekState)>,
     mut voices: Query<(&mut Sound, &mut SoundState, &mut Transform)>,
-    (sightline, time, mut outlines): (Res<Sightline>, Res<Time>, ResMut<Outlines>),
+    (sightlines, time, mut outlines): (PerSeat<Sightline>, Res<Time>, ResMut<Outlines>),
+    mut checker: Checker,
     mut events: MessageWriter<SeekEvent>,
     mut commands: Commands,
 ) {
     for (entity, game, state) in &mut games {
         let SeekState { core, voice, nooks, .. } = state.into_inner();
-        if nooks.len() < game.spots.len()
-            || !crate::is_valid(&game, "hide-and-seek", entity, game.config.check())
-        {
+        if nooks.len() < game.spots.len() {
             continue;
         }
+        voice.take_if(|voice| !voices.contains(*voice));
         let voice = *voice
             .get_or_insert_with(|| commands.spawn((game.lure.clone(), SoundState::stopped(game.seed))).id());
-        for &event in core.step(&game.config, nooks, game.keepsakes.len(), sightline.head, time.delta_secs())
-        {
+        let config = checker.valid(entity, &game.config);
+        let seeker = nearest_head(&sightlines, nooks.iter().sum::<Vec3>() / nooks.len().max(1) as f32);
+        for &event in core.step(&config, nooks, game.keepsakes.len(), seeker, time.delta_secs()) {
             match (event, voices.get_mut(voice)) {
                 (Event::Lure(spot, help), Ok((mut sound, mut state, mut place))) => {
                     // It carries farther and is less muffled, and at last the cover is outlined.

@@ -5,9 +5,13 @@ use serde::{Deserialize, Serialize};
 use setpiece::sequence::{Chapters, Door};
 
 use crate::{
-    interaction::{InteractPlugin, Interactable, Interacted, InteractionSystems},
+    events::AddEntityMessage,
+    interaction::{InteractPlugin, Interactable, Interacted},
     save::Keep,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+    seat::PerSeat,
     sound::{Sound, SoundConfig, SoundPlugin},
+    viewer::{Sightline, nearest_head},
 };
 
 /// Opens the current chapter's door, and keeps the others shut. It brings [`InteractPlugin`] and [`SoundPlugin`].
@@ -85,20 +89,21 @@ pub enum SequenceEvent {
     Locked(Entity),
 }
 
-impl Plugin for SequencePlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, InteractPlugin);
-        crate::add_once(app, SoundPlugin::default());
-        app.init_resource::<Sequence>()
-            .add_message::<SequenceEvent>()
-            .keep_component::<DoorState>("door")
-            .keep_global(
-                "sequence",
-                |world| world.resource::<Sequence>().completed.clone(),
-                |world, own| world.resource_mut::<Sequence>().completed = own,
-            )
-            .add_systems(Update, (fit, open, swing).chain().after(InteractionSystems));
-    }
+crate::events::entity_event!(SequenceEvent: Opened, Locked);
+
+crate::base::plugin!(SequencePlugin, build);
+
+fn build(app: &mut App) {
+    app.add_plugins((InteractPlugin, SoundPlugin::default()))
+        .init_resource::<Sequence>()
+        .add_entity_message::<SequenceEvent>()
+        .keep_component::<DoorState>("door")
+        .keep_global(
+            "sequence",
+            |world| world.resource::<Sequence>().completed.clone(),
+            |world, completed| world.resource_mut::<Sequence>().completed = completed,
+        )
+        .add_in_turn(SetpieceSystems::Attend, Turn::Sequence, (fit, open, swing));
 }
 
 fn fit(doors: Query<(Entity, &ChapterDoor, &Transform), Without<Fittings>>, mut commands: Commands) {
@@ -151,12 +156,15 @@ type Hinge = (
 fn swing(
     mut doors: Query<Hinge>,
     mut lamps: Query<(&mut SpotLight, &mut Sound, &mut Transform, &mut Visibility), Without<ChapterDoor>>,
-    (sequence, sightline, time): (Res<Sequence>, Res<crate::viewer::Sightline>, Res<Time>),
+    sequence: Res<Sequence>,
+    sightlines: PerSeat<Sightline>,
+    time: Res<Time>,
 ) {
     for (door, &Fittings(shut, lamp), place, mut state, mut transform, mut interactable) in &mut doors {
         let (is_current, turn) =
             (sequence.current() == Some(&door.chapter), Quat::from_rotation_y(door.swing * state.swung()));
-        let player = turn * place.affine().inverse().transform_point3(sightline.head) - door.middle;
+        let head = nearest_head(&sightlines, place.translation());
+        let player = turn * place.affine().inverse().transform_point3(head) - door.middle;
         state.step(is_current, player, time.delta_secs());
         transform.set_if_neq(transform.with_rotation(shut * turn));
         interactable.reborrow().map_unchanged(|own| &mut own.enabled).set_if_neq(!state.is_open());

@@ -15,6 +15,9 @@ pub struct RigFailed {
     pub reason: String,
 }
 
+#[cfg(any(feature = "vault", feature = "crawler"))]
+crate::events::entity_event!(RigFailed, entity in Self { entity, .. });
+
 /// Parents come before their children.
 #[derive(Debug)]
 pub struct Skeleton {

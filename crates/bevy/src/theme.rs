@@ -1,14 +1,22 @@
 //! How prompts, captions and panels look.
 
-use bevy::{prelude::*, text::FontSource};
+use bevy::{asset::uuid_handle, ecs::system::SystemParam, prelude::*, text::FontSource};
 
-use crate::input::{Binding, Device};
+pub use crate::input::Controls;
+use crate::{
+    input::{Binding, Device, KeyLabels},
+    seat::{PerSeat, Seat},
+    words::Words,
+};
 
-/// The look of all that Setpiece writes on the screen, apart from the automap. `UiScale` sizes it.
+/// DejaVu Sans.
+const FONT: Handle<Font> = uuid_handle!("6d1c0f0e-5b0a-4c53-9a57-3f1e7c2b8d41");
+
+/// The look of all that Setpiece writes on the screen. The map has its font, and colours of its own. `UiScale` sizes it.
 #[derive(Resource, Debug, Clone, Reflect)]
 #[reflect(Resource, Default)]
 pub struct Theme {
-    /// Bevy's own font has only ASCII. Give one that has your game's letters.
+    /// The default has the Latin, Greek and Cyrillic alphabets, with their accents.
     pub font: FontSource,
     /// Pixels.
     pub text_size: f32,
@@ -22,9 +30,13 @@ pub struct Theme {
 
 impl Default for Theme {
     fn default() -> Self {
-        let (ink, paper, accent) =
-            (Color::srgb_u8(244, 236, 220), Color::srgba_u8(26, 22, 22, 240), Color::srgb_u8(240, 180, 80));
-        Self { font: default(), text_size: 20.0, ink, paper, accent }
+        Self {
+            font: FONT.into(),
+            text_size: 20.0,
+            ink: Color::srgb_u8(244, 236, 220),
+            paper: Color::srgba_u8(26, 22, 22, 240),
+            accent: Color::srgb_u8(240, 180, 80),
+        }
     }
 }
 
@@ -78,12 +90,12 @@ impl Theme {
             justify_content: JustifyContent::Center,
             ..default()
         };
-        let (theme, hints) = (
-            self.clone(),
-            Vec::from_iter(hints.iter().map(|(cap, action)| (cap.clone(), action.to_string()))),
-        );
+        let theme = self.clone();
+        let hints: Vec<_> = hints.iter().map(|(cap, action)| (cap.clone(), action.to_string())).collect();
         let spawn = move |row: &mut ChildSpawner| {
-            hints.iter().for_each(|(cap, action)| _ = row.spawn(theme.hint(cap.clone(), action, 0.75)))
+            for (cap, action) in hints {
+                row.spawn(theme.hint(cap, &action, 0.75));
+            }
         };
         (row, Pickable::IGNORE, Children::spawn(SpawnWith(spawn)))
     }
@@ -103,60 +115,77 @@ impl Theme {
     }
 }
 
-/// The keys that every mechanic shares. Prompts follow any change.
-#[derive(Resource, Debug, Clone, PartialEq, Reflect)]
-#[reflect(Resource, Default)]
-pub struct Controls {
-    /// Uses what has the focus, goes on with a dialogue, and puts a thing back.
-    pub interact: Binding,
-    /// Leaves a puzzle, and skips a cutscene.
-    pub back: Binding,
-    /// Pick out the choice before, and the next.
-    pub choose: [Binding; 2],
-}
-
-impl Default for Controls {
-    fn default() -> Self {
-        Self {
-            interact: Binding::new(KeyCode::KeyE, GamepadButton::West),
-            back: Binding::new(KeyCode::KeyQ, GamepadButton::East),
-            choose: [
-                Binding::new(KeyCode::KeyZ, GamepadButton::DPadLeft),
-                Binding::new(KeyCode::KeyX, GamepadButton::DPadRight),
-            ],
-        }
-    }
-}
-
 /// All that a prompt's looks depend on.
-#[derive(bevy::ecs::system::SystemParam)]
+#[derive(SystemParam)]
 pub struct Looks<'w> {
     /// Colours and font.
     pub theme: Res<'w, Theme>,
-    /// The keys.
+    /// The first player's bindings.
     pub controls: Res<'w, Controls>,
-    /// The device in use.
+    /// The device that the first player uses.
     pub device: Res<'w, Device>,
+    /// The language.
+    pub words: Res<'w, Words>,
+    labels: Res<'w, KeyLabels>,
+    all_controls: PerSeat<'w, Controls>,
+    all_devices: PerSeat<'w, Device>,
 }
 
 impl Looks<'_> {
     /// Whether a prompt must be made again.
     pub fn is_changed(&self) -> bool {
-        self.theme.is_changed() || self.controls.is_changed() || self.device.is_changed()
+        self.theme.is_changed()
+            || self.words.is_changed()
+            || self.labels.is_changed()
+            || self.all_controls.is_changed()
+            || self.all_devices.is_changed()
     }
 
-    /// One word for the mouse, or another for a gamepad.
+    /// One word for the mouse, or another for a gamepad, as the first player has them.
     pub fn either(&self, mouse: &str, pad: &str) -> String {
         if *self.device == Device::Gamepad { pad } else { mouse }.into()
     }
+
+    /// A player's bindings.
+    pub fn controls_of(&self, seat: Seat) -> &Controls {
+        self.all_controls.get(seat)
+    }
+
+    /// Whether a player touched a gamepad last.
+    pub fn has_gamepad(&self, seat: Seat) -> bool {
+        *self.all_devices.get(seat) == Device::Gamepad
+    }
+
+    /// What is printed on a binding's key or button, on the device that a player uses.
+    pub fn label(&self, seat: Seat, binding: Binding) -> String {
+        self.labels.of(binding, *self.all_devices.get(seat), &self.words)
+    }
+
+    /// What is printed on a key.
+    pub fn key_label(&self, key: KeyCode) -> String {
+        self.labels.key(key, &self.words)
+    }
+
+    /// The message with one id for the mouse, or with another for a gamepad.
+    pub(crate) fn say_either(&self, seat: Seat, mouse: &str, pad: &str) -> String {
+        self.words.say(if self.has_gamepad(seat) { pad } else { mouse })
+    }
+
+    /// A row of hints: each one's cap, and the id of what it does.
+    pub(crate) fn hints(&self, hints: &[(String, &str)]) -> impl Bundle + use<> {
+        let actions: Vec<String> = hints.iter().map(|(_, id)| self.words.say(id)).collect();
+        let said: Vec<(String, &str)> =
+            hints.iter().zip(&actions).map(|((cap, _), action)| (cap.clone(), action.as_str())).collect();
+        self.theme.hints(&said)
+    }
 }
 
-/// Brings the [`Theme`] and the [`Controls`]. The mechanics that need it bring it.
-pub(crate) struct ThemePlugin;
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Theme>();
+}
 
-impl Plugin for ThemePlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, crate::input::DevicesPlugin);
-        app.init_resource::<Theme>().init_resource::<Controls>();
+pub(crate) fn add_font(app: &mut App) {
+    if let Some(mut fonts) = app.world_mut().get_resource_mut::<Assets<Font>>() {
+        _ = fonts.insert(&FONT, Font::from_bytes(dejavu::sans::regular().to_vec()));
     }
 }

@@ -4,14 +4,20 @@
 //! The camera's own `Transform` is changed only for drawing, and is back before any of your systems run.
 //! So any controller works: let yours rest while the camera is [`Engaged`].
 
-use bevy::{camera::CameraUpdateSystems, prelude::*, ui::UiSystems};
-use setpiece::curves::ramp;
+use bevy::{ecs::query::QueryData, prelude::*};
+use setpiece::attention::{self, Director};
 pub use setpiece::gaze::View;
 
-/// Keeps the [`Sightline`], and blends between shots. The mechanics that need it bring it.
-pub(crate) struct ViewerPlugin;
+use crate::{
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+    seat::{InitPerSeat, PerSeat, PerSeatMut, Seat, Seated, Seats},
+    surface_of,
+};
 
-/// On the camera that the player looks through, and listens from. There must be only one.
+/// The UI's logical pixels where there is no screen.
+pub(crate) const USUAL_SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
+
+/// On the camera that a player looks through. Each [`Seat`] may have one, and the first player's hears the sounds.
 #[derive(Component, Debug, Clone, Copy, Default, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform)]
@@ -51,7 +57,7 @@ pub struct Shrunk {
     pub about: Vec3,
 }
 
-/// What the viewer saw when it was last drawn.
+/// Where a player is, and what they see. For a character, `own` and `head` follow each of its steps, and need no camera.
 #[derive(Resource, Debug, Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct Sightline {
@@ -59,7 +65,7 @@ pub struct Sightline {
     pub viewer: Option<Entity>,
     /// The player's body, if they have one.
     pub body: Option<Entity>,
-    /// What was drawn, with any shot.
+    /// What was last drawn, with any shot.
     pub view: View,
     /// The player's own view.
     pub own: View,
@@ -71,11 +77,30 @@ pub struct Sightline {
     pub is_free: bool,
 }
 
+impl Seated for Sightline {
+    fn for_another_seat(&self) -> Self {
+        default()
+    }
+}
+
 impl Sightline {
+    /// What [`Engages`] names to have this player's attention: their camera, or on a server their body.
+    pub fn player(&self) -> Option<Entity> {
+        self.viewer.or(self.body)
+    }
+
     /// A place on the screen from -1 to 1, as the UI's pixels.
     pub fn pixel(&self, at: Vec2) -> Vec2 {
         (at * Vec2::new(1.0, -1.0) + 1.0) / 2.0 * self.screen
     }
+}
+
+/// The head of whichever player is nearest to a point.
+pub(crate) fn nearest_head(sightlines: &PerSeat<Sightline>, point: Vec3) -> Vec3 {
+    let heads = sightlines.iter().filter(|(_, line)| line.player().is_some()).map(|(_, line)| line.head);
+    heads
+        .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
+        .unwrap_or(sightlines.get(Seat::FIRST).head)
 }
 
 /// Where the camera is placed, in `PostUpdate`.
@@ -94,114 +119,142 @@ pub enum ViewerSystems {
 #[derive(Resource)]
 pub(crate) struct UiSize(pub Vec2);
 
+/// On a viewer that a headset moves, whose head is not its character's.
+#[derive(Component)]
+pub(crate) struct HeadTracked;
+
 #[derive(Resource, Default)]
-struct Director {
+struct Direction {
+    core: Director,
     /// The camera, and its own transform and field of view while a shot is drawn in their place.
     lent: Option<(Entity, Transform, f32)>,
-    /// Whose shot it is, and its seconds to go back.
-    owner: Option<(Entity, f32)>,
-    /// The view that it is leaving, the seconds so far, and the seconds in all.
-    blend: Option<(View, f32, f32)>,
 }
 
-impl Plugin for ViewerPlugin {
-    fn build(&self, app: &mut App) {
-        let order = (ViewerSystems::Own, ViewerSystems::Direct, ViewerSystems::Overlay).chain();
-        app.init_resource::<Sightline>()
-            .init_resource::<Director>()
-            .configure_sets(
-                PostUpdate,
-                order
-                    .before(CameraUpdateSystems)
-                    .before(UiSystems::Prepare)
-                    // Or a new card's parts would be drawn in any order, for one frame.
-                    .before(UiSystems::Stack)
-                    .before(TransformSystems::Propagate),
-            )
-            .add_systems(First, give_back)
-            .add_systems(PostUpdate, direct.in_set(ViewerSystems::Direct));
+impl Seated for Direction {
+    fn for_another_seat(&self) -> Self {
+        default()
     }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_per_seat::<Sightline>()
+        .init_per_seat::<Direction>()
+        .add_in_turn(SetpieceSystems::Reset, Turn::Viewer, give_back)
+        .add_systems(PostUpdate, direct.in_set(ViewerSystems::Direct));
 }
 
 pub(crate) fn set_fov(projection: Option<Mut<Projection>>, fov: f32) {
     if let Some(mut projection) = projection
-        && matches!(&*projection, Projection::Perspective(own) if own.fov != fov)
-        && let Projection::Perspective(own) = &mut *projection
+        && matches!(&*projection, Projection::Perspective(lens) if lens.fov != fov)
+        && let Projection::Perspective(lens) = &mut *projection
     {
-        own.fov = fov;
+        lens.fov = fov;
     }
 }
 
-fn give_back(mut director: ResMut<Director>, mut cameras: Query<(&mut Transform, Option<&mut Projection>)>) {
-    if let Some((camera, own, fov)) = director.lent.take()
-        && let Ok((mut transform, projection)) = cameras.get_mut(camera)
-    {
-        *transform = own;
-        set_fov(projection, fov);
+fn give_back(
+    mut directions: PerSeatMut<Direction>,
+    mut cameras: Query<(&mut Transform, Option<&mut Projection>)>,
+) {
+    for seat in directions.seats() {
+        if let Some((camera, place, fov)) = directions.get_mut(seat).lent.take()
+            && let Ok((mut transform, projection)) = cameras.get_mut(camera)
+        {
+            *transform = place;
+            set_fov(projection, fov);
+        }
     }
 }
 
-type Watcher = (
-    Entity,
-    &'static Viewer,
-    Option<&'static Camera>,
-    Option<&'static mut Projection>,
-    Option<&'static Engaged>,
-);
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Watcher {
+    entity: Entity,
+    viewer: &'static Viewer,
+    camera: Option<&'static Camera>,
+    projection: Option<&'static mut Projection>,
+    engaged: Option<&'static Engaged>,
+}
+
+#[derive(bevy::ecs::system::SystemParam)]
+struct Screens<'w> {
+    scale: Option<Res<'w, UiScale>>,
+    panel: Option<Res<'w, UiSize>>,
+}
+
+impl Screens<'_> {
+    fn size(&self, camera: Option<&Camera>) -> Vec2 {
+        let viewport = camera.and_then(Camera::logical_viewport_size).filter(|size| size.min_element() > 0.0);
+        let size = self.panel.as_ref().map(|panel| panel.0).or(viewport).unwrap_or(USUAL_SCREEN);
+        size / self.scale.as_ref().map_or(1.0, |scale| scale.0)
+    }
+}
+
+fn newest_shot(engaged: Option<&Engaged>, shots: &Query<&Shot>) -> Option<attention::Shot> {
+    engaged?.0.iter().rev().find_map(|&owner| {
+        let &Shot { view, blend: [blend_in, blend_out] } = shots.get(owner).ok()?;
+        Some(attention::Shot { owner: surface_of(owner), view, blend_in, blend_out })
+    })
+}
+
+#[derive(bevy::ecs::system::SystemParam)]
+struct Watchers<'w, 's> {
+    viewers: Query<'w, 's, Watcher>,
+    shots: Query<'w, 's, &'static Shot>,
+    seats: Seats<'w, 's>,
+}
+
+impl Watchers<'_, '_> {
+    fn viewer_of(&self, seat: Seat) -> Option<Entity> {
+        self.viewers.iter().map(|watcher| watcher.entity).find(|&viewer| self.seats.of(viewer) == seat)
+    }
+}
 
 fn direct(
-    (mut viewers, shots): (Query<Watcher>, Query<&Shot>),
+    mut watchers: Watchers,
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
-    (mut director, mut sightline): (ResMut<Director>, ResMut<Sightline>),
-    (time, scale, ui_size): (Res<Time>, Option<Res<UiScale>>, Option<Res<UiSize>>),
+    mut directions: PerSeatMut<Direction>,
+    mut sightlines: PerSeatMut<Sightline>,
+    screens: Screens,
+    time: Res<Time>,
 ) {
-    let Some((entity, viewer, camera, projection, engaged)) = viewers.iter_mut().next() else {
-        return *sightline = Sightline::default();
-    };
-    let placed = transforms.p0().compute_global_transform(entity).unwrap_or_default();
-    let size = camera.and_then(Camera::logical_viewport_size).filter(|size| size.min_element() > 0.0);
-    let screen = ui_size.map(|own| own.0).or(size).unwrap_or(Vec2::new(1280.0, 720.0))
-        / scale.map_or(1.0, |scale| scale.0);
-    let fov = if let Some(Projection::Perspective(own)) = projection.as_deref() {
-        own.fov
-    } else {
-        View::default().fov
-    };
-    let own =
-        View { eye: placed.translation(), rotation: placed.rotation(), fov, aspect: screen.x / screen.y };
-
-    let shot = engaged
-        .and_then(|engaged| engaged.0.iter().rev().find_map(|&owner| Some((owner, shots.get(owner).ok()?))));
-    let last = std::mem::replace(&mut director.owner, shot.map(|(owner, shot)| (owner, shot.blend[1])));
-    if last.map(|(owner, _)| owner) != shot.map(|(owner, _)| owner) {
-        let seconds = shot.map(|(_, shot)| shot.blend[0]).or(last.map(|(_, seconds)| seconds));
-        director.blend = seconds
-            .map(|seconds| (if sightline.viewer.is_some() { sightline.view } else { own }, 0.0, seconds));
+    for seat in sightlines.seats() {
+        let mut direction = directions.get_mut(seat);
+        let Some(watcher) = watchers.viewer_of(seat).and_then(|viewer| watchers.viewers.get_mut(viewer).ok())
+        else {
+            if sightlines.get(seat).viewer.is_some() {
+                *sightlines.get_mut(seat) = Sightline::default();
+                *direction = Direction::default();
+            }
+            continue;
+        };
+        let placed = transforms.p0().compute_global_transform(watcher.entity).unwrap_or_default();
+        let screen = screens.size(watcher.camera);
+        let fov = match watcher.projection.as_deref() {
+            Some(Projection::Perspective(lens)) => lens.fov,
+            _ => View::default().fov,
+        };
+        let players_view =
+            View { eye: placed.translation(), rotation: placed.rotation(), fov, aspect: screen.x / screen.y };
+        let shot = newest_shot(watcher.engaged, &watchers.shots);
+        let view = direction.core.step(players_view, shot, time.delta_secs());
+        if view != players_view
+            && let Ok(mut transform) = transforms.p1().get_mut(watcher.entity)
+        {
+            direction.lent = Some((watcher.entity, *transform, fov));
+            let parent = GlobalTransform::from(placed.affine() * transform.compute_affine().inverse());
+            let wanted = Transform::from_translation(view.eye).with_rotation(view.rotation);
+            *transform = GlobalTransform::from(wanted).reparented_to(&parent);
+            set_fov(watcher.projection, view.fov);
+        }
+        *sightlines.get_mut(seat) = Sightline {
+            viewer: Some(watcher.entity),
+            body: watcher.viewer.body,
+            view,
+            own: players_view,
+            head: players_view.eye + watcher.viewer.to_head,
+            screen,
+            is_free: watcher.engaged.is_none() && direction.core.is_players(),
+        };
     }
-    director.blend = director
-        .blend
-        .map(|(from, gone, all)| (from, gone + time.delta_secs(), all))
-        .filter(|(_, gone, all)| gone < all);
-    let wanted = shot.map_or(own, |(_, shot)| View { aspect: own.aspect, ..shot.view });
-    let view = director.blend.map_or(wanted, |(from, gone, all)| from.mix(&wanted, ramp(0.0, all, gone)));
-    if view != own
-        && let Ok(mut transform) = transforms.p1().get_mut(entity)
-    {
-        director.lent = Some((entity, *transform, fov));
-        let parent = GlobalTransform::from(placed.affine() * transform.compute_affine().inverse());
-        *transform =
-            GlobalTransform::from(Transform::from_translation(view.eye).with_rotation(view.rotation))
-                .reparented_to(&parent);
-        set_fov(projection, view.fov);
-    }
-    let is_free = engaged.is_none() && director.blend.is_none();
-    *sightline = Sightline {
-        viewer: Some(entity),
-        body: viewer.body,
-        view,
-        own,
-        head: own.eye + viewer.to_head,
-        screen,
-        is_free,
-    };
 }

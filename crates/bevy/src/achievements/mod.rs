@@ -13,8 +13,10 @@ use setpiece::{
 };
 
 use crate::{
+    overlay::{Overlays, Panel, Panels},
     save::SaveFile,
-    theme::{Theme, ThemePlugin},
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+    seat::Seat,
 };
 
 /// Seconds that a toast shows, and between writes of counts that unlock nothing.
@@ -64,6 +66,8 @@ pub struct Achievements {
     /// Seconds until a change is written.
     due: Option<f32>,
     toasts: VecDeque<Achievement>,
+    /// Seconds for which the first toast has shown.
+    toast_age: f32,
 }
 
 impl Achievements {
@@ -81,13 +85,24 @@ impl Achievements {
     }
 }
 
-/// With its seconds on screen.
+/// With its achievement's id.
+#[derive(PartialEq)]
+struct Toast(String);
+
+impl Panel for Toast {
+    const LAYER: i32 = 20;
+
+    fn is_on(panels: &Panels) -> bool {
+        panels.achievements
+    }
+}
+
 #[derive(Component)]
-struct Toast(f32);
+struct ToastCard;
 
 impl Plugin for AchievementsPlugin {
     fn build(&self, app: &mut App) {
-        crate::add_once(app, ThemePlugin);
+        crate::base::is_first::<Self>(app);
         let mut file = self.file.as_ref().map(|path| SaveFile::new(path, 1));
         let loaded = file.as_ref().map(SaveFile::read).transpose().unwrap_or_else(|error| {
             error!("achievements are not stored: {error}");
@@ -100,13 +115,24 @@ impl Plugin for AchievementsPlugin {
             .for_each(|path| warn!("damaged achievements were put aside as {}", path.display()));
         let (catalogue, progress) =
             (self.catalogue.clone(), loaded.and_then(|own| own.value).unwrap_or_default());
-        app.insert_resource(Achievements { catalogue, progress, file, due: None, toasts: default() })
-            .add_message::<Feat>()
-            .add_message::<Unlocked>()
-            .add_systems(Update, toast)
-            .add_systems(Last, (count, store).chain().after(bevy::window::ExitSystems));
+        app.insert_resource(Achievements {
+            catalogue,
+            progress,
+            file,
+            due: None,
+            toasts: default(),
+            toast_age: 0.0,
+        })
+        .add_message::<Feat>()
+        .add_message::<Unlocked>()
+        .add_in_turn(SetpieceSystems::Draw, Turn::Achievements, (toast, slide))
+        .add_in_turn(
+            SetpieceSystems::Finish,
+            Turn::Achievements,
+            (count, store).after(bevy::window::ExitSystems),
+        );
         #[cfg(feature = "steam")]
-        app.add_systems(Update, steam::send);
+        app.add_in_turn(SetpieceSystems::Attend, Turn::Achievements, steam::send);
     }
 }
 
@@ -134,34 +160,40 @@ fn store(mut own: ResMut<Achievements>, time: Res<Time<Real>>, exits: MessageRea
 }
 
 fn toast(
-    mut shown: Query<(Entity, &mut Toast, &mut UiTransform)>,
-    (mut own, theme, time): (ResMut<Achievements>, Res<Theme>, Res<Time<Real>>),
+    overlays: Overlays<Toast>,
+    mut achievements: ResMut<Achievements>,
+    time: Res<Time>,
     mut commands: Commands,
 ) {
-    let aside = |seconds: f32| {
-        UiTransform::from_translation(Val2::percent(
-            115.0 * (1.0 - ramp(0.0, 0.35, seconds.min(TOAST - seconds))),
-            0,
-        ))
-    };
-    if let Ok((entity, mut toast, mut place)) = shown.single_mut() {
-        toast.0 += time.delta_secs();
-        *place = aside(toast.0);
-        (toast.0 > TOAST).then(|| commands.entity(entity).try_despawn());
-    } else if let Some(earned) = own.toasts.pop_front() {
-        let (position_type, flex_direction) = (PositionType::Absolute, FlexDirection::Column);
-        let card = theme.card(Node {
-            position_type,
-            right: px(18),
-            bottom: px(18),
-            flex_direction,
-            max_width: px(theme.text_size * 17.0),
-            ..default()
-        });
-        let words = children![
-            theme.words(earned.title, 1.0, theme.accent),
-            theme.words(earned.text, 0.75, theme.ink)
-        ];
-        commands.spawn((Toast(0.0), card, aside(0.0), GlobalZIndex(20), words));
+    if !achievements.toasts.is_empty() {
+        achievements.toast_age += time.delta_secs();
     }
+    if achievements.toast_age > TOAST {
+        achievements.toasts.pop_front();
+        achievements.toast_age = 0.0;
+    }
+    let earned = achievements.toasts.front();
+    let root = overlays.show(Seat::FIRST, earned.map(|earned| Toast(earned.id.clone())), &mut commands);
+    let (Some(root), Some(earned)) = (root, earned) else { return };
+    let theme = &overlays.looks.theme;
+    let words = &overlays.looks.words;
+    let card = theme.card(Node {
+        position_type: PositionType::Absolute,
+        right: px(18),
+        bottom: px(18),
+        flex_direction: FlexDirection::Column,
+        max_width: px(theme.text_size * 17.0),
+        ..default()
+    });
+    let lines = children![
+        theme.words(words.translate(&earned.title), 1.0, theme.accent),
+        theme.words(words.translate(&earned.text), 0.75, theme.ink)
+    ];
+    commands.spawn((ToastCard, card, lines, ChildOf(root)));
+}
+
+fn slide(mut card: Single<&mut UiTransform, With<ToastCard>>, achievements: Res<Achievements>) {
+    let age = achievements.toast_age;
+    let aside = 1.0 - ramp(0.0, 0.35, age.min(TOAST - age));
+    card.translation = Val2::percent(115.0 * aside, 0);
 }

@@ -7,7 +7,7 @@ use bevy::{
     world_serialization::WorldInstanceReady,
 };
 use setpiece::{
-    assembly::{self, Part, Scatter, Zone},
+    assembly::{self, ModelNode, Part, Scatter, Zone, loose_parts},
     world::{Placement, SurfaceId},
 };
 
@@ -130,43 +130,29 @@ impl Nodes<'_, '_> {
         let all = Vec::from_iter(
             self.children.iter_descendants_depth_first(model).filter(|&node| !self.meshes.contains(node)),
         );
-        let name = |node: Entity| self.names.get(node).map_or("", Name::as_str);
-        if let Some(missing) =
-            puzzle.loose.iter().find(|wanted| all.iter().all(|&node| name(node) != *wanted))
-        {
-            let names = Vec::from_iter(all.iter().map(|&node| name(node)).filter(|name| !name.is_empty()));
-            return Err(format!("it has no node `{missing}`, only {}", names.join(", ")));
-        }
-        let is_marked = |node: &Entity| match puzzle.loose.is_empty() {
-            true => self.extras.get(*node).is_ok_and(|extras| {
-                serde_json::from_str::<serde_json::Value>(&extras.value)
-                    .is_ok_and(|own| own["setpiece"] == "part")
-            }),
-            false => puzzle.loose.iter().any(|wanted| wanted == name(*node)),
-        };
-        let mut loose = Vec::from_iter(all.iter().copied().filter(is_marked));
-        if loose.is_empty() {
-            loose.extend(all.iter().filter(|&&node| !self.meshes_of(node, &all).is_empty()));
-            let area = |node: Entity| {
-                self.meshes_of(node, &all)
-                    .into_iter()
-                    .flat_map(|mesh| world.triangles(mesh))
-                    .map(|[a, b, c]| (b - a).cross(c - a).length())
-                    .sum::<f32>()
-            };
-            let body = loose.iter().copied().max_by(|&a, &b| area(a).total_cmp(&area(b)));
-            // A node that the body hangs from stays with it.
-            loose.retain(|&node| {
-                body.is_some_and(|body| {
-                    node != body && self.parents.iter_ancestors(body).all(|own| own != node)
-                })
+        let mut nodes = Vec::new();
+        for &node in &all {
+            let extras = self
+                .extras
+                .get(node)
+                .ok()
+                .and_then(|extras| serde_json::from_str::<serde_json::Value>(&extras.value).ok());
+            let meshes = self.meshes_of(node, &all);
+            let triangles = meshes.iter().flat_map(|&mesh| world.triangles(mesh));
+            let area = triangles.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+            nodes.push(ModelNode {
+                name: self.names.get(node).map_or("", Name::as_str),
+                parent: self
+                    .parents
+                    .get(node)
+                    .ok()
+                    .and_then(|child| all.iter().position(|&other| other == child.parent())),
+                is_marked: extras.is_some_and(|extras| extras["setpiece"] == "part"),
+                area: (!meshes.is_empty()).then_some(area),
             });
         }
-        if loose.is_empty() {
-            Err("it is all one piece: a puzzle needs separate nodes, each with a mesh".into())
-        } else {
-            Ok(loose)
-        }
+        let loose = loose_parts(&nodes, &puzzle.loose).map_err(|error| error.to_string())?;
+        Ok(loose.into_iter().map(|index| all[index]).collect())
     }
 
     fn zones(&self, puzzle: Entity, base: Entity) -> Vec<Zone> {
@@ -197,11 +183,7 @@ pub fn take_apart(
         if frames.0 < 3 {
             continue;
         }
-        let found = puzzle
-            .config
-            .check()
-            .map_err(|error| format!("its puzzle's {error}"))
-            .and_then(|()| nodes.loose(puzzle, stand.model, &world));
+        let found = nodes.loose(puzzle, stand.model, &world);
         let (loose, (middle, half)) =
             match found.and_then(|loose| Ok((loose, world.bounds(stand.model).ok_or("it has no meshes")?))) {
                 Ok(found) => found,

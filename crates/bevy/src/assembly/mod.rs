@@ -3,19 +3,22 @@
 
 mod build;
 mod copy;
+mod panel;
 mod play;
 mod pose;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-pub use setpiece::assembly::AssemblyConfig;
+pub use setpiece::assembly::{AssemblyConfig, Pick};
 
 pub use self::copy::MissingParts;
 use crate::{
-    interaction::{InteractPlugin, Interactable, InteractionSystems},
+    events::AddEntityMessage,
+    interaction::{InteractPlugin, Interactable},
+    pause::is_playing,
     save::Keep,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
     sound::{Sound, SoundPlugin},
-    viewer::ViewerSystems,
 };
 
 /// Runs each [`Assembly`]. It brings [`InteractPlugin`] and [`SoundPlugin`].
@@ -99,7 +102,16 @@ impl AssemblyState {
     /// Lets them go. What they have placed stays.
     pub fn leave(&mut self) {
         self.is_entered = false;
-        self.core.iter_mut().for_each(|core| core.let_go());
+        if let Some(core) = &mut self.core {
+            core.let_go();
+        }
+    }
+
+    /// Picks a [`LoosePart`] or a [`Slot`] by its index, as a click on it would. The player need not be at the bench.
+    pub fn pick(&mut self, pick: Pick) {
+        if let Some(core) = &mut self.core {
+            core.pick(pick);
+        }
     }
 
     /// Whether they are at it.
@@ -137,20 +149,20 @@ pub enum AssemblyEvent {
     Failed(Entity, String),
 }
 
-impl Plugin for AssemblyPlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, InteractPlugin);
-        crate::add_once(app, SoundPlugin::default());
-        let steps =
-            (build::spawn, build::take_apart, play::enter, play::step, pose::pose, copy::hide).chain();
-        app.add_message::<AssemblyEvent>()
-            .keep_component::<AssemblyState>("assembly")
-            .add_observer(build::notice)
-            .add_observer(copy::notice)
-            .add_systems(Update, steps.after(InteractionSystems))
-            .add_systems(
-                PostUpdate,
-                (pose::seat.before(ViewerSystems::Own), play::draw.in_set(ViewerSystems::Overlay)),
-            );
-    }
+crate::events::entity_event!(AssemblyEvent: Selected, Refused, Placed, Finished, Failed);
+
+crate::base::plugin!(AssemblyPlugin, build);
+
+fn build(app: &mut App) {
+    use SetpieceSystems::*;
+    let playing = (play::point, play::step).chain().run_if(is_playing);
+    let steps = (build::spawn, build::take_apart, play::enter, playing, pose::pose, copy::hide);
+    app.add_plugins((InteractPlugin, SoundPlugin::default()))
+        .add_entity_message::<AssemblyEvent>()
+        .keep_component::<AssemblyState>("assembly")
+        .add_observer(build::notice)
+        .add_observer(copy::notice)
+        .add_in_turn(Attend, Turn::Assembly, steps)
+        .add_in_turn(Settle, Turn::Assembly, pose::seat)
+        .add_in_turn(Draw, Turn::Assembly, (panel::show, panel::place_pointers));
 }

@@ -4,7 +4,12 @@ use bevy::prelude::*;
 use setpiece::automap::ViewInput;
 
 use super::AutomapDisplay;
-use crate::input::{Binding, Device, Devices, key_label};
+use crate::{
+    input::{Binding, Controls, PlayerInput, Presses},
+    pause::{CursorLoan, Pause},
+    seat::{PerSeat, PerSeatMut, Seat, Seated},
+    theme::Looks,
+};
 
 /// Radians, shares of the camera's distance, doublings and metres: in a second of a key or a stick.
 const TUMBLE: f32 = 2.0;
@@ -14,18 +19,20 @@ const RISE: f32 = 8.0;
 /// The share of a second's worth that one pixel of the mouse is, and one notch of its wheel.
 const PIXEL: f32 = 0.002;
 const NOTCH: f32 = 0.15;
+/// A pause that begins within this many frames of the map's opening is for the map, which goes on working in it.
+const FRAMES_TO_PAUSE: u32 = 2;
 
 /// The map's controls. The help on screen follows them. The mouse and the sticks also pan and tumble.
 #[derive(Resource, Debug, Clone, PartialEq, Eq, Reflect)]
 #[reflect(Resource, Default)]
 pub struct AutomapControls {
-    /// Whether input is read at all. Turn it off while a menu is up.
+    /// Whether input is read at all. Turn it off while a menu is up that does not pause.
     pub enabled: bool,
     /// Opens and closes the map.
     pub open: Binding,
-    /// Up, left, down and right.
+    /// Up, left, down and right. Until you change them, they are the keys that the player walks with.
     pub pan: [KeyCode; 4],
-    /// Up, left, down and right.
+    /// Up, left, down and right. Until you change them, they are the keys that the player looks with.
     pub tumble: [KeyCode; 4],
     /// Out and in.
     pub zoom: [Binding; 2],
@@ -44,7 +51,7 @@ pub struct AutomapControls {
 impl Default for AutomapControls {
     fn default() -> Self {
         use {GamepadButton::*, KeyCode as Key};
-        let bind = |key, button| Binding { key, button };
+        let bind = Binding::new;
         Self {
             enabled: true,
             open: bind(Key::Tab, Select),
@@ -60,70 +67,136 @@ impl Default for AutomapControls {
     }
 }
 
-/// What the player asked of the view this frame.
+impl Seated for AutomapControls {
+    fn for_another_seat(&self) -> Self {
+        self.clone()
+    }
+}
+
 #[derive(Resource, Default)]
-pub struct Steering(pub ViewInput);
+pub struct Steering {
+    /// What the player asked of the view in this frame.
+    pub input: ViewInput,
+    /// The frames of play for which the map has been open.
+    frames_open: u32,
+}
+
+impl Seated for Steering {
+    fn for_another_seat(&self) -> Self {
+        default()
+    }
+}
+
+impl Steering {
+    /// Whether a pause would be the open map's own, and not a menu's.
+    pub fn owns_pause(&self) -> bool {
+        self.frames_open <= FRAMES_TO_PAUSE
+    }
+}
+
+#[derive(bevy::ecs::system::SystemParam)]
+pub struct Bindings<'w> {
+    map: PerSeat<'w, AutomapControls>,
+    shared: PerSeat<'w, Controls>,
+}
+
+impl Bindings<'_> {
+    /// A player's controls, with the keys that they walk and look with.
+    pub fn of(&self, seat: Seat) -> AutomapControls {
+        let usual = AutomapControls::default();
+        let mut controls = self.map.get(seat).clone();
+        if controls.pan == usual.pan {
+            controls.pan = self.shared.get(seat).walk;
+        }
+        if controls.tumble == usual.tumble {
+            controls.tumble = self.shared.get(seat).look;
+        }
+        controls
+    }
+}
 
 pub fn read(
-    devices: Devices,
-    controls: Res<AutomapControls>,
+    mut presses: Presses,
+    bindings: Bindings,
     time: Res<Time<Real>>,
-    mut display: ResMut<AutomapDisplay>,
-    mut steering: ResMut<Steering>,
+    pause: Res<Pause>,
+    mut displays: PerSeatMut<AutomapDisplay>,
+    mut steerings: PerSeatMut<Steering>,
+    mut cursor: ResMut<CursorLoan>,
 ) {
-    steering.0 = ViewInput::default();
-    if !controls.enabled {
-        return;
+    for seat in displays.seats() {
+        let controls = bindings.of(seat);
+        let mut display = displays.get_mut(seat);
+        let mut steering = steerings.get_mut(seat);
+        let was_open = display.open;
+        steering.input = ViewInput::default();
+        if !was_open {
+            steering.frames_open = 0;
+        } else if !pause.is_paused {
+            steering.frames_open = steering.frames_open.saturating_add(1);
+        }
+
+        let input = if was_open && steering.owns_pause() { presses.in_menu(seat) } else { presses.of(seat) };
+        // A player may have bound the key that opens it to one of the map's own, which then does nothing else.
+        if controls.enabled && input.tapped(controls.open) {
+            display.open = !was_open;
+        } else if controls.enabled && was_open {
+            if input.tapped(controls.palette) {
+                display.palette = display.palette.next();
+            }
+            if input.tapped(controls.mode) {
+                display.mode = display.mode.next();
+            }
+            steering.input = controls.view_input(&input, time.delta_secs());
+        }
+        if was_open || display.open {
+            presses.capture(seat);
+        }
+        if display.open && presses.has_mouse(seat) {
+            cursor.is_wanted = true;
+        }
     }
-    if devices.tapped(controls.open) {
-        display.open = !display.open;
-        // A player may have bound it to one of the map's own keys.
-        return;
-    }
-    if !display.open {
-        return;
-    }
-    if devices.tapped(controls.palette) {
-        display.palette = display.palette.next();
-    }
-    if devices.tapped(controls.mode) {
-        display.mode = display.mode.next();
-    }
-    let (seconds, flip) = (time.delta_secs(), Vec2::new(1.0, -1.0));
-    steering.0 = ViewInput {
-        tumble: TUMBLE
-            * (devices.stick(controls.tumble, Gamepad::right_stick) * flip * seconds
-                + devices.drag(MouseButton::Left) * PIXEL),
-        pan: PAN
-            * (devices.stick(controls.pan, Gamepad::left_stick) * seconds
-                - devices.drag(MouseButton::Right) * PIXEL * flip * 0.6),
-        zoom: ZOOM * (devices.axis(controls.zoom) * seconds + devices.wheel() * NOTCH),
-        rise: RISE * devices.axis(controls.height) * seconds,
-        recentre: devices.tapped(controls.recentre),
-        toggle_first_person: devices.tapped(controls.first_person),
-    };
 }
 
 impl AutomapControls {
-    /// Each control's name, and what it does.
-    pub(super) fn help(&self, device: Device) -> [(String, &'static str); 9] {
-        let (name, by_gamepad) = (|binding: Binding| binding.label(device), device == Device::Gamepad);
+    fn view_input(&self, input: &PlayerInput, seconds: f32) -> ViewInput {
+        let flip = Vec2::new(1.0, -1.0);
+        let tumble = input.stick(self.tumble, Gamepad::right_stick) * flip * seconds
+            + input.drag(MouseButton::Left) * PIXEL;
+        let pan = input.stick(self.pan, Gamepad::left_stick) * seconds
+            - input.drag(MouseButton::Right) * PIXEL * flip * 0.6;
+        ViewInput {
+            tumble: TUMBLE * tumble,
+            pan: PAN * pan,
+            zoom: ZOOM * (input.axis(self.zoom) * seconds + input.wheel() * NOTCH),
+            rise: RISE * input.axis(self.height) * seconds,
+            recentre: input.tapped(self.recentre),
+            toggle_first_person: input.tapped(self.first_person),
+        }
+    }
+
+    /// Each control's name, and the id of what it does.
+    pub(super) fn help(&self, seat: Seat, looks: &Looks) -> [(String, &'static str); 9] {
+        let name = |binding: Binding| looks.label(seat, binding);
         let pair = |bindings: [Binding; 2]| bindings.map(name).join(" ");
-        let stick = |keys: [KeyCode; 4], stick: &str, mouse: &str| match keys {
-            _ if by_gamepad => stick.to_owned(),
-            [KeyCode::ArrowUp, ..] => format!("Arrows / {mouse}"),
-            _ => format!("{} / {mouse}", keys.map(key_label).concat()),
+        let or_mouse = |keys: String, mouse: &str| {
+            if looks.has_gamepad(seat) { keys } else { format!("{keys} / {}", looks.words.say(mouse)) }
+        };
+        let stick = |keys: [KeyCode; 4], stick: &str| match keys {
+            _ if looks.has_gamepad(seat) => looks.words.say(stick),
+            [KeyCode::ArrowUp, ..] => looks.words.say("control-arrows"),
+            _ => keys.map(|key| looks.key_label(key)).concat(),
         };
         [
-            (stick(self.pan, "Left stick", "right drag"), "pan"),
-            (stick(self.tumble, "Right stick", "drag"), "tumble"),
-            (pair(self.zoom) + if by_gamepad { "" } else { " / wheel" }, "zoom"),
-            (pair(self.height), "height"),
-            (name(self.recentre), "re-centre"),
-            (name(self.first_person), "first person"),
-            (name(self.palette), "palette"),
-            (name(self.mode), "mode"),
-            (name(self.open), "close"),
+            (or_mouse(stick(self.pan, "control-left-stick"), "control-right-drag"), "map-pan"),
+            (or_mouse(stick(self.tumble, "control-right-stick"), "control-drag"), "map-tumble"),
+            (or_mouse(pair(self.zoom), "control-wheel"), "map-zoom"),
+            (pair(self.height), "map-height"),
+            (name(self.recentre), "map-recentre"),
+            (name(self.first_person), "map-first-person"),
+            (name(self.palette), "map-palette"),
+            (name(self.mode), "map-mode"),
+            (name(self.open), "map-close"),
         ]
     }
 }

@@ -3,8 +3,11 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use setpiece_level::{Level, Thing};
 
-use super::{ActiveMap, Explorer, MapSource, scene::Spawned};
-use crate::level::{LevelReady, LevelRoot, LevelState, LevelThing, Loading, PlainMesh};
+use super::{ActiveMap, scene::Spawned, source::Charting};
+use crate::{
+    level::{LevelReady, LevelRoot, LevelState, LevelThing, Loading, PlainMesh},
+    seat::PerSeatMut,
+};
 
 /// The id of the marker of each thing in each level. It is empty when they have to be found again.
 #[derive(Resource, Default)]
@@ -19,24 +22,29 @@ fn begin(_: On<LevelReady>, mut ids: ResMut<MarkerIds>, mut spawned: ResMut<Spaw
     spawned.reloaded = true;
 }
 
-/// When the last level goes, so does a map that was baked from it, and the next level begins in fog.
+/// When the last level goes, so does a map that was baked from it.
 fn end(
     _: On<Despawn, LevelState>,
     levels: Query<(), With<LevelState>>,
-    explorers: Query<&Explorer>,
     mut ids: ResMut<MarkerIds>,
-    mut active: ResMut<ActiveMap>,
+    mut chartings: PerSeatMut<Charting>,
+    mut maps: PerSeatMut<ActiveMap>,
 ) {
     ids.0.clear();
-    let is_last = levels.count() == 1;
-    if is_last && explorers.iter().any(|explorer| matches!(explorer.source, MapSource::Scene(_))) {
-        active.replace(ActiveMap::default());
+    if levels.count() > 1 {
+        return;
+    }
+    for seat in maps.seats() {
+        if chartings.get_mut(seat).end_scene() {
+            maps.get_mut(seat).leave();
+        }
     }
 }
 
 #[derive(SystemParam)]
 pub struct RunningLevels<'w, 's> {
     levels: Query<'w, 's, (Entity, &'static LevelState, Has<LevelRoot>)>,
+    names: Query<'w, 's, &'static Name>,
     loading: Query<'w, 's, (), With<Loading>>,
     drawn: Query<'w, 's, (), Or<(With<LevelThing>, With<PlainMesh>)>>,
 }
@@ -45,6 +53,20 @@ impl RunningLevels<'_, '_> {
     /// Whether a level's file has yet to load.
     pub fn is_loading(&self) -> bool {
         !self.loading.is_empty()
+    }
+
+    /// What tells the levels that are running from others. None if there are none.
+    pub fn name(&self) -> Option<String> {
+        let mut names = Vec::new();
+        for (root, state, _) in &self.levels {
+            let level = state.level();
+            names.push(match self.names.get(root).map(Name::as_str) {
+                Ok(name) if name != LevelState::UNNAMED => name.to_owned(),
+                _ => format!("{} triangles and {} things", level.triangles.len(), level.things.len()),
+            });
+        }
+        names.sort();
+        (!names.is_empty()).then(|| names.join(", "))
     }
 
     /// Whether an entity is the root of a level, whose things are then known.
@@ -89,13 +111,18 @@ impl RunningLevels<'_, '_> {
     }
 }
 
-pub fn follow_markers(running: RunningLevels, mut ids: ResMut<MarkerIds>, mut active: ResMut<ActiveMap>) {
+pub fn follow_markers(running: RunningLevels, mut ids: ResMut<MarkerIds>, mut maps: PerSeatMut<ActiveMap>) {
     if ids.0.is_empty() {
         ids.0 = running.marker_ids();
     }
     for (root, ids) in &ids.0 {
         if let Ok((_, level, _)) = running.levels.get(*root) {
-            active.markers.follow(level.logic(), level.state(), ids);
+            for seat in maps.seats() {
+                // A map that has not come yet may be another level's.
+                if !maps.get(seat).map().floors.is_empty() {
+                    maps.get_mut(seat).markers.follow(level.logic(), level.state(), ids);
+                }
+            }
         }
     }
 }

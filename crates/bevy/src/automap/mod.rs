@@ -1,21 +1,29 @@
 //! An automap with fog of war. Add [`AutomapPlugin`], and put an [`Explorer`] on the player's camera.
 //!
-//! [`ActiveMap`] holds the fog and the markers, and [`AutomapDisplay`] how they are shown.
+//! [`ActiveMap`] holds the fog and the markers, and [`AutomapDisplay`] how they are shown. Each
+//! [seat](crate::seat) has its own.
 
 mod active;
 #[cfg(feature = "character")]
 mod character;
 mod controls;
 mod draw;
+mod explorers;
+mod extent;
 #[cfg(feature = "level")]
 mod level;
 mod scene;
 mod source;
 
-use bevy::{prelude::*, render::RenderApp, transform::TransformSystems};
+use bevy::prelude::*;
 pub use setpiece::automap::{FogConfig, Marker, MarkerKind, Mode, Palette, Save, ViewConfig};
 
 pub use self::{active::ActiveMap, controls::AutomapControls, scene::NotOnMap, source::MapSource};
+use crate::{
+    save::Keep,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+    seat::{InitPerSeat, Seated},
+};
 
 /// Bakes or loads the map, clears its fog, and draws it. In an app with no renderer it does all but draw.
 pub struct AutomapPlugin;
@@ -25,7 +33,7 @@ pub struct AutomapPlugin;
 #[reflect(Component, Default)]
 #[require(Transform)]
 pub struct Explorer {
-    /// Where the map comes from. Another source is another level, and starts with full fog.
+    /// Where the map comes from. Another source is another level, and each level keeps its fog.
     #[reflect(ignore)]
     pub source: MapSource,
     /// How far the fog clears. It is read when a map is made.
@@ -62,7 +70,13 @@ impl Default for AutomapDisplay {
     }
 }
 
-/// What happened to the map.
+impl Seated for AutomapDisplay {
+    fn for_another_seat(&self) -> Self {
+        Self { open: false, ..self.clone() }
+    }
+}
+
+/// What happened to a player's map.
 #[derive(Message, Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AutomapEvent {
@@ -79,33 +93,30 @@ pub fn automap_is_closed(display: Res<AutomapDisplay>) -> bool {
     !display.open
 }
 
-impl Plugin for AutomapPlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, crate::input::DevicesPlugin);
-        app.init_resource::<ActiveMap>()
-            .init_resource::<AutomapDisplay>()
-            .init_resource::<AutomapControls>()
-            .init_resource::<controls::Steering>()
-            .add_message::<AutomapEvent>()
-            .add_plugins(source::plugin)
-            .add_systems(Update, controls::read)
-            .add_systems(
-                PostUpdate,
-                (source::update, active::clear_fog).chain().after(TransformSystems::Propagate),
-            );
+crate::base::plugin!(AutomapPlugin, build);
+
+fn build(app: &mut App) {
+    crate::base::need_assets(app);
+    app.init_per_seat::<ActiveMap>()
+        .init_per_seat::<AutomapDisplay>()
+        .init_per_seat::<AutomapControls>()
+        .init_per_seat::<controls::Steering>()
+        .add_message::<AutomapEvent>()
+        .keep_global("maps", active::save_all, active::restore_all)
+        .add_plugins(source::plugin)
+        .add_in_turn(SetpieceSystems::Controls, Turn::Map, controls::read);
+    #[cfg(feature = "level")]
+    app.add_plugins(level::plugin);
+    let exploring = (
+        source::update,
         #[cfg(feature = "character")]
-        app.add_systems(
-            PostUpdate,
-            character::follow_teleports
-                .run_if(resource_exists::<Messages<crate::character::CharacterEvent>>)
-                .after(source::update)
-                .before(active::clear_fog),
-        );
+        character::follow_teleports.run_if(resource_exists::<Messages<crate::character::CharacterEvent>>),
         #[cfg(feature = "level")]
-        app.add_plugins(level::plugin)
-            .add_systems(PostUpdate, level::follow_markers.after(source::update).before(active::clear_fog));
-        if app.get_sub_app(RenderApp).is_some() {
-            app.add_plugins(draw::plugin);
-        }
+        level::follow_markers,
+        active::clear_fog,
+    );
+    app.add_in_turn(SetpieceSystems::Explore, Turn::Map, exploring);
+    if app.is_plugin_added::<bevy::ui::UiPlugin>() {
+        draw::plugin(app);
     }
 }

@@ -1,6 +1,7 @@
 //! The meshes and glTF extras of the world, as a level to bake.
 
 use bevy::{
+    camera::primitives::{Aabb, MeshAabb},
     ecs::{
         entity::{EntityHashMap, EntityHashSet},
         system::SystemParam,
@@ -12,7 +13,10 @@ use bevy::{
 };
 use setpiece_level::{Level, Walker};
 
-use super::Explorer;
+use super::{
+    Explorer,
+    extent::{Extent, area_of},
+};
 use crate::nodes::{MeshReader, scene_node};
 
 /// Keeps an entity's meshes, and its children's, out of a map that is baked from the scene.
@@ -45,6 +49,10 @@ pub struct SceneGeometry<'w, 's> {
     reader: MeshReader<'w, 's>,
     roots: Query<'w, 's, (Entity, &'static WorldAssetRoot)>,
     solids: Query<'w, 's, (Entity, &'static Mesh3d, &'static GlobalTransform)>,
+    meshes: Res<'w, Assets<Mesh>>,
+    bounds: Query<'w, 's, &'static Aabb>,
+    arrived: Query<'w, 's, (Entity, &'static Aabb, &'static GlobalTransform), (With<Mesh3d>, Added<Aabb>)>,
+    despawned: RemovedComponents<'w, 's, Mesh3d>,
     named: Query<'w, 's, (Entity, &'static Name, &'static GlobalTransform, Option<&'static GltfExtras>)>,
     left_out: Query<'w, 's, (), LeftOut>,
     parents: Query<'w, 's, &'static ChildOf>,
@@ -54,10 +62,54 @@ pub struct SceneGeometry<'w, 's> {
     running: super::level::RunningLevels<'w, 's>,
 }
 
+/// What has changed in the world since the last frame.
+pub struct News {
+    /// Whether a scene has been spawned over again, or a level has begun.
+    pub is_reloaded: bool,
+    /// Each mesh that has come, with its area.
+    pub arrivals: Vec<(Entity, f32)>,
+    pub despawned: Vec<Entity>,
+}
+
+/// A level to bake.
+pub struct Survey {
+    pub level: Result<Level>,
+    pub name: String,
+    /// None where a level is running, which says itself when it begins and ends.
+    pub extent: Option<Extent>,
+}
+
 impl SceneGeometry<'_, '_> {
-    /// Whether a scene has been spawned over again, or a level has begun, since the last call.
-    pub fn take_reload(&mut self) -> bool {
-        std::mem::take(&mut self.spawned.reloaded)
+    pub fn take_news(&mut self) -> News {
+        let mut arrivals = Vec::new();
+        for (mesh, bounds, place) in &self.arrived {
+            if !self.line(mesh).any(|ancestor| self.is_left_out(ancestor)) {
+                arrivals.push((mesh, area_of(bounds, place)));
+            }
+        }
+        let is_reloaded = std::mem::take(&mut self.spawned.reloaded);
+        News { is_reloaded, arrivals, despawned: self.despawned.read().collect() }
+    }
+
+    /// None while a scene or a mesh is loading, or there is none.
+    pub fn survey(&self, explorer: Entity) -> Option<Survey> {
+        let level = self.level(explorer)?;
+        #[cfg(feature = "level")]
+        if let Some(name) = self.running.name() {
+            return Some(Survey { level, name, extent: None });
+        }
+        let mut extent = Extent::default();
+        for (entity, mesh, place) in &self.solids {
+            if self.line(entity).any(|ancestor| self.is_left_out(ancestor)) {
+                continue;
+            }
+            let bounds =
+                self.bounds.get(entity).ok().copied().or_else(|| self.meshes.get(mesh)?.compute_aabb());
+            let scene = self.roots.iter_many(self.line(entity)).next();
+            let file = scene.and_then(|(_, scene)| Some(scene.0.path()?.to_string()));
+            extent.add(entity, bounds.map_or(0.0, |bounds| area_of(&bounds, place)), file);
+        }
+        Some(Survey { level, name: extent.name(), extent: Some(extent) })
     }
 
     /// An entity, and then its ancestors.
@@ -85,16 +137,16 @@ impl SceneGeometry<'_, '_> {
         self.left_out.contains(entity)
     }
 
-    /// The limits of the explorer's character, if there is one.
-    fn walker(&self) -> Option<Walker> {
+    /// The limits of an explorer's character, if there is one.
+    #[cfg_attr(not(feature = "character"), allow(unused_variables))]
+    fn walker(&self, explorer: Entity) -> Option<Walker> {
         #[cfg(feature = "character")]
-        return self.character.walker();
+        return self.character.walker(explorer);
         #[cfg(not(feature = "character"))]
         None
     }
 
-    /// None while a scene or a mesh is loading, or there is none.
-    pub fn level(&self) -> Option<Result<Level>> {
+    fn level(&self, explorer: Entity) -> Option<Result<Level>> {
         if self.is_loading() {
             return None;
         }
@@ -119,7 +171,7 @@ impl SceneGeometry<'_, '_> {
         let mut level = Level::default();
         #[cfg(feature = "level")]
         self.running.add_geometry(&mut level);
-        if let Some(walker) = self.walker() {
+        if let Some(walker) = self.walker(explorer) {
             // A character has no limit to its drop.
             level.walker = Walker { drop: level.walker.drop, ..walker };
         }

@@ -5,6 +5,9 @@ use setpiece::character::{self, CameraConfig};
 
 use super::{Aim, CharacterState, Suspended};
 use crate::{
+    config::Checker,
+    overlay::visible_if,
+    seat::Seat,
     viewer::{Engaged, Viewer},
     world::PhysicsWorld,
 };
@@ -25,10 +28,16 @@ pub struct FollowCamera {
 
 #[derive(Component, Default)]
 pub struct Boom {
-    core: character::Camera,
+    pub core: character::Camera,
     climbed: f32,
     /// Whether it has suspended its character.
     is_holding: bool,
+}
+
+pub fn share_seats(cameras: Query<(Entity, &FollowCamera)>, seats: Query<&Seat>, mut commands: Commands) {
+    for (entity, camera) in &cameras {
+        crate::seat::share(entity, camera.target, &seats, &mut commands);
+    }
 }
 
 pub fn hold(mut cameras: Query<(&FollowCamera, &mut Boom, Has<Engaged>)>, mut commands: Commands) {
@@ -47,39 +56,33 @@ pub fn hold(mut cameras: Query<(&FollowCamera, &mut Boom, Has<Engaged>)>, mut co
 }
 
 pub fn follow(
-    mut cameras: Query<(Ref<FollowCamera>, &mut Boom, &mut Transform, Option<&mut Viewer>)>,
+    mut cameras: Query<(Entity, &FollowCamera, &mut Boom, &mut Transform, Option<&mut Viewer>)>,
     mut characters: Query<(&mut CharacterState, &Aim, &mut Visibility, Has<Suspended>)>,
-    (world, time): (PhysicsWorld, Res<Time>),
+    seats: Query<&Seat, With<FollowCamera>>,
+    world: PhysicsWorld,
+    time: Res<Time>,
+    mut checker: Checker,
 ) {
-    for (camera, mut boom, mut transform, viewer) in &mut cameras {
+    let is_split = super::split::is_split(&seats);
+    for (entity, camera, mut boom, mut transform, viewer) in &mut cameras {
         let Ok((mut state, aim, mut visibility, is_suspended)) = characters.get_mut(camera.target) else {
             continue;
         };
         if is_suspended && !boom.is_holding {
             continue;
         }
-        if let Err(error) = camera.config.check() {
-            if camera.is_changed() {
-                error!("the camera does not follow: its {error}");
-            }
-            continue;
-        }
+        let config = checker.valid(entity, &camera.config);
         let rise = state.drawn.climbed - std::mem::replace(&mut boom.climbed, state.drawn.climbed);
         boom.core.stepped(rise);
-        let (eyes, rotation) = state.drawn.view(&camera.config, aim.0);
-        let place =
-            boom.core.step(&camera.config, eyes, aim.0, time.delta_secs(), &world.seen_by(camera.target));
+        let (eyes, rotation) = state.drawn.view(&config, aim.0);
+        let place = boom.core.step(&config, eyes, aim.0, time.delta_secs(), &world.seen_by(camera.target));
         *transform = Transform::from_translation(place).with_rotation(rotation);
         if let Some(mut viewer) = viewer {
             viewer.body = Some(camera.target);
             viewer.to_head = eyes - place;
         }
-        let first_person = boom.core.is_too_near().then_some(place - state.drawn.feet);
-        state.bypass_change_detection().first_person = first_person;
-        visibility.set_if_neq(if boom.core.is_too_near() {
-            Visibility::Hidden
-        } else {
-            Visibility::Inherited
-        });
+        let is_hidden = boom.core.is_too_near() && !is_split;
+        state.bypass_change_detection().first_person = is_hidden.then_some(place - state.drawn.feet);
+        visibility.set_if_neq(visible_if(!is_hidden));
     }
 }

@@ -8,7 +8,10 @@ use bevy::{
 use setpiece::character::CharacterInput;
 
 use super::{Aim, CameraConfig, Character, CharacterState, FollowCamera, Intent, Suspended};
-use crate::input::{Binding, Devices};
+use crate::{
+    input::{Binding, Controls, PlayerInput, Presses},
+    seat::{PerSeatMut, Seat},
+};
 
 /// Puts a [`Character`] in the player's hands. Change any field to rebind it. The sticks walk and look too.
 #[derive(Component, Debug, Clone, PartialEq, Reflect)]
@@ -66,25 +69,44 @@ pub struct Controlled {
     intent: &'static mut Intent,
     aim: &'static mut Aim,
     state: &'static mut CharacterState,
+    seat: Option<&'static Seat>,
     is_suspended: Has<Suspended>,
+}
+
+/// The other mechanics are steered with the keys that a player walks and looks with.
+pub fn share_keys(players: Query<(&PlayerControls, Option<&Seat>)>, mut shared: PerSeatMut<Controls>) {
+    for seat in shared.seats() {
+        let sitting = players.iter().filter(|(_, taken)| taken.copied().unwrap_or_default() == seat);
+        if let Some((player, _)) = sitting.min_by_key(|(player, _)| !player.enabled) {
+            let wanted = Controls {
+                walk: player.walk,
+                look: player.look,
+                jump: player.jump,
+                ..shared.get(seat).clone()
+            };
+            shared.get_mut(seat).set_if_neq(wanted);
+        }
+    }
 }
 
 pub fn read(
     mut players: Query<Controlled>,
     mut cameras: Query<&mut FollowCamera>,
     mut cursors: Query<&mut CursorOptions>,
-    devices: Devices,
+    presses: Presses,
     time: Res<Time>,
 ) {
     for mut player in &mut players {
         let controls = player.controls;
         let still = CharacterInput { water_depth: player.intent.water_depth, ..default() };
-        if !controls.enabled || player.is_suspended {
+        let seat = player.seat.copied().unwrap_or_default();
+        if !controls.enabled || player.is_suspended || !presses.is_playing(seat) {
             player.intent.0 = still;
             continue;
         }
+        let devices = presses.of(seat);
         let mut mouse = devices.motion() * controls.mouse;
-        if controls.grabs_cursor {
+        if controls.grabs_cursor && presses.has_mouse(seat) {
             for cursor in &mut cursors {
                 if !grab(cursor, &devices) {
                     mouse = Vec2::ZERO;
@@ -120,11 +142,11 @@ pub fn read(
 }
 
 /// Takes the cursor at a click, and gives it back at Escape. True while it is taken.
-fn grab(mut cursor: Mut<CursorOptions>, devices: &Devices) -> bool {
+fn grab(mut cursor: Mut<CursorOptions>, devices: &PlayerInput) -> bool {
     if cursor.visible && (devices.clicked() || devices.button(MouseButton::Left)) {
         cursor.visible = false;
         cursor.grab_mode = CursorGrabMode::Locked;
-    } else if !cursor.visible && devices.key(KeyCode::Escape) > 0.0 {
+    } else if !cursor.visible && devices.key_tapped(KeyCode::Escape) {
         cursor.visible = true;
         cursor.grab_mode = CursorGrabMode::None;
     }

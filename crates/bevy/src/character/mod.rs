@@ -5,10 +5,11 @@
 
 mod camera;
 mod controls;
+mod sightline;
+mod split;
 mod state;
 mod step;
 
-use avian3d::prelude::*;
 use bevy::prelude::*;
 pub use setpiece::character::{CameraConfig, CharacterConfig, CharacterInput, Look, Stance};
 use setpiece::player::PlayerConfig;
@@ -16,8 +17,9 @@ use setpiece::player::PlayerConfig;
 pub use self::{camera::FollowCamera, controls::PlayerControls, state::CharacterState};
 pub use crate::input::Binding;
 use crate::{
-    save::Keep,
-    viewer::{ViewerPlugin, ViewerSystems},
+    events::AddEntityMessage,
+    save::{Keep, KeepInWorld},
+    schedule::{AddInTurn, SetpieceSystems, Turn},
 };
 
 /// Moves characters in the fixed step, after Avian's `PhysicsPlugins`, and draws them between steps.
@@ -65,6 +67,16 @@ impl Character {
             Climber { speed: player.climb_speed, rung_spacing: player.rung_spacing },
         )
     }
+
+    fn player_config(&self, climber: &Climber) -> PlayerConfig {
+        PlayerConfig {
+            character: self.config,
+            vault: None,
+            climb_speed: climber.speed,
+            rung_spacing: climber.rung_spacing,
+            mass: self.mass,
+        }
+    }
 }
 
 /// What a character is asked to do, until it is changed.
@@ -108,26 +120,26 @@ pub enum CharacterSystems {
     Place,
 }
 
-impl Plugin for CharacterPlugin {
-    fn build(&self, app: &mut App) {
-        use RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop};
-        crate::add_once(app, ViewerPlugin);
-        app.add_plugins(crate::world::slow_turns::plugin);
-        app.add_message::<CharacterEvent>()
-            .keep::<Character, _>("character", state::save, state::restore)
-            .configure_sets(FixedPostUpdate, CharacterSystems::Prepare.before(PhysicsSystems::First))
-            .configure_sets(FixedPostUpdate, CharacterSystems::Step.after(PhysicsSystems::Last))
-            .configure_sets(RunFixedMainLoop, CharacterSystems::Place.in_set(AfterFixedMainLoop))
-            .add_systems(RunFixedMainLoop, (step::adopt, controls::read).chain().in_set(BeforeFixedMainLoop))
-            .add_systems(FixedPostUpdate, step::adopt.in_set(CharacterSystems::Prepare))
-            .add_systems(FixedPostUpdate, (step::step, step::shove).chain().in_set(CharacterSystems::Step))
-            .add_systems(
-                RunFixedMainLoop,
-                (step::place.in_set(CharacterSystems::Place), step::fit_capsule.in_set(AfterFixedMainLoop)),
-            )
-            .add_systems(
-                PostUpdate,
-                (camera::hold, step::adopt, camera::follow).chain().in_set(ViewerSystems::Own),
-            );
-    }
+crate::events::entity_event!(CharacterEvent: Jumped, Landed, Crushed, Teleported);
+
+crate::base::plugin!(CharacterPlugin, build);
+
+fn build(app: &mut App) {
+    use SetpieceSystems::*;
+    crate::world::slow_turns::plugin(app);
+    crate::save::body::plugin(app);
+    let following = (camera::hold, step::adopt, camera::follow, split::set_layers);
+    app.add_entity_message::<CharacterEvent>()
+        .keep::<Character, _>("character", |_| None, state::restore_version_1)
+        .keep_in_world::<Character, _>("player", state::save, state::restore)
+        .add_in_turn(Prepare, Turn::Character, controls::share_keys)
+        .add_in_turn(Controls, Turn::Adoption, (step::check, step::adopt))
+        .add_in_turn(Controls, Turn::Character, controls::read)
+        .add_in_turn(Controls, Turn::Viewer, sightline::follow_bodies)
+        .add_in_turn(BeforePhysics, Turn::Adoption, step::adopt.in_set(CharacterSystems::Prepare))
+        .add_in_turn(AfterPhysics, Turn::Character, (step::step, step::shove).in_set(CharacterSystems::Step))
+        .add_in_turn(AfterPhysics, Turn::Viewer, sightline::follow_bodies)
+        .add_in_turn(Place, Turn::Character, (step::place.in_set(CharacterSystems::Place), step::fit_capsule))
+        .add_in_turn(Settle, Turn::Character, camera::share_seats)
+        .add_in_turn(Follow, Turn::Character, following);
 }

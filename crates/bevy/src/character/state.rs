@@ -3,13 +3,15 @@
 use std::ops::{Deref, DerefMut};
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 use setpiece::{
-    character::{self, Look},
+    character::{self, CharacterInput, Look},
     curves::{heading, yaw_of},
     player::{Frame, Player, PlayerConfig, PlayerOutcome, Surroundings},
 };
 
-use super::Aim;
+use super::{Aim, Intent};
+use crate::save::Linked;
 
 /// The core's state of a [`Character`](super::Character): read its `stance` and `velocity`, or `launch` it.
 #[derive(Component, Debug, Clone, Default)]
@@ -25,8 +27,8 @@ pub struct CharacterState {
     pub(crate) drawn: Frame,
     /// From its feet to a camera that follows it, when that is in its head.
     pub(crate) first_person: Option<Vec3>,
-    /// Whether its config passed the check. If not, it stands still.
-    pub(crate) is_valid: bool,
+    /// Whether its config has been read from its components.
+    pub(crate) is_configured: bool,
     /// What its `Transform` was last set to. Any other value is the game's doing.
     pub(super) written: Option<Transform>,
     pub(super) sensor: Option<SensorCapsule>,
@@ -83,27 +85,48 @@ impl CharacterState {
     }
 }
 
-type Saved = (character::Character, Look);
-
-pub fn save(entity: EntityRef) -> Option<Saved> {
-    let state = entity.get::<CharacterState>()?;
-    let transform = entity.get::<Transform>()?;
-    let mut body = state.player.character;
-    // Placing it also forgets its floor, which in another run is another entity.
-    if state.written == Some(*transform) {
-        body.place(body.feet(), body.facing());
-    } else {
-        body.place(transform.translation, yaw_of(*transform.forward()));
-    }
-    Some((body, entity.get::<Aim>()?.0))
+/// What a snapshot keeps of a character.
+#[derive(Serialize, Deserialize)]
+pub struct Saved {
+    player: Linked<Player>,
+    look: Look,
+    intent: CharacterInput,
 }
 
-pub fn restore(mut entity: EntityWorldMut, (mut body, look): Saved) {
+pub fn save(world: &World, entity: Entity) -> Option<Saved> {
+    let character = world.entity(entity);
+    let state = character.get::<CharacterState>()?;
+    let transform = character.get::<Transform>()?;
+    let mut player = state.player;
+    if state.written != Some(*transform) {
+        player.place(transform.translation, yaw_of(*transform.forward()));
+    }
+    Some(Saved {
+        player: Linked::new(player, Player::surfaces_mut, world),
+        look: character.get::<Aim>()?.0,
+        intent: character.get::<Intent>()?.0,
+    })
+}
+
+pub fn restore(world: &mut World, entity: Entity, saved: Saved) {
+    let player = saved.player.resolve(Player::surfaces_mut, world);
+    let mut character = world.entity_mut(entity);
+    character.insert(Intent(saved.intent));
+    put(character, player, saved.look);
+}
+
+/// A snapshot of version 1 has only the body, at rest.
+pub fn restore_version_1(entity: EntityWorldMut, (mut body, look): (character::Character, Look)) {
+    body.place(body.feet(), body.facing());
+    put(entity, body.into(), look);
+}
+
+fn put(mut entity: EntityWorldMut, player: Player, look: Look) {
+    let body = player.character;
     let transform = Transform::from_translation(body.feet()).looking_to(heading(body.facing()), Vec3::Y);
     let Some(mut state) = entity.get_mut::<CharacterState>() else { return };
-    state.move_to(transform);
-    body.place(body.feet(), body.facing());
-    state.player.character = body;
-    state.drawn = state.player.frame(&state.config);
+    state.player = player;
+    state.drawn = player.frame(&state.config);
+    state.written = Some(transform);
     entity.insert((transform, Aim(look)));
 }

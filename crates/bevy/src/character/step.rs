@@ -11,42 +11,43 @@ use super::{
     Aim, Character, CharacterEvent, CharacterState, Climber, Intent, Suspended, state::SensorCapsule,
 };
 use crate::{
+    config::Checker,
     entity_of,
+    viewer::Engaged,
     world::{PhysicsWorld, Role},
 };
 
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub struct Adopted {
-    entity: Entity,
     character: Ref<'static, Character>,
     climber: Ref<'static, Climber>,
     transform: &'static Transform,
     state: &'static mut CharacterState,
     aim: &'static mut Aim,
     is_suspended: Has<Suspended>,
+    is_engaged: Has<Engaged>,
+}
+
+pub fn check(
+    characters: Query<(Entity, &Character, &Climber), Or<(Changed<Character>, Changed<Climber>)>>,
+    mut checker: Checker,
+) {
+    for (entity, character, climber) in &characters {
+        checker.valid(entity, &character.player_config(climber));
+    }
 }
 
 /// Takes in what the game has done to a character since it was last drawn.
 pub fn adopt(mut characters: Query<Adopted>) {
-    for AdoptedItem { entity, character, climber, transform, mut state, mut aim, is_suspended } in
+    for AdoptedItem { character, climber, transform, mut state, mut aim, is_suspended, is_engaged } in
         &mut characters
     {
         if character.is_changed() || climber.is_changed() {
-            let config = PlayerConfig {
-                character: character.config,
-                vault: None,
-                climb_speed: climber.speed,
-                rung_spacing: climber.rung_spacing,
-                mass: character.mass,
-            };
-            let checked = config.check();
-            if let Err(error) = &checked {
-                error!("the character {entity} stands still: its {error}");
-            }
-            state.is_valid = checked.is_ok();
+            let config = crate::config::or_default(&character.player_config(&climber)).into_owned();
             // The vault's plugin sets the vault, and checks it.
             state.config = PlayerConfig { vault: state.config.vault.take(), ..config };
+            state.is_configured = true;
         }
         if state.written != Some(*transform) {
             if state.written.is_none_or(|written| written.rotation != transform.rotation) {
@@ -54,7 +55,7 @@ pub fn adopt(mut characters: Query<Adopted>) {
             }
             state.move_to(*transform);
         }
-        match (is_suspended, state.player.is_suspended()) {
+        match (is_suspended || is_engaged, state.player.is_suspended()) {
             (true, false) => state.player.suspend(),
             (false, true) => state.player.resume(),
             _ => {}
@@ -71,7 +72,7 @@ pub fn step(
     for (entity, intent, state, mut aim) in &mut characters {
         let state = state.into_inner();
         let surroundings = std::mem::take(&mut state.surroundings);
-        if !state.is_valid {
+        if !state.is_configured {
             state.outcome = PlayerOutcome::default();
             continue;
         }
@@ -133,7 +134,7 @@ pub fn place(
 /// Gives each character a sensor of its own size, for triggers and other characters to meet.
 pub fn fit_capsule(mut characters: Query<(Entity, &mut CharacterState)>, mut commands: Commands) {
     for (character, mut state) in &mut characters {
-        if !state.is_valid {
+        if !state.is_configured {
             continue;
         }
         let entity = match state.sensor {

@@ -6,7 +6,10 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use setpiece::crawler::{CrawlerConfig, CrumbConfig, Crumbs};
 
 use super::{Crawler, CrawlerState, CrumbFile};
-use crate::world::PhysicsWorld;
+use crate::{
+    config::{Checker, or_default},
+    world::PhysicsWorld,
+};
 
 /// A crumb that is placed by hand, on or near any surface.
 #[derive(Component, Debug, Clone, Copy, Default, Reflect)]
@@ -98,6 +101,14 @@ impl CrumbTrails {
         if id.generation == self.generation { Some(&self.trails.get(id.index)?.crumbs) } else { None }
     }
 
+    /// Throws them away for others, which are checked against the level before they are laid further.
+    pub(super) fn replace_all(&mut self, all: Vec<Crumbs>) {
+        let trail = |crumbs| Trail { crumbs: Arc::new(crumbs), is_new: true, needs_sowing: false };
+        self.trails = all.into_iter().map(trail).collect();
+        self.generation += 1;
+        self.laid_with = Some(self.settings());
+    }
+
     fn settings(&self) -> Settings {
         Settings {
             config: self.config,
@@ -118,7 +129,7 @@ impl CrumbTrails {
                     config.radius
                 );
             }
-            let crumbs = suitable.unwrap_or_else(|| Arc::new(Crumbs::new(&self.config, config)));
+            let crumbs = suitable.unwrap_or_else(|| Arc::new(Crumbs::new(&or_default(&self.config), config)));
             self.trails.push(Trail { crumbs, is_new: true, needs_sowing: true });
         }
         self.trails[index].needs_sowing = true;
@@ -128,19 +139,18 @@ impl CrumbTrails {
 
 #[derive(SystemParam)]
 pub struct CrumbFiles<'w> {
-    server: Option<Res<'w, AssetServer>>,
-    loaded: Option<Res<'w, Assets<CrumbFile>>>,
+    server: Res<'w, AssetServer>,
+    loaded: Res<'w, Assets<CrumbFile>>,
 }
 
 impl CrumbFiles<'_> {
     /// None while one is still loading. One that has failed is left out, and Bevy has logged why.
     fn get(&self, handles: &[Handle<CrumbFile>]) -> Option<Vec<Arc<Crumbs>>> {
-        let (Some(server), Some(loaded)) = (&self.server, &self.loaded) else { return Some(Vec::new()) };
         let mut all = Vec::new();
         for handle in handles {
-            if let Some(file) = loaded.get(handle) {
+            if let Some(file) = self.loaded.get(handle) {
                 all.push(file.0.clone());
-            } else if server.load_state(handle).is_loading() {
+            } else if self.server.load_state(handle).is_loading() {
                 return None;
             }
         }
@@ -157,17 +167,12 @@ pub fn notice_breadcrumb_gone(_: On<Remove, Breadcrumb>, mut trails: ResMut<Crum
 }
 
 /// Throws the trails away when what they were laid with has changed.
-pub fn follow_settings(mut trails: ResMut<CrumbTrails>) {
+pub fn follow_settings(mut trails: ResMut<CrumbTrails>, mut checker: Checker) {
     if trails.laid_with.as_ref() == Some(&trails.settings()) {
         return;
     }
-    if let Err(error) = trails.config.check() {
-        error!("the usual crumbs are laid: their {error}");
-        trails.config = default();
-    }
-    trails.trails.clear();
-    trails.generation += 1;
-    trails.laid_with = Some(trails.settings());
+    checker.valid(None, &trails.config);
+    trails.replace_all(Vec::new());
 }
 
 /// Lets go each crawler that has a surface to go to, and gives a trail to each that lacks one.
@@ -180,8 +185,9 @@ pub fn assign(
     let mut waiting = Vec::new();
     for (entity, crawler, _, state) in &crawlers {
         let crumbs = state.trail.and_then(|id| trails.crumbs(id));
-        if state.is_valid && crumbs.is_none_or(|crumbs| !crumbs.suit(&crawler.config)) {
-            waiting.push((entity, crawler.config.radius));
+        let config = or_default(&crawler.config);
+        if crumbs.is_none_or(|crumbs| !crumbs.suit(&config)) {
+            waiting.push((entity, config.radius));
         }
     }
     if waiting.is_empty() {
@@ -194,9 +200,11 @@ pub fn assign(
         let Ok((_, Crawler { config, .. }, transform, mut state)) = crawlers.get_mut(entity) else {
             continue;
         };
+        let config = &*or_default(config);
         if state.trail.is_none() {
             let world = world.seen_by(entity);
-            let has_hold = Crumbs::new(&trails.config, config).sow(transform.translation, &world);
+            let has_hold =
+                Crumbs::new(&or_default(&trails.config), config).sow(transform.translation, &world);
             if !(has_hold && state.release(config, transform.translation, &world)) {
                 continue;
             }

@@ -25,6 +25,8 @@ pub struct Laying {
     survey: Survey,
     steps_to_survey: u32,
     running: Option<Running>,
+    /// The steps that the next batch has had already, in the run that was saved.
+    pub head_start: u32,
 }
 
 struct Running {
@@ -142,6 +144,11 @@ pub fn lay(
 }
 
 impl Laying {
+    /// The steps since the batch that is running began.
+    pub fn steps(&self) -> u32 {
+        self.running.as_ref().map_or(0, |running| running.steps)
+    }
+
     /// Takes the crumbs of a batch that is done.
     fn collect(&mut self, is_repeatable: bool, trails: &mut CrumbTrails) {
         // A batch of trails that have been thrown away is left to run out.
@@ -190,7 +197,10 @@ impl Laying {
         // Bevy's task pools would run it on the main thread in an app without `multi_threaded`.
         let for_thread = batch.clone();
         match thread::Builder::new().name("crumbs".into()).spawn(move || for_thread.run()) {
-            Ok(thread) => self.running = Some(Running { thread, generation, steps: 0 }),
+            Ok(thread) => {
+                self.running =
+                    Some(Running { thread, generation, steps: std::mem::take(&mut self.head_start) })
+            }
             // The platform has no threads.
             Err(_) => replace(trails, batch.run()),
         }

@@ -6,12 +6,12 @@ mod file;
 mod laying;
 mod pose;
 mod rig;
+mod save;
 mod senses;
 mod step;
 mod survey;
 mod visor;
 
-use avian3d::prelude::PhysicsSystems;
 use bevy::prelude::*;
 pub use setpiece::crawler::{
     Cone, CrawlerConfig, CrumbConfig, HearingConfig, LeapConfig, Leg, Mood, Posture as CrawlerPosture,
@@ -27,6 +27,11 @@ pub use self::{
     visor::Visor,
 };
 pub use crate::skeleton::RigFailed;
+use crate::{
+    events::AddEntityMessage,
+    save::{KeepInWorld, Scope},
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+};
 
 /// Lays crumbs and runs crawlers, in the fixed step after Avian's. It brings [`CrawlerRigPlugin`] with it.
 pub struct CrawlerPlugin;
@@ -120,37 +125,38 @@ pub enum CrawlerEvent {
     Heard(Entity),
 }
 
-impl Plugin for CrawlerPlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, CrawlerRigPlugin);
-        if app.world().contains_resource::<AssetServer>() {
-            app.init_asset::<CrumbFile>().init_asset_loader::<file::CrumbLoader>();
-        }
-        let stepping = (step::adopt, crumbs::follow_settings, crumbs::assign, laying::lay, step::step)
-            .chain()
-            .after(PhysicsSystems::Last);
-        app.add_message::<CrawlerEvent>()
-            .add_message::<CrawlerNoise>()
-            .init_resource::<CrumbTrails>()
-            .init_resource::<laying::Laying>()
-            .add_observer(crumbs::notice_breadcrumb)
-            .add_observer(crumbs::notice_breadcrumb_gone)
-            .add_observer(laying::notice_collider)
-            .add_observer(laying::notice_collider_gone)
-            .add_systems(FixedPostUpdate, stepping.after(crate::character::CharacterSystems::Step))
-            .add_systems(RunFixedMainLoop, step::place.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
-            .add_systems(Update, step::draw_senses.run_if(resource_exists::<GizmoConfigStore>));
-    }
+crate::events::entity_event!(CrawlerEvent: Spotted, Lost, Caught, Arrived, NoWay, Fell, Gripped, Footfall, Stalked, Froze, Charged, Leapt, Landed, Reared, Pounced, Missed, Heard);
+
+crate::base::plugin!(CrawlerPlugin, build);
+
+fn build(app: &mut App) {
+    use SetpieceSystems::*;
+    let stepping = (step::adopt, crumbs::follow_settings, crumbs::assign, laying::lay, step::step);
+    app.add_plugins(CrawlerRigPlugin)
+        .init_asset::<CrumbFile>()
+        .init_asset_loader::<file::CrumbLoader>()
+        .add_entity_message::<CrawlerEvent>()
+        .add_message::<CrawlerNoise>()
+        .init_resource::<CrumbTrails>()
+        .init_resource::<laying::Laying>()
+        .keep_in_scope("crumbs", Scope::Level, save::take_crumbs, save::restore_crumbs)
+        .keep_in_world::<Crawler, _>("crawler", save::take_crawler, save::restore_crawler)
+        .add_observer(crumbs::notice_breadcrumb)
+        .add_observer(crumbs::notice_breadcrumb_gone)
+        .add_observer(laying::notice_collider)
+        .add_observer(laying::notice_collider_gone)
+        .add_in_turn(AfterPhysics, Turn::Crawler, stepping)
+        .add_in_turn(Place, Turn::Crawler, step::place)
+        .add_in_turn(Attend, Turn::Crawler, step::draw_senses.run_if(resource_exists::<GizmoConfigStore>));
 }
 
-impl Plugin for CrawlerRigPlugin {
-    fn build(&self, app: &mut App) {
-        bevy::asset::embedded_asset!(app, "creature.glb");
-        let posing =
-            (pose::pose, visor::aim).after(bevy::app::AnimationSystems).before(TransformSystems::Propagate);
-        app.add_message::<RigFailed>()
-            .add_observer(rig::bind)
-            .add_systems(Update, (rig::spawn, visor::light))
-            .add_systems(PostUpdate, posing);
-    }
+crate::base::plugin!(CrawlerRigPlugin, build_rig);
+
+fn build_rig(app: &mut App) {
+    crate::base::need_assets(app);
+    bevy::asset::embedded_asset!(app, "creature.glb");
+    app.add_entity_message::<RigFailed>()
+        .add_observer(rig::bind)
+        .add_in_turn(SetpieceSystems::Attend, Turn::CrawlerRig, (rig::spawn, visor::light))
+        .add_in_turn(SetpieceSystems::Pose, Turn::CrawlerRig, (pose::pose, visor::aim));
 }

@@ -1,9 +1,9 @@
 //! A rigged glTF as a crawler's body.
 
 use bevy::{prelude::*, world_serialization::WorldInstanceReady};
-use setpiece::{crawler::FittedLeg, ik::Limb};
+use setpiece::crawler::{Puppet, PuppetBones, RestBone};
 
-use super::{Crawler, CrawlerConfig, CrawlerPose, Leg};
+use super::{Crawler, CrawlerPose};
 use crate::skeleton::{Models, RigFailed, Skeleton, complain};
 
 /// A model, and the names of its bones. It is spawned as a child, and read once. Model it standing at rest:
@@ -58,23 +58,8 @@ pub struct Spawned(Entity);
 pub struct Bound {
     pub model: Entity,
     pub skeleton: Skeleton,
-    pub legs: Vec<BoundLeg>,
-    pub head: Option<usize>,
-    /// Each with the way that it is turned in the world.
-    pub tails: Vec<(usize, Option<Quat>)>,
+    pub puppet: Puppet,
     pub visor: Vec<Entity>,
-    /// How far the body has shifted on to its planted feet.
-    pub shift: Vec3,
-    /// Radians into its tails' sway.
-    pub sway_phase: f32,
-}
-
-pub struct BoundLeg {
-    /// From the hip down, with its foot last.
-    pub bones: Vec<usize>,
-    pub limb: Limb,
-    /// Metres from a surface at which its last bone begins.
-    pub ankle_height: f32,
 }
 
 pub fn spawn(
@@ -107,7 +92,7 @@ pub fn bind(
     }
     let bound = find_bones(rig, model, &models).and_then(|mut bound| {
         if let Some(mut crawler) = crawler {
-            crawler.config.legs = fit_legs(rig, &mut bound, &crawler.config)?;
+            crawler.config.legs = bound.puppet.fit_legs(rig.transform.compute_affine(), &crawler.config)?;
         }
         Ok(bound)
     });
@@ -122,47 +107,25 @@ pub fn bind(
     commands.entity(entity).try_insert(bound);
 }
 
-/// The model's legs as the crawler's, or which of them cannot carry it.
-fn fit_legs(rig: &CrawlerRig, bound: &mut Bound, config: &CrawlerConfig) -> Result<Vec<Leg>, String> {
-    let Bound { skeleton, legs, .. } = bound;
-    let joint = |bone: usize| rig.transform * Vec3::from(skeleton.place(bone, &skeleton.rest).translation);
-    let mut fitted_legs = Vec::new();
-    for (leg, [hip_name, foot_name]) in legs.iter_mut().zip(&rig.legs) {
-        let joints: Vec<Vec3> = leg.bones.iter().map(|&bone| joint(bone)).collect();
-        let last = leg.bones[leg.bones.len() - 1];
-        // Any bones below the last one show how far the foot goes down from it.
-        let toes =
-            (0..skeleton.bones.len()).filter(|&bone| skeleton.line(bone).skip(1).any(|above| above == last));
-        let foot_depth = toes.map(|toe| joint(last).y - joint(toe).y).reduce(f32::max);
-        let Some(fitted) = FittedLeg::new(&joints, foot_depth, config.height) else {
-            return Err(format!(
-                "the leg from `{hip_name}` to `{foot_name}` ends {:.2} m below the crawler's centre, and cannot reach the \
-                 ground at {} m: name a lower bone, scale the rig, or lower the config's `height`",
-                -joint(last).y,
-                config.height
-            ));
-        };
-        leg.ankle_height = fitted.ankle_height;
-        fitted_legs.push(fitted.leg);
-    }
-    Ok(fitted_legs)
-}
-
 fn find_bones(rig: &CrawlerRig, model: Entity, models: &Models) -> Result<Bound, String> {
     let skeleton = models.skeleton(model);
-    let leg = |[hip, foot]: &[String; 2]| {
-        let (top, mut bones) = (skeleton.find(hip)?, Vec::from_iter(skeleton.line(skeleton.find(foot)?)));
-        let count = bones.iter().position(|&bone| bone == top).filter(|&count| count >= 2);
-        bones.truncate(1 + count.ok_or(format!("`{foot}` must be two bones or more below `{hip}`"))?);
-        bones.reverse();
-        Ok(BoundLeg { bones, limb: Limb::default(), ankle_height: 0.0 })
+    let mut bones = PuppetBones::default();
+    for [hip, foot] in &rig.legs {
+        bones.legs.push([skeleton.find(hip)?, skeleton.find(foot)?]);
+    }
+    for tail in &rig.tails {
+        bones.tails.push(skeleton.find(tail)?);
+    }
+    if let Some(head) = &rig.head {
+        bones.head = Some(skeleton.find(head)?);
+    }
+    let visor = match &rig.visor {
+        Some(visor) => models.skeleton(skeleton.bones[skeleton.find(visor)?].entity).meshes,
+        None => Vec::new(),
     };
-    let legs = rig.legs.iter().map(leg).collect::<Result<_, String>>()?;
-    let mut tails =
-        rig.tails.iter().map(|name| Ok((skeleton.find(name)?, None))).collect::<Result<Vec<_>, String>>()?;
-    tails.sort_by_key(|&(bone, _)| bone);
-    let [head, visor] =
-        [&rig.head, &rig.visor].map(|name| name.as_ref().map(|name| skeleton.find(name)).transpose());
-    let visor = visor?.map_or(Vec::new(), |visor| models.skeleton(skeleton.bones[visor].entity).meshes);
-    Ok(Bound { model, legs, head: head?, tails, visor, skeleton, shift: Vec3::ZERO, sway_phase: 0.0 })
+    let mut rest = Vec::new();
+    for (bone, &Transform { translation, rotation, scale }) in skeleton.bones.iter().zip(&skeleton.rest) {
+        rest.push(RestBone { name: bone.name.clone(), parent: bone.parent, translation, rotation, scale });
+    }
+    Ok(Bound { model, puppet: Puppet::new(rest, &bones)?, skeleton, visor })
 }

@@ -12,6 +12,7 @@ use setpiece::{
 use super::{CrawlerNoise, Prey};
 use crate::{
     character::{Aim, Character, CharacterState},
+    seat::PerSeat,
     surface_of,
     viewer::Sightline,
 };
@@ -38,9 +39,11 @@ impl HuntedItem<'_, '_> {
     }
 
     /// It looks through its camera, which may be a headset; or else along its aim; or else straight ahead.
-    fn watcher(&self, sightline: Option<&Sightline>) -> Watcher {
+    fn watcher(&self, sightlines: &PerSeat<Sightline>) -> Watcher {
         let id = surface_of(self.entity);
-        if let Some(sightline) = sightline.filter(|sightline| sightline.body == Some(self.entity)) {
+        if let Some((_, sightline)) =
+            sightlines.iter().find(|(_, sightline)| sightline.body == Some(self.entity))
+        {
             return Watcher { eye: sightline.own.eye, direction: sightline.own.rotation * Vec3::NEG_Z, id };
         }
         if let Some((Character { config, .. }, state, aim)) = self.character {
@@ -62,7 +65,7 @@ pub struct Sensed {
 #[derive(SystemParam)]
 pub struct Senses<'w, 's> {
     hunted: Query<'w, 's, Hunted>,
-    sightline: Option<Res<'w, Sightline>>,
+    sightlines: PerSeat<'w, Sightline>,
     noises: MessageReader<'w, 's, CrawlerNoise>,
     sensed: Local<'s, Sensed>,
 }
@@ -74,7 +77,7 @@ impl Senses<'_, '_> {
         watchers.clear();
         for hunted in &self.hunted {
             prey.push(crawler::Prey { shape: hunted.shape(), id: surface_of(hunted.entity) });
-            watchers.push(hunted.watcher(self.sightline.as_deref()));
+            watchers.push(hunted.watcher(&self.sightlines));
         }
         noises.clear();
         for &CrawlerNoise { position, range, source } in self.noises.read() {

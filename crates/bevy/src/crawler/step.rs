@@ -7,7 +7,11 @@ use setpiece::{
 };
 
 use super::{Crawler, CrawlerEvent, CrawlerPose, CrumbTrails, crumbs::TrailId, senses::Senses};
-use crate::{entity_of, world::PhysicsWorld};
+use crate::{
+    config::{Checker, or_default},
+    entity_of,
+    world::PhysicsWorld,
+};
 
 /// Metres around a crawler within which crumbs are drawn.
 const CRUMBS_DRAWN: f32 = 9.0;
@@ -16,10 +20,9 @@ const CRUMBS_DRAWN: f32 = 9.0;
 #[derive(Component, Debug, Clone, Deref, DerefMut)]
 pub struct CrawlerState {
     #[deref]
-    core: crawler::Crawler,
+    pub(super) core: crawler::Crawler,
     /// Which of the trails it follows. None until it has been let go.
     pub(super) trail: Option<TrailId>,
-    pub(super) is_valid: bool,
     frames: [(Transform, CrawlerPose); 2],
     /// What its `Transform` was last set to. Any other value is the game's doing.
     written: Option<Vec3>,
@@ -32,7 +35,6 @@ impl Default for CrawlerState {
         Self {
             core: crawler::Crawler::new(Vec3::ZERO, 0),
             trail: None,
-            is_valid: false,
             frames: default(),
             written: None,
             events: Vec::new(),
@@ -41,12 +43,34 @@ impl Default for CrawlerState {
     }
 }
 
-pub fn adopt(mut crawlers: Query<(Entity, Ref<Crawler>, &Transform, &mut CrawlerState)>) {
+impl CrawlerState {
+    /// One that goes on from a saved state, and is drawn there at once.
+    pub(super) fn restored(
+        core: crawler::Crawler,
+        trail: Option<TrailId>,
+        config: &crawler::CrawlerConfig,
+    ) -> Self {
+        let mut state = Self { written: Some(core.position()), core, trail, ..default() };
+        state.frame(0, config);
+        state
+    }
+
+    /// Records how it is drawn, as the later of its two frames or as both.
+    fn frame(&mut self, first: usize, config: &crawler::CrawlerConfig) {
+        for (place, pose) in &mut self.frames[first..] {
+            *place = Transform::from_translation(self.core.position()).with_rotation(self.core.rotation());
+            pose.set(&self.core, config);
+        }
+    }
+}
+
+pub fn adopt(
+    mut crawlers: Query<(Entity, Ref<Crawler>, &Transform, &mut CrawlerState)>,
+    mut checker: Checker,
+) {
     for (entity, crawler, transform, mut state) in &mut crawlers {
         if crawler.is_changed() {
-            let checked = crawler.config.check();
-            state.is_valid =
-                checked.inspect_err(|error| error!("the crawler {entity} lies still: its {error}")).is_ok();
+            checker.valid(entity, &crawler.config);
         }
         if state.written.is_none() && state.core.feet().is_empty() {
             state.core.reseed(crawler.seed);
@@ -69,9 +93,10 @@ pub fn step(
     let sensed = senses.gather();
     crawlers.par_iter_mut().for_each(|(entity, crawler, state)| {
         let state = state.into_inner();
-        let Some(crumbs) = state.trail.filter(|_| state.is_valid).and_then(|id| trails.crumbs(id)) else {
+        let Some(crumbs) = state.trail.and_then(|id| trails.crumbs(id)) else {
             return;
         };
+        let config = or_default(&crawler.config);
         let is_new = state.core.feet().is_empty();
         state.sketch = if crawler.draws_senses { Sketch::on() } else { Sketch::default() };
         state.core.expect_crumbs(trails.is_busy);
@@ -79,7 +104,7 @@ pub fn step(
             state.core.hear(noise);
         }
         state.events.extend(state.core.step_watched(
-            &crawler.config,
+            &config,
             &CrawlerInput { crumbs, prey: &sensed.prey },
             &sensed.watchers,
             time.delta_secs(),
@@ -90,10 +115,7 @@ pub fn step(
             crumbs.sketch(state.core.position(), CRUMBS_DRAWN, &mut state.sketch);
         }
         state.frames.swap(0, 1);
-        for (place, pose) in &mut state.frames[usize::from(!is_new)..] {
-            *place = Transform::from_translation(state.core.position()).with_rotation(state.core.rotation());
-            pose.set(&state.core, &crawler.config);
-        }
+        state.frame(usize::from(!is_new), &config);
     });
     for (entity, _, mut state) in &mut crawlers {
         messages.write_batch(state.events.drain(..).filter_map(|event| message_for(entity, event)));
@@ -129,7 +151,7 @@ pub fn place(
 ) {
     let share = time.overstep_fraction();
     for (mut state, mut transform, mut pose) in &mut crawlers {
-        if state.trail.is_some() && state.is_valid && state.written == Some(transform.translation) {
+        if state.trail.is_some() && state.written == Some(transform.translation) {
             let [(from, earlier), (to, later)] = &state.frames;
             transform.translation = from.translation.lerp(to.translation, share);
             transform.rotation = from.rotation.slerp(to.rotation, share);

@@ -4,15 +4,17 @@ mod file;
 mod play;
 mod pose;
 
-use bevy::{app::AnimationSystems, prelude::*};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use setpiece::cutscene::Playhead;
+use setpiece::cutscene::Performance;
 
 pub use self::file::Timeline;
 use crate::{
+    events::AddEntityMessage,
+    pause::is_playing,
     save::Keep,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
     sound::SoundPlugin,
-    viewer::{View, ViewerSystems},
 };
 
 /// Plays each [`Cutscene`]. It brings [`SoundPlugin`].
@@ -52,41 +54,25 @@ impl Cutscene {
     }
 }
 
-/// Where a [`Cutscene`] has got to. Through its [`Playhead`] it is paused, sought and skipped.
+/// Where a [`Cutscene`] has got to: `play` it, pause it, `seek` in it or `skip` it.
 #[derive(Component, Debug, Clone, Default, Deref, DerefMut, Serialize, Deserialize)]
-pub struct CutsceneState {
-    #[deref]
-    playhead: Playhead,
-    stage: Stage,
-    /// The view that its first shot blends from.
-    from: Option<View>,
-    /// Whether its things have been posed since it was restored.
-    #[serde(skip)]
-    is_posed: bool,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-enum Stage {
-    #[default]
-    Waiting,
-    Playing,
-    Over,
-}
+#[serde(transparent)]
+pub struct CutsceneState(Performance);
 
 impl CutsceneState {
     /// Plays it from the start.
     pub fn play(&mut self) {
-        *self = Self { stage: Stage::Playing, ..default() };
+        self.0.play();
     }
 
     /// Whether it has begun, and not ended.
     pub fn is_playing(&self) -> bool {
-        self.stage == Stage::Playing
+        self.0.is_playing()
     }
 
     /// Whether it has ended.
     pub fn is_over(&self) -> bool {
-        self.stage == Stage::Over
+        self.0.is_over()
     }
 }
 
@@ -106,20 +92,27 @@ pub enum CutsceneEvent {
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
 pub struct CutsceneSystems;
 
-impl Plugin for CutscenePlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, SoundPlugin::default());
-        // Clips write every node of their model, so a track on one of those comes after.
-        let posing = (pose::clips, pose::tracks, pose::player, play::finish).chain();
-        app.init_asset::<Timeline>()
-            .register_asset_loader(file::Loader)
-            .add_message::<CutsceneEvent>()
-            .keep_component::<CutsceneState>("cutscene")
-            .add_observer(play::interrupt)
-            .add_systems(
-                Update,
-                (play::step, play::cast, play::sounds, posing).chain().in_set(CutsceneSystems),
-            )
-            .add_systems(PostUpdate, play::draw.in_set(ViewerSystems::Overlay).after(AnimationSystems));
-    }
+crate::events::entity_event!(CutsceneEvent: Cue, Ended, Fault);
+
+crate::base::plugin!(CutscenePlugin, build);
+
+fn build(app: &mut App) {
+    // Clips write every node of their model, so a track on one of those comes after.
+    let steps = (
+        play::step,
+        play::cast,
+        play::sounds.run_if(is_playing),
+        pose::clips,
+        pose::tracks,
+        pose::player,
+        play::finish,
+    );
+    app.add_plugins(SoundPlugin::default())
+        .init_asset::<Timeline>()
+        .register_asset_loader(file::Loader)
+        .add_entity_message::<CutsceneEvent>()
+        .keep_component::<CutsceneState>("cutscene")
+        .add_observer(play::interrupt)
+        .add_in_turn(SetpieceSystems::Attend, Turn::Cutscene, steps.in_set(CutsceneSystems))
+        .add_in_turn(SetpieceSystems::Draw, Turn::Cutscene, play::draw);
 }

@@ -1,14 +1,16 @@
 //! Moves the playhead, holds the viewer, and keeps the sounds in step.
 
-use bevy::{asset::LoadState, platform::collections::HashMap, prelude::*};
-use setpiece::world::Placement;
+use bevy::{asset::LoadState, ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
+use setpiece::cutscene::{Soundtrack, bind};
 
-use super::{Cutscene, CutsceneEvent, CutsceneState, Stage, Timeline};
+use super::{Cutscene, CutsceneEvent, CutsceneState, Timeline};
 use crate::{
-    input::Presses,
+    input::{Controls, Presses},
+    overlay::{Overlays, Panel, Panels},
+    placement_of,
+    seat::{PerSeat, UsedBy},
     skeleton::Skeleton,
     sound::{Rolloff, Sound, SoundConfig},
-    theme::{Controls, Looks},
     viewer::{Engages, Shot, Sightline},
 };
 
@@ -20,14 +22,22 @@ pub struct Cast {
     pub skeletons: HashMap<Entity, Skeleton>,
     /// What it has said is missing.
     faults: Vec<String>,
-    /// One for each of the timeline's, once that has begun; and the playhead's jumps and time when they were made.
+    /// One for each of the timeline's, once that has begun.
     sounds: Vec<Option<Entity>>,
-    heard: (u32, f32),
+    soundtrack: Soundtrack,
     /// Whether it is to be posed in this frame.
     pub is_due: bool,
 }
 
 impl Cast {
+    fn silence(&mut self, commands: &mut Commands) {
+        for sound in self.sounds.drain(..).flatten() {
+            if let Ok(mut sound) = commands.get_entity(sound) {
+                sound.try_despawn();
+            }
+        }
+    }
+
     pub fn complain(&mut self, entity: Entity, fault: String, events: &mut MessageWriter<CutsceneEvent>) {
         if !self.faults.contains(&fault) {
             error!("{fault}");
@@ -37,62 +47,63 @@ impl Cast {
     }
 }
 
+#[derive(SystemParam)]
+pub struct Audience<'w, 's> {
+    presses: Presses<'w, 's>,
+    controls: PerSeat<'w, Controls>,
+    sightlines: PerSeat<'w, Sightline>,
+    users: Query<'w, 's, &'static UsedBy>,
+}
+
+#[derive(SystemParam)]
+pub struct Timelines<'w> {
+    loaded: Res<'w, Assets<Timeline>>,
+    server: Res<'w, AssetServer>,
+}
+
 type Played = (Entity, &'static Cutscene, &'static mut CutsceneState, &'static mut Cast, Has<Engages>);
 
 pub fn step(
-    (mut cutscenes, places): (Query<Played>, TransformHelper),
-    (timelines, server, sightline, time): (
-        Res<Assets<Timeline>>,
-        Res<AssetServer>,
-        Res<Sightline>,
-        Res<Time>,
-    ),
-    (mut presses, controls): (Presses, Res<Controls>),
+    mut cutscenes: Query<Played>,
+    places: TransformHelper,
+    timelines: Timelines,
+    mut audience: Audience,
+    time: Res<Time>,
     mut events: MessageWriter<CutsceneEvent>,
     mut commands: Commands,
 ) {
     for (entity, cutscene, mut state, mut cast, is_engaging) in &mut cutscenes {
-        if state.stage == Stage::Waiting && cutscene.plays_at_once {
-            state.stage = Stage::Playing;
+        if cutscene.plays_at_once {
+            state.begin();
         }
-        // One that is restored to before it was played puts back what it has moved.
-        cast.is_due = state.is_playing() || !state.is_posed && (state.is_over() || !cast.named.is_empty());
-        let Some(timeline) = timelines.get(&cutscene.timeline) else {
-            if let (Stage::Playing, LoadState::Failed(error)) =
-                (state.stage, server.load_state(&cutscene.timeline))
-            {
+        cast.is_due = state.needs_posing(!cast.named.is_empty());
+        if !state.is_playing() {
+            continue;
+        }
+        let Some(timeline) = timelines.loaded.get(&cutscene.timeline) else {
+            if let LoadState::Failed(error) = timelines.server.load_state(&cutscene.timeline) {
                 cast.complain(entity, error.to_string(), &mut events);
-                state.stage = Stage::Over;
+                state.abandon();
                 events.write(CutsceneEvent::Ended(entity));
             }
             continue;
         };
-        if state.stage != Stage::Playing {
-            continue;
-        }
-        if cutscene.can_skip && is_engaging && presses.take(controls.back) {
+        let seat = UsedBy::seat(audience.users.get(entity).ok());
+        let sightline = audience.sightlines.get(seat);
+        if cutscene.can_skip
+            && is_engaging
+            && audience.presses.take_for(seat, audience.controls.get(seat).back)
+        {
             state.skip();
         }
-        let seconds = if state.from.is_some() { time.delta_secs() } else { 0.0 };
-        events.write_batch(
-            state.step(timeline, seconds).map(|cue| CutsceneEvent::Cue(entity, cue.name.clone())),
-        );
-        let (from, place) = (
-            *state.from.get_or_insert(sightline.view),
-            places.compute_global_transform(entity).unwrap_or_default(),
-        );
-        if let Some(viewer) = sightline.viewer {
-            let view = timeline.camera(
-                Placement { position: place.translation(), rotation: place.rotation() },
-                from,
-                state.seconds(),
-            );
-            commands
-                .entity(entity)
-                .try_insert_if_new(Engages(viewer))
-                .try_insert_if(Shot { view, blend: [0.0, cutscene.blend_out] }, || {
-                    !timeline.shots.is_empty()
-                });
+        for cue in state.step(timeline, sightline.view, time.delta_secs()) {
+            events.write(CutsceneEvent::Cue(entity, cue.name.clone()));
+        }
+        let Some(player) = sightline.player() else { continue };
+        commands.entity(entity).try_insert_if_new(Engages(player));
+        let stage = placement_of(&places.compute_global_transform(entity).unwrap_or_default());
+        if let Some(view) = state.camera(timeline, stage) {
+            commands.entity(entity).try_insert(Shot { view, blend: [0.0, cutscene.blend_out] });
         }
     }
 }
@@ -100,46 +111,36 @@ pub fn step(
 /// What Bevy spawns under a glTF's node, and may give the node's own name.
 type Fitting = Or<(With<Mesh3d>, With<PointLight>, With<SpotLight>, With<DirectionalLight>)>;
 
-/// Of several with one name, the nearest to the stage is meant.
 pub fn cast(
     mut cutscenes: Query<(Entity, &Cutscene, &GlobalTransform, &CutsceneState, &mut Cast)>,
-    (names, timelines): (Query<(Entity, &Name, &GlobalTransform)>, Res<Assets<Timeline>>),
-    (alive, fittings): (Query<()>, Query<&ChildOf, Fitting>),
+    names: Query<(Entity, &Name, &GlobalTransform)>,
+    timelines: Res<Assets<Timeline>>,
+    alive: Query<()>,
+    fittings: Query<&ChildOf, Fitting>,
     mut events: MessageWriter<CutsceneEvent>,
 ) {
-    for (entity, cutscene, stage, state, mut cast) in
-        cutscenes.iter_mut().filter(|cutscene| cutscene.4.is_due)
-    {
-        let Some(timeline) = timelines.get(&cutscene.timeline) else { continue };
-        cast.named.retain(|_, own| names.contains(*own));
+    for (entity, cutscene, stage, state, mut cast) in &mut cutscenes {
+        let Some(timeline) = timelines.get(&cutscene.timeline).filter(|_| cast.is_due) else { continue };
+        cast.named.retain(|_, member| names.contains(*member));
         // A model that is still loading has no bones yet, and one that is loaded again has new ones.
-        cast.skeletons.retain(|_, own| {
-            own.bones
-                .iter()
-                .rfind(|bone| bone.target.is_some())
-                .is_some_and(|bone| alive.contains(bone.entity))
+        cast.skeletons.retain(|_, skeleton| {
+            let last = skeleton.bones.iter().rfind(|bone| bone.target.is_some());
+            last.is_some_and(|bone| alive.contains(bone.entity))
         });
-        let targets = timeline
-            .tracks
-            .iter()
-            .map(|track| &track.target)
-            .chain(timeline.clips.iter().map(|clip| &clip.target));
-        for target in targets.chain(timeline.core.sounds.iter().filter_map(|sound| sound.target.as_ref())) {
+        for target in timeline.targets() {
             if cast.named.contains_key(target) {
                 continue;
             }
-            let is_named = |own: Entity| names.get(own).is_ok_and(|(_, name, _)| name.as_str() == target);
-            let is_fitting = |own: Entity| fittings.get(own).is_ok_and(|of| is_named(of.parent()));
-            let gap = |place: &GlobalTransform| place.translation().distance(stage.translation());
-            let found = names.iter().filter(|&(own, name, _)| name.as_str() == target && !is_fitting(own));
-            match found.min_by(|a, b| gap(a.2).total_cmp(&gap(b.2))) {
-                Some((found, ..)) => _ = cast.named.insert(target.clone(), found),
-                None if state.is_at_end(timeline) && state.is_playing() => cast.complain(
-                    entity,
-                    format!("{}: nothing is named `{target}`", timeline.file),
-                    &mut events,
-                ),
-                None => {}
+            let is_named = |thing: Entity| names.get(thing).is_ok_and(|(_, name, _)| name.as_str() == target);
+            let is_fitting = |thing: Entity| fittings.get(thing).is_ok_and(|child| is_named(child.parent()));
+            let namesakes =
+                names.iter().filter(|&(thing, name, _)| name.as_str() == target && !is_fitting(thing));
+            if let Some(found) =
+                bind(stage.translation(), namesakes.map(|(thing, _, place)| (thing, place.translation())))
+            {
+                cast.named.insert(target.clone(), found);
+            } else if state.is_playing() && state.is_at_end(timeline) {
+                cast.complain(entity, format!("{}: nothing is named `{target}`", timeline.file), &mut events);
             }
         }
     }
@@ -147,44 +148,32 @@ pub fn cast(
 
 pub fn sounds(
     mut cutscenes: Query<(Entity, &Cutscene, &CutsceneState, &mut Cast)>,
-    (mut playing, timelines): (Query<&mut Sound>, Res<Assets<Timeline>>),
+    mut playing: Query<&mut Sound>,
+    timelines: Res<Assets<Timeline>>,
     mut commands: Commands,
 ) {
-    for (entity, cutscene, state, cast) in cutscenes.iter_mut().filter(|cutscene| cutscene.2.is_playing()) {
-        let (Some(timeline), cast) = (timelines.get(&cutscene.timeline), cast.into_inner()) else { continue };
-        let (jumps, before) = std::mem::replace(&mut cast.heard, (state.jumps(), state.seconds()));
-        let has_jumped = jumps != state.jumps() || before > state.seconds() || !state.is_posed;
-        if has_jumped || cast.sounds.len() != timeline.sounds.len() {
-            cast.sounds
-                .drain(..)
-                .flatten()
-                .for_each(|sound| _ = commands.get_entity(sound).map(|mut own| own.try_despawn()));
+    for (entity, cutscene, state, cast) in &mut cutscenes {
+        let Some(timeline) = timelines.get(&cutscene.timeline).filter(|_| state.is_playing()) else {
+            continue;
+        };
+        let cast = cast.into_inner();
+        if cast.soundtrack.follow(state) || cast.sounds.len() != timeline.sounds.len() {
+            cast.silence(&mut commands);
             cast.sounds.resize(timeline.sounds.len(), None);
         }
-        for ((cue, clip), own) in timeline.core.sounds.iter().zip(&timeline.sounds).zip(&mut cast.sounds) {
-            if own.is_none() && cue.at <= state.seconds() && !(has_jumped && state.is_at_end(timeline)) {
+        for ((cue, clip), slot) in timeline.core.sounds.iter().zip(&timeline.sounds).zip(&mut cast.sounds) {
+            if let Some(begun) = *slot {
+                if let Ok(sound) = playing.get_mut(begun) {
+                    sound.map_unchanged(|sound| &mut sound.paused).set_if_neq(state.is_paused);
+                }
+            } else if let Some(delay) = cast.soundtrack.delay(cue, state, timeline) {
                 let source = cue.target.as_ref().and_then(|name| cast.named.get(name).copied());
                 let rolloff = if source.is_some() { Rolloff::Inverse } else { Rolloff::Everywhere };
-                let delay = if has_jumped { cue.at - state.seconds() } else { 0.0 };
-                let sound = Sound::new([clip.clone()]).captioned(&cue.caption).with(SoundConfig {
-                    volume: cue.volume,
-                    rolloff,
-                    delay,
-                    ..default()
-                });
-                *own = Some(
-                    commands
-                        .spawn((
-                            Sound { paused: state.is_paused, ..sound }.at(Vec3::ZERO),
-                            ChildOf(source.unwrap_or(entity)),
-                        ))
-                        .id(),
-                );
+                let config = SoundConfig { volume: cue.volume, rolloff, delay, ..default() };
+                let sound = Sound { paused: state.is_paused, ..Sound::new([clip.clone()]) };
+                let sound = sound.captioned(&cue.caption).with(config).at(Vec3::ZERO);
+                *slot = Some(commands.spawn((sound, ChildOf(source.unwrap_or(entity)))).id());
             }
-            own.and_then(|own| playing.get_mut(own).ok())
-                .into_iter()
-                .filter(|sound| sound.paused != state.is_paused)
-                .for_each(|mut sound| sound.paused ^= true);
         }
     }
 }
@@ -196,13 +185,9 @@ pub fn finish(
     mut commands: Commands,
 ) {
     for (entity, cutscene, mut state, cast, is_engaging) in &mut cutscenes {
-        let timeline = timelines.get(&cutscene.timeline);
-        if let Some(timeline) = timeline.filter(|_| cast.is_due) {
-            // After a restore, things that are still loading must be waited for.
-            state.is_posed = state.is_playing()
-                || timeline.tracks.iter().all(|track| cast.named.contains_key(&track.target));
-            if state.is_playing() && state.is_at_end(timeline) {
-                state.stage = Stage::Over;
+        if let Some(timeline) = timelines.get(&cutscene.timeline).filter(|_| cast.is_due) {
+            let is_cast_whole = timeline.tracks.iter().all(|track| cast.named.contains_key(&track.target));
+            if state.posed(timeline, is_cast_whole) {
                 events.write(CutsceneEvent::Ended(entity));
                 // It lets go in the next frame, so that what follows it can take the viewer with no gap.
                 continue;
@@ -216,42 +201,43 @@ pub fn finish(
 
 pub fn interrupt(
     removed: On<Remove, Cutscene>,
-    casts: Query<(&CutsceneState, &Cast)>,
+    mut casts: Query<(&CutsceneState, &mut Cast)>,
     mut commands: Commands,
 ) {
-    for (_, cast) in casts.get(removed.entity).into_iter().filter(|(state, _)| state.is_playing()) {
-        cast.sounds
-            .iter()
-            .flatten()
-            .for_each(|&sound| _ = commands.get_entity(sound).map(|mut own| own.try_despawn()));
+    if let Ok((state, mut cast)) = casts.get_mut(removed.entity)
+        && state.is_playing()
+    {
+        cast.silence(&mut commands);
     }
     commands.entity(removed.entity).try_remove::<(Engages, Shot)>();
 }
 
-#[derive(Component)]
-pub struct Hint;
+#[derive(PartialEq)]
+pub struct SkipHint;
+
+impl Panel for SkipHint {
+    fn is_on(panels: &Panels) -> bool {
+        panels.cutscene
+    }
+}
 
 pub fn draw(
-    cutscenes: Query<(&Cutscene, &CutsceneState)>,
-    hints: Query<Entity, With<Hint>>,
-    looks: Looks,
+    cutscenes: Query<(&Cutscene, &CutsceneState, Option<&UsedBy>)>,
+    overlays: Overlays<SkipHint>,
     mut commands: Commands,
 ) {
-    let is_wanted = cutscenes.iter().any(|(cutscene, state)| cutscene.can_skip && state.is_playing());
-    hints
-        .iter()
-        .filter(|_| !is_wanted || looks.is_changed())
-        .for_each(|hint| commands.entity(hint).try_despawn());
-    if is_wanted && hints.is_empty() {
-        let card = looks.theme.card(Node {
-            position_type: PositionType::Absolute,
-            right: px(20),
-            bottom: px(20),
-            ..default()
+    let looks = &overlays.looks;
+    for (seat, _) in overlays.sightlines.iter() {
+        let can_skip = cutscenes.iter().any(|(cutscene, state, user)| {
+            cutscene.can_skip && state.is_playing() && UsedBy::seat(user) == seat
         });
-        commands.spawn((Hint, card)).with_child(looks.theme.hint(
-            looks.controls.back.label(*looks.device),
-            "Skip",
+        let Some(root) = overlays.show(seat, can_skip.then_some(SkipHint), &mut commands) else { continue };
+        let corner =
+            Node { position_type: PositionType::Absolute, right: px(20), bottom: px(20), ..default() };
+        let cap = looks.label(seat, looks.controls_of(seat).back);
+        commands.spawn((looks.theme.card(corner), ChildOf(root))).with_child(looks.theme.hint(
+            cap,
+            &looks.words.say("skip"),
             0.7,
         ));
     }

@@ -5,6 +5,7 @@ use setpiece::cutscene::Key;
 
 use super::{Cutscene, CutsceneEvent, CutsceneState, Timeline, play::Cast};
 use crate::{
+    seat::{PerSeat, UsedBy},
     skeleton::{self, Models},
     viewer::Sightline,
 };
@@ -73,12 +74,13 @@ fn light(lamp: Entity, key: &Key, lamps: &mut Query<Lamp>) {
 
 /// A body stays upright. A viewer with no body is the player themself, and its keys are of the eyes.
 pub fn player(
-    cutscenes: Query<(Entity, &Cutscene, &CutsceneState)>,
+    cutscenes: Query<(Entity, &Cutscene, &CutsceneState, Option<&UsedBy>)>,
     (timelines, parents, mut places): (Res<Assets<Timeline>>, Query<&ChildOf>, Places),
-    sightline: Res<Sightline>,
+    sightlines: PerSeat<Sightline>,
     #[cfg(feature = "character")] mut aims: Query<&mut crate::character::Aim>,
 ) {
-    for (stage, cutscene, state) in cutscenes.iter().filter(|cutscene| cutscene.2.is_playing()) {
+    for (stage, cutscene, state, user) in cutscenes.iter().filter(|(_, _, state, _)| state.is_playing()) {
+        let sightline = sightlines.get(UsedBy::seat(user));
         let track = timelines.get(&cutscene.timeline).and_then(|timeline| timeline.player.as_ref());
         let (Some(track), Some(entity)) = (track, sightline.body.or(sightline.viewer)) else { continue };
         if track.keys.first().is_none_or(|first| first.at > state.seconds()) {

@@ -1,30 +1,33 @@
 //! Conversations, from Yarn scripts. Add [`DialoguePlugin`], put a [`Viewer`](crate::viewer::Viewer) on the camera,
 //! and a [`Speaker`] on whoever talks.
 
+mod listen;
 mod panel;
-mod runner;
 mod script;
 mod talk;
+mod voice;
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-pub use setpiece::dialogue::TypewriterConfig;
+pub use setpiece::dialogue::{Said, ScriptError, TypewriterConfig, Variable};
 
 pub use self::{
-    runner::Choice,
-    script::{Script, ScriptError},
-    talk::Conversation,
+    script::Script,
+    talk::{AddYarnFunction, Choice, Conversation, YarnCall},
 };
 use crate::{
-    interaction::{InteractPlugin, Interactable, InteractionSystems},
+    events::AddEntityMessage,
+    interaction::{InteractPlugin, Interactable},
+    pause::is_playing,
     save::Keep,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+    seat::InitPerSeat,
     sound::{Sound, SoundPlugin},
-    viewer::ViewerSystems,
 };
 
-/// Runs conversations. It brings [`InteractPlugin`] and [`SoundPlugin`]; to set that one up, add it first.
+/// Runs conversations. It brings [`InteractPlugin`] and [`SoundPlugin`].
 pub struct DialoguePlugin;
 
 /// One who can be talked to. A line that begins with another speaker's `Name` is said by that one.
@@ -44,6 +47,8 @@ pub struct Speaker {
     pub head: Vec3,
     /// Metres beyond which the panel closes, and the conversation waits for the player to come back.
     pub range: f32,
+    /// Whether the player may end it with their key.
+    pub can_leave: bool,
 }
 
 impl Default for Speaker {
@@ -62,20 +67,9 @@ impl Speaker {
             typewriter: default(),
             head: Vec3::Y * 1.6,
             range: 4.5,
+            can_leave: true,
         }
     }
-}
-
-/// The value of a script's variable.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Variable {
-    /// True or false.
-    Bool(bool),
-    /// A number.
-    Number(f32),
-    /// Words.
-    Text(String),
 }
 
 /// The variables that all scripts share, by names such as `$gold`. Read and write them at any time.
@@ -92,25 +86,30 @@ pub enum DialogueEvent {
     Command(Entity, String, Vec<String>),
     /// The player made the choice with this text.
     Chose(Entity, String),
-    /// It ended.
+    /// It ended, or was left.
     Ended(Entity),
     /// The script cannot go on, and the conversation is over. This names the file and the line.
     Failed(Entity, String),
 }
 
-impl Plugin for DialoguePlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, InteractPlugin);
-        crate::add_once(app, SoundPlugin::default());
-        app.init_asset::<Script>()
-            .register_asset_loader(script::Loader)
-            .init_resource::<Variables>()
-            .init_resource::<talk::Pointed>()
-            .add_message::<DialogueEvent>()
-            .keep_global("variables", |world| world.resource::<Variables>().clone(), World::insert_resource)
-            .keep::<Conversation, _>("conversation", talk::save, talk::restore)
-            .add_systems(Update, (panel::point, talk::listen).chain().before(InteractionSystems))
-            .add_systems(Update, (talk::run, talk::type_out).chain().after(InteractionSystems))
-            .add_systems(PostUpdate, (panel::build, panel::place).chain().in_set(ViewerSystems::Overlay));
-    }
+crate::events::entity_event!(DialogueEvent: Began, Command, Chose, Ended, Failed);
+
+crate::base::plugin!(DialoguePlugin, build);
+
+fn build(app: &mut App) {
+    use SetpieceSystems::*;
+    app.add_plugins(SoundPlugin::default());
+    let talking = (talk::begin, talk::run.run_if(is_playing.and_then(talk::has_work)), voice::type_out);
+    app.add_plugins(InteractPlugin)
+        .init_asset::<Script>()
+        .register_asset_loader(script::Loader)
+        .init_resource::<Variables>()
+        .init_resource::<talk::Functions>()
+        .init_per_seat::<listen::Pointed>()
+        .add_entity_message::<DialogueEvent>()
+        .keep_global("variables", |world| world.resource::<Variables>().clone(), World::insert_resource)
+        .keep::<Conversation, _>("conversation", talk::save, talk::restore)
+        .add_in_turn(Attend, Turn::DialogueInput, (panel::point, listen::listen))
+        .add_in_turn(Attend, Turn::Dialogue, talking)
+        .add_in_turn(Draw, Turn::Dialogue, (panel::build, panel::write, panel::place));
 }

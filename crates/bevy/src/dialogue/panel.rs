@@ -6,10 +6,14 @@
 use bevy::{prelude::*, window::CursorOptions};
 
 use super::{
-    Conversation, Speaker,
-    talk::{Pointed, sayer},
+    Choice, Conversation, Speaker,
+    listen::Pointed,
+    voice::{Named, sayer},
 };
 use crate::{
+    input::{Device, Presses},
+    overlay::{Overlays, Panel, Panels, visible_if},
+    seat::{PerSeat, PerSeatMut, Seat, UsedBy},
     theme::{Looks, Theme},
     viewer::Sightline,
 };
@@ -21,10 +25,26 @@ const MARGIN: f32 = 14.0;
 /// Text sizes that it keeps from the top, where a caption may come at any time.
 const HEADROOM: f32 = 3.2;
 
-#[derive(Component)]
-pub struct Panel {
+/// Metres from the head beyond which it shrinks, and the least that it shrinks to.
+const FULL_SIZE_WITHIN: f32 = 2.2;
+const SMALLEST: f32 = 0.75;
+
+#[derive(PartialEq)]
+pub struct DialoguePanel {
     owner: Entity,
     turn: u64,
+}
+
+impl Panel for DialoguePanel {
+    fn is_on(panels: &Panels) -> bool {
+        panels.dialogue
+    }
+}
+
+#[derive(Component)]
+pub struct Card {
+    seat: Seat,
+    owner: Entity,
     /// The line's two parts.
     typed: Entity,
     untyped: Entity,
@@ -34,32 +54,44 @@ pub struct Panel {
 }
 
 #[derive(Component)]
-pub struct Tile(usize);
-
-#[derive(Component)]
-pub struct Crosshair;
+pub struct Tile {
+    seat: Seat,
+    index: usize,
+}
 
 pub fn build(
-    conversations: Query<(Entity, &Conversation)>,
-    panels: Query<(Entity, &Panel)>,
-    dots: Query<Entity, With<Crosshair>>,
-    looks: Looks,
+    conversations: Query<(Entity, &Speaker, &Conversation, Option<&UsedBy>)>,
+    overlays: Overlays<DialoguePanel>,
     mut commands: Commands,
 ) {
-    let shown = conversations.iter().find(|(_, own)| own.is_shown);
-    let is_fresh = |panel: &Panel| {
-        shown.is_some_and(|(owner, own)| (owner, own.turns) == (panel.owner, panel.turn))
-            && !looks.is_changed()
-    };
-    if panels.iter().any(|(_, panel)| is_fresh(panel)) {
-        return;
+    for (seat, _) in overlays.sightlines.iter() {
+        let shown = conversations
+            .iter()
+            .find(|&(_, _, conversation, used_by)| conversation.is_shown && UsedBy::seat(used_by) == seat);
+        let wanted =
+            shown.map(|(owner, _, conversation, _)| DialoguePanel { owner, turn: conversation.core.turns() });
+        if let (Some(root), Some((owner, speaker, conversation, _))) =
+            (overlays.show(seat, wanted, &mut commands), shown)
+        {
+            let card = spawn_card(seat, owner, conversation, &overlays.looks.theme, root, &mut commands);
+            commands.spawn((hints(seat, speaker, conversation, &overlays.looks), ChildOf(card)));
+            if !conversation.choices.is_empty() {
+                commands.spawn((crosshair(&overlays.looks.theme), ChildOf(root)));
+            }
+        }
     }
-    panels
-        .iter()
-        .map(|(entity, _)| entity)
-        .chain(&dots)
-        .for_each(|entity| commands.entity(entity).try_despawn());
-    let (Some((owner, own)), theme) = (shown, &*looks.theme) else { return };
+}
+
+/// Gives its foot, which is shown once the line has been typed.
+fn spawn_card(
+    seat: Seat,
+    owner: Entity,
+    conversation: &Conversation,
+    theme: &Theme,
+    root: Entity,
+    commands: &mut Commands,
+) -> Entity {
+    let said = conversation.said();
     let size = theme.text_size;
     let column = Node { flex_direction: FlexDirection::Column, row_gap: px(size * 0.45), ..default() };
     let card = theme.card(Node {
@@ -68,15 +100,15 @@ pub fn build(
         border: px(4).left(),
         ..column.clone()
     });
-    let panel = commands.spawn((card, BorderColor::all(theme.accent), Visibility::Hidden)).id();
-    if !own.said.name.is_empty() {
-        commands.spawn((theme.words(&own.said.name, 0.85, theme.accent), ChildOf(panel)));
+    let card = commands.spawn((card, BorderColor::all(theme.accent), Visibility::Hidden, ChildOf(root))).id();
+    if !said.name.is_empty() {
+        commands.spawn((theme.words(&said.name, 0.85, theme.accent), ChildOf(card)));
     }
-    let typed = commands.spawn((theme.words("", 1.0, theme.ink), ChildOf(panel))).id();
+    let typed = commands.spawn((theme.words("", 1.0, theme.ink), ChildOf(card))).id();
     let untyped = commands
-        .spawn((TextSpan::new(&own.said.text), theme.font(1.0), TextColor(Color::NONE), ChildOf(typed)))
+        .spawn((TextSpan::new(&said.text), theme.font(1.0), TextColor(Color::NONE), ChildOf(typed)))
         .id();
-    let foot = commands.spawn((column, ChildOf(panel))).id();
+    let foot = commands.spawn((column, ChildOf(card))).id();
     let tiles = Node {
         flex_wrap: FlexWrap::Wrap,
         column_gap: px(size * 0.4),
@@ -85,57 +117,61 @@ pub fn build(
         ..default()
     };
     commands.spawn((tiles, ChildOf(foot))).with_children(|row| {
-        own.said.choices.iter().enumerate().for_each(|(index, choice)| tile(row, index, choice, theme));
+        for (index, choice) in conversation.choices.iter().enumerate() {
+            tile(row, Tile { seat, index }, choice, theme);
+        }
     });
-    let has_icons = own.said.choices.iter().any(|choice| choice.icon.is_some());
+    let has_icons = conversation.choices.iter().any(|choice| choice.icon.is_some());
     let room = Node {
         min_height: px(size * 1.1),
         display: if has_icons { Display::Flex } else { Display::None },
         ..default()
     };
-    let alternative = commands
-        .spawn((
-            theme.words("", 0.85, theme.accent),
-            TextLayout::justify(Justify::Center),
-            room,
-            ChildOf(foot),
-        ))
-        .id();
-    let [interact, before, after] =
-        [looks.controls.interact, looks.controls.choose[0], looks.controls.choose[1]]
-            .map(|own| own.label(*looks.device));
-    let choose = looks.either(&format!("{before} {after}"), "D-pad");
-    let hints = if own.said.choices.is_empty() {
-        vec![(interact, "Next")]
-    } else {
-        vec![(choose, "Choose"), (interact, "Answer")]
-    };
-    commands.spawn((theme.hints(&hints), ChildOf(foot)));
-    commands.entity(panel).try_insert(Panel { owner, turn: own.turns, typed, untyped, alternative, foot });
-    if !own.said.choices.is_empty() {
-        let dot = Node {
-            position_type: PositionType::Absolute,
-            left: percent(50),
-            top: percent(50),
-            width: px(8),
-            height: px(8),
-            margin: px(-4).all(),
-            border: px(1).all(),
-            border_radius: BorderRadius::MAX,
-            ..default()
-        };
-        commands.spawn((
-            Crosshair,
-            dot,
-            BackgroundColor(theme.ink),
-            BorderColor::all(theme.paper),
-            GlobalZIndex(1),
-            Pickable::IGNORE,
-        ));
-    }
+    let words = (theme.words("", 0.85, theme.accent), TextLayout::justify(Justify::Center));
+    let alternative = commands.spawn((words, room, ChildOf(foot))).id();
+    commands.entity(card).try_insert(Card { seat, owner, typed, untyped, alternative, foot });
+    foot
 }
 
-fn tile(row: &mut ChildSpawnerCommands, index: usize, choice: &super::Choice, theme: &Theme) {
+fn hints(seat: Seat, speaker: &Speaker, conversation: &Conversation, looks: &Looks) -> impl Bundle + use<> {
+    let controls = looks.controls_of(seat);
+    let interact = looks.label(seat, controls.interact);
+    let mut hints = Vec::new();
+    if conversation.choices.is_empty() {
+        hints.push((interact, "next"));
+    } else {
+        let is_d_pad = controls.choose.map(|binding| binding.button)
+            == [GamepadButton::DPadLeft, GamepadButton::DPadRight];
+        let choose = if is_d_pad && looks.has_gamepad(seat) {
+            looks.words.say("control-d-pad")
+        } else {
+            controls.choose.map(|binding| looks.label(seat, binding)).join(" ")
+        };
+        hints.extend([(choose, "choose"), (interact, "answer")]);
+    }
+    if speaker.can_leave {
+        hints.push((looks.label(seat, controls.back), "leave"));
+    }
+    looks.hints(&hints)
+}
+
+fn crosshair(theme: &Theme) -> impl Bundle {
+    let dot = Node {
+        position_type: PositionType::Absolute,
+        left: percent(50),
+        top: percent(50),
+        width: px(8),
+        height: px(8),
+        margin: px(-4).all(),
+        border: px(1).all(),
+        border_radius: BorderRadius::MAX,
+        ..default()
+    };
+    (dot, BackgroundColor(theme.ink), BorderColor::all(theme.paper), Pickable::IGNORE)
+}
+
+fn tile(row: &mut ChildSpawnerCommands, tile: Tile, choice: &Choice, theme: &Theme) {
+    let index = tile.index;
     let size = theme.text_size;
     let node = Node {
         padding: px(size * 0.3).all(),
@@ -147,7 +183,7 @@ fn tile(row: &mut ChildSpawnerCommands, index: usize, choice: &super::Choice, th
     };
     let width = if choice.icon.is_some() { auto() } else { percent(100) };
     let mut tile = row.spawn((
-        Tile(index),
+        tile,
         Node { width, ..node },
         BackgroundColor(theme.ink.with_alpha(0.03)),
         bevy::ui::widget::Button,
@@ -169,73 +205,80 @@ fn tile(row: &mut ChildSpawnerCommands, index: usize, choice: &super::Choice, th
     };
 }
 
-type Placed = (&'static Panel, &'static mut Node, &'static mut UiTransform, &'static ComputedNode);
-
-pub fn place(
-    panel: Single<(Entity, Placed)>,
-    (speakers, named): (
-        Query<(&Speaker, &GlobalTransform, &Conversation)>,
-        Query<(Entity, &Name), With<Speaker>>,
-    ),
-    (mut texts, mut spans, mut visibilities): (
-        Query<&mut Text>,
-        Query<&mut TextSpan>,
-        Query<&mut Visibility>,
-    ),
+pub fn write(
+    cards: Query<&Card>,
+    conversations: Query<&Conversation>,
+    mut texts: Query<&mut Text>,
+    mut spans: Query<&mut TextSpan>,
+    mut visibilities: Query<&mut Visibility>,
     mut tiles: Query<(&Tile, &mut BorderColor, &mut BackgroundColor)>,
-    (sightline, theme, mut last_size): (Res<Sightline>, Res<Theme>, Local<Vec2>),
+    theme: Res<Theme>,
 ) {
-    let (entity, (panel, mut node, mut transform, computed)) = panel.into_inner();
-    let Ok((_, _, own)) = speakers.get(panel.owner) else { return };
-    let Ok((speaker, place, _)) = speakers.get(sayer(panel.owner, &own.said.name, &named)) else { return };
-    let (view, (typed, untyped)) = (&sightline.view, own.page.parts());
-    let picked =
-        own.picked().and_then(|index| own.said.choices.get(index)).filter(|choice| choice.icon.is_some());
-    for (text, words) in [(panel.typed, typed), (panel.alternative, picked.map_or("", |choice| &choice.text))]
-    {
-        if let Ok(mut text) = texts.get_mut(text)
-            && text.0 != words
+    for card in &cards {
+        let Ok(conversation) = conversations.get(card.owner) else { continue };
+        let (typed, untyped) = conversation.core.page().parts();
+        let picked = conversation.picked().and_then(|index| conversation.choices.get(index));
+        let alternative = picked.filter(|choice| choice.icon.is_some()).map_or("", |choice| &choice.text);
+        for (entity, words) in [(card.typed, typed), (card.alternative, alternative)] {
+            if let Ok(mut text) = texts.get_mut(entity)
+                && text.0 != words
+            {
+                words.clone_into(&mut text.0);
+            }
+        }
+        if let Ok(mut span) = spans.get_mut(card.untyped)
+            && span.0 != untyped
         {
-            words.clone_into(&mut text.0);
+            untyped.clone_into(&mut span.0);
+        }
+        if let Ok(mut visibility) = visibilities.get_mut(card.foot) {
+            visibility.set_if_neq(visible_if(untyped.is_empty()));
+        }
+        for (tile, mut border, mut background) in tiles.iter_mut().filter(|(tile, ..)| tile.seat == card.seat)
+        {
+            let (edge, fill) = if conversation.picked() == Some(tile.index) {
+                (theme.accent, theme.accent.with_alpha(0.12))
+            } else {
+                (theme.ink.with_alpha(0.08), theme.ink.with_alpha(0.02))
+            };
+            border.set_if_neq(BorderColor::all(edge));
+            background.set_if_neq(BackgroundColor(fill));
         }
     }
-    if let Ok(mut span) = spans.get_mut(panel.untyped)
-        && span.0 != untyped
-    {
-        untyped.clone_into(&mut span.0);
-    }
-    for (Tile(index), mut border, mut background) in &mut tiles {
-        let is_picked = own.picked() == Some(*index);
-        border.set_if_neq(BorderColor::all(if is_picked {
-            theme.accent
-        } else {
-            theme.ink.with_alpha(0.08)
-        }));
-        background.set_if_neq(BackgroundColor(if is_picked {
-            theme.accent.with_alpha(0.12)
-        } else {
-            theme.ink.with_alpha(0.02)
-        }));
-    }
+}
 
-    if !computed.is_empty() {
-        *last_size = computed.size() * computed.inverse_scale_factor();
-    }
-    let head = place.transform_point(speaker.head);
-    let (low, high) = (vec2(MARGIN, theme.text_size * HEADROOM), sightline.screen - MARGIN);
-    let room = ((high - low).max(Vec2::ONE) / last_size.max(Vec2::ONE)).min_element();
-    let scale = (2.2 / head.distance(view.eye)).clamp(0.75, 1.0).min(room);
-    let (half, anchor) =
-        (*last_size * scale / 2.0, head + (head - view.eye).cross(Vec3::Y).normalize_or_zero() * BESIDE);
-    // Behind the player, it waits at the side that they should turn to.
-    let behind = Vec2::X * (view.rotation.inverse() * (anchor - view.eye)).x.signum() * 2.0;
-    let middle = sightline.pixel(view.project(anchor).unwrap_or(behind)) + Vec2::X * half.x;
-    let corner = (middle.min(high - half).max(low + half) - *last_size / 2.0).round();
-    (node.left, node.top, transform.scale) = (px(corner.x), px(corner.y), Vec2::splat(scale));
-    for (own, is_shown) in [(entity, *last_size != Vec2::ZERO), (panel.foot, own.page.is_typed())] {
-        _ = visibilities
-            .get_mut(own)
-            .map(|mut own| own.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden }));
+pub fn place(
+    mut cards: Query<(&Card, &mut Node, &mut UiTransform, &mut Visibility, &ComputedNode)>,
+    speakers: Query<(&Speaker, &GlobalTransform, &Conversation)>,
+    named: Named,
+    sightlines: PerSeat<Sightline>,
+    theme: Res<Theme>,
+    // A new card has not been laid out, and is taken to be as large as the last.
+    mut size: Local<Vec2>,
+) {
+    for (card, mut node, mut transform, mut visibility, computed) in &mut cards {
+        let Ok((.., conversation)) = speakers.get(card.owner) else { continue };
+        let Ok((speaker, place, _)) = speakers.get(sayer(card.owner, conversation, &named)) else { continue };
+        if !computed.is_empty() {
+            *size = computed.size() * computed.inverse_scale_factor();
+        }
+        let sightline = sightlines.get(card.seat);
+        let view = &sightline.view;
+        let head = place.transform_point(speaker.head);
+        let low = vec2(MARGIN, theme.text_size * HEADROOM);
+        let high = sightline.screen - MARGIN;
+        let room = ((high - low).max(Vec2::ONE) / size.max(Vec2::ONE)).min_element();
+        let scale = (FULL_SIZE_WITHIN / head.distance(view.eye)).clamp(SMALLEST, 1.0).min(room);
+        let half = *size * scale / 2.0;
+        let anchor = head + (head - view.eye).cross(Vec3::Y).normalize_or_zero() * BESIDE;
+        // Behind the player, it waits at the side that they should turn to.
+        let behind = Vec2::X * (view.rotation.inverse() * (anchor - view.eye)).x.signum() * 2.0;
+        let middle = sightline.pixel(view.project(anchor).unwrap_or(behind)) + Vec2::X * half.x;
+        let corner = (middle.min(high - half).max(low + half) - *size / 2.0).round();
+        node.left = px(corner.x);
+        node.top = px(corner.y);
+        transform.scale = Vec2::splat(scale);
+        visibility.set_if_neq(visible_if(*size != Vec2::ZERO));
     }
 }
 
@@ -243,20 +286,29 @@ pub fn place(
 pub fn point(
     tiles: Query<(&Tile, &ComputedNode, &UiGlobalTransform, &InheritedVisibility)>,
     windows: Query<(&Window, &CursorOptions)>,
-    (sightline, device): (Res<Sightline>, Res<crate::input::Device>),
-    mut pointed: ResMut<Pointed>,
+    cameras: Query<&Camera>,
+    sightlines: PerSeat<Sightline>,
+    devices: PerSeat<Device>,
+    presses: Presses,
+    mut pointed: PerSeatMut<Pointed>,
 ) {
-    let cursor = windows.iter().find_map(|(window, cursor)| {
-        window
-            .physical_cursor_position()
-            .filter(|_| cursor.visible && *device == crate::input::Device::Keyboard)
-    });
-    let holds = |node: &ComputedNode, place| {
-        node.contains_point(place, cursor.unwrap_or(sightline.screen / 2.0 / node.inverse_scale_factor()))
-    };
-    let now = tiles
+    let free_cursor = windows
         .iter()
-        .find(|(_, node, place, shown)| shown.get() && holds(node, **place))
-        .map(|(tile, ..)| tile.0);
-    *pointed = Pointed { arrived: now.filter(|_| now != pointed.resting), resting: now };
+        .find_map(|(window, cursor)| window.physical_cursor_position().filter(|_| cursor.visible));
+    for (seat, sightline) in sightlines.iter() {
+        let viewport = sightline.viewer.and_then(|viewer| cameras.get(viewer).ok()?.viewport.as_ref());
+        let corner = viewport.map_or(Vec2::ZERO, |viewport| viewport.physical_position.as_vec2());
+        let cursor =
+            free_cursor.filter(|_| presses.has_mouse(seat) && *devices.get(seat) == Device::Keyboard);
+        let mut resting = None;
+        for (tile, node, place, visibility) in &tiles {
+            let middle = sightline.screen / 2.0 / node.inverse_scale_factor();
+            let pointer = cursor.map_or(middle, |cursor| cursor - corner);
+            if tile.seat == seat && visibility.get() && node.contains_point(*place, pointer) {
+                resting = Some(tile.index);
+            }
+        }
+        let mut pointed = pointed.get_mut(seat);
+        *pointed = Pointed { arrived: resting.filter(|_| resting != pointed.resting), resting };
+    }
 }

@@ -1,300 +1,263 @@
-//! Begins conversations, takes the player's input, and types the lines out.
+//! Runs the core's conversations, and answers their calls of the game's functions.
 
-use bevy::{asset::LoadState, prelude::*};
-use serde::{Deserialize, Serialize};
-use setpiece::dialogue::{Page, Press};
+use std::hash::BuildHasher;
 
-use super::{
-    Choice, DialogueEvent, Script, Speaker, Variables,
-    runner::{Next, Runner, Said, Way},
+use bevy::{
+    asset::LoadState,
+    ecs::system::{SystemId, SystemParam},
+    platform::{collections::HashMap, hash::FixedHasher},
+    prelude::*,
 };
+use setpiece::dialogue::{self, ConversationInput, Event, SavedConversation};
+
+use super::{DialogueEvent, Script, Speaker, Variable, Variables};
 use crate::{
-    input::Presses,
-    interaction::{Interactable, Interacted},
-    sound::SoundState,
-    theme::Controls,
-    viewer::Sightline,
+    interaction::Interacted,
+    seat::{Seat, UsedBy},
+    words::Words,
 };
 
-/// How many of a speaker's blips may sound at once.
-const BLIPS: usize = 3;
+/// The frames that a call waits after a command, so that every system has read that and its effect can be asked about.
+const FRAMES_AFTER_COMMAND: u8 = 2;
 
-/// A [`Speaker`]'s conversation with the player.
+/// Something that the player may say.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// Its words, which are the icon's text alternative.
+    pub text: String,
+    /// From its `#icon:` tag.
+    pub icon: Option<Handle<Image>>,
+}
+
+/// A [`Speaker`]'s conversation with a player. Its methods do what the panel and the keys do.
 #[derive(Component, Default)]
 pub struct Conversation {
-    stage: Stage,
-    pub(super) said: Said,
-    pub(super) page: Page,
-    /// How many have begun, which seeds the dice; and how many pages have been turned.
-    count: u64,
-    pub(super) turns: u64,
+    pub(super) core: dialogue::Conversation,
+    /// Those of the core's page, with their icons.
+    pub(super) choices: Vec<Choice>,
     pub(super) is_shown: bool,
     /// Whether it has turned its speaker's prompt off, and so must turn it on again.
-    hides_prompt: bool,
-}
-
-#[derive(Default)]
-enum Stage {
-    #[default]
-    Silent,
-    /// At this node, once the script has loaded.
-    Beginning(String),
-    Restoring(Way),
-    Talking(Box<Runner>, Turn),
-}
-
-enum Turn {
-    Reading,
-    Waiting(f32),
-    Going(Option<usize>),
+    pub(super) hides_prompt: bool,
+    frames_to_call: u8,
 }
 
 impl Conversation {
     /// Begins at a node, without waiting for the player to ask.
     pub fn begin(&mut self, node: impl Into<String>) {
-        self.stage = Stage::Beginning(node.into());
+        self.core.begin(node);
+    }
+
+    /// Goes on from a line, whether or not it has been typed. False if there is none, or it has choices.
+    pub fn advance(&mut self) -> bool {
+        self.core.advance()
+    }
+
+    /// Makes the choice with an index. False if there is no such choice.
+    pub fn choose(&mut self, index: usize) -> bool {
+        self.core.choose(index)
+    }
+
+    /// Ends it where it is.
+    pub fn leave(&mut self) {
+        self.core.leave();
     }
 
     /// Whether it has begun and not ended. The player may have walked away.
     pub fn is_open(&self) -> bool {
-        !matches!(self.stage, Stage::Silent)
+        self.core.is_open()
     }
 
-    /// Whether its panel is up.
+    /// Whether its player is near, and is reading it.
     pub fn is_shown(&self) -> bool {
         self.is_shown
     }
 
     /// Who speaks, and the part of their line that has been typed.
     pub fn line(&self) -> (&str, &str) {
-        (&self.said.name, self.page.parts().0)
+        (&self.core.said().name, self.core.page().parts().0)
     }
 
     /// The choices, once the line is typed.
     pub fn choices(&self) -> &[Choice] {
-        if self.page.is_typed() { &self.said.choices } else { &[] }
+        if self.core.page().is_typed() { &self.choices } else { &[] }
+    }
+
+    /// The whole line and its choices, however much has been typed.
+    pub fn said(&self) -> &dialogue::Said {
+        self.core.said()
     }
 
     /// The index of the choice that a press would make.
     pub fn picked(&self) -> Option<usize> {
-        self.page.picked()
-    }
-
-    fn turn_to(&mut self, runner: Box<Runner>, next: Next) {
-        self.turns += 1;
-        (self.stage, self.said) = match next {
-            Next::Page(said) => (Stage::Talking(runner, Turn::Reading), said),
-            Next::Wait(seconds) => (Stage::Talking(runner, Turn::Waiting(seconds)), default()),
-            Next::End => (Stage::Silent, default()),
-        };
-        self.page = Page::new(self.said.text.clone(), self.said.choices.len());
+        self.core.page().picked()
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Saved {
-    count: u64,
-    way: Option<Way>,
-    page: Page,
+pub fn save(entity: EntityRef) -> Option<SavedConversation> {
+    Some(entity.get::<Conversation>()?.core.save())
 }
 
-pub fn save(entity: EntityRef) -> Option<Saved> {
-    let own = entity.get::<Conversation>()?;
-    let way = match &own.stage {
-        Stage::Silent => None,
-        Stage::Beginning(node) => Some(Way { node: node.clone(), ..default() }),
-        Stage::Restoring(way) => Some(way.clone()),
-        Stage::Talking(runner, _) => Some(runner.way.clone()),
-    };
-    Some(Saved { count: own.count, way, page: own.page.clone() })
+pub fn restore(mut entity: EntityWorldMut, saved: SavedConversation) {
+    if let Some(mut conversation) = entity.get_mut::<Conversation>() {
+        conversation.core.restore(saved);
+        conversation.choices.clear();
+        conversation.is_shown = false;
+    }
 }
 
-pub fn restore(mut entity: EntityWorldMut, Saved { count, way, page }: Saved) {
-    let stage = way.map_or(Stage::Silent, |way| {
-        if way.turns.is_empty() { Stage::Beginning(way.node) } else { Stage::Restoring(way) }
-    });
-    let hides_prompt = entity.get::<Conversation>().is_some_and(|own| own.hides_prompt);
-    entity.insert(Conversation { stage, count, page, hides_prompt, ..default() });
+/// A script's call of one of the game's functions.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct YarnCall {
+    /// Whose conversation it is.
+    pub speaker: Entity,
+    /// The player who talks to them.
+    pub seat: Seat,
+    /// What the function is given.
+    pub arguments: Vec<Variable>,
 }
 
-/// The choice that the cursor, or the middle of the view, has just come to; and the one that it is on.
 #[derive(Resource, Default)]
-pub struct Pointed {
-    pub arrived: Option<usize>,
-    pub resting: Option<usize>,
+pub struct Functions(HashMap<String, SystemId<In<YarnCall>, Variable>>);
+
+/// Lets scripts call the game's own functions.
+pub trait AddYarnFunction {
+    /// Adds a system as a function. It takes `In<YarnCall>`, and returns a `bool`, a number or some text.
+    fn add_yarn_function<Out: Into<Variable> + 'static, M>(
+        &mut self,
+        name: &str,
+        function: impl IntoSystem<In<YarnCall>, Out, M> + 'static,
+    ) -> &mut Self;
 }
 
-pub fn listen(
-    mut speakers: Query<(Entity, &Speaker, &GlobalTransform, &mut Conversation, &mut Interactable)>,
-    (mut presses, controls, pointed): (Presses, Res<Controls>, Res<Pointed>),
-    sightline: Res<Sightline>,
-    mut events: MessageWriter<DialogueEvent>,
-) {
-    use KeyCode::*;
-    // One that is up stays up a little farther out, so that it does not blink at the edge.
-    let gaps = speakers
-        .iter()
-        .filter(|speaker| matches!(speaker.3.stage, Stage::Talking(_, Turn::Reading)) && sightline.is_free)
-        .map(|(entity, speaker, place, own, _)| {
-            (
-                entity,
-                place.transform_point(speaker.head).distance(sightline.head)
-                    / speaker.range
-                    / if own.is_shown { 1.1 } else { 1.0 },
-            )
-        });
-    let nearest =
-        gaps.filter(|(_, gap)| *gap < 1.0).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(entity, _)| entity);
-    for (entity, speaker, _, mut own, mut interactable) in &mut speakers {
-        let was_shown =
-            std::mem::replace(&mut own.bypass_change_detection().is_shown, nearest == Some(entity));
-        let is_open = own.is_open();
-        let was_open = std::mem::replace(&mut own.bypass_change_detection().hides_prompt, is_open);
-        if (was_open || is_open) && interactable.enabled == is_open {
-            interactable.enabled = !is_open;
-        }
-        if !(was_shown && own.is_shown) {
-            continue;
-        }
-        let own = &mut *own;
-        pointed.arrived.into_iter().for_each(|choice| own.page.pick(choice));
-        for (is_forward, binding, wheel) in
-            [(false, controls.choose[0], 1.0), (true, controls.choose[1], -1.0)]
-        {
-            if presses.tapped(binding) || presses.wheel() * wheel > 0.5 {
-                own.page.pick_next(is_forward);
-            }
-        }
-        let numbered = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
-            .into_iter()
-            .take(own.choices().len())
-            .position(|key| presses.keys.as_ref().is_some_and(|keys| keys.just_pressed(key)));
-        let is_clicked = (own.choices().is_empty() || pointed.resting.is_some()) && presses.take_click();
-        pointed.resting.filter(|_| is_clicked).into_iter().for_each(|choice| own.page.pick(choice));
-        let press = numbered.map(Press::Chose).or_else(|| {
-            (is_clicked || presses.take(controls.interact)).then(|| own.page.press(&speaker.typewriter))
-        });
-        match (press, &mut own.stage) {
-            (Some(Press::Next), Stage::Talking(_, turn)) => *turn = Turn::Going(None),
-            (Some(Press::Chose(choice)), Stage::Talking(_, turn)) if choice < own.said.choices.len() => {
-                *turn = Turn::Going(Some(choice));
-                events.write(DialogueEvent::Chose(entity, own.said.choices[choice].text.clone()));
-            }
-            _ => {}
-        }
+impl AddYarnFunction for App {
+    fn add_yarn_function<Out: Into<Variable> + 'static, M>(
+        &mut self,
+        name: &str,
+        function: impl IntoSystem<In<YarnCall>, Out, M> + 'static,
+    ) -> &mut Self {
+        let system = IntoSystem::into_system(function.map(Out::into));
+        let id = self.world_mut().register_boxed_system::<In<YarnCall>, Variable>(Box::new(system));
+        self.world_mut().get_resource_or_init::<Functions>().0.insert(name.into(), id);
+        self
     }
 }
 
-pub fn run(
-    (mut speakers, mut used): (Query<(Entity, &Speaker, &mut Conversation)>, MessageReader<Interacted>),
-    (scripts, server, time): (Res<Assets<Script>>, Res<AssetServer>, Res<Time>),
-    mut variables: ResMut<Variables>,
-    mut events: MessageWriter<DialogueEvent>,
+pub fn begin(
+    mut speakers: Query<(&Speaker, &mut Conversation)>,
+    mut used: MessageReader<Interacted>,
+    words: Res<Words>,
 ) {
     for &Interacted(entity) in used.read() {
-        _ = speakers.get_mut(entity).map(|(_, speaker, mut own)| own.begin(&speaker.node));
+        if let Ok((speaker, mut conversation)) = speakers.get_mut(entity) {
+            conversation.begin(&speaker.node);
+        }
     }
-    for (entity, speaker, mut own) in speakers
-        .iter_mut()
-        .filter(|speaker| !matches!(speaker.2.stage, Stage::Silent | Stage::Talking(_, Turn::Reading)))
+    for (_, mut conversation) in &mut speakers {
+        if words.is_changed() {
+            conversation.core.reword();
+        }
+        if conversation.frames_to_call > 0 {
+            conversation.frames_to_call -= 1;
+        }
+    }
+}
+
+pub fn has_work(conversations: Query<&Conversation>) -> bool {
+    conversations.iter().any(|conversation| conversation.core.is_due() || conversation.core.call().is_some())
+}
+
+pub fn run(world: &mut World) -> Result {
+    let seconds = world.resource::<Time>().delta_secs();
+    world.run_system_cached_with(step, seconds)?;
+    while answer(world) {
+        world.run_system_cached_with(step, 0.0)?;
+    }
+    Ok(())
+}
+
+/// Answers each call that is due. False if there was none.
+fn answer(world: &mut World) -> bool {
+    let mut calls = Vec::new();
+    for (speaker, conversation, used_by) in
+        world.query::<(Entity, &Conversation, Option<&UsedBy>)>().iter(world)
     {
-        let script = match (scripts.get(&speaker.script), server.load_state(&speaker.script)) {
-            (Some(script), _) => Ok(script),
-            (None, LoadState::Failed(error)) => Err(error.to_string()),
-            _ => continue,
-        };
-        let own = &mut *own;
-        let mut go =
-            |mut runner: Box<Runner>, choice: Option<&Choice>, events: &mut MessageWriter<DialogueEvent>| {
-                let next = runner.choose(choice, &mut variables, |name, words| {
-                    _ = events.write(DialogueEvent::Command(entity, name, words))
-                });
-                next.map(|next| (runner, next))
-            };
-        let mut saved_page = None;
-        let outcome = script.and_then(|script| match std::mem::take(&mut own.stage) {
-            Stage::Beginning(node) => {
-                own.count = own.count.wrapping_add(1);
-                events.write(DialogueEvent::Began(entity));
-                go(Box::new(Runner::new(script, &node, own.count ^ entity.to_bits())?), None, &mut events)
-            }
-            Stage::Restoring(way) => match Runner::retrace(script, &way) {
-                Ok((runner, next)) if next != Next::End => {
-                    saved_page = Some(own.page.clone());
-                    Ok((Box::new(runner), next))
-                }
-                // The script has been rewritten since.
-                _ => go(Box::new(Runner::new(script, &way.node, way.seed)?), None, &mut events),
-            },
-            Stage::Talking(runner, Turn::Waiting(left)) if left > time.delta_secs() => {
-                Ok((runner, Next::Wait(left - time.delta_secs())))
-            }
-            Stage::Talking(runner, Turn::Going(Some(choice))) => {
-                go(runner, own.said.choices.get(choice), &mut events)
-            }
-            Stage::Talking(runner, _) => go(runner, None, &mut events),
-            Stage::Silent => Err("it is over".into()),
+        if let Some(call) = conversation.core.call().filter(|_| conversation.frames_to_call == 0) {
+            let asked = YarnCall { speaker, seat: UsedBy::seat(used_by), arguments: call.arguments.clone() };
+            calls.push((world.resource::<Functions>().0.get(&call.name).copied(), asked));
+        }
+    }
+    let has_calls = !calls.is_empty();
+    for (function, call) in calls {
+        let speaker = call.speaker;
+        let value = function.and_then(|function| {
+            world
+                .run_system_with(function, call)
+                .inspect_err(|error| error!("a Yarn function failed: {error}"))
+                .ok()
         });
-        match outcome {
-            Ok((runner, next)) => {
-                events.write_batch((next == Next::End).then_some(DialogueEvent::Ended(entity)));
-                own.turn_to(runner, next);
-                saved_page.into_iter().for_each(|page| own.page.resume(page));
-            }
-            Err(reason) => {
-                error!("{reason}");
-                (own.stage, own.said) = (Stage::Silent, default());
-                events.write(DialogueEvent::Failed(entity, reason));
-            }
+        if let Some(mut conversation) = world.get_mut::<Conversation>(speaker) {
+            conversation.core.answer(value);
         }
-        own.is_shown &= matches!(own.stage, Stage::Talking(_, Turn::Reading));
     }
+    has_calls
 }
 
-/// The sounds that a speaker's blips take turns on, with the next first.
-#[derive(Component)]
-pub struct Blips(Vec<Entity>);
-
-/// Whoever has a line's name, or else the one whose conversation it is.
-pub fn sayer(owner: Entity, name: &str, speakers: &Query<(Entity, &Name), With<Speaker>>) -> Entity {
-    let named = || speakers.iter().filter(|(_, own)| own.as_str() == name).map(|(entity, _)| entity);
-    if named().any(|entity| entity == owner) { owner } else { named().next().unwrap_or(owner) }
+#[derive(SystemParam)]
+struct Library<'w> {
+    scripts: Res<'w, Assets<Script>>,
+    server: Res<'w, AssetServer>,
+    words: Res<'w, Words>,
 }
 
-pub fn type_out(
-    mut conversations: Query<(Entity, &mut Conversation)>,
-    (mut speakers, named): (Query<(Ref<Speaker>, Option<&mut Blips>)>, Query<(Entity, &Name), With<Speaker>>),
-    (mut sounds, time): (Query<(&mut crate::sound::Sound, &mut SoundState)>, Res<Time>),
-    mut commands: Commands,
+fn step(
+    In(seconds): In<f32>,
+    mut speakers: Query<(Entity, &Speaker, Option<&Name>, &mut Conversation)>,
+    library: Library,
+    mut variables: ResMut<Variables>,
+    mut messages: MessageWriter<DialogueEvent>,
 ) {
-    for (owner, mut own) in conversations.iter_mut().filter(|(_, own)| own.is_shown) {
-        let entity = sayer(owner, &own.said.name, &named);
-        let Ok((speaker, blips)) = speakers.get_mut(entity) else { continue };
-        let config = if crate::is_valid(&speaker, "speaker", entity, speaker.typewriter.check()) {
-            speaker.typewriter
-        } else {
-            default()
-        };
-        let Some(mut blips) = blips else {
-            let blip = |seed| {
-                (
-                    speaker.voice.clone(),
-                    SoundState::stopped(seed as u64),
-                    Transform::from_translation(speaker.head),
-                    ChildOf(entity),
-                )
-            };
-            let blips = Blips((0..BLIPS).map(|seed| commands.spawn(blip(seed)).id()).collect());
-            commands.entity(entity).try_insert(blips);
+    for (entity, speaker, name, conversation) in &mut speakers {
+        if !conversation.core.is_due() {
             continue;
+        }
+        let conversation = conversation.into_inner();
+        let script = library.scripts.get(&speaker.script);
+        let events = match (script, library.server.load_state(&speaker.script)) {
+            (Some(script), _) => {
+                let seed = FixedHasher.hash_one(name.map(Name::as_str));
+                let input =
+                    ConversationInput { script, words: &library.words, variables: &mut variables, seed };
+                conversation.core.step(input, seconds)
+            }
+            (None, LoadState::Failed(error)) => conversation.core.fail(error.to_string()),
+            (None, _) => continue,
         };
-        if own.page.step(&config, time.delta_secs())
-            && let Ok((mut sound, mut state)) = sounds.get_mut(blips.0[0])
-        {
-            sound.clips.clone_from(&speaker.voice.clips);
-            (sound.config, sound.despawns) = (speaker.voice.config, false);
-            state.restart();
-            blips.0.rotate_left(1);
+        if events.iter().any(|event| matches!(event, Event::Command(..))) {
+            conversation.frames_to_call = FRAMES_AFTER_COMMAND;
+        }
+        messages.write_batch(events.iter().filter_map(|event| message_for(entity, event.clone())));
+
+        conversation.is_shown &= conversation.core.is_reading();
+        conversation.choices.clear();
+        for choice in &conversation.core.said().choices {
+            let icon = script.zip(choice.icon.as_ref()).and_then(|(script, name)| script.icons.get(name));
+            conversation.choices.push(Choice { text: choice.text.clone(), icon: icon.cloned() });
         }
     }
+}
+
+fn message_for(speaker: Entity, event: Event) -> Option<DialogueEvent> {
+    Some(match event {
+        Event::Began => DialogueEvent::Began(speaker),
+        Event::Command(name, words) => DialogueEvent::Command(speaker, name, words),
+        Event::Chose(text) => DialogueEvent::Chose(speaker, text),
+        Event::Ended => DialogueEvent::Ended(speaker),
+        Event::Failed(reason) => {
+            error!("{reason}");
+            DialogueEvent::Failed(speaker, reason)
+        }
+        _ => return None,
+    })
 }

@@ -8,12 +8,12 @@ use setpiece::{
 };
 
 use super::{Grip, HandEvent, HandTarget, Parts, PhysicsHand};
-use crate::{character::CharacterState, world::PhysicsWorld};
+use crate::{character::CharacterState, config::Checker, world::PhysicsWorld};
 
 #[derive(Component, Default)]
 pub struct Driver {
-    core: Hand,
-    /// The last config that passed its check.
+    pub core: Hand,
+    /// Its own, or the default if that is out of range.
     pub config: HandConfig,
     pub drive: Drive,
     centre: Vec3,
@@ -34,14 +34,8 @@ type Owner = (
     Option<&'static CharacterState>,
     Option<(&'static Position, &'static Rotation, &'static LinearVelocity)>,
 );
-type Driven = (
-    Entity,
-    Ref<'static, PhysicsHand>,
-    &'static HandTarget,
-    &'static Parts,
-    &'static Grip,
-    &'static mut Driver,
-);
+type Driven =
+    (Entity, &'static PhysicsHand, &'static HandTarget, &'static Parts, &'static Grip, &'static mut Driver);
 
 fn members<'a>(palm: Entity, parts: &'a Parts, grip: &Grip) -> impl Iterator<Item = Entity> + 'a {
     [palm].into_iter().chain(parts.iter()).chain(grip.held())
@@ -51,15 +45,12 @@ pub fn plan(
     mut hands: Query<Driven>,
     (weights, motions, owners): (Query<Weight>, Query<(&LinearVelocity, &AngularVelocity)>, Query<Owner>),
     (world, gravity, time): (PhysicsWorld, Res<Gravity>, Res<Time>),
+    mut checker: Checker,
     mut events: MessageWriter<HandEvent>,
     mut commands: Commands,
 ) {
     for (palm, hand, target, parts, grip, mut driver) in &mut hands {
-        match hand.config.check() {
-            Ok(()) => driver.config = hand.config,
-            Err(error) if hand.is_changed() => error!("the hand {palm} is as strong as it was: its {error}"),
-            Err(_) => {}
-        }
+        driver.config = *checker.valid(palm, &hand.config);
         let (Ok((position, rotation, ..)), Ok((velocity, spin))) = (weights.get(palm), motions.get(palm))
         else {
             continue;

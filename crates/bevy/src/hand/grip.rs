@@ -1,85 +1,126 @@
-//! Taking hold, and letting go.
+//! Joins a palm to its load, and parts them, when the core says so.
 
 use avian3d::prelude::*;
-use bevy::prelude::*;
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
+use setpiece::{
+    hand::{self, GripInput, GripOrder},
+    world::Placement,
+};
 
-use super::{HandEvent, HandTarget, PartOf, PhysicsHand, build::PALM, drive::Driver};
+use super::{HandEvent, HandTarget, PartOf, PhysicsHand, build::Fingers, drive::Driver};
 use crate::world::Role;
-
-/// The middle and the radius of the space that the fingers close on, for an adult's hand.
-const CUP: (Vec3, f32) = (vec3(0.0, -PALM.y / 2.0 - 0.01, -0.025), 0.05);
-/// Seconds after closing in which it still takes hold. After that it is a fist, and things do not stick to it.
-const CLOSING: f32 = 0.2;
 
 /// What a hand holds.
 #[derive(Component, Debug, Default)]
 pub struct Grip {
-    /// The body, and the joint to it.
-    held: Option<[Entity; 2]>,
-    closed_for: f32,
+    pub(super) core: hand::Grip,
+    pub(super) body: Option<Entity>,
+    /// None for a load that a snapshot has put back, until the next step.
+    pub(super) joint: Option<Entity>,
 }
 
 impl Grip {
     /// The body in the hand.
     pub fn held(&self) -> Option<Entity> {
-        self.held.map(|[body, _]| body)
+        self.body
     }
 }
 
-type Holder = (
-    Entity,
-    &'static PhysicsHand,
-    &'static HandTarget,
-    &'static Driver,
-    &'static Position,
-    &'static Rotation,
-    &'static mut Grip,
-);
-type Solid = (Without<Role>, Without<Sensor>);
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Holder {
+    palm: Entity,
+    hand: &'static PhysicsHand,
+    fingers: &'static Fingers,
+    target: &'static HandTarget,
+    driver: &'static Driver,
+    position: &'static Position,
+    rotation: &'static Rotation,
+    grip: &'static mut Grip,
+}
+
+#[derive(SystemParam)]
+pub struct Loads<'w, 's> {
+    space: SpatialQuery<'w, 's>,
+    colliders: Query<
+        'w,
+        's,
+        (&'static Collider, &'static ColliderOf, &'static Position, &'static Rotation),
+        (Without<Role>, Without<Sensor>),
+    >,
+    bodies: Query<'w, 's, (&'static RigidBody, &'static Rotation), Without<RigidBodyDisabled>>,
+}
+
+impl Loads<'_, '_> {
+    /// How a body is turned, if it can be moved.
+    fn loose(&self, body: Entity) -> Option<Quat> {
+        let (kind, rotation) = self.bodies.get(body).ok()?;
+        kind.is_dynamic().then_some(rotation.0)
+    }
+
+    fn nearest_in_cup(&self, holder: &HolderItem) -> Option<Entity> {
+        let palm = Placement { position: holder.position.0, rotation: holder.rotation.0 };
+        let (cup, radius) = holder.fingers.anatomy.cup(palm);
+        let filter = SpatialQueryFilter::from_mask(holder.hand.layers.filters);
+        let near = self.space.shape_intersections(&Collider::sphere(radius), cup, Quat::IDENTITY, &filter);
+        let mut nearest: Option<(Entity, f32)> = None;
+        for (collider, of, position, rotation) in self.colliders.iter_many(near) {
+            let distance = collider.distance_to_point(*position, *rotation, cup, true);
+            let is_free_to_take = Some(of.body) != holder.hand.owner && self.loose(of.body).is_some();
+            if is_free_to_take && nearest.is_none_or(|(_, least)| distance < least) {
+                nearest = Some((of.body, distance));
+            }
+        }
+        nearest.map(|(body, _)| body)
+    }
+}
 
 pub fn grip(
     mut hands: Query<Holder>,
-    colliders: Query<(&Collider, &ColliderOf, &Position, &Rotation), Solid>,
-    bodies: Query<(&RigidBody, &Rotation), Without<RigidBodyDisabled>>,
-    (space, time): (SpatialQuery, Res<Time>),
+    loads: Loads,
+    time: Res<Time>,
     mut events: MessageWriter<HandEvent>,
     mut commands: Commands,
 ) {
-    let loose_turn = |body| bodies.get(body).ok().filter(|own| own.0.is_dynamic()).map(|own| own.1.0);
-    for (palm, hand, target, driver, position, rotation, mut grip) in &mut hands {
-        let is_closed = target.grip > 0.5;
-        grip.closed_for = if is_closed { grip.closed_for + time.delta_secs() } else { 0.0 };
-        if let Some([body, joint]) = grip.held {
-            if !is_closed || driver.drive.slip.is_some() || loose_turn(body).is_none() {
-                (grip.held, grip.closed_for) = (None, grip.closed_for.max(CLOSING) * f32::from(is_closed));
-                commands.entity(joint).try_despawn();
-                events.write(
-                    driver
-                        .drive
-                        .slip
-                        .map_or(HandEvent::Released(palm, body), |slip| HandEvent::Slipped(palm, body, slip)),
-                );
+    for mut holder in &mut hands {
+        let input = GripInput {
+            grip: holder.target.grip,
+            is_limp: holder.target.is_limp,
+            is_holding: holder.grip.body.is_some(),
+            is_load_loose: holder.grip.body.and_then(|body| loads.loose(body)).is_some(),
+            slip: holder.driver.drive.slip,
+        };
+        match (holder.grip.core.step(&input, time.delta_secs()), holder.grip.body) {
+            (Some(GripOrder::Take), _) => {
+                holder.grip.body = loads.nearest_in_cup(&holder);
+                if let Some(body) = holder.grip.body {
+                    events.write(HandEvent::Grabbed(holder.palm, body));
+                }
             }
-        } else if is_closed && grip.closed_for < CLOSING && !target.is_limp {
-            let (cup, filter) = (
-                position.0 + rotation.0 * CUP.0 * hand.size,
-                SpatialQueryFilter::from_mask(hand.layers.filters),
-            );
-            let near =
-                space.shape_intersections(&Collider::sphere(CUP.1 * hand.size), cup, Quat::IDENTITY, &filter);
-            let others = colliders.iter_many(near).filter(|(_, of, ..)| Some(of.body) != hand.owner);
-            let loose = others.filter_map(|(collider, of, at, turn)| {
-                Some((collider.distance_to_point(*at, *turn, cup, true), of.body, loose_turn(of.body)?))
-            });
-            if let Some((_, body, turn)) = loose.min_by(|a, b| a.0.total_cmp(&b.0)) {
-                // Avian 0.7 makes a basis local in the wrong order, so `with_basis` would twist the load.
-                let joint = FixedJoint::new(palm, body)
-                    .with_anchor(position.0)
-                    .with_local_basis2(turn.inverse() * rotation.0);
-                // With `JointCollisionDisabled` on bodies that touch, Avian 0.7 corrupts their island and panics.
-                grip.held = Some([body, commands.spawn((PartOf(palm), joint)).id()]);
-                events.write(HandEvent::Grabbed(palm, body));
+            (Some(order), Some(body)) => {
+                holder.grip.body = None;
+                if let Some(joint) = holder.grip.joint.take() {
+                    commands.entity(joint).try_despawn();
+                }
+                events.write(match order {
+                    GripOrder::Slip(slip) => HandEvent::Slipped(holder.palm, body, slip),
+                    _ => HandEvent::Released(holder.palm, body),
+                });
             }
+            _ => {}
+        }
+        if let (Some(body), None) = (holder.grip.body, holder.grip.joint)
+            && let Some(turn) = loads.loose(body)
+        {
+            // Avian 0.7 makes a basis local in the wrong order, so `with_basis` would twist the load.
+            let joint = FixedJoint::new(holder.palm, body)
+                .with_anchor(holder.position.0)
+                .with_local_basis2(turn.inverse() * holder.rotation.0);
+            // With `JointCollisionDisabled` on bodies that touch, Avian 0.7 corrupts their island and panics.
+            holder.grip.joint = Some(commands.spawn((PartOf(holder.palm), joint)).id());
         }
     }
 }

@@ -10,6 +10,7 @@ mod fingers;
 mod grip;
 mod hits;
 mod mouse;
+mod save;
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
@@ -17,6 +18,11 @@ use setpiece::Side;
 pub use setpiece::hand::{HandConfig, Slip};
 
 pub use self::{grip::Grip, mouse::MouseDriven};
+use crate::{
+    events::AddEntityMessage,
+    save::KeepInWorld,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+};
 
 /// Builds and drives hands, around Avian's step.
 pub struct HandPlugin;
@@ -108,17 +114,32 @@ struct PartOf(Entity);
 #[relationship_target(relationship = PartOf, linked_spawn)]
 struct Parts(Vec<Entity>);
 
-impl Plugin for HandPlugin {
-    fn build(&self, app: &mut App) {
-        let before = (build::build, grip::grip, drive::plan, drive::apply, fingers::curl)
-            .chain()
-            .before(PhysicsSystems::First);
-        app.add_message::<HandEvent>()
-            .add_systems(RunFixedMainLoop, mouse::steer.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
-            .add_systems(FixedPostUpdate, (before, hits::report.after(PhysicsSystems::Last)))
-            .add_systems(
-                PhysicsSchedule,
-                contacts::drop_pairs_within_a_hand.in_set(BroadPhaseSystems::Last).ambiguous_with_all(),
-            );
-    }
+crate::events::entity_event!(
+    HandEvent,
+    hand in Self::Hit { hand, .. }
+        | Self::Grabbed(hand, _)
+        | Self::Released(hand, _)
+        | Self::Slipped(hand, ..)
+        | Self::Returning(hand)
+);
+
+crate::base::plugin!(HandPlugin, build);
+
+fn build(app: &mut App) {
+    use SetpieceSystems::*;
+    crate::save::body::plugin(app);
+    app.add_entity_message::<HandEvent>()
+        .keep_in_world::<build::Fingers, _>("hand", save::take, save::give)
+        .add_in_turn(Prepare, Turn::Hand, build::build)
+        .add_in_turn(Controls, Turn::Hand, mouse::steer)
+        .add_in_turn(
+            BeforePhysics,
+            Turn::Hand,
+            (build::build, grip::grip, drive::plan, drive::apply, fingers::curl),
+        )
+        .add_in_turn(AfterPhysics, Turn::Hand, hits::report)
+        .add_systems(
+            PhysicsSchedule,
+            contacts::drop_pairs_within_a_hand.in_set(BroadPhaseSystems::Last).ambiguous_with_all(),
+        );
 }

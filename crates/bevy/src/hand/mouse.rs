@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{HandTarget, PhysicsHand};
-use crate::input::Devices;
+use crate::{input::Presses, seat::Seat};
 
 /// The hand follows the cursor over a level plane. The wheel raises it, the left button grips, and the
 /// right one turns it on edge to slap.
@@ -32,8 +32,12 @@ impl Default for MouseDriven {
 pub fn steer(
     mut hands: Query<(&mut MouseDriven, &PhysicsHand, &mut HandTarget)>,
     (windows, cameras, owners): (Query<&Window>, Query<(&Camera, &GlobalTransform)>, Query<&GlobalTransform>),
-    devices: Devices,
+    presses: Presses,
 ) {
+    if !presses.is_playing(Seat::FIRST) {
+        return;
+    }
+    let devices = presses.of(Seat::FIRST);
     let on_screen = |(camera, _): &(&Camera, _)| camera.is_active && camera.order >= 0;
     let view = cameras.iter().filter(on_screen).min_by_key(|(camera, _)| camera.order);
     let ray = view

@@ -9,7 +9,10 @@ use bevy::{
     shader::ShaderRef,
 };
 
-use crate::meshes::{Cuts, MeshesPlugin, Opacity};
+use crate::{
+    meshes::{Cuts, MeshesPlugin, Opacity},
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+};
 
 /// The most holes in one mesh. The shader has the same number.
 const MOST: usize = 8;
@@ -82,14 +85,22 @@ impl MaterialExtension for Mask {
     }
 }
 
-impl Plugin for HolePlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, MeshesPlugin);
+crate::base::plugin!(HolePlugin, build);
+
+fn build(app: &mut App) {
+    crate::base::need_assets(app);
+    if app.is_plugin_added::<bevy::pbr::PbrPlugin>() {
         bevy::asset::embedded_asset!(app, "hole.wgsl");
-        let is_used = any_with_component::<Hole>.or_else(any_with_component::<Whole>);
-        app.add_plugins(MaterialPlugin::<Holed>::default())
-            .add_systems(Update, (fit, cut).chain().run_if(is_used));
+        app.add_plugins(MaterialPlugin::<Holed>::default());
+    } else {
+        app.init_asset::<Holed>();
     }
+    let is_used = any_with_component::<Hole>.or_else(any_with_component::<Whole>);
+    app.add_plugins(MeshesPlugin).add_in_turn(
+        SetpieceSystems::Attend,
+        Turn::Hole,
+        (fit, cut).run_if(is_used),
+    );
 }
 
 fn fit(

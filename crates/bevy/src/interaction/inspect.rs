@@ -10,15 +10,17 @@ use setpiece::{
 
 use super::{InspectConfig, Interactable, Interacted};
 use crate::{
-    input::Presses,
+    config::Checker,
+    input::{Controls, Presses},
     meshes::MeshWorld,
+    seat::{PerSeat, UsedBy},
     surface_of,
-    theme::{Controls, Looks, Theme},
     viewer::{Engages, Sightline},
 };
 
 /// Radians that it turns for a pixel of the mouse, and in a second of a key or a stick.
-const TURN: [f32; 2] = [0.006, 2.8];
+const TURN_PER_PIXEL: f32 = 0.006;
+const TURN_SPEED: f32 = 2.8;
 
 /// Something to pick up and look at.
 #[derive(Component, Debug, Clone, Reflect)]
@@ -46,7 +48,22 @@ impl Default for Inspectable {
 pub struct Inspecting {
     core: Inspection,
     /// From where it lies to where it is drawn, and how it is held.
-    drawn: Option<(Affine3A, Held)>,
+    pub(super) drawn: Option<(Affine3A, Held)>,
+    /// What code has asked for since the last step.
+    turn: Vec2,
+    puts_back: bool,
+}
+
+impl Inspecting {
+    /// Turns it by some radians, rightward and downward.
+    pub fn turn(&mut self, by: Vec2) {
+        self.turn += by;
+    }
+
+    /// Puts it back, as the player's key does.
+    pub fn put_back(&mut self) {
+        self.puts_back = true;
+    }
 }
 
 /// What the player did with the thing that each names.
@@ -59,85 +76,100 @@ pub enum InspectEvent {
     Inspected(Entity),
 }
 
+crate::events::entity_event!(InspectEvent: Began, Inspected);
+
 /// The true places of what is drawn elsewhere.
 #[derive(Resource, Default)]
 pub struct Lifted(Vec<(Entity, GlobalTransform)>);
 
-#[derive(Component)]
-pub struct Card;
-
 pub fn save(entity: EntityRef) -> Option<Option<Inspection>> {
-    Some(entity.get::<Inspecting>().map(|own| own.core))
+    Some(entity.get::<Inspecting>().map(|inspecting| inspecting.core))
 }
 
 pub fn restore(mut entity: EntityWorldMut, core: Option<Inspection>) {
     match core {
-        Some(core) => entity.insert(Inspecting { core, drawn: None }),
+        Some(core) => entity.insert(Inspecting { core, ..default() }),
         None => entity.remove::<(Inspecting, Engages)>(),
     };
 }
 
 pub fn begin(
-    (mut used, things): (MessageReader<Interacted>, Query<(), With<Inspectable>>),
-    sightline: Res<Sightline>,
+    mut used: MessageReader<Interacted>,
+    things: Query<Option<&UsedBy>, (With<Inspectable>, Without<Inspecting>)>,
+    sightlines: PerSeat<Sightline>,
     mut events: MessageWriter<InspectEvent>,
     mut commands: Commands,
 ) {
-    for (&Interacted(entity), viewer) in
-        used.read().filter(|used| things.contains(used.0)).zip(sightline.viewer)
-    {
-        commands.entity(entity).try_insert((Inspecting::default(), Engages(viewer)));
-        events.write(InspectEvent::Began(entity));
+    for &Interacted(entity) in used.read() {
+        if let Ok(used_by) = things.get(entity)
+            && let Some(player) = sightlines.get(UsedBy::seat(used_by)).player()
+        {
+            commands.entity(entity).try_insert((Inspecting::default(), Engages(player)));
+            events.write(InspectEvent::Began(entity));
+        }
     }
 }
 
-type Thing =
-    (Entity, Ref<'static, Inspectable>, &'static GlobalTransform, &'static mut Inspecting, Has<Engages>);
+#[derive(bevy::ecs::query::QueryData)]
+#[query_data(mutable)]
+pub struct HeldThing {
+    entity: Entity,
+    inspectable: &'static Inspectable,
+    place: &'static GlobalTransform,
+    inspecting: &'static mut Inspecting,
+    used_by: Option<&'static UsedBy>,
+    is_engaging: Has<Engages>,
+}
+
+#[derive(bevy::ecs::system::SystemParam)]
+pub struct Holders<'w, 's> {
+    sightlines: PerSeat<'w, Sightline>,
+    presses: Presses<'w, 's>,
+    controls: PerSeat<'w, Controls>,
+}
 
 pub fn step(
-    mut things: Query<Thing>,
-    (world, sightline, time): (MeshWorld, Res<Sightline>, Res<Time>),
-    (mut presses, controls): (Presses, Res<Controls>),
+    mut things: Query<HeldThing>,
+    mut holders: Holders,
+    world: MeshWorld,
+    time: Res<Time>,
+    mut checker: Checker,
     mut events: MessageWriter<InspectEvent>,
     mut commands: Commands,
 ) {
-    use KeyCode::*;
-    for (entity, thing, place, mut inspecting, is_engaging) in &mut things {
-        let Some(viewer) = sightline.viewer else { continue };
-        let (centre, half) = world.bounds(entity).unwrap_or((Vec3::ZERO, Vec3::splat(0.1)));
+    for HeldThingItem { entity, inspectable, place, mut inspecting, used_by, is_engaging } in &mut things {
+        let seat = UsedBy::seat(used_by);
+        let sightline = holders.sightlines.get(seat);
+        let Some(player) = sightline.player() else { continue };
         if !is_engaging {
-            commands.entity(entity).try_insert(Engages(viewer));
+            commands.entity(entity).try_insert(Engages(player));
         }
-        let config = if crate::is_valid(&thing, "inspectable", entity, thing.config.check()) {
-            thing.config
-        } else {
-            default()
-        };
-        let keys = presses.stick([KeyW, KeyA, KeyS, KeyD], Gamepad::left_stick)
-            + presses.stick([ArrowUp, ArrowLeft, ArrowDown, ArrowRight], Gamepad::right_stick);
+        let controls = holders.controls.get(seat);
+        let devices = holders.presses.of(seat);
+        let sticks = devices.stick(controls.walk, Gamepad::left_stick)
+            + devices.stick(controls.look, Gamepad::right_stick);
+        let turn = std::mem::take(&mut inspecting.turn)
+            + devices.motion() * TURN_PER_PIXEL
+            + sticks * Vec2::new(1.0, -1.0) * TURN_SPEED * time.delta_secs();
+        let puts_back = std::mem::take(&mut inspecting.puts_back)
+            || holders.presses.take_for(seat, controls.interact)
+            || holders.presses.take_for(seat, controls.back);
+
+        let (centre, half) = world.bounds(entity).unwrap_or((Vec3::ZERO, Vec3::splat(0.1)));
         let home = Placement { position: place.transform_point(centre), rotation: place.rotation() };
-        let input = InspectionInput {
-            id: surface_of(entity),
-            home,
-            radius: (half * place.scale()).length(),
-            view: sightline.view,
-            turn: presses.motion() * TURN[0] + keys * Vec2::new(1.0, -1.0) * TURN[1] * time.delta_secs(),
-            puts_back: presses.take(controls.interact) || presses.take(controls.back),
-        };
-        let Some(own @ Held { placement, scale, .. }) =
-            inspecting.core.step(&config, &input, time.delta_secs(), &world)
-        else {
+        let radius = (half * place.scale()).length();
+        let input =
+            InspectionInput { id: surface_of(entity), home, radius, view: sightline.view, turn, puts_back };
+        let config = checker.valid(entity, &inspectable.config);
+        let Some(held) = inspecting.core.step(&config, &input, time.delta_secs(), &world) else {
             commands.entity(entity).try_remove::<(Inspecting, Engages)>();
             events.write(InspectEvent::Inspected(entity));
             continue;
         };
-        let held = Affine3A::from_scale_rotation_translation(
-            Vec3::splat(scale),
-            placement.rotation,
-            placement.position,
-        );
-        inspecting.drawn =
-            Some((held * Affine3A::from_rotation_translation(home.rotation, home.position).inverse(), own));
+        let Placement { position, rotation } = held.placement;
+        let in_hand = Affine3A::from_scale_rotation_translation(Vec3::splat(held.scale), rotation, position);
+        let at_home = Affine3A::from_rotation_translation(home.rotation, home.position);
+        inspecting.drawn = Some((in_hand * at_home.inverse(), held));
     }
 }
 
@@ -147,10 +179,11 @@ pub fn lift(
     mut places: Query<&mut GlobalTransform>,
     mut lifted: ResMut<Lifted>,
 ) {
-    for (entity, (moved, _)) in things.iter().filter_map(|(entity, own)| Some((entity, own.drawn?))) {
-        for own in [entity].into_iter().chain(children.iter_descendants(entity)) {
-            if let Ok(mut place) = places.get_mut(own) {
-                lifted.0.push((own, *place));
+    for (entity, inspecting) in &things {
+        let Some((moved, _)) = inspecting.drawn else { continue };
+        for member in [entity].into_iter().chain(children.iter_descendants(entity)) {
+            if let Ok(mut place) = places.get_mut(member) {
+                lifted.0.push((member, *place));
                 *place = (moved * place.affine()).into();
             }
         }
@@ -158,68 +191,9 @@ pub fn lift(
 }
 
 pub fn lower(mut lifted: ResMut<Lifted>, mut places: Query<&mut GlobalTransform>) {
-    lifted.0.drain(..).for_each(|(entity, own)| _ = places.get_mut(entity).map(|mut place| *place = own));
-}
-
-pub fn draw(
-    things: Query<(Ref<Inspectable>, &Inspecting)>,
-    cards: Query<Entity, With<Card>>,
-    looks: Looks,
-    mut commands: Commands,
-) {
-    let thing = things
-        .iter()
-        .find(|(_, own)| own.drawn.is_some_and(|(_, held)| held.lift == 1.0))
-        .map(|(thing, _)| thing);
-    let is_stale = looks.is_changed() || thing.as_ref().is_none_or(DetectChanges::is_changed);
-    cards.iter().filter(|_| is_stale).for_each(|card| commands.entity(card).try_despawn());
-    let Some(thing) = thing.filter(|_| is_stale || cards.is_empty()) else { return };
-    let theme = &*looks.theme;
-    let column = Node {
-        flex_direction: FlexDirection::Column,
-        align_items: AlignItems::Center,
-        row_gap: px(8),
-        max_width: px(theme.text_size * 34.0),
-        ..default()
-    };
-    let foot = commands.spawn((Card, Theme::foot(px(24)))).id();
-    commands.spawn((theme.card(column), ChildOf(foot))).with_children(|card| {
-        for (text, share, colour) in [(&thing.title, 1.1, theme.accent), (&thing.text, 0.9, theme.ink)] {
-            if !text.is_empty() {
-                card.spawn((theme.words(text, share, colour), TextLayout::justify(Justify::Center)));
-            }
+    for (entity, true_place) in lifted.0.drain(..) {
+        if let Ok(mut place) = places.get_mut(entity) {
+            *place = true_place;
         }
-        card.spawn(theme.hints(&[
-            (looks.either("Mouse", "Stick"), "Turn"),
-            (looks.controls.interact.label(*looks.device), "Put back"),
-        ]));
-    });
-}
-
-#[derive(Component)]
-pub struct Lamp;
-
-pub fn light(
-    things: Query<(&Inspectable, &Inspecting)>,
-    lamps: Query<Entity, With<Lamp>>,
-    sightline: Res<Sightline>,
-    mut commands: Commands,
-) {
-    let Some((thing, (_, held))) = things.iter().find_map(|(thing, own)| Some((thing, own.drawn?))) else {
-        return lamps.iter().for_each(|lamp| commands.entity(lamp).try_despawn());
-    };
-    let distance = held.placement.position.distance(sightline.view.eye);
-    let place = sightline.view.eye + sightline.view.rotation * vec3(-0.3, 0.4, 0.0) * distance;
-    let intensity = thing.light
-        * held.lift.powi(4)
-        * 4.0
-        * std::f32::consts::PI
-        * place.distance_squared(held.placement.position);
-    let lamp = (
-        Lamp,
-        PointLight { intensity, range: distance * 3.0, ..default() },
-        Transform::from_translation(place),
-    );
-    let entity = lamps.iter().next().unwrap_or_else(|| commands.spawn_empty().id());
-    commands.entity(entity).try_insert(lamp);
+    }
 }

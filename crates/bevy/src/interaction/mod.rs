@@ -3,6 +3,7 @@
 //! An [`Interactable`] shows a prompt, an [`Inspectable`] is picked up and read, and a [`TriggerVolume`]
 //! notices who comes in. [`Outlines`] are for anything of your own as well.
 
+mod card;
 mod focus;
 mod inspect;
 mod outlines;
@@ -18,7 +19,14 @@ pub use self::{
     outlines::Outlines,
     trigger::{TriggerEvent, TriggerVolume, Visitor},
 };
-use crate::{meshes::MeshesPlugin, save::Keep, theme::ThemePlugin, viewer::ViewerSystems};
+use crate::{
+    events::AddEntityMessage,
+    meshes::MeshesPlugin,
+    pause::is_playing,
+    save::{Keep, KeepInWorld},
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+    seat::InitPerSeat,
+};
 
 /// The focus, its prompt, outlines, inspection and trigger volumes.
 pub struct InteractPlugin;
@@ -27,30 +35,32 @@ pub struct InteractPlugin;
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
 pub struct InteractionSystems;
 
-impl Plugin for InteractPlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, MeshesPlugin);
-        crate::add_once(app, ThemePlugin);
-        if app.get_sub_app(bevy::render::RenderApp).is_some() {
-            crate::add_once(app, bevy_mod_outline::OutlinePlugin::JUMP_FLOOD);
-        }
-        let steps = (focus::list, focus::choose, inspect::step, inspect::begin, trigger::step).chain();
-        let lifting =
-            inspect::lift.after(TransformSystems::Propagate).before(VisibilitySystems::CheckVisibility);
-        app.init_resource::<Focus>()
-            .init_resource::<Outlines>()
-            .init_resource::<inspect::Lifted>()
-            .add_message::<Interacted>()
-            .add_message::<InspectEvent>()
-            .add_message::<TriggerEvent>()
-            .keep_component::<trigger::Spent>("trigger")
-            .keep::<Inspectable, _>("inspection", inspect::save, inspect::restore)
-            .add_systems(First, inspect::lower)
-            .add_systems(Update, steps.in_set(InteractionSystems))
-            .add_systems(
-                PostUpdate,
-                (prompt::draw, inspect::draw, inspect::light, outlines::draw).in_set(ViewerSystems::Overlay),
-            )
-            .add_systems(PostUpdate, lifting);
+crate::base::plugin!(InteractPlugin, build);
+
+fn build(app: &mut App) {
+    use SetpieceSystems::*;
+    let is_drawn = app.get_sub_app(bevy::render::RenderApp).is_some();
+    if is_drawn && !app.is_plugin_added::<bevy_mod_outline::OutlinePlugin>() {
+        app.add_plugins(bevy_mod_outline::OutlinePlugin::JUMP_FLOOD);
     }
+    let steps = (focus::list, focus::choose, inspect::step, inspect::begin, trigger::step.run_if(is_playing));
+    app.add_plugins(MeshesPlugin)
+        .init_per_seat::<Focus>()
+        .init_resource::<Outlines>()
+        .init_resource::<inspect::Lifted>()
+        .add_entity_message::<Interacted>()
+        .add_entity_message::<InspectEvent>()
+        .add_entity_message::<TriggerEvent>()
+        .keep::<Interactable, _>("user", focus::save_user, focus::restore_user)
+        .keep::<TriggerVolume, _>("trigger", trigger::save, trigger::restore)
+        .keep_in_world::<TriggerVolume, _>("visitors", trigger::save_visitors, trigger::restore_visitors)
+        .keep::<Inspectable, _>("inspection", inspect::save, inspect::restore)
+        .add_in_turn(Reset, Turn::Interaction, inspect::lower)
+        .add_in_turn(Attend, Turn::Interaction, steps.in_set(InteractionSystems))
+        .add_in_turn(
+            Draw,
+            Turn::Interaction,
+            (prompt::draw, prompt::place, card::draw, card::light, outlines::draw),
+        )
+        .add_in_turn(Explore, Turn::Interaction, inspect::lift.before(VisibilitySystems::CheckVisibility));
 }

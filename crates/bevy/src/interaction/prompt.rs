@@ -1,56 +1,85 @@
 //! The key and the words over what has the focus.
 
 use bevy::prelude::*;
-use setpiece::curves::ramp;
+use setpiece::{curves::ramp, gaze::Target};
 
 use super::{Focus, Interactable};
-use crate::{theme::Looks, viewer::Sightline};
+use crate::{
+    overlay::{Overlays, Panel, Panels},
+    seat::{PerSeat, Seat},
+    viewer::Sightline,
+};
 
-/// With the thing that it is for, and its seconds on screen.
+/// The part of the screen, from -1 to 1, that a prompt keeps within.
+const LOWEST: Vec2 = Vec2::new(-0.6, -0.62);
+const HIGHEST: Vec2 = Vec2::new(0.6, 0.6);
+/// The most metres that it hangs under a thing's middle.
+const FARTHEST_BELOW: f32 = 0.35;
+/// Seconds in which it pops up.
+const POP_TIME: f32 = 0.1;
+
+#[derive(PartialEq)]
+pub struct PromptPanel {
+    thing: Entity,
+    text: String,
+}
+
+impl Panel for PromptPanel {
+    fn is_on(panels: &Panels) -> bool {
+        panels.prompt
+    }
+}
+
 #[derive(Component)]
-pub struct Prompt(Entity, f32);
+pub struct Card {
+    seat: Seat,
+    /// Seconds on screen.
+    age: f32,
+}
 
 pub fn draw(
-    (focus, things): (Res<Focus>, Query<Ref<Interactable>>),
-    mut prompts: Query<(Entity, &mut Prompt, &mut Node, &mut UiTransform)>,
-    (looks, sightline, time): (Looks, Res<Sightline>, Res<Time>),
+    focuses: PerSeat<Focus>,
+    things: Query<&Interactable>,
+    overlays: Overlays<PromptPanel>,
     mut commands: Commands,
 ) {
-    let shown = focus
-        .current()
-        .filter(|_| !focus.hides_prompt && sightline.is_free)
-        .and_then(|entity| Some((entity, things.get(entity).ok()?)));
-    let place = |node: &mut Node, transform: &mut UiTransform, seconds: f32| {
-        let Some(target) = focus.target() else { return };
-        // Under the thing, so that it hides neither that nor the middle of the view.
-        let below = target.centre() - sightline.view.rotation * Vec3::Y * target.radius().min(0.35);
-        let at = sightline
-            .view
-            .project(below)
-            .unwrap_or_default()
-            .clamp(Vec2::new(-0.6, -0.62), Vec2::new(0.6, 0.6));
-        (node.left, node.top) = (px(sightline.pixel(at).x.round()), px(sightline.pixel(at).y.round()));
-        *transform = UiTransform {
-            scale: Vec2::splat(0.7 + 0.3 * ramp(0.0, 0.1, seconds)),
-            ..UiTransform::from_translation(Val2::percent(-50, 25))
-        };
-    };
-    let mut is_up = false;
-    for (entity, mut prompt, mut node, mut transform) in &mut prompts {
-        if shown.as_ref().is_some_and(|(own, thing)| *own == prompt.0 && !thing.is_changed())
-            && !looks.is_changed()
-        {
-            (prompt.1, is_up) = (prompt.1 + time.delta_secs(), true);
-            place(&mut node, &mut transform, prompt.1);
-        } else {
-            commands.entity(entity).try_despawn();
+    let looks = &overlays.looks;
+    for (seat, focus) in focuses.iter() {
+        let is_wanted = !focus.hides_prompt && overlays.sightlines.get(seat).is_free;
+        let thing = focus.current().filter(|_| is_wanted);
+        let prompt = thing.and_then(|thing| Some((thing, &things.get(thing).ok()?.prompt)));
+        let wanted = prompt.map(|(thing, text)| PromptPanel { thing, text: text.clone() });
+        if let (Some(root), Some((_, text))) = (overlays.show(seat, wanted, &mut commands), prompt) {
+            let card = looks.theme.card(Node { position_type: PositionType::Absolute, ..default() });
+            let key = looks.label(seat, looks.controls_of(seat).interact);
+            let hint = looks.theme.hint(key, &looks.words.translate(text), 0.9);
+            commands.spawn((Card { seat, age: 0.0 }, card, ChildOf(root))).with_child(hint);
         }
     }
-    if let Some((entity, thing)) = shown.filter(|_| !is_up) {
-        let (mut card, mut transform) =
-            (looks.theme.card(Node { position_type: PositionType::Absolute, ..default() }), default());
-        place(&mut card.0, &mut transform, 0.0);
-        let hint = looks.theme.hint(looks.controls.interact.label(*looks.device), &thing.prompt, 0.9);
-        commands.spawn((Prompt(entity, 0.0), card, transform)).with_child(hint);
+}
+
+pub fn place(
+    mut cards: Query<(&mut Card, &mut Node, &mut UiTransform)>,
+    focuses: PerSeat<Focus>,
+    sightlines: PerSeat<Sightline>,
+    time: Res<Time>,
+) {
+    for (mut card, mut node, mut transform) in &mut cards {
+        let Some(target) = focuses.get(card.seat).target() else { continue };
+        let pixel = pixel_under(target, sightlines.get(card.seat));
+        node.left = px(pixel.x);
+        node.top = px(pixel.y);
+        *transform = UiTransform {
+            scale: Vec2::splat(0.7 + 0.3 * ramp(0.0, POP_TIME, card.age)),
+            ..UiTransform::from_translation(Val2::percent(-50, 25))
+        };
+        card.age += time.delta_secs();
     }
+}
+
+/// Under the thing, so that it hides neither that nor the middle of the view.
+fn pixel_under(target: &Target, sightline: &Sightline) -> Vec2 {
+    let below = target.centre() - sightline.view.rotation * Vec3::Y * target.radius().min(FARTHEST_BELOW);
+    let at = sightline.view.project(below).unwrap_or_default();
+    sightline.pixel(at.clamp(LOWEST, HIGHEST)).round()
 }

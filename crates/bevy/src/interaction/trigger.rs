@@ -1,13 +1,17 @@
 //! Boxes that notice who comes in.
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
-use setpiece::{interaction::Trigger, world::Capsule};
+use setpiece::{
+    interaction::Trigger,
+    world::{Capsule, SurfaceId},
+};
+
+use crate::{entity_of, save::Linked, surface_of};
 
 /// A box around its entity's origin, turned and scaled with it, that notices each [`Visitor`] at any speed.
 #[derive(Component, Debug, Clone, Copy, Reflect)]
 #[reflect(Component, Default)]
-#[require(Transform, Visitors, Spent)]
+#[require(Transform, Visits)]
 pub struct TriggerVolume {
     /// Metres from its middle to its faces.
     pub half_size: Vec3,
@@ -49,52 +53,79 @@ pub enum TriggerEvent {
     Left(Entity, Entity),
 }
 
+crate::events::entity_event!(TriggerEvent: Entered, Left);
+
+type Known = Vec<(SurfaceId, Trigger)>;
+
 #[derive(Component, Default)]
-pub struct Visitors(Vec<(Entity, Trigger)>);
-
-#[derive(Component, Clone, Default, Serialize, Deserialize)]
-pub struct Spent(bool);
-
-type Volume = (
-    Entity,
-    &'static TriggerVolume,
-    Ref<'static, GlobalTransform>,
-    &'static mut Visitors,
-    &'static mut Spent,
-);
+pub struct Visits {
+    known: Known,
+    is_spent: bool,
+}
 
 pub fn step(
-    mut volumes: Query<Volume>,
+    mut volumes: Query<(Entity, &TriggerVolume, Ref<GlobalTransform>, &mut Visits)>,
     visitors: Query<(Entity, &Visitor, Ref<GlobalTransform>)>,
+    transforms: Query<&Transform, Without<ChildOf>>,
     mut events: MessageWriter<TriggerEvent>,
 ) {
-    // What is new may not have been placed yet, and would seem to come from the origin.
-    for (entity, volume, place, mut known, mut spent) in
-        volumes.iter_mut().filter(|volume| !volume.2.is_added())
-    {
-        if spent.is_changed() {
-            known.0.clear();
+    for (entity, volume, place, visits) in &mut volumes {
+        // What is new may not have been placed yet, and would seem to come from the origin.
+        if place.is_added() {
+            continue;
         }
-        let gone = known.0.extract_if(.., |(visitor, _)| !visitors.contains(*visitor));
-        events.write_batch(
-            gone.filter(|(_, trigger)| trigger.is_inside() && !spent.0)
-                .map(|(visitor, _)| TriggerEvent::Left(entity, visitor)),
-        );
-        for (visitor, size, feet) in visitors.iter().filter(|visitor| !visitor.2.is_added()) {
-            let index = known.0.iter().position(|(own, _)| *own == visitor).unwrap_or_else(|| {
-                known.0.push((visitor, default()));
-                known.0.len() - 1
-            });
-            let crossing = known.0[index].1.step(
-                place.affine(),
-                volume.half_size,
-                Capsule::upright(feet.translation(), size.radius, size.height),
-            );
-            if crossing.entered && !spent.0 {
-                events.write(TriggerEvent::Entered(entity, visitor));
-                spent.bypass_change_detection().0 = volume.once;
+        let Visits { known, is_spent } = visits.into_inner();
+        for (visitor, trigger) in known.extract_if(.., |(visitor, _)| !visitors.contains(entity_of(*visitor)))
+        {
+            if trigger.is_inside() && !*is_spent && entity_of(visitor) != Entity::PLACEHOLDER {
+                events.write(TriggerEvent::Left(entity, entity_of(visitor)));
             }
-            events.write_batch((crossing.left && !spent.0).then_some(TriggerEvent::Left(entity, visitor)));
         }
+        for (visitor, size, drawn) in &visitors {
+            let feet = match transforms.get(visitor) {
+                Ok(transform) => transform.translation,
+                Err(_) if drawn.is_added() => continue,
+                Err(_) => drawn.translation(),
+            };
+            let index = known.iter().position(|(id, _)| *id == surface_of(visitor)).unwrap_or(known.len());
+            if index == known.len() {
+                known.push((surface_of(visitor), Trigger::default()));
+            }
+            let shape = Capsule::upright(feet, size.radius, size.height);
+            let crossing = known[index].1.step(place.affine(), volume.half_size, shape);
+            if crossing.entered && !*is_spent {
+                events.write(TriggerEvent::Entered(entity, visitor));
+                *is_spent = volume.once;
+            }
+            if crossing.left && !*is_spent {
+                events.write(TriggerEvent::Left(entity, visitor));
+            }
+        }
+    }
+}
+
+pub fn save(entity: EntityRef) -> Option<bool> {
+    Some(entity.get::<Visits>()?.is_spent)
+}
+
+pub fn restore(mut entity: EntityWorldMut, is_spent: bool) {
+    entity.insert(Visits { known: Vec::new(), is_spent });
+}
+
+fn visitors_mut(known: &mut Known) -> Vec<&mut SurfaceId> {
+    known.iter_mut().map(|(visitor, _)| visitor).collect()
+}
+
+/// Only those who are inside. Anyone else may be somewhere far off when it is restored, and has crossed nothing.
+pub fn save_visitors(world: &World, entity: Entity) -> Option<Linked<Known>> {
+    let mut inside = world.get::<Visits>(entity)?.known.clone();
+    inside.retain(|(_, trigger)| trigger.is_inside());
+    (!inside.is_empty()).then(|| Linked::new(inside, visitors_mut, world))
+}
+
+pub fn restore_visitors(world: &mut World, entity: Entity, saved: Linked<Known>) {
+    let known = saved.resolve(visitors_mut, world);
+    if let Some(mut visits) = world.get_mut::<Visits>(entity) {
+        visits.known = known;
     }
 }

@@ -11,7 +11,10 @@ use setpiece::{
 };
 
 use super::{LevelState, SpawnedFor, state::ThingNode};
-use crate::world::Role;
+use crate::{
+    save::{SavedAs, body::PlacedByMechanic},
+    world::Role,
+};
 
 /// Metres from a solid thing within which a dynamic body makes it collide. A faster body than this in one step is
 /// met a step late.
@@ -69,7 +72,7 @@ pub(super) fn spawn_fixed(root: Entity, triangles: &[Triangle], commands: &mut C
 }
 
 /// Makes a thing as solid as the audit takes it to be. An item or a monster keeps any colliders that the game gives it.
-pub(super) fn furnish(thing: &Thing, node: &mut ThingNode, commands: &mut Commands) {
+pub(super) fn furnish(root: Entity, thing: &Thing, node: &mut ThingNode, commands: &mut Commands) {
     if thing.kind.is_point() {
         return;
     }
@@ -86,6 +89,7 @@ pub(super) fn furnish(thing: &Thing, node: &mut ThingNode, commands: &mut Comman
             (kind, Transform::from_translation(position).with_rotation(rotation), SleepingDisabled),
             (CenterOfMass(Vec3::ZERO), NoAutoCenterOfMass),
             (ThingBody { node: node.entity }, SpawnedFor(node.entity)),
+            (SavedAs { name: format!("body of {}", node.label), scene: root }, PlacedByMechanic),
         ))
         .id();
     node.body =

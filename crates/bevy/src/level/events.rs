@@ -28,6 +28,7 @@ pub struct LevelFailed {
 impl LevelFailed {
     pub(super) fn report(entity: Entity, reason: String, commands: &mut Commands) {
         error!("the level does not work: {reason}");
+        commands.entity(entity).try_remove::<crate::save::Building>();
         commands.trigger(Self { entity, reason });
     }
 }
@@ -100,6 +101,19 @@ pub enum LevelEvent {
         visitor: Entity,
     },
 }
+
+crate::events::entity_event!(
+    LevelEvent,
+    thing in Self::SetOff { thing, .. }
+        | Self::Locked { thing, .. }
+        | Self::Fired { thing, .. }
+        | Self::Removed { thing, .. }
+        | Self::Departed { thing }
+        | Self::Arrived { thing, .. }
+        | Self::Threw { thing, .. }
+        | Self::Hurt { thing, .. }
+        | Self::Killed { thing, .. }
+);
 
 impl LevelEvent {
     /// An event of the core, with entities for its ids.

@@ -17,6 +17,7 @@ pub struct LevelAsset(pub Arc<Level>);
 
 /// Spawns a level from its file, as a [`LevelRoot`], and again whenever Bevy reloads that.
 #[derive(Component, Debug, Clone)]
+#[require(crate::save::Building)]
 pub struct LevelFile(pub Handle<LevelAsset>);
 
 /// The loader's settings.

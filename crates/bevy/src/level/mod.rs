@@ -8,6 +8,7 @@ mod body;
 mod draw;
 mod events;
 mod file;
+mod journey;
 mod levels;
 mod parts;
 mod plain;
@@ -17,7 +18,7 @@ mod scene;
 mod state;
 mod step;
 
-use bevy::{camera::visibility::VisibilitySystems, prelude::*};
+use bevy::prelude::*;
 pub use setpiece::logic::{Attack, Body, Kind, Thing, ThingState};
 pub use setpiece_level::{Level, Skill};
 
@@ -27,6 +28,7 @@ pub use self::{
     body::ThingBody,
     events::{LevelEvent, LevelFailed, LevelReady},
     file::{LevelAsset, LevelFile, LevelFileSettings},
+    journey::{Journey, OfLevel},
     levels::Levels,
     plain::{PlainMesh, key_colour, liquid_colour},
     root::LevelRoot,
@@ -35,10 +37,11 @@ pub use self::{
 };
 pub use crate::parts::Inventory;
 use crate::{
-    character::{Character, CharacterPlugin, CharacterSystems},
+    character::{Character, CharacterPlugin},
+    events::AddEntityMessage,
     parts::{InventoryPlugin, PartEvent},
     save::Keep,
-    viewer::ViewerSystems,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
 };
 
 /// Makes the things of each level work, in the fixed step. It needs Avian's `PhysicsPlugins`, and brings
@@ -84,44 +87,28 @@ struct SpawnedFor(Entity);
 #[relationship_target(relationship = SpawnedFor, linked_spawn)]
 struct Spawned(Vec<Entity>);
 
-impl Plugin for LevelPlugin {
-    fn build(&self, app: &mut App) {
-        use avian3d::prelude::PhysicsSystems;
-        crate::add_once(app, CharacterPlugin);
-        crate::add_once(app, InventoryPlugin);
-        if app.try_register_required_components::<Character, LevelVisitor>().is_err() {
-            error!(
-                "a character was spawned before `LevelPlugin` was added: give each a `LevelVisitor` yourself"
-            );
-        }
-        let beginning = (file::load, root::begin, scene::begin, draw::place).chain();
-        let parts = (parts::hand_over, parts::mirror).chain().run_if(resource_exists::<Messages<PartEvent>>);
-        let stepping = (parts, step::step, body::drive, body::meet_loose_bodies).chain();
-        app.add_message::<LevelEvent>()
-            .init_asset::<LevelAsset>()
-            .init_asset_loader::<file::LevelLoader>()
-            .keep::<LevelState, _>("level", save::take_level, save::restore_level)
-            .keep::<LevelVisitor, _>("visitor", save::take_visitor, save::restore_visitor)
-            .add_observer(scene::notice)
-            .add_observer(state::forget_despawned)
-            .configure_sets(
-                PostUpdate,
-                LevelSystems::Begin.before(ViewerSystems::Own).before(VisibilitySystems::VisibilityPropagate),
-            )
-            .configure_sets(
-                FixedPostUpdate,
-                LevelSystems::Step.after(CharacterSystems::Prepare).before(PhysicsSystems::First),
-            )
-            .configure_sets(
-                RunFixedMainLoop,
-                LevelSystems::Place.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
-            )
-            .add_systems(PostUpdate, beginning.in_set(LevelSystems::Begin))
-            .add_systems(FixedPostUpdate, stepping.in_set(LevelSystems::Step))
-            .add_systems(
-                FixedPostUpdate,
-                body::arrive.after(PhysicsSystems::Last).before(CharacterSystems::Step),
-            )
-            .add_systems(RunFixedMainLoop, draw::place.in_set(LevelSystems::Place));
+crate::base::plugin!(LevelPlugin, build);
+
+fn build(app: &mut App) {
+    use SetpieceSystems::*;
+    crate::base::need_assets(app);
+    app.add_plugins((CharacterPlugin, InventoryPlugin));
+    if app.try_register_required_components::<Character, LevelVisitor>().is_err() {
+        error!("a character was spawned before `LevelPlugin` was added: give each a `LevelVisitor` yourself");
     }
+    let beginning = (file::load, root::begin, scene::begin, draw::place);
+    let parts = (parts::hand_over, parts::mirror).chain().run_if(resource_exists::<Messages<PartEvent>>);
+    let stepping = (parts, step::step, body::drive, body::meet_loose_bodies);
+    app.add_entity_message::<LevelEvent>()
+        .init_asset::<LevelAsset>()
+        .init_asset_loader::<file::LevelLoader>()
+        .keep::<LevelState, _>("level", save::take_level, save::restore_level)
+        .keep::<LevelVisitor, _>("visitor", save::take_visitor, save::restore_visitor)
+        .add_observer(scene::notice)
+        .add_observer(state::forget_despawned)
+        .add_in_turn(BeforePhysics, Turn::Level, stepping.in_set(LevelSystems::Step))
+        .add_in_turn(AfterPhysics, Turn::Level, body::arrive)
+        .add_in_turn(Place, Turn::Level, draw::place.in_set(LevelSystems::Place))
+        .add_in_turn(Settle, Turn::Level, beginning.in_set(LevelSystems::Begin));
+    journey::plugin(app);
 }

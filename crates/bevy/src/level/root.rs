@@ -8,10 +8,12 @@ use setpiece_level::Level;
 use super::{
     LevelFile, LevelOptions, LevelState, Spawned, SpawnedFor, body, plain::Painter, state::ThingNode,
 };
+use crate::save::{Building, SavedAs};
 
 /// Spawns a [`Level`] where its own coordinates say, with colliders, plain meshes and a node for each thing.
 /// Give it another level, and that one takes its place.
 #[derive(Component, Debug, Clone)]
+#[require(Building)]
 pub struct LevelRoot(pub Arc<Level>);
 
 pub(super) fn begin(
@@ -35,6 +37,7 @@ pub(super) fn begin(
             let node = commands
                 .spawn((Name::new(thing.name.clone()), home, Visibility::default(), SpawnedFor(root)))
                 .id();
+            commands.entity(node).insert(SavedAs { name: thing.name.clone(), scene: root });
             if is_drawn && let Some(mesh) = painter.thing(thing) {
                 // The mesh is in the world's coordinates.
                 let to_node = Transform::from_matrix(home.to_matrix().inverse());
@@ -42,7 +45,8 @@ pub(super) fn begin(
             }
             nodes.push(ThingNode::new(node, thing.name.clone(), home.compute_affine()));
         }
-        let name = file.and_then(|file| file.0.path()).map_or("level".into(), ToString::to_string);
+        let name =
+            file.and_then(|file| file.0.path()).map_or(LevelState::UNNAMED.into(), ToString::to_string);
         LevelState::begin(root, name, level.clone(), nodes, &mut commands);
     }
 }

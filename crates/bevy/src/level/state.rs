@@ -90,6 +90,9 @@ impl ThingNode {
 struct NamedAfterFile;
 
 impl LevelState {
+    /// The name of a level that has no file.
+    pub(crate) const UNNAMED: &str = "level";
+
     /// Starts a level on its root. There is one node for each of its things, and `file` names the root if nothing else does.
     pub(super) fn begin(
         root: Entity,
@@ -106,7 +109,7 @@ impl LevelState {
             if thing.kind != Kind::Destination {
                 commands.entity(node.entity).try_insert(LevelThing { level: root, id });
             }
-            body::furnish(thing, node, commands);
+            body::furnish(root, thing, node, commands);
         }
         let mut state = Self {
             level,
@@ -127,7 +130,7 @@ impl LevelState {
             if !entity.contains::<Name>() || entity.contains::<NamedAfterFile>() {
                 entity.insert((Name::new(file), NamedAfterFile));
             }
-            entity.insert(state);
+            entity.insert(state).remove::<crate::save::Building>();
             entity.trigger(|entity| LevelReady { entity, start });
         });
     }

@@ -9,19 +9,20 @@ use setpiece::{
 use super::{Inventory, LevelEvent, LevelState, state::Guest};
 use crate::{
     character::{CharacterState, PlayerControls},
+    seat::{PerSeatMut, Seat},
     viewer::Viewer,
     world::PhysicsWorld,
 };
 
 /// One whom a level's things notice. Each [`Character`](crate::character::Character) has it.
 ///
-/// The player's items go into the resource [`Inventory`]. The player is the [`Viewer`]'s body, or else the first
-/// visitor with [`PlayerControls`].
+/// A player's items go into the [`Inventory`] of their [`Seat`]. With no seat, the first player is the [`Viewer`]'s body,
+/// or else the first visitor with [`PlayerControls`].
 #[derive(Component, Debug, Clone)]
 pub struct LevelVisitor {
     /// Turn it off for a character who should open no door and take nothing.
     pub enabled: bool,
-    /// What they have taken, unless they are the player.
+    /// What they have taken, unless they are a player.
     pub inventory: logic::Inventory,
     /// The next step makes it, and clears it.
     pub attack: Option<Attack>,
@@ -51,14 +52,20 @@ pub(super) struct Visiting {
     name: Option<&'static Name>,
     visitor: &'static mut LevelVisitor,
     character: Option<&'static mut CharacterState>,
+    seat: Option<&'static Seat>,
     has_controls: Has<PlayerControls>,
 }
 
 impl VisitingReadOnlyItem<'_, '_> {
+    /// None for one who is no player.
+    fn seat(&self, first_player: Option<Entity>) -> Option<Seat> {
+        self.seat.copied().or((first_player == Some(self.entity)).then_some(Seat::FIRST))
+    }
+
     /// None for one whom things do not notice.
     fn body(&self) -> Option<Body> {
         let body = match self.character {
-            Some(state) => state.is_valid.then(|| state.player.body(&state.config)),
+            Some(state) => state.is_configured.then(|| state.player.body(&state.config)),
             None => self.visitor.body,
         };
         body.filter(|_| self.visitor.enabled)
@@ -69,29 +76,32 @@ pub(super) fn step(
     mut levels: Query<&mut LevelState>,
     mut visitors: Query<Visiting>,
     viewers: Query<&Viewer>,
-    mut inventory: ResMut<Inventory>,
+    mut inventories: PerSeatMut<Inventory>,
     world: PhysicsWorld,
     time: Res<Time>,
     mut events: MessageWriter<LevelEvent>,
 ) {
+    let may_be_first = |entity: &Entity| {
+        visitors.get(*entity).ok().and_then(|visiting| visiting.seat).is_none_or(|seat| *seat == Seat::FIRST)
+    };
     let with_controls =
-        || visitors.iter().filter(|visiting| visiting.has_controls).map(|visiting| visiting.entity);
+        visitors.iter().filter(|visiting| visiting.has_controls).map(|visiting| visiting.entity);
     let player = viewers
         .iter()
-        .find_map(|viewer| viewer.body)
-        .or_else(|| with_controls().min_by_key(|entity| entity.index_u32()));
+        .find_map(|viewer| viewer.body.filter(may_be_first))
+        .or_else(|| with_controls.filter(may_be_first).min_by_key(|entity| entity.index_u32()));
     for mut visiting in &mut visitors {
         visiting.visitor.surroundings = Surroundings::default();
     }
 
     for level in &mut levels {
         let level = level.into_inner();
-        level.admit(&visitors);
-        level.swap_inventories(&mut visitors, player, inventory.bypass_change_detection());
+        level.admit(&visitors, player);
+        level.swap_inventories(&mut visitors, player, &mut inventories);
         // A character's capsule hides nothing. The player's own controller has a collider that would.
         let world = world.seen_by(player.unwrap_or(Entity::PLACEHOLDER));
         level.logic.step(&mut level.state, &mut level.visitors, time.delta_secs(), &world, &mut level.events);
-        level.swap_inventories(&mut visitors, player, inventory.bypass_change_detection());
+        level.swap_inventories(&mut visitors, player, &mut inventories);
 
         for (guest, visitor) in level.guests.iter().zip(&level.visitors) {
             if let Ok(mut visiting) = visitors.get_mut(guest.entity) {
@@ -99,8 +109,10 @@ pub(super) fn step(
             }
         }
         for event in level.events.iter().filter_map(|event| LevelEvent::of(event, level)) {
-            if matches!(event, LevelEvent::SetOff { visitor: Some(visitor), .. } if Some(visitor) == player) {
-                inventory.set_changed();
+            if let LevelEvent::SetOff { visitor: Some(visitor), .. } = event
+                && let Some(seat) = visitors.get(visitor).ok().and_then(|visiting| visiting.seat(player))
+            {
+                inventories.get_mut(seat).set_changed();
             }
             events.write(event);
         }
@@ -117,7 +129,7 @@ pub(super) fn step(
 
 impl LevelState {
     /// Brings the core's visitors up to date with who there is, where they are and what they shoot at.
-    fn admit(&mut self, visitors: &Query<Visiting>) {
+    fn admit(&mut self, visitors: &Query<Visiting>, player: Option<Entity>) {
         for index in (0..self.guests.len()).rev() {
             if !visitors.get(self.guests[index].entity).is_ok_and(|visiting| visiting.body().is_some()) {
                 self.guests.remove(index);
@@ -129,7 +141,8 @@ impl LevelState {
             let known = self.guests.iter().position(|guest| guest.entity == visiting.entity);
             let index = known.unwrap_or(self.guests.len());
             if known.is_none() {
-                let name = visiting.name.map(Name::to_string);
+                let by_seat = visiting.seat(player).map(|Seat(number)| format!("seat {number}"));
+                let name = visiting.name.map(Name::to_string).or(by_seat);
                 self.visitors
                     .push(name.as_ref().and_then(|name| self.expected.remove(name)).unwrap_or_default());
                 self.guests.push(Guest { entity: visiting.entity, name });
@@ -144,11 +157,14 @@ impl LevelState {
         &mut self,
         visitors: &mut Query<Visiting>,
         player: Option<Entity>,
-        inventory: &mut Inventory,
+        inventories: &mut PerSeatMut<Inventory>,
     ) {
         for (guest, visitor) in self.guests.iter().zip(&mut self.visitors) {
-            if Some(guest.entity) == player {
-                std::mem::swap(&mut visitor.inventory, &mut inventory.0);
+            if let Some(seat) = visitors.get(guest.entity).ok().and_then(|visiting| visiting.seat(player)) {
+                std::mem::swap(
+                    &mut visitor.inventory,
+                    &mut inventories.get_mut(seat).bypass_change_detection().0,
+                );
             } else if let Ok(mut visiting) = visitors.get_mut(guest.entity) {
                 std::mem::swap(&mut visitor.inventory, &mut visiting.visitor.inventory);
             }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use setpiece::parts::Countdown;
 
-use super::{Home, PartEvent};
+use super::{Home, PartEvent, home::Slider};
 
 /// A room's time limit. Start it through its [`ClosingState`].
 #[derive(Component, Debug, Clone, Copy, Reflect)]
@@ -40,18 +40,18 @@ pub struct ClosingWall {
 
 pub(super) fn close(
     mut rooms: Query<(Entity, &ClosingRoom, &mut ClosingState)>,
-    mut walls: Query<(&ClosingWall, &Transform, &mut Home, &mut LinearVelocity)>,
+    mut walls: Query<(&ClosingWall, Slider)>,
     time: Res<Time>,
     mut events: MessageWriter<PartEvent>,
 ) {
     for (entity, room, mut state) in &mut rooms {
         events.write_batch(state.step(room.seconds, time.delta_secs()).then_some(PartEvent::Closed(entity)));
     }
-    for (wall, place, mut home, mut velocity) in &mut walls {
+    for (wall, mut slider) in &mut walls {
         let share = wall
             .room
             .and_then(|room| rooms.get(room).ok())
             .map_or(0.0, |(_, room, state)| state.gone.max(0.0) / room.seconds.max(1e-3));
-        velocity.set_if_neq(home.velocity(place, wall.travel * share, &time));
+        slider.slide_to(wall.travel * share, time.delta_secs());
     }
 }

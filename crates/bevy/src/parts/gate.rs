@@ -2,15 +2,17 @@
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 use setpiece::{
     curves::Ease,
-    logic::{EventKind, Kind, Logic, Thing, Trip},
+    logic::{EventKind, Kind, Logic, Thing, ThingState, Trip, Visitor},
     world::Volume,
 };
 
 use super::{
     Home, PartEvent,
-    visit::{PART, PartLogic, PartVisitor},
+    home::Slider,
+    visit::{PART, PartLogic, PartVisitors},
 };
 
 /// The fewest seconds that a gate takes, by which its travel is divided.
@@ -54,19 +56,23 @@ impl Gate {
 }
 
 #[derive(Component, Default)]
-pub struct GateLogic(PartLogic);
+pub struct GateLogic {
+    part: PartLogic,
+    /// What a snapshot held of its door, until the next step.
+    restored: Option<ThingState>,
+}
 
 pub(super) fn open(
     mut gates: Query<(Entity, &mut Gate, &mut GateLogic, &Transform, &mut Home)>,
-    mut visitor: PartVisitor,
+    mut visitors: PartVisitors,
     mut events: MessageWriter<PartEvent>,
 ) {
-    let body = visitor.body();
-    for (entity, mut gate, mut part, transform, mut home) in &mut gates {
-        let part = &mut part.0;
+    let body = visitors.body();
+    for (entity, mut gate, logic, transform, mut home) in &mut gates {
+        let GateLogic { part, restored } = logic.into_inner();
         if part.logic.things().is_empty() || gate.is_changed() {
-            let now = part.state.thing(PART);
-            part.logic = Logic::new(vec![gate.thing(*home.0.get_or_insert(transform.translation))]);
+            let now = restored.take().unwrap_or(part.state.thing(PART));
+            part.logic = Logic::new(vec![gate.thing(home.place(transform))]);
             part.state = part.logic.begin();
             if let Some(state) = part.state.thing_mut(PART) {
                 *state = now;
@@ -75,7 +81,7 @@ pub(super) fn open(
             }
             part.logic.send(&mut part.state, PART, usize::from(gate.is_open));
         }
-        visitor.step(part, body);
+        visitors.step(part, body);
         for event in &part.events {
             match event.kind {
                 EventKind::SetOff => {
@@ -90,24 +96,47 @@ pub(super) fn open(
 }
 
 /// Gives each gate the velocity that takes it to where its logic has it.
-pub(super) fn slide(
-    mut gates: Query<(&GateLogic, &Transform, &mut Home, &mut LinearVelocity)>,
-    time: Res<Time>,
-) {
-    for (GateLogic(part), transform, mut home, mut velocity) in &mut gates {
+pub(super) fn slide(mut gates: Query<(&GateLogic, Slider)>, time: Res<Time>) {
+    for (GateLogic { part, .. }, mut slider) in &mut gates {
         if !part.logic.things().is_empty() {
-            let offset = part.logic.placement(&part.state, PART).position;
-            velocity.set_if_neq(home.velocity(transform, offset, &time));
+            slider.slide_to(part.logic.placement(&part.state, PART).position, time.delta_secs());
         }
     }
 }
 
-pub fn save(entity: EntityRef) -> Option<bool> {
-    Some(entity.get::<Gate>()?.is_open)
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Saved {
+    Whole {
+        is_open: bool,
+        door: ThingState,
+        visitors: Vec<Visitor>,
+    },
+    /// Whether it is open, which is all that a snapshot of version 1 has.
+    Version1(bool),
 }
 
-pub fn restore(mut entity: EntityWorldMut, is_open: bool) {
+pub fn save(entity: EntityRef) -> Option<Saved> {
+    let GateLogic { part, restored } = entity.get()?;
+    let door = restored.unwrap_or(part.state.thing(PART));
+    Some(Saved::Whole { is_open: entity.get::<Gate>()?.is_open, door, visitors: part.visitors.clone() })
+}
+
+pub fn restore(mut entity: EntityWorldMut, saved: Saved) {
+    let (is_open, door, visitors) = match saved {
+        Saved::Whole { is_open, door, visitors } => (is_open, door, visitors),
+        Saved::Version1(is_open) => {
+            let stop = usize::from(is_open);
+            (is_open, ThingState { from: stop, to: stop, goal: stop, ..default() }, Vec::new())
+        }
+    };
     if let Some(mut gate) = entity.get_mut::<Gate>() {
         gate.is_open = is_open;
     }
+    if let Some(mut logic) = entity.get_mut::<GateLogic>() {
+        let [from, to, goal] = [door.from, door.to, door.goal].map(|stop| stop.min(1));
+        logic.restored = Some(ThingState { from, to, goal, share: door.share.clamp(0.0, 1.0), ..door });
+        logic.part.visitors = visitors;
+    }
+    super::home::mark_restored(entity, ());
 }

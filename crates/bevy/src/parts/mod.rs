@@ -4,16 +4,17 @@
 
 mod closing;
 mod gate;
+mod home;
 mod inventory;
 mod pickup;
 mod plate;
 mod socket;
 mod visit;
 
-use avian3d::prelude::*;
 use bevy::prelude::*;
 pub use setpiece::parts::Misfit;
 
+use self::home::Home;
 pub(crate) use self::inventory::InventoryPlugin;
 pub use self::{
     closing::{ClosingRoom, ClosingState, ClosingWall},
@@ -23,7 +24,11 @@ pub use self::{
     plate::{Plate, PlateState},
     socket::{Socket, SocketState},
 };
-use crate::{save::Keep, viewer::ViewerPlugin};
+use crate::{
+    events::AddEntityMessage,
+    save::{Keep, KeepInWorld},
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+};
 
 /// Runs the parts in the fixed step. It needs Avian's `PhysicsPlugins`.
 pub struct PartsPlugin;
@@ -50,34 +55,24 @@ pub enum PartEvent {
     Locked(Entity),
 }
 
-/// Where a sliding part began.
-#[derive(Component, Default)]
-struct Home(Option<Vec3>);
+crate::events::entity_event!(PartEvent: Pressed, Released, Filled, Refused, Closed, Taken, Unlocked, Locked);
 
-impl Home {
-    /// The velocity that takes it to an offset in one step. A body that has one pushes what is in its way.
-    fn velocity(&mut self, place: &Transform, offset: Vec3, time: &Time) -> LinearVelocity {
-        let left = *self.0.get_or_insert(place.translation) + offset - place.translation;
-        LinearVelocity(if left.length() > 1e-4 && time.delta_secs() > 0.0 {
-            left / time.delta_secs()
-        } else {
-            Vec3::ZERO
-        })
-    }
-}
+crate::base::plugin!(PartsPlugin, build);
 
-impl Plugin for PartsPlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, ViewerPlugin);
-        crate::add_once(app, InventoryPlugin);
-        let weighing = plate::weigh.run_if(any_with_component::<Plate>);
-        app.add_message::<PartEvent>()
-            .keep_component::<ClosingState>("closing")
-            .keep::<Gate, _>("gate", gate::save, gate::restore)
-            .keep::<Pickup, _>("pickup", pickup::save, pickup::restore)
-            .add_systems(
-                FixedUpdate,
-                (weighing, socket::take, closing::close, pickup::pick_up, gate::open, gate::slide).chain(),
-            );
-    }
+fn build(app: &mut App) {
+    crate::save::body::plugin(app);
+    let weighing = plate::weigh.run_if(any_with_component::<Plate>);
+    app.add_plugins(InventoryPlugin)
+        .add_entity_message::<PartEvent>()
+        .keep_component::<ClosingState>("closing")
+        .keep::<ClosingWall, _>("wall", |_| Some(()), home::mark_restored)
+        .keep::<Gate, _>("gate", gate::save, gate::restore)
+        .keep::<Pickup, _>("pickup", pickup::save, pickup::restore)
+        .keep::<Plate, _>("plate", plate::save, plate::restore)
+        .keep_in_world::<Socket, _>("socket", socket::save, socket::restore)
+        .add_in_turn(
+            SetpieceSystems::Puzzles,
+            Turn::Parts,
+            (weighing, socket::take, closing::close, pickup::pick_up, gate::open, gate::slide),
+        );
 }

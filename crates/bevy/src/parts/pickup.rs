@@ -8,7 +8,7 @@ use setpiece::{
 
 use super::{
     PartEvent,
-    visit::{PART, PartLogic, PartVisitor},
+    visit::{PART, PartLogic, PartVisitors},
 };
 use crate::surface_of;
 
@@ -58,10 +58,10 @@ pub fn pick_up(
     mut pickups: Query<Lying>,
     children: Query<&Children>,
     parents: Query<&ChildOf>,
-    mut visitor: PartVisitor,
+    mut visitors: PartVisitors,
     mut events: MessageWriter<PartEvent>,
 ) {
-    let body = visitor.body();
+    let body = visitors.body();
     for LyingItem { entity, mut pickup, mut part, transform, mut visibility } in &mut pickups {
         let part = &mut part.0;
         // What is new may not have been placed yet.
@@ -78,7 +78,7 @@ pub fn pick_up(
                     part.logic.bind(PART, surface_of(member));
                 }
             }
-            visitor.step(part, body);
+            visitors.step(part, body);
             if part.events.iter().any(|event| event.kind == EventKind::SetOff) {
                 pickup.count = 0;
                 events.write(PartEvent::Taken(entity));

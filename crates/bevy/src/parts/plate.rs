@@ -30,7 +30,22 @@ impl Default for Plate {
 
 /// The core's state of a [`Plate`]: read its `load`.
 #[derive(Component, Debug, Clone, Copy, Default, Deref)]
-pub struct PlateState(parts::Plate);
+pub struct PlateState {
+    #[deref]
+    core: parts::Plate,
+    /// Radians that its needle has been turned.
+    turned: f32,
+}
+
+pub fn save(entity: EntityRef) -> Option<parts::Plate> {
+    Some(entity.get::<PlateState>()?.core)
+}
+
+pub fn restore(mut entity: EntityWorldMut, core: parts::Plate) {
+    if let Some(mut state) = entity.get_mut::<PlateState>() {
+        state.core = core;
+    }
+}
 
 pub fn weigh(
     (mut plates, mut needles): (Query<(Entity, &Plate, &mut PlateState)>, Query<&mut Transform>),
@@ -67,18 +82,18 @@ pub fn weigh(
         character.or_else(|_| bodies.get(entity_of(id)).map(|(_, mass)| mass.value())).unwrap_or(0.0)
     };
     for (entity, plate, mut state) in &mut plates {
-        let (was, needs) = (state.load(), plate.needs.max(1e-3));
-        let change =
-            state.0.step(needs, parts::load_on(surface_of(entity), &rests, &mass), time.delta_secs());
-        events.write_batch(change.map(|is_pressed| {
-            if is_pressed { PartEvent::Pressed(entity) } else { PartEvent::Released(entity) }
-        }));
-        let [from, to] = [was, state.load()].map(|load| (load / needs).min(1.1) * std::f32::consts::PI);
-        plate
-            .needle
-            .filter(|_| from != to)
-            .and_then(|needle| needles.get_mut(needle).ok())
-            .into_iter()
-            .for_each(|mut own| own.rotate_local_z(from - to));
+        let needs = plate.needs.max(1e-3);
+        match state.core.step(needs, parts::load_on(surface_of(entity), &rests, &mass), time.delta_secs()) {
+            Some(true) => _ = events.write(PartEvent::Pressed(entity)),
+            Some(false) => _ = events.write(PartEvent::Released(entity)),
+            None => {}
+        }
+        let angle = (state.load() / needs).clamp(0.0, 1.1) * std::f32::consts::PI;
+        if angle != state.turned
+            && let Some(mut needle) = plate.needle.and_then(|needle| needles.get_mut(needle).ok())
+        {
+            needle.rotate_local_z(state.turned - angle);
+            state.turned = angle;
+        }
     }
 }

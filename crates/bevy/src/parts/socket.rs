@@ -2,9 +2,13 @@
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
-use setpiece::{curves::damping, parts::fit};
+use setpiece::{
+    parts::{self, Offer, SocketConfig, Verdict},
+    world::Placement,
+};
 
-use super::{Misfit, PartEvent};
+use super::PartEvent;
+use crate::{config::Checker, entity_of, placement_of, save::Linked, surface_of};
 
 /// Takes a dynamic body that comes near with the right scale, out of a hand too, and draws it to this entity's place.
 #[derive(Component, Debug, Clone, Reflect)]
@@ -24,71 +28,105 @@ pub struct Socket {
 
 impl Default for Socket {
     fn default() -> Self {
-        Self { takes: Vec::new(), size: 1.0, tolerance: 0.2, reach: 0.35 }
+        let SocketConfig { size, tolerance, reach } = SocketConfig::default();
+        Self { takes: Vec::new(), size, tolerance, reach }
     }
 }
 
 /// What a [`Socket`] has made of what is near it.
 #[derive(Component, Debug, Clone, Copy, Default)]
-pub struct SocketState(Option<(Entity, Result<(), Misfit>)>);
+pub struct SocketState(parts::Socket);
 
 impl SocketState {
     /// What it has taken.
     pub fn filled(&self) -> Option<Entity> {
-        self.0.filter(|(_, fit)| fit.is_ok()).map(|(thing, _)| thing)
+        self.0.filled().map(entity_of)
+    }
+}
+
+/// What keeps a thing still in its socket.
+const HELD: (RigidBody, LinearVelocity, AngularVelocity) =
+    (RigidBody::Kinematic, LinearVelocity::ZERO, AngularVelocity::ZERO);
+
+#[derive(bevy::ecs::system::SystemParam)]
+pub struct Things<'w, 's> {
+    bodies: Query<
+        'w,
+        's,
+        (Entity, &'static RigidBody, Option<&'static RigidBodyColliders>, &'static mut Transform),
+    >,
+    colliders: Query<'w, 's, (&'static Collider, &'static Position, &'static Rotation)>,
+    offers: Local<'s, Vec<Offer>>,
+}
+
+impl Things<'_, '_> {
+    fn offered(&mut self, socket: &Socket, point: Vec3) -> &[Offer] {
+        self.offers.clear();
+        for (thing, kind, parts, transform) in self.bodies.iter_many(&socket.takes) {
+            let colliders = self.colliders.iter_many(parts.into_iter().flat_map(RigidBodyColliders::iter));
+            let gaps =
+                colliders.map(|(collider, at, turn)| collider.distance_to_point(*at, *turn, point, true));
+            if kind.is_dynamic() {
+                let distance = gaps.fold(f32::MAX, f32::min);
+                self.offers.push(Offer { id: surface_of(thing), distance, size: transform.scale.x });
+            }
+        }
+        &self.offers
     }
 }
 
 pub fn take(
     mut sockets: Query<(Entity, &Socket, &GlobalTransform, &mut SocketState)>,
-    (mut things, colliders): (
-        Query<(Entity, &RigidBody, &RigidBodyColliders, &mut Transform)>,
-        Query<(&Collider, &Position, &Rotation)>,
-    ),
+    mut things: Things,
     time: Res<Time>,
+    mut checker: Checker,
     mut events: MessageWriter<PartEvent>,
     mut commands: Commands,
 ) {
     for (entity, socket, place, mut state) in &mut sockets {
-        if let Some((thing, .., mut own)) = state.filled().and_then(|thing| things.get_mut(thing).ok()) {
-            let (share, size) = (damping(9.0, time.delta_secs()), Vec3::splat(socket.size));
-            let is_askew = own.rotation.angle_between(place.rotation()) > 0.01;
-            if is_askew || own.translation.distance(place.translation()) + own.scale.distance(size) > 1e-4 {
-                let (translation, rotation) = (
-                    own.translation.lerp(place.translation(), share),
-                    own.rotation.slerp(place.rotation(), share),
-                );
-                *own = Transform { translation, rotation, scale: own.scale.lerp(size, share) };
+        let config = SocketConfig { size: socket.size, tolerance: socket.tolerance, reach: socket.reach };
+        let config = checker.valid(entity, &config);
+        if let Some(thing) = state.filled() {
+            let Ok((.., mut transform)) = things.bodies.get_mut(thing) else {
+                // What it held has been despawned.
+                *state = SocketState::default();
+                continue;
+            };
+            let lies = Placement { position: transform.translation, rotation: transform.rotation };
+            if let Some((next, scale)) =
+                config.draw_in(placement_of(place), lies, transform.scale, time.delta_secs())
+            {
+                *transform = Transform { translation: next.position, rotation: next.rotation, scale };
                 // Avian undoes a turn of a `Transform` that is under a tenth of a degree, as the last ones are.
-                commands.entity(thing).try_insert(Rotation(rotation));
+                commands.entity(thing).try_insert(Rotation(next.rotation));
             }
             continue;
         }
-        // It is a little harder to leave than to come near, so that it does not refuse one thing over and over.
-        let reach = socket.reach * if state.0.is_some() { 1.3 } else { 1.0 };
-        let is_near = |parts: &RigidBodyColliders| {
-            colliders
-                .iter_many(parts.iter())
-                .any(|(own, at, turn)| own.distance_to_point(*at, *turn, place.translation(), true) < reach)
-        };
-        let near =
-            things.iter_many(&socket.takes).filter(|(_, kind, parts, _)| kind.is_dynamic() && is_near(parts));
-        let tried = near
-            .map(|(thing, .., own)| (thing, fit(own.scale.x, socket.size, socket.tolerance)))
-            .max_by_key(|(_, fit)| fit.is_ok());
-        match (std::mem::replace(&mut state.0, tried), tried) {
-            (_, Some((thing, Ok(())))) => {
-                commands.entity(thing).try_insert((
-                    RigidBody::Kinematic,
-                    LinearVelocity::ZERO,
-                    AngularVelocity::ZERO,
-                ));
-                events.write(PartEvent::Filled(entity, thing));
+        match state.0.step(&config, things.offered(socket, place.translation())) {
+            Some(Verdict::Filled(id)) => {
+                commands.entity(entity_of(id)).try_insert(HELD);
+                events.write(PartEvent::Filled(entity, entity_of(id)));
             }
-            (was, Some((thing, Err(why)))) if was != tried => {
-                _ = events.write(PartEvent::Refused(entity, thing, why))
+            Some(Verdict::Refused(id, misfit)) => {
+                _ = events.write(PartEvent::Refused(entity, entity_of(id), misfit))
             }
-            _ => {}
+            None => {}
         }
     }
+}
+
+pub fn save(world: &World, entity: Entity) -> Option<Linked<parts::Socket>> {
+    Some(Linked::new(world.get::<SocketState>(entity)?.0, parts::Socket::surfaces_mut, world))
+}
+
+pub fn restore(world: &mut World, entity: Entity, saved: Linked<parts::Socket>) {
+    let state = SocketState(saved.resolve(parts::Socket::surfaces_mut, world));
+    let earlier = world.get::<SocketState>(entity).and_then(SocketState::filled);
+    if let Some(mut thing) = earlier.and_then(|thing| world.get_entity_mut(thing).ok()) {
+        thing.insert(RigidBody::Dynamic);
+    }
+    if let Some(mut thing) = state.filled().and_then(|thing| world.get_entity_mut(thing).ok()) {
+        thing.insert(HELD);
+    }
+    world.entity_mut(entity).insert(state);
 }

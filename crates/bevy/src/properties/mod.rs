@@ -24,14 +24,13 @@ pub struct Furnished {
     pub faults: Vec<String>,
 }
 
-impl Plugin for PropertiesPlugin {
-    fn build(&self, app: &mut App) {
-        app.add_observer(solid::harden).add_observer(
-            |ready: On<WorldInstanceReady>, mut commands: Commands| {
-                commands.run_system_cached_with(furnish, ready.entity);
-            },
-        );
-    }
+crate::base::plugin!(PropertiesPlugin, build);
+
+fn build(app: &mut App) {
+    crate::base::need_assets(app);
+    app.add_observer(solid::harden).add_observer(|ready: On<WorldInstanceReady>, mut commands: Commands| {
+        commands.run_system_cached_with(furnish, ready.entity);
+    });
 }
 
 fn furnish(In(root): In<Entity>, world: &mut World) {

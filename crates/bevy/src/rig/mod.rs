@@ -18,6 +18,10 @@ use setpiece::{
 
 pub use self::bind::Rigged;
 pub use crate::skeleton::RigFailed;
+use crate::{
+    events::AddEntityMessage,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+};
 
 /// Spawns and poses each [`Rig`]. It needs no physics.
 pub struct RigPlugin;
@@ -168,15 +172,14 @@ impl Rig {
     }
 }
 
-impl Plugin for RigPlugin {
-    fn build(&self, app: &mut App) {
-        bevy::asset::embedded_asset!(app, "mannequin.glb");
-        app.add_message::<RigFailed>().add_systems(Update, bind::spawn).add_observer(bind::bind).add_systems(
-            PostUpdate,
-            (
-                pose::unpose.before(AnimationSystems),
-                pose::pose.after(AnimationSystems).before(TransformSystems::Propagate),
-            ),
-        );
-    }
+crate::base::plugin!(RigPlugin, build);
+
+fn build(app: &mut App) {
+    crate::base::need_assets(app);
+    bevy::asset::embedded_asset!(app, "mannequin.glb");
+    app.add_entity_message::<RigFailed>()
+        .add_observer(bind::bind)
+        .add_in_turn(SetpieceSystems::Attend, Turn::Rig, bind::spawn)
+        .add_in_turn(SetpieceSystems::Settle, Turn::Rig, pose::unpose.before(AnimationSystems))
+        .add_in_turn(SetpieceSystems::Pose, Turn::Rig, pose::pose);
 }

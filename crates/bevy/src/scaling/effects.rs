@@ -25,24 +25,44 @@ pub struct Mote(u8);
 #[derive(Component)]
 pub struct Hum(Entity);
 
-pub fn spawn(assets: Res<AssetServer>, mut commands: Commands) {
-    let glow = assets.add(StandardMaterial { unlit: true, ..default() });
+/// They are made again if the game has despawned them.
+pub fn spawn(
+    beams: Query<(), With<Beam>>,
+    motes: Query<Entity, With<Mote>>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+    mut commands: Commands,
+) {
+    if !beams.is_empty() {
+        return;
+    }
+    for mote in &motes {
+        commands.entity(mote).try_despawn();
+    }
+    let glow = materials.add(StandardMaterial { unlit: true, ..default() });
+    #[cfg(feature = "automap")]
+    let unmapped = crate::automap::NotOnMap;
+    #[cfg(not(feature = "automap"))]
+    let unmapped = ();
     let look = |mesh: &Handle<Mesh>| {
         (
             Mesh3d(mesh.clone()),
             MeshMaterial3d(glow.clone()),
             Opacity::Air,
+            unmapped,
             NotShadowCaster,
             Visibility::Hidden,
         )
     };
-    let rod = assets.add(
+    let rod = meshes.add(
         Mesh::from(ConicalFrustum { radius_top: 0.005, radius_bottom: 0.0012, height: 1.0 })
             .translated_by(Vec3::Y * 0.5),
     );
-    let speck = assets.add(Sphere::new(1.0).mesh().uv(6, 4));
+    let speck = meshes.add(Sphere::new(1.0).mesh().uv(6, 4));
     commands.spawn((Beam(glow.clone()), look(&rod)));
-    (0..MOTES).for_each(|index| _ = commands.spawn((Mote(index), look(&speck))));
+    for index in 0..MOTES {
+        commands.spawn((Mote(index), look(&speck)));
+    }
 }
 
 pub fn beam(

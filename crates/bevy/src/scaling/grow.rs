@@ -2,13 +2,13 @@
 
 use avian3d::{collision::collider::contact_query::contact_manifolds, prelude::*};
 use bevy::{ecs::system::SystemParam, prelude::*};
-use setpiece::scaling::{Contact, make_room};
+use setpiece::{
+    scaling::{Crowd, Growth},
+    world::Bounds,
+};
 
 use super::Spell;
-use crate::{character::CharacterState, world::Role};
-
-/// The most things that growth moves. Any more stand firm.
-const MOST: usize = 12;
+use crate::{character::CharacterState, entity_of, surface_of, world::Role};
 
 type Solid = (
     &'static Collider,
@@ -26,15 +26,6 @@ pub struct Surroundings<'w, 's> {
     solids: Query<'w, 's, Solid>,
     bodies: Query<'w, 's, (&'static RigidBody, &'static RigidBodyColliders)>,
     characters: Query<'w, 's, &'static CharacterState>,
-}
-
-/// What growth would move: the thing first, then dynamic bodies and characters' capsules.
-#[derive(Default)]
-pub struct Crowd {
-    members: Vec<Entity>,
-    contacts: Vec<Contact>,
-    moves: Vec<Vec3>,
-    manifolds: Vec<ContactManifold>,
 }
 
 /// A collider that is near a member of the crowd.
@@ -79,88 +70,79 @@ impl Surroundings<'_, '_> {
         Some(Neighbour { solid, place: self.place(solid, at, role), rotation: *rotation, member, is_loose })
     }
 
-    /// Whether there is room for a thing to grow by a factor about a pivot, with no member moved more than so far.
-    fn has_room(&self, thing: Entity, (pivot, factor): (Vec3, f32), most: f32, crowd: &mut Crowd) -> bool {
-        let Crowd { members, contacts, moves, manifolds } = crowd;
-        members.clear();
-        contacts.clear();
-        members.push(thing);
-        for body in 0..MOST {
-            let Some(&member) = members.get(body) else { break };
-            for (collider, at, turn, layers) in self.parts(member) {
-                let (mut shape, mut at) = (collider.clone(), at);
-                if body == 0 {
-                    shape.set_scale(collider.scale() * factor, 10);
-                    at = pivot + (at - pivot) * factor;
+    /// Finds the contacts of all that a thing's growth would move, and says whether they have room.
+    fn has_room(
+        &self,
+        thing: Entity,
+        growth: &Growth,
+        crowd: &mut Crowd,
+        manifolds: &mut Vec<ContactManifold>,
+    ) -> bool {
+        crowd.begin(surface_of(thing));
+        let mut index = 0;
+        while let Some(member) = crowd.member(index) {
+            for (collider, mut at, turn, layers) in self.parts(entity_of(member)) {
+                let mut shape = collider.clone();
+                if index == 0 {
+                    shape.set_scale(collider.scale() * growth.factor, 10);
+                    at = growth.carry(at);
                 }
-                let near = shape.aabb(at, turn).grow(Vec3::splat(most));
+                let near = shape.aabb(at, turn).grow(Vec3::splat(growth.reach));
                 self.space.aabb_intersections_with_aabb_callback(near, |entity| {
-                    let Some(neighbour) = self.neighbour(entity, layers) else { return true };
-                    let known = members.iter().position(|&own| own == neighbour.member);
-                    if known.is_some_and(|known| known <= body) {
+                    let Some(Neighbour { solid, place, rotation, member, is_loose }) =
+                        self.neighbour(entity, layers)
+                    else {
+                        return true;
+                    };
+                    if crowd.has_met(index, surface_of(member)) {
                         return true;
                     }
-                    let Neighbour { solid, place, rotation, .. } = neighbour;
-                    contact_manifolds(solid, place, rotation, &shape, at, turn, most, manifolds);
-                    let joins = known.is_none()
-                        && neighbour.is_loose
-                        && members.len() < MOST
-                        && !manifolds.is_empty();
-                    let other = known.or(joins.then_some(members.len()));
-                    members.extend(joins.then_some(neighbour.member));
-                    contacts.extend(manifolds.iter().filter_map(|own| {
-                        Some(Contact {
-                            body,
-                            other,
-                            normal: own.normal,
-                            depth: own.find_deepest_contact()?.penetration,
-                        })
-                    }));
+                    contact_manifolds(solid, place, rotation, &shape, at, turn, growth.reach, manifolds);
+                    for manifold in manifolds.iter() {
+                        if let Some(deepest) = manifold.find_deepest_contact() {
+                            crowd.touch(
+                                index,
+                                surface_of(member),
+                                is_loose,
+                                manifold.normal,
+                                deepest.penetration,
+                            );
+                        }
+                    }
                     true
                 });
             }
+            index += 1;
         }
-        moves.resize(members.len(), Vec3::ZERO);
-        make_room(contacts, most, moves)
+        crowd.has_room(growth)
     }
 }
 
 pub fn resize(
-    (spell, mut crowd): (Res<Spell>, Local<Crowd>),
+    spell: Res<Spell>,
     around: Surroundings,
     mut places: Query<&mut Transform, With<RigidBody>>,
+    mut crowd: Local<Crowd>,
+    mut manifolds: Local<Vec<ContactManifold>>,
     mut commands: Commands,
 ) {
     let Some((thing, size)) = spell.resize else { return };
     let bounds =
         around.parts(thing).map(|(collider, at, turn, _)| collider.aabb(at, turn)).reduce(|a, b| a.merged(b));
-    let (Some(bounds), Ok(&was)) = (bounds, places.get(thing)) else { return };
-    let (pivot, wanted) = (bounds.center().with_y(bounds.min.y), size / was.scale.x);
-    let fits = |factor: &f32| {
-        around.has_room(
-            thing,
-            (pivot, *factor),
-            0.005 + (factor - 1.0) * bounds.size().length() * 1.2,
-            &mut crowd,
-        )
+    let (Some(bounds), Ok(mut place)) = (bounds, places.get_mut(thing)) else { return };
+    let wanted = size / place.scale.x;
+    crowd.begin(surface_of(thing));
+    let has_room = |growth: &Growth| around.has_room(thing, growth, &mut crowd, &mut manifolds);
+    let Some(growth) = Growth::largest(Bounds::around([bounds.min, bounds.max]), wanted, has_room) else {
+        return;
     };
-    let factor = if wanted < 1.0 {
-        Some(wanted)
-    } else {
-        [1.0, 0.5, 0.25, 0.1].map(|share| wanted.powf(share)).into_iter().find(fits)
-    };
-    let Some(factor) = factor else { return };
-    if let Ok(mut place) = places.get_mut(thing) {
-        (place.translation, place.scale) = (
-            pivot + (was.translation - pivot) * factor,
-            Vec3::splat(if factor == wanted { size } else { was.scale.x * factor }),
-        );
-    }
+    place.translation = growth.carry(place.translation);
+    place.scale = Vec3::splat(if growth.factor == wanted { size } else { place.scale.x * growth.factor });
     // A character steps out of the way by itself.
-    for (&member, &moved) in
-        crowd.members.iter().zip(&crowd.moves).filter(|(_, moved)| wanted >= 1.0 && **moved != Vec3::ZERO)
-    {
-        _ = places.get_mut(member).map(|mut place| place.translation += moved);
+    for (member, moved) in crowd.moves() {
+        if let Ok(mut place) = places.get_mut(entity_of(member)) {
+            place.translation += moved;
+        }
     }
     commands.queue_silenced(WakeBody(thing));
 }

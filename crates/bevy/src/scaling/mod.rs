@@ -12,7 +12,11 @@ use setpiece::{
 };
 
 use crate::{
+    config::{Checker, or_default},
     entity_of,
+    events::AddEntityMessage,
+    save::{KeepInWorld, Linked, Scope},
+    schedule::{AddInTurn, SetpieceSystems, Turn},
     sound::{Sound, SoundPlugin},
     tracking::{Grabbable, Grasp, Haptic, TrackingPlugin},
     viewer::Sightline,
@@ -68,16 +72,26 @@ pub enum SpellEvent {
     Ended(Entity),
 }
 
-impl Plugin for ScalingPlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, TrackingPlugin);
-        crate::add_once(app, SoundPlugin::default());
-        app.init_resource::<Spell>()
-            .add_message::<SpellEvent>()
-            .add_systems(Startup, effects::spawn)
-            .add_systems(FixedUpdate, (cast, grow::resize, weigh).chain())
-            .add_systems(Update, (effects::beam, effects::stream, effects::hum));
-    }
+crate::events::entity_event!(SpellEvent: Hovered, Unhovered, Began, Stopped, Ended);
+
+crate::base::plugin!(ScalingPlugin, build);
+
+fn build(app: &mut App) {
+    let effects = (effects::spawn, effects::beam, effects::stream, effects::hum);
+    app.add_plugins((TrackingPlugin, SoundPlugin::default()))
+        .init_resource::<Spell>()
+        .add_entity_message::<SpellEvent>()
+        .keep_in_scope("spell", Scope::Level, save, restore)
+        .add_in_turn(SetpieceSystems::Puzzles, Turn::Scaling, (cast, grow::resize, weigh))
+        .add_in_turn(SetpieceSystems::Attend, Turn::Scaling, effects);
+}
+
+fn save(world: &World) -> Option<Linked<scaling::Spell>> {
+    Some(Linked::new(world.resource::<Spell>().core.clone(), scaling::Spell::surfaces_mut, world))
+}
+
+fn restore(world: &mut World, saved: Linked<scaling::Spell>) {
+    world.resource_mut::<Spell>().core = saved.resolve(scaling::Spell::surfaces_mut, world);
 }
 
 fn cast(
@@ -85,16 +99,13 @@ fn cast(
     things: Query<(&Scalable, &Transform, &RigidBody)>,
     (world, sightline, time): (PhysicsWorld, Res<Sightline>, Res<Time>),
     (mut events, mut haptics): (MessageWriter<SpellEvent>, MessageWriter<Haptic>),
+    mut checker: Checker,
 ) {
     let Spell { config, core, resize, .. } = spell.into_inner();
-    if let Err(error) = config.check() {
-        error!("the spell is cast in the usual way: its {error}");
-        *config = default();
-    }
+    let config = &*checker.valid(None, config);
     let sizes = |id| {
         let (thing, place, body) = things.get(entity_of(id)).ok()?;
-        (body.is_dynamic() && place.scale.x > 0.0 && thing.config.check().is_ok())
-            .then_some((place.scale.x, thing.config))
+        (body.is_dynamic() && place.scale.x > 0.0).then(|| (place.scale.x, *or_default(&thing.config)))
     };
     let world = world.seen_by(sightline.body.unwrap_or(Entity::PLACEHOLDER));
     let outcome =
@@ -113,15 +124,10 @@ fn cast(
     grasp.is_aimed = core.laser().is_some_and(|laser| laser.on.is_some());
 }
 
-fn weigh(
-    mut things: Query<
-        (Entity, Ref<Scalable>, &Transform, &mut Mass),
-        Or<(Changed<Scalable>, Changed<Transform>)>,
-    >,
-) {
+type Resized = Or<(Changed<Scalable>, Changed<Transform>)>;
+
+fn weigh(mut things: Query<(Entity, &Scalable, &Transform, &mut Mass), Resized>, mut checker: Checker) {
     for (entity, thing, place, mut mass) in &mut things {
-        if crate::is_valid(&thing, "scalable", entity, thing.config.check()) {
-            mass.set_if_neq(Mass(thing.config.mass_at(place.scale.x)));
-        }
+        mass.set_if_neq(Mass(checker.valid(entity, &thing.config).mass_at(place.scale.x)));
     }
 }

@@ -4,7 +4,13 @@ use bevy::prelude::*;
 use setpiece::curves::ramp;
 
 use super::{Rolloff, Sound, SoundSettings, SoundState};
-use crate::{theme::Theme, viewer::Sightline};
+use crate::{
+    overlay::{Overlays, Panel, Panels},
+    seat::Seat,
+    theme::Theme,
+    viewer::Sightline,
+    words::Words,
+};
 
 /// The most lines at once.
 const LINES: usize = 4;
@@ -13,119 +19,163 @@ const LINGER: f32 = 1.8;
 /// The least gain that gets a caption.
 const AUDIBLE: f32 = 0.01;
 
-#[derive(Component)]
-pub struct List;
+/// Metres within which a sound is close, and near.
+const CLOSE: f32 = 2.8;
+const NEAR: f32 = 7.0;
+/// Metres over and under the eyes from which a sound is on another storey.
+const ABOVE: f32 = 1.2;
+const BELOW: f32 = 2.2;
 
-pub struct Line {
+/// Sounds with one caption share a line, which points to the nearest.
+struct Line {
+    caption: String,
     source: Entity,
-    place: Vec3,
-    left: f32,
-    arrow: Entity,
-    note: Entity,
+    /// None for a sound that is everywhere.
+    place: Option<Vec3>,
+    seconds_left: f32,
 }
 
-pub fn spawn(mut commands: Commands) {
-    let (mut node, pickable) = Theme::foot(auto());
-    node.top = px(18);
-    commands.spawn((Name::new("Captions"), List, node, pickable));
+#[derive(Resource, Default)]
+pub struct Lines(Vec<Line>);
+
+/// Each line's caption, and whether it has an arrow.
+#[derive(PartialEq)]
+pub struct Captions(Vec<(String, bool)>);
+
+impl Panel for Captions {
+    fn is_on(panels: &Panels) -> bool {
+        panels.captions
+    }
 }
 
-fn add_line(list: Entity, (source, sound): (Entity, &Sound), theme: &Theme, commands: &mut Commands) -> Line {
+/// The arrow of the line with this index, and its words for the distance.
+#[derive(Component)]
+pub struct Arrow(usize);
+
+#[derive(Component)]
+pub struct Note(usize);
+
+fn arrow(index: usize, theme: &Theme) -> impl Bundle {
     let size = theme.text_size;
     let stroke =
         |node: Node| (Node { position_type: PositionType::Absolute, ..node }, BorderColor::all(theme.accent));
-    let shaft = stroke(Node {
+    let shaft = Node {
         left: px(size / 2.0 - 1.5),
         top: px(2),
         height: px(size - 2.0),
         border: px(3).left(),
         ..default()
-    });
-    let head = stroke(Node {
+    };
+    let head = Node {
         left: px(size * 0.2),
         top: px(size * 0.16),
         width: px(size * 0.6),
         height: px(size * 0.6),
         border: UiRect { left: px(3), top: px(3), ..default() },
         ..default()
-    });
-    let display = if sound.config.rolloff == Rolloff::Everywhere { Display::None } else { Display::Flex };
-    let turned = (head, UiTransform::from_rotation(Rot2::FRAC_PI_4));
-    let arrow = commands
-        .spawn((
-            Node { width: px(size), height: px(size), flex_shrink: 0.0, display, ..default() },
-            children![shaft, turned],
-        ))
-        .id();
-    let words = commands.spawn(theme.words(&sound.caption, 0.9, theme.ink)).id();
-    let note = commands.spawn((theme.words("", 0.7, theme.accent), Node { display, ..default() })).id();
-    let row = Node {
-        align_items: AlignItems::Center,
-        column_gap: px(size * 0.6),
-        max_width: percent(70),
-        ..default()
     };
-    commands.spawn((theme.card(row), ChildOf(list))).add_children(&[arrow, words, note]);
-    Line { source, place: Vec3::ZERO, left: LINGER, arrow, note }
+    (
+        Arrow(index),
+        Node { width: px(size), height: px(size), flex_shrink: 0.0, ..default() },
+        children![stroke(shaft), (stroke(head), UiTransform::from_rotation(Rot2::FRAC_PI_4))],
+    )
 }
 
-/// Each line, with its caption.
-type Lines = Vec<(String, Line)>;
-
-pub fn draw(
-    sounds: Query<(Entity, &Sound, &SoundState, &GlobalTransform)>,
-    (list, mut lines): (Single<Entity, With<List>>, Local<Lines>),
-    (mut arrows, mut notes): (Query<(&mut UiTransform, &ChildOf)>, Query<&mut Text>),
-    (settings, theme, sightline, time): (Res<SoundSettings>, Res<Theme>, Res<Sightline>, Res<Time<Real>>),
-    mut commands: Commands,
-) {
-    let eye = sightline.view.eye;
-    lines.iter_mut().for_each(|(_, line)| line.left -= time.delta_secs());
-    let is_heard = |state: &SoundState| state.order().is_some_and(|order| order.gain > AUDIBLE);
-    for (source, sound, _, place) in sounds.iter().filter(|(_, sound, state, _)| {
-        settings.captions && !sound.caption.is_empty() && !sound.paused && is_heard(state)
-    }) {
-        if lines.len() < LINES && lines.iter().all(|(caption, _)| *caption != sound.caption) {
-            lines.push((sound.caption.clone(), add_line(*list, (source, sound), &theme, &mut commands)));
-        }
-        // Sounds with one caption share a line, which points to the nearest.
-        let is_better = |line: &Line| {
-            line.source == source
-                || line.left < LINGER
-                || place.translation().distance(eye) < line.place.distance(eye)
-        };
-        if let Some((_, line)) =
-            lines.iter_mut().find(|(caption, line)| *caption == sound.caption && is_better(line))
-        {
-            (line.source, line.place, line.left) = (source, place.translation(), LINGER);
+impl Lines {
+    fn hear(&mut self, heard: Line, eye: Vec3) {
+        let distance = |line: &Line| line.place.map_or(0.0, |place| place.distance(eye));
+        if let Some(line) = self.0.iter_mut().find(|line| line.caption == heard.caption) {
+            if line.source == heard.source || line.seconds_left < LINGER || distance(&heard) < distance(line)
+            {
+                *line = heard;
+            }
+        } else if self.0.len() < LINES {
+            self.0.push(heard);
         }
     }
-    lines.retain(|(_, line)| {
-        let Ok((mut arrow, row)) = arrows.get_mut(line.arrow) else { return line.left == LINGER };
-        if line.left <= 0.0 || !settings.captions {
-            commands.entity(row.parent()).despawn();
-            return false;
-        }
-        // Up is ahead, as on a map in the hand.
-        let (offset, right) = (line.place - eye, sightline.view.rotation * Vec3::X);
-        arrow.rotation = Rot2::radians(offset.dot(right).atan2(offset.dot(Vec3::Y.cross(right))));
-        arrow.scale = Vec2::splat(1.15 - 0.35 * ramp(2.0, 15.0, offset.length()));
-        let how_far = [(2.8, "close"), (7.0, "near"), (f32::MAX, "far")]
-            .into_iter()
-            .find(|(most, _)| offset.length() < *most)
-            .map_or("", |(_, word)| word);
-        let storey = if offset.y > 1.2 {
-            ", above"
-        } else if offset.y < -2.2 {
-            ", below"
-        } else {
-            ""
-        };
-        if let Some(mut note) =
-            notes.get_mut(line.note).ok().filter(|note| note.strip_prefix(how_far) != Some(storey))
+}
+
+pub fn list(
+    sounds: Query<(Entity, &Sound, &SoundState, &GlobalTransform)>,
+    overlays: Overlays<Captions>,
+    settings: Res<SoundSettings>,
+    time: Res<Time>,
+    mut lines: ResMut<Lines>,
+    mut commands: Commands,
+) {
+    for line in &mut lines.0 {
+        line.seconds_left -= time.delta_secs();
+    }
+    let eye = overlays.sightlines.get(Seat::FIRST).view.eye;
+    for (source, sound, state, place) in &sounds {
+        if !sound.caption.is_empty()
+            && !state.is_held
+            && state.order().is_some_and(|order| order.gain > AUDIBLE)
         {
-            note.0 = [how_far, storey].concat();
+            let place = (sound.config.rolloff != Rolloff::Everywhere).then(|| place.translation());
+            lines.hear(Line { caption: sound.caption.clone(), source, place, seconds_left: LINGER }, eye);
         }
-        true
+    }
+    lines.0.retain(|line| settings.captions && line.seconds_left > 0.0);
+
+    let captions =
+        Captions(lines.0.iter().map(|line| (line.caption.clone(), line.place.is_some())).collect());
+    let wanted = (!lines.0.is_empty()).then_some(captions);
+    let Some(root) = overlays.show(Seat::FIRST, wanted, &mut commands) else { return };
+    let theme = &overlays.looks.theme;
+    let (column, pickable) = Theme::foot(auto());
+    let list = commands.spawn((Node { top: px(18), ..column }, pickable, ChildOf(root))).id();
+    for (index, line) in lines.0.iter().enumerate() {
+        let row = Node {
+            align_items: AlignItems::Center,
+            column_gap: px(theme.text_size * 0.6),
+            max_width: percent(70),
+            ..default()
+        };
+        let mut row = commands.spawn((theme.card(row), ChildOf(list)));
+        if line.place.is_some() {
+            row.with_child(arrow(index, theme));
+        }
+        row.with_child(theme.words(overlays.looks.words.translate(&line.caption), 0.9, theme.ink));
+        if line.place.is_some() {
+            row.with_child((Note(index), theme.words("", 0.7, theme.accent)));
+        }
+    }
+}
+
+fn whereabouts(offset: Vec3, words: &Words) -> String {
+    let distance = words.say(match offset.length() {
+        ..CLOSE => "sound-close",
+        CLOSE..NEAR => "sound-near",
+        _ => "sound-far",
     });
+    if offset.y > ABOVE {
+        words.say_with("sound-above", &[("distance", distance.into())])
+    } else if offset.y < -BELOW {
+        words.say_with("sound-below", &[("distance", distance.into())])
+    } else {
+        distance
+    }
+}
+
+pub fn point(
+    mut arrows: Query<(&Arrow, &mut UiTransform)>,
+    mut notes: Query<(&Note, &mut Text)>,
+    lines: Res<Lines>,
+    sightline: Res<Sightline>,
+    words: Res<Words>,
+) {
+    let offset_of = |index: usize| Some(lines.0.get(index)?.place? - sightline.view.eye);
+    let right = sightline.view.rotation * Vec3::X;
+    for (arrow, mut transform) in &mut arrows {
+        let Some(offset) = offset_of(arrow.0) else { continue };
+        // Up is ahead, as on a map in the hand.
+        transform.rotation = Rot2::radians(offset.dot(right).atan2(offset.dot(Vec3::Y.cross(right))));
+        transform.scale = Vec2::splat(1.15 - 0.35 * ramp(2.0, 15.0, offset.length()));
+    }
+    for (note, mut text) in &mut notes {
+        if let Some(offset) = offset_of(note.0) {
+            text.set_if_neq(Text(whereabouts(offset, &words)));
+        }
+    }
 }

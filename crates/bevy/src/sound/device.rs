@@ -37,18 +37,27 @@ impl Recording {
 #[derive(Resource)]
 struct StandIn(SyncCell<FirewheelProcessor>, f64);
 
+/// Says that seedling is Setpiece's to open. A game that has added it itself has chosen its own device.
+#[derive(Resource)]
+struct Unopened;
+
+pub fn add_seedling(app: &mut App) {
+    if !app.is_plugin_added::<SeedlingCorePlugin>() {
+        app.add_plugins(SeedlingCorePlugin).insert_resource(Unopened);
+    }
+}
+
 pub fn open(app: &mut App, records: bool) {
-    if app.is_plugin_added::<SeedlingCorePlugin>() {
+    if app.world_mut().remove_resource::<Unopened>().is_none() {
         return;
     }
-    app.add_plugins(SeedlingCorePlugin);
     if records {
         app.init_resource::<Recording>();
     } else if cpal::default_host()
         .default_output_device()
         .is_some_and(|device| device.default_output_config().is_ok())
     {
-        app.add_plugins(CpalPlatformPlugin);
+        CpalPlatformPlugin.build(app);
         return;
     } else {
         warn!("there is no sound device, so the game is silent");

@@ -14,9 +14,16 @@ use bevy_seedling::{SeedlingSystems, prelude::RegisterNode};
 pub use setpiece::sound::{Reverb, Rolloff, SoundConfig};
 
 pub use self::{device::Recording, sources::SoundState};
-use crate::{meshes::MeshesPlugin, theme::ThemePlugin, viewer::ViewerSystems};
+use crate::{
+    meshes::MeshesPlugin,
+    save::Keep,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+};
 
 /// Plays sounds. With no sound device it says so once, and all goes on in silence.
+///
+/// Other plugins bring the default one. One that you set otherwise takes its place, in whichever order they are added.
+#[derive(Resource, Debug, Clone, Copy, PartialEq, Eq)]
 pub struct SoundPlugin {
     /// How many sounds are heard at once.
     pub voices: usize,
@@ -69,6 +76,11 @@ impl Sound {
     }
 }
 
+/// Lets a [`Sound`] play on in a pause, as a menu's music does. So does any that is spawned in one, and `despawns`.
+#[derive(Component, Debug, Clone, Copy, Default, Reflect)]
+#[reflect(Component, Default)]
+pub struct Unpausable;
+
 /// A box around its entity's origin, in which the listener hears an echo.
 #[derive(Component, Debug, Clone, Copy, Reflect)]
 #[reflect(Component, Default)]
@@ -116,18 +128,42 @@ pub enum SoundEvent {
     Finished(Entity),
 }
 
+crate::events::entity_event!(SoundEvent: Began, Finished);
+
 impl Plugin for SoundPlugin {
     fn build(&self, app: &mut App) {
-        crate::add_once(app, MeshesPlugin);
-        crate::add_once(app, ThemePlugin);
-        device::open(app, self.records);
-        let steps = (sources::step, sources::voice, sources::echo).chain().before(SeedlingSystems::Acquire);
-        app.register_simple_node::<mixer::Mixer>()
-            .init_resource::<SoundSettings>()
-            .insert_resource(sources::Voices::new(self.voices))
-            .add_message::<SoundEvent>()
-            .add_systems(Startup, (sources::connect, captions::spawn))
-            .add_systems(PostUpdate, captions::draw.in_set(ViewerSystems::Overlay))
-            .add_systems(Last, steps);
+        if crate::base::is_first::<Self>(app) {
+            app.insert_resource(*self);
+            build(app);
+        } else if *self != Self::default() {
+            app.insert_resource(*self);
+        }
     }
+
+    /// By now the game has said which settings it wants.
+    fn finish(&self, app: &mut App) {
+        if let Some(chosen) = app.world_mut().remove_resource::<Self>() {
+            app.insert_resource(sources::Voices::new(chosen.voices));
+            device::open(app, chosen.records);
+        }
+    }
+
+    fn is_unique(&self) -> bool {
+        false
+    }
+}
+
+fn build(app: &mut App) {
+    crate::base::need_assets(app);
+    device::add_seedling(app);
+    let steps = (sources::mark_lasting, sources::load, sources::step, sources::voice, sources::echo);
+    app.add_plugins(MeshesPlugin)
+        .register_simple_node::<mixer::Mixer>()
+        .init_resource::<SoundSettings>()
+        .add_message::<SoundEvent>()
+        .keep::<sources::Lasting, _>("sound", sources::save, sources::restore)
+        .add_systems(Startup, sources::connect)
+        .add_in_turn(SetpieceSystems::Draw, Turn::Sound, (captions::list, captions::point))
+        .add_in_turn(SetpieceSystems::Finish, Turn::Sound, steps.before(SeedlingSystems::Acquire))
+        .init_resource::<captions::Lines>();
 }

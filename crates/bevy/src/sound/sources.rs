@@ -10,10 +10,10 @@ use setpiece::{
 };
 
 use super::{
-    ReverbZone, Sound, SoundEvent, SoundSettings,
+    ReverbZone, Sound, SoundEvent, SoundSettings, Unpausable,
     mixer::{Clip, Desk, Mixer},
 };
-use crate::{entity_of, meshes::MeshWorld, surface_of, viewer::Sightline};
+use crate::{config::Checker, entity_of, meshes::MeshWorld, pause::Pause, surface_of, viewer::Sightline};
 
 /// The core's state of a [`Sound`]: `restart` or `stop` it, or read its `order`.
 #[derive(Component, Debug, Clone, Default, Deref, DerefMut)]
@@ -24,6 +24,10 @@ pub struct SoundState {
     clips: Option<(Vec<(usize, AssetId<AudioSample>)>, Vec<f32>)>,
     is_seeded: bool,
     is_voiced: bool,
+    /// Whether it was spawned in a pause, to play once. None until it has been seen.
+    is_for_menu: Option<bool>,
+    /// Whether its time stands still, by its own `paused` or the game's.
+    pub(super) is_held: bool,
 }
 
 impl SoundState {
@@ -87,21 +91,40 @@ fn mono(sample: &AudioSample, rate: u32) -> Clip {
     Clip { samples: samples.collect(), rate: sample.sample_rate().map_or(rate, Into::into) as f32 }
 }
 
-type Library<'w, 's> = (
-    Res<'w, Assets<AudioSample>>,
-    Res<'w, AssetServer>,
-    Res<'w, SampleRate>,
-    MessageReader<'w, 's, AssetEvent<AudioSample>>,
-);
+/// On a sound with a name that stays when it has played. A snapshot keeps how far it has got.
+#[derive(Component)]
+pub struct Lasting;
 
-pub fn step(
-    mut sounds: Query<(Entity, Ref<Sound>, &GlobalTransform, &mut SoundState)>,
-    (samples, server, rate, mut changes): Library,
-    (world, sightline, time, mut voices): (MeshWorld, Res<Sightline>, Res<Time<Real>>, ResMut<Voices>),
-    mut events: MessageWriter<SoundEvent>,
-    mut commands: Commands,
+pub fn mark_lasting(sounds: Query<(Entity, &Sound), (Added<Sound>, With<Name>)>, mut commands: Commands) {
+    for (entity, sound) in &sounds {
+        if !sound.despawns {
+            commands.entity(entity).try_insert(Lasting);
+        }
+    }
+}
+
+pub fn save(entity: EntityRef) -> Option<Source> {
+    Some(entity.get::<SoundState>()?.core.clone())
+}
+
+pub fn restore(mut entity: EntityWorldMut, core: Source) {
+    if let Some(mut state) = entity.get_mut::<SoundState>() {
+        state.core = core;
+        state.is_seeded = true;
+    }
+}
+
+/// Makes the mono copies of each sound's clips, once those have all loaded or failed.
+pub fn load(
+    mut sounds: Query<(Ref<Sound>, &mut SoundState)>,
+    samples: Res<Assets<AudioSample>>,
+    server: Res<AssetServer>,
+    rate: Res<SampleRate>,
+    mut changes: MessageReader<AssetEvent<AudioSample>>,
+    voices: ResMut<Voices>,
 ) {
-    let (Voices { clips, retired, seeds, .. }, mut is_stale) = (&mut *voices, false);
+    let Voices { clips, retired, seeds, .. } = voices.into_inner();
+    let mut is_stale = false;
     for change in changes.read() {
         if let AssetEvent::Modified { id } | AssetEvent::Removed { id } = change {
             retired.extend(clips.remove(id));
@@ -109,70 +132,84 @@ pub fn step(
         }
     }
     retired.retain(|clip| Arc::strong_count(&clip.samples) > 1);
-    let listener = Placement { position: sightline.view.eye, rotation: sightline.view.rotation };
-    for (entity, sound, place, state) in &mut sounds {
-        let state = state.into_inner();
-        if !std::mem::replace(&mut state.is_seeded, true) {
+    let is_settled = |clip: &Handle<AudioSample>| {
+        samples.contains(clip) || !matches!(server.load_state(clip), LoadState::Loading | LoadState::Loaded)
+    };
+    for (sound, mut state) in &mut sounds {
+        if !state.is_seeded {
             *seeds += 1;
             state.core.reseed(*seeds);
+            state.is_seeded = true;
         }
-        if sound.is_changed() || is_stale || state.clips.is_none() {
-            let is_settled = |clip: &Handle<AudioSample>| {
-                samples.contains(clip)
-                    || !matches!(server.load_state(clip), LoadState::Loading | LoadState::Loaded)
-            };
-            let (mut usable, mut lengths) = state.clips.take().unwrap_or_default();
-            if sound.clips.iter().all(is_settled)
-                && crate::is_valid(&sound, "sound", entity, sound.config.check())
-            {
-                usable.clear();
-                lengths.clear();
-                for (index, (id, sample)) in sound
-                    .clips
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(i, clip)| Some((i, (clip.id(), samples.get(clip)?))))
-                {
-                    let clip = clips.entry(id).or_insert_with(|| mono(sample, rate.get().get()));
-                    usable.push((index, id));
-                    lengths.push(clip.samples.len() as f32 / clip.rate);
-                }
-                state.clips = Some((usable, lengths));
-            }
+        if !(sound.is_changed() || is_stale || state.clips.is_none()) {
+            continue;
         }
-        let Some((usable, lengths)) = state.clips.as_ref().filter(|_| !sound.paused) else { continue };
+        let (mut usable, mut lengths) = state.clips.take().unwrap_or_default();
+        if !sound.clips.iter().all(is_settled) {
+            continue;
+        }
+        usable.clear();
+        lengths.clear();
+        for (index, handle) in sound.clips.iter().enumerate() {
+            let Some(sample) = samples.get(handle) else { continue };
+            let clip = clips.entry(handle.id()).or_insert_with(|| mono(sample, rate.get().get()));
+            usable.push((index, handle.id()));
+            lengths.push(clip.samples.len() as f32 / clip.rate);
+        }
+        state.clips = Some((usable, lengths));
+    }
+}
+
+pub fn step(
+    mut sounds: Query<(Entity, &Sound, &GlobalTransform, &mut SoundState, Has<Unpausable>)>,
+    world: MeshWorld,
+    sightline: Res<Sightline>,
+    time: Res<Time<Real>>,
+    pause: Res<Pause>,
+    mut checker: Checker,
+    mut commands: Commands,
+) {
+    let listener = Placement { position: sightline.view.eye, rotation: sightline.view.rotation };
+    for (entity, sound, place, state, is_unpausable) in &mut sounds {
+        let state = state.into_inner();
+        let is_for_menu = *state.is_for_menu.get_or_insert(pause.is_paused && sound.despawns);
+        state.is_held = sound.paused || (pause.is_paused && !is_unpausable && !is_for_menu);
+        let Some((usable, lengths)) = state.clips.as_ref().filter(|_| !state.is_held) else { continue };
         let input = SourceInput { id: surface_of(entity), position: place.translation(), listener, lengths };
-        match state.core.step(&sound.config, &input, time.delta_secs(), &world) {
-            Some(Event::Began(clip)) => _ = events.write(SoundEvent::Began(entity, usable[clip].0)),
-            Some(Event::Finished) => {
-                events.write(SoundEvent::Finished(entity));
-                sound.despawns.then(|| commands.entity(entity).try_despawn());
-            }
-            _ => {}
+        let config = checker.valid(entity, &sound.config);
+        let event = match state.core.step(&config, &input, time.delta_secs(), &world) {
+            Some(Event::Began(clip)) => SoundEvent::Began(entity, usable[clip].0),
+            Some(Event::Finished) => SoundEvent::Finished(entity),
+            _ => continue,
+        };
+        commands.write_message(event);
+        // It is triggered here, since its entity may not be there in the next frame.
+        commands.trigger(event);
+        if sound.despawns && event == SoundEvent::Finished(entity) {
+            commands.entity(entity).try_despawn();
         }
     }
 }
 
 pub fn voice(
-    mut sounds: Query<(&Sound, &mut SoundState)>,
+    mut sounds: Query<&mut SoundState, With<Sound>>,
     settings: Res<SoundSettings>,
     voices: ResMut<Voices>,
 ) {
     let Voices { pool, desk, clips, .. } = voices.into_inner();
     for order in pool.orders().iter().flatten() {
-        _ = sounds.get_mut(entity_of(order.play.0)).map(|(_, mut state)| state.is_voiced = false);
+        if let Ok(mut state) = sounds.get_mut(entity_of(order.play.0)) {
+            state.is_voiced = false;
+        }
     }
-    pool.step(
-        sounds
-            .iter()
-            .filter(|(sound, state)| !sound.paused && state.clips.is_some())
-            .filter_map(|(_, state)| state.order().copied()),
-    );
+    let playing = sounds.iter().filter(|state| !state.is_held && state.clips.is_some());
+    pool.step(playing.filter_map(|state| state.order().copied()));
     let orders = pool.orders().iter().map(|order| {
-        let (order, (_, mut state)) =
-            order.and_then(|order| Some((order, sounds.get_mut(entity_of(order.play.0)).ok()?)))?;
+        let order = (*order)?;
+        let mut state = sounds.get_mut(entity_of(order.play.0)).ok()?;
         state.is_voiced = true;
-        Some((order, clips.get(&state.clips.as_ref()?.0.get(order.clip)?.1)?.clone()))
+        let (usable, _) = state.clips.as_ref()?;
+        Some((order, clips.get(&usable.get(order.clip)?.1)?.clone()))
     });
     desk.set(orders, &settings);
 }

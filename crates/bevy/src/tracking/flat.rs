@@ -7,6 +7,7 @@ use bevy::{
     input::gamepad::{GamepadRumbleIntensity, GamepadRumbleRequest},
     prelude::*,
 };
+use serde::{Deserialize, Serialize};
 use setpiece::{
     curves::{damping, yaw_of},
     world::{Capsule, Purpose, World},
@@ -14,7 +15,9 @@ use setpiece::{
 
 use super::{Grasp, Hands, Haptic, TrackedHand};
 use crate::{
-    input::{Binding, Device, Devices},
+    input::{Binding, Device, Presses},
+    overlay::{Overlays, Panel, Panels},
+    seat::Seat,
     viewer::Sightline,
     world::PhysicsWorld,
 };
@@ -63,7 +66,7 @@ impl Default for FlatHands {
     }
 }
 
-#[derive(Default)]
+#[derive(Resource, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Pretence {
     /// Seconds for which the laser stays on.
     casting: f32,
@@ -75,12 +78,20 @@ pub struct Pretence {
 
 pub fn read(
     (flat, grasp, mut hands): (Res<FlatHands>, Res<Grasp>, ResMut<Hands>),
-    (devices, sightline, time): (Devices, Res<Sightline>, Res<Time>),
-    (world, bodies): (PhysicsWorld, Query<&RigidBody>),
-    mut own: Local<Pretence>,
+    presses: Presses,
+    sightline: Res<Sightline>,
+    time: Res<Time>,
+    world: PhysicsWorld,
+    bodies: Query<&RigidBody>,
+    mut pretence: ResMut<Pretence>,
 ) {
+    // What they hold stays held through a pause.
+    if flat.enabled && !presses.is_playing(Seat::FIRST) {
+        return;
+    }
+    let devices = presses.of(Seat::FIRST);
     if !flat.enabled || !sightline.is_free {
-        *own = default();
+        *pretence = default();
         if flat.enabled {
             *hands = default();
         }
@@ -96,26 +107,27 @@ pub fn read(
         devices.wheel() * flat.notch + devices.axis(flat.spread) * flat.speed * seconds,
         devices.button(MouseButton::Left) || devices.held(flat.grab),
     );
-    own.casting = match held {
+    pretence.casting = match held {
         None if !grabs && (change != 0.0 || devices.button(MouseButton::Right)) => LINGER,
-        None if !grabs => own.casting - seconds,
+        None if !grabs => pretence.casting - seconds,
         _ => 0.0,
     };
-    let is_casting = own.casting > 0.0;
-    own.parted = match held.is_some() || is_casting && (grasp.is_aimed || own.parted[0].abs() < 0.1) {
-        true => [own.parted[0] + change, own.parted[1]],
+    let is_casting = pretence.casting > 0.0;
+    pretence.parted = match held.is_some() || is_casting && (grasp.is_aimed || pretence.parted[0].abs() < 0.1)
+    {
+        true => [pretence.parted[0] + change, pretence.parted[1]],
         false => [0.0; 2],
     };
     // They part only once a step has seen where they began.
     if grasp.inputs()[1].is_down {
-        own.parted[1] += (own.parted[0] - own.parted[1]) * damping(25.0, seconds);
+        pretence.parted[1] += (pretence.parted[0] - pretence.parted[1]) * damping(25.0, seconds);
     }
     let behind = view.eye.distance(sightline.head);
-    own.distance = match held.map(|held| bodies.get(held)) {
+    pretence.distance = match held.map(|held| bodies.get(held)) {
         Some(Ok(RigidBody::Dynamic)) => {
-            own.distance + (behind + CARRY - own.distance) * damping(4.0, seconds)
+            pretence.distance + (behind + CARRY - pretence.distance) * damping(4.0, seconds)
         }
-        Some(_) => own.distance,
+        Some(_) => pretence.distance,
         None => distance.min(behind + flat.reach),
     };
     let wand = sightline.head + view.rotation * vec3(-0.12, -0.14, -0.2);
@@ -126,13 +138,13 @@ pub fn read(
         is_ghost,
         joints: None,
     };
-    let upright = Quat::from_rotation_y(yaw_of(way)) * Quat::from_rotation_z(-own.parted[1] * TWIST);
+    let upright = Quat::from_rotation_y(yaw_of(way)) * Quat::from_rotation_z(-pretence.parted[1] * TWIST);
     hands.0 = [
         hand(wand, aim, is_casting, true),
         match is_casting {
-            true => hand(wand + Vec3::Y * (APART + own.parted[1]).max(0.0), aim, grasp.is_aimed, true),
+            true => hand(wand + Vec3::Y * (APART + pretence.parted[1]).max(0.0), aim, grasp.is_aimed, true),
             false => hand(
-                view.eye + way * own.distance,
+                view.eye + way * pretence.distance,
                 upright,
                 grabs && (held.is_some() || grasp.touched()[1].is_some()),
                 false,
@@ -142,44 +154,46 @@ pub fn read(
 }
 
 pub fn rumble(
-    (mut haptics, pads): (MessageReader<Haptic>, Query<Entity, With<Gamepad>>),
-    (flat, device): (Res<FlatHands>, Res<Device>),
+    mut haptics: MessageReader<Haptic>,
+    presses: Presses,
+    flat: Res<FlatHands>,
+    device: Res<Device>,
     mut requests: Option<ResMut<Messages<GamepadRumbleRequest>>>,
 ) {
-    for &Haptic(hand, pulse) in haptics.read().filter(|_| flat.enabled && *device == Device::Gamepad) {
-        let intensity =
-            [GamepadRumbleIntensity::strong_motor, GamepadRumbleIntensity::weak_motor][hand](pulse.strength);
+    for &Haptic(hand, pulse) in haptics.read() {
+        let Some(requests) = requests.as_mut().filter(|_| flat.enabled && *device == Device::Gamepad) else {
+            continue;
+        };
+        let motor = [GamepadRumbleIntensity::strong_motor, GamepadRumbleIntensity::weak_motor][hand];
         let duration = Duration::try_from_secs_f32(pulse.seconds).unwrap_or_default();
-        requests.iter_mut().for_each(|own| {
-            _ = own.write_batch(pads.iter().map(|gamepad| GamepadRumbleRequest::Add {
-                duration,
-                intensity,
-                gamepad,
-            }))
-        });
+        for &gamepad in presses.gamepads(Seat::FIRST) {
+            requests.write(GamepadRumbleRequest::Add { duration, intensity: motor(pulse.strength), gamepad });
+        }
     }
 }
 
-#[derive(Component)]
+#[derive(PartialEq)]
 pub struct Crosshair;
 
-pub fn draw(
-    mut dots: Query<&mut Visibility, With<Crosshair>>,
-    (flat, sightline): (Res<FlatHands>, Res<Sightline>),
-    mut commands: Commands,
-) {
-    let Ok(mut visibility) = dots.single_mut() else {
-        let (margin, border_radius) = (auto().all(), BorderRadius::MAX);
-        let node =
-            Node { width: px(7), height: px(7), border: px(1).all(), margin, border_radius, ..default() };
+impl Panel for Crosshair {
+    fn is_on(panels: &Panels) -> bool {
+        panels.crosshair
+    }
+}
+
+pub fn draw(flat: Res<FlatHands>, overlays: Overlays<Crosshair>, mut commands: Commands) {
+    let is_wanted = flat.enabled && overlays.sightlines.get(Seat::FIRST).is_free;
+    if let Some(root) = overlays.show(Seat::FIRST, is_wanted.then_some(Crosshair), &mut commands) {
+        let dot = Node {
+            width: px(7),
+            height: px(7),
+            border: px(1).all(),
+            margin: auto().all(),
+            border_radius: BorderRadius::MAX,
+            ..default()
+        };
         let paint =
             (BackgroundColor(Color::WHITE.with_alpha(0.7)), BorderColor::all(Color::BLACK.with_alpha(0.5)));
-        commands.spawn((Crosshair, node, paint, Pickable::IGNORE, Visibility::Hidden));
-        return;
-    };
-    visibility.set_if_neq(if flat.enabled && sightline.is_free {
-        Visibility::Inherited
-    } else {
-        Visibility::Hidden
-    });
+        commands.spawn((dot, paint, Pickable::IGNORE, ChildOf(root)));
+    }
 }

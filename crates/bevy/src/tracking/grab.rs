@@ -1,16 +1,18 @@
-//! Touching, carrying and throwing.
+//! Finds what the hands touch, and gives the core's pushes to their loads.
 
 use avian3d::prelude::*;
-use bevy::prelude::*;
+use bevy::{ecs::query::QueryData, prelude::*};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use setpiece::{
     Side,
-    tracking::{Carry, TrackedInput},
+    tracking::{self, GraspEvent, GraspInput, Load, TrackedInput},
     world::Placement,
 };
 
-use super::{GrabConfig, Hands, Haptic, Pulse, placement};
-use crate::{character::CharacterState, interaction::Outlines, surface_of};
+use super::{GrabConfig, Hands, Haptic, placement};
+use crate::{
+    character::CharacterState, config::Checker, entity_of, interaction::Outlines, save::Linked, surface_of,
+};
 
 /// Something that a hand can take hold of. A dynamic body is carried; anything else is a handle, and stays put.
 #[derive(Component, Debug, Clone, Copy, Default, Reflect)]
@@ -18,17 +20,16 @@ use crate::{character::CharacterState, interaction::Outlines, surface_of};
 #[require(RigidBody::Dynamic, TransformInterpolation)]
 pub struct Grabbable;
 
-/// What the hands touch and hold, as of this physics step.
+/// What the first player's hands touch and hold, as of this physics step.
 #[derive(Resource, Debug, Default)]
 pub struct Grasp {
     /// How they carry.
     pub config: GrabConfig,
+    core: tracking::Grasp,
     inputs: [TrackedInput; 2],
-    was_down: [bool; 2],
     /// A press that no step has seen, since a frame may have none.
     unseen: [bool; 2],
     touched: [Option<Entity>; 2],
-    held: [Option<(Entity, Option<Carry>)>; 2],
     /// Whether a laser is on something that a second trigger would act on.
     pub(crate) is_aimed: bool,
 }
@@ -41,7 +42,7 @@ impl Grasp {
 
     /// What the left hand holds, and the right.
     pub fn held(&self) -> [Option<Entity>; 2] {
-        self.held.map(|held| Some(held?.0))
+        self.core.held().map(|held| held.map(entity_of))
     }
 
     /// What each would take if its trigger were pressed.
@@ -62,9 +63,34 @@ pub enum GrabEvent {
     TooHeavy(Side, Entity),
 }
 
-/// Its place, turn and scale.
+crate::events::entity_event!(
+    GrabEvent,
+    thing in Self::Grabbed(_, thing) | Self::Released(_, thing) | Self::TooHeavy(_, thing)
+);
+
 #[derive(Serialize, Deserialize)]
-pub struct Saved(Vec3, Quat, #[serde(deserialize_with = "simulable")] Vec3);
+pub struct Saved {
+    core: Linked<tracking::Grasp>,
+    inputs: [TrackedInput; 2],
+    is_aimed: bool,
+}
+
+pub fn save(world: &World) -> Option<Saved> {
+    let grasp = world.resource::<Grasp>();
+    let core = Linked::new(grasp.core.clone(), tracking::Grasp::surfaces_mut, world);
+    Some(Saved { core, inputs: grasp.inputs, is_aimed: grasp.is_aimed })
+}
+
+pub fn restore(world: &mut World, saved: Saved) {
+    let core = saved.core.resolve(tracking::Grasp::surfaces_mut, world);
+    let mut grasp = world.resource_mut::<Grasp>();
+    *grasp =
+        Grasp { config: grasp.config, core, inputs: saved.inputs, is_aimed: saved.is_aimed, ..default() };
+}
+
+/// A grabbable's place, turn and scale, as a snapshot of version 1 has them.
+#[derive(Serialize, Deserialize)]
+pub struct SavedInVersion1(Vec3, Quat, #[serde(deserialize_with = "simulable")] Vec3);
 
 /// The largest scale that is restored. Far past it, Avian's numbers overflow and it panics.
 const LARGEST: f32 = 1.0e6;
@@ -77,122 +103,133 @@ fn simulable<'de, D: Deserializer<'de>>(source: D) -> Result<Vec3, D::Error> {
     Ok(scale)
 }
 
-pub fn save(entity: EntityRef) -> Option<Saved> {
-    entity.get::<Transform>().map(|own| Saved(own.translation, own.rotation, own.scale))
-}
-
-pub fn restore(mut entity: EntityWorldMut, Saved(translation, rotation, scale): Saved) {
+pub fn restore_version_1(
+    mut entity: EntityWorldMut,
+    SavedInVersion1(translation, rotation, scale): SavedInVersion1,
+) {
     // Only the level can mirror it: a mirrored box has a negative mass.
-    let scale = scale.copysign(entity.get::<Transform>().map_or(Vec3::ONE, |own| own.scale));
+    let scale = scale.copysign(entity.get::<Transform>().map_or(Vec3::ONE, |transform| transform.scale));
     entity.insert((Transform { translation, rotation, scale }, LinearVelocity::ZERO, AngularVelocity::ZERO));
 }
 
-pub fn latch(hands: Res<Hands>, mut grasp: ResMut<Grasp>) {
-    (0..2).for_each(|hand| grasp.unseen[hand] |= hands[hand].trigger && !grasp.inputs[hand].is_down);
+pub fn latch(hands: Res<Hands>, mut grasp: ResMut<Grasp>, time: Res<Time>) {
+    // A trigger that is pulled in a pause is not kept for after it.
+    if time.delta().is_zero() {
+        return;
+    }
+    for side in Side::BOTH {
+        if hands.0[side].trigger && !grasp.inputs[side].is_down {
+            grasp.unseen[side] = true;
+        }
+    }
 }
 
 pub fn touch(
-    (hands, mut grasp): (Res<Hands>, ResMut<Grasp>),
-    (space, things): (SpatialQuery, Query<(), With<Grabbable>>),
+    hands: Res<Hands>,
+    mut grasp: ResMut<Grasp>,
+    space: SpatialQuery,
+    things: Query<(), With<Grabbable>>,
     colliders: Query<(&Collider, &ColliderOf, &Position, &Rotation), Without<Sensor>>,
+    mut checker: Checker,
 ) {
-    if let Err(error) = grasp.config.check() {
-        error!("hands carry in the usual way: their {error}");
-        grasp.config = default();
-    }
+    let reach = checker.valid(None, &grasp.config).reach;
     for (index, hand) in hands.iter().enumerate() {
         let mut input = TrackedInput { pose: hand.pose.map(placement), ..default() };
-        let mut nearest = (grasp.config.reach, None);
+        let mut touched = None;
         if let Some(Placement { position, .. }) = input.tracked().filter(|_| !hand.is_ghost) {
+            let mut least = reach;
             space.aabb_intersections_with_aabb_callback(
-                ColliderAabb::new(position, Vec3::splat(nearest.0)),
+                ColliderAabb::new(position, Vec3::splat(reach)),
                 |entity| {
-                    let found = colliders.get(entity).ok().filter(|(_, of, ..)| things.contains(of.body));
-                    let gap = found.map(|(collider, of, at, turn)| {
-                        (collider.distance_to_point(*at, *turn, position, true), Some(of.body))
-                    });
-                    nearest = gap.filter(|gap| gap.0 <= nearest.0).unwrap_or(nearest);
+                    if let Ok((collider, of, at, turn)) = colliders.get(entity)
+                        && things.contains(of.body)
+                        && let gap = collider.distance_to_point(*at, *turn, position, true)
+                        && gap <= least
+                    {
+                        least = gap;
+                        touched = Some(of.body);
+                    }
                     true
                 },
             );
         }
-        (input.is_down, input.touches) =
-            (std::mem::take(&mut grasp.unseen[index]) || hand.trigger, nearest.1.is_some());
-        (grasp.was_down[index], grasp.inputs[index], grasp.touched[index]) =
-            (grasp.inputs[index].is_down, input, nearest.1);
+        input.is_down = std::mem::take(&mut grasp.unseen[index]) || hand.trigger;
+        input.touches = touched.is_some();
+        grasp.inputs[index] = input;
+        grasp.touched[index] = touched;
     }
 }
 
-type Load = (
-    &'static RigidBody,
-    &'static Position,
-    &'static Rotation,
-    &'static ComputedMass,
-    &'static mut LinearVelocity,
-    &'static mut AngularVelocity,
-);
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Body {
+    kind: &'static RigidBody,
+    position: &'static Position,
+    rotation: &'static Rotation,
+    mass: &'static ComputedMass,
+    linear: &'static mut LinearVelocity,
+    angular: &'static mut AngularVelocity,
+}
 
 pub fn carry(
-    (grasp, time): (ResMut<Grasp>, Res<Time>),
-    (mut loads, characters): (Query<Load, With<Grabbable>>, Query<&CharacterState>),
-    (mut events, mut haptics): (MessageWriter<GrabEvent>, MessageWriter<Haptic>),
+    grasp: ResMut<Grasp>,
+    mut bodies: Query<Body, With<Grabbable>>,
+    characters: Query<&CharacterState>,
+    time: Res<Time>,
+    mut events: MessageWriter<GrabEvent>,
+    mut haptics: MessageWriter<Haptic>,
 ) {
-    let Grasp { config, inputs, was_down, touched, held, .. } = grasp.into_inner();
-    for (hand, input) in Side::BOTH.into_iter().zip(&*inputs) {
-        let pose = input.tracked().filter(|_| input.is_down);
-        if let (Some(pose), Some(entity), false) = (pose, touched[hand], was_down[hand])
-            && let Ok((body, at, turn, mass, ..)) = loads.get(entity)
-        {
-            let is_heavy = body.is_dynamic() && mass.value() > config.strength;
-            let carry =
-                body.is_dynamic().then(|| Carry::new(pose, Placement { position: at.0, rotation: turn.0 }));
-            held[hand] = (!is_heavy).then_some((entity, carry));
-            events.write_batch(
-                held[hand.other()]
-                    .take_if(|own| own.0 == entity)
-                    .map(|_| GrabEvent::Released(hand.other(), entity)),
-            );
-            events.write(if is_heavy {
-                GrabEvent::TooHeavy(hand, entity)
-            } else {
-                GrabEvent::Grabbed(hand, entity)
-            });
-            haptics.write(Haptic(
-                hand,
-                Pulse { strength: 0.4, frequency: 160.0, seconds: if is_heavy { 0.2 } else { 0.03 } },
-            ));
+    let load = |entity: Option<Entity>| {
+        let body = bodies.get(entity?).ok()?;
+        let id = surface_of(entity?);
+        Some(Load {
+            id,
+            placement: Placement { position: body.position.0, rotation: body.rotation.0 },
+            mass: body.kind.is_dynamic().then(|| body.mass.value()),
+            is_stood_on: characters
+                .iter()
+                .any(|state| state.ground().is_some_and(|ground| ground.surface == id)),
+        })
+    };
+    let input =
+        GraspInput { hands: grasp.inputs, touched: grasp.touched.map(load), held: grasp.held().map(load) };
+    let grasp = grasp.into_inner();
+    let outcome = grasp.core.step(&crate::config::or_default(&grasp.config), &input, time.delta_secs());
+    for push in outcome.pushes.into_iter().flatten() {
+        if let Ok(mut body) = bodies.get_mut(entity_of(push.id)) {
+            body.linear.0 = push.linear;
+            body.angular.0 = push.angular.unwrap_or(body.angular.0);
         }
-        let Some((entity, carry)) = &mut held[hand] else { continue };
-        // Nobody lifts what they stand on.
-        let is_ridden = characters
-            .iter()
-            .any(|own| own.ground().is_some_and(|ground| ground.surface == surface_of(*entity)));
-        let holds = match (loads.get_mut(*entity), carry) {
-            (Ok((RigidBody::Dynamic, at, turn, _, mut linear, mut angular)), Some(carry)) => {
-                let load = Placement { position: at.0, rotation: turn.0 };
-                let driven = pose
-                    .filter(|_| !is_ridden)
-                    .and_then(|pose| carry.step(config, pose, load, time.delta_secs()));
-                [linear.0, angular.0] = driven.unwrap_or([carry.throw(), angular.0]);
-                driven.is_some()
-            }
-            (Ok(_), None) => pose.is_some(),
-            _ => false,
-        };
-        events
-            .write_batch(held[hand].take_if(|_| !holds).map(|(entity, _)| GrabEvent::Released(hand, entity)));
+    }
+    for event in outcome.events {
+        if let Some((side, pulse)) = event.pulse() {
+            haptics.write(Haptic(side, pulse));
+        }
+        events.write(match *event {
+            GraspEvent::Grabbed(side, id) => GrabEvent::Grabbed(side, entity_of(id)),
+            GraspEvent::Released(side, id) => GrabEvent::Released(side, entity_of(id)),
+            GraspEvent::TooHeavy(side, id) => GrabEvent::TooHeavy(side, entity_of(id)),
+            _ => continue,
+        });
     }
 }
+
+/// In whose name a hand outlines what it touches.
+#[derive(Component)]
+pub struct OutlineOwner(Side);
 
 pub fn outline(
     grasp: Res<Grasp>,
+    owners: Query<(Entity, &OutlineOwner)>,
     mut outlines: ResMut<Outlines>,
-    mut owners: Local<Option<[Entity; 2]>>,
     mut commands: Commands,
 ) {
-    let owners = owners
-        .get_or_insert_with(|| ["Left hand", "Right hand"].map(|name| commands.spawn(Name::new(name)).id()));
-    (0..2).for_each(|hand| {
-        outlines.hover(owners[hand], grasp.touched[hand].filter(|_| grasp.held[hand].is_none()))
-    });
+    for side in Side::BOTH {
+        match owners.iter().find(|(_, owner)| owner.0 == side) {
+            Some((owner, _)) => {
+                outlines.hover(owner, grasp.touched[side].filter(|_| grasp.held()[side].is_none()))
+            }
+            None => _ = commands.spawn(OutlineOwner(side)),
+        }
+    }
 }

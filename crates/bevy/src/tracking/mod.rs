@@ -13,7 +13,12 @@ pub use self::{
     flat::FlatHands,
     grab::{GrabEvent, Grabbable, Grasp},
 };
-use crate::{interaction::InteractPlugin, save::Keep};
+use crate::{
+    events::AddEntityMessage,
+    interaction::InteractPlugin,
+    save::{Keep, KeepInWorld, Scope},
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+};
 
 /// Reads the hands, and grabs with them. It needs Avian's `PhysicsPlugins`, and brings [`InteractPlugin`].
 pub struct TrackingPlugin;
@@ -61,24 +66,37 @@ pub(crate) fn placement(pose: Isometry3d) -> Placement {
     Placement { position: pose.translation.into(), rotation: pose.rotation }
 }
 
-impl Plugin for TrackingPlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, InteractPlugin);
-        let before = RunFixedMainLoopSystems::BeforeFixedMainLoop;
-        app.init_resource::<Hands>()
-            .init_resource::<Grasp>()
-            .init_resource::<FlatHands>()
-            .add_message::<Haptic>()
-            .add_message::<GrabEvent>()
-            .keep::<Grabbable, _>("grabbable", grab::save, grab::restore)
-            .configure_sets(RunFixedMainLoop, TrackingSystems::Read.in_set(before))
-            .add_systems(RunFixedMainLoop, flat::read.in_set(TrackingSystems::Read))
-            .add_systems(RunFixedMainLoop, grab::latch.after(TrackingSystems::Read).in_set(before))
-            .add_systems(FixedPreUpdate, (grab::touch, grab::carry).chain().in_set(TrackingSystems::Grab))
-            .add_systems(Update, (grab::outline, flat::rumble, flat::draw));
-        #[cfg(feature = "hand")]
-        app.add_systems(RunFixedMainLoop, drive.after(TrackingSystems::Read).in_set(before));
-    }
+crate::base::plugin!(TrackingPlugin, build);
+
+fn build(app: &mut App) {
+    use SetpieceSystems::*;
+    crate::save::body::plugin(app);
+    app.add_plugins(InteractPlugin)
+        .init_resource::<Hands>()
+        .init_resource::<Grasp>()
+        .init_resource::<FlatHands>()
+        .init_resource::<flat::Pretence>()
+        .add_message::<Haptic>()
+        .add_entity_message::<GrabEvent>()
+        .keep::<Grabbable, _>("grabbable", |_| None, grab::restore_version_1)
+        .keep_in_scope("grasp", Scope::Level, grab::save, grab::restore)
+        .keep_in_scope(
+            "flat hands",
+            Scope::Level,
+            |world| Some(*world.resource::<flat::Pretence>()),
+            World::insert_resource,
+        )
+        .configure_sets(
+            RunFixedMainLoop,
+            TrackingSystems::Read.in_set(crate::schedule::Slot(Controls, Turn::TrackedInput)),
+        )
+        .add_in_turn(Controls, Turn::TrackedInput, flat::read.in_set(TrackingSystems::Read))
+        .add_in_turn(Controls, Turn::Tracking, grab::latch)
+        .add_in_turn(Grab, Turn::Tracking, (grab::touch, grab::carry).in_set(TrackingSystems::Grab))
+        .add_in_turn(Attend, Turn::Tracking, (grab::outline, flat::rumble))
+        .add_in_turn(Draw, Turn::Tracking, flat::draw);
+    #[cfg(feature = "hand")]
+    app.add_in_turn(Controls, Turn::Tracking, drive.after(grab::latch));
 }
 
 #[cfg(feature = "hand")]
@@ -87,16 +105,16 @@ fn drive(
     (hands, owners): (Res<Hands>, Query<&GlobalTransform>),
 ) {
     for (hand, mut target) in &mut driven {
-        let own = &hands[hand.side];
-        let palm = own
+        let tracked = &hands[hand.side];
+        let palm = tracked
             .joints
             .map(|joints| setpiece::capture::placement(&joints[0]))
             .map(|palm| Isometry3d::new(palm.position, palm.rotation));
         // A controller is held with the palm to the side.
         let roll =
             Isometry3d::from_rotation(Quat::from_rotation_z(-std::f32::consts::FRAC_PI_2 * hand.side.sign()));
-        let pose = palm.or(own.pose.map(|pose| pose * roll));
+        let pose = palm.or(tracked.pose.map(|pose| pose * roll));
         target.pose = pose.map(|pose| hand.target_for(pose, &owners)).or(target.pose);
-        target.grip = f32::from(own.trigger);
+        target.grip = f32::from(tracked.trigger);
     }
 }

@@ -1,14 +1,22 @@
 //! The way on from a solved room. Add [`TransitionPlugin`], and put a [`GazeTransition`] on an artifact.
 //! Enable its [`GazeTarget`] when the room is solved, and a look from the player does the rest.
 
-use bevy::{
-    camera::visibility::NoFrustumCulling, prelude::*, render::render_resource::AsBindGroup, shader::ShaderRef,
-};
+mod vignette;
+
+use bevy::{ecs::query::QueryData, prelude::*};
 pub use setpiece::transition::{Transition, TransitionConfig};
+use setpiece::{
+    gaze,
+    transition::{Event, Pose},
+};
 
 use crate::{
-    gaze::{GazeEvent, GazePlugin, GazeTarget},
-    meshes::Opacity,
+    config::Checker,
+    events::AddEntityMessage,
+    gaze::{GazeEvent, GazePlugin, GazeState, GazeTarget},
+    save::Keep,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+    seat::{PerSeat, UsedBy},
     viewer::{Engages, Shot, Shrunk, Sightline, View},
 };
 
@@ -55,7 +63,7 @@ pub struct TransitionState {
 impl TransitionState {
     /// Begins without waiting for a look.
     pub fn begin(&mut self) {
-        self.core = Transition::Leaving(0.0);
+        self.core.begin();
     }
 }
 
@@ -69,137 +77,127 @@ pub enum TransitionEvent {
     Arrived(Entity),
 }
 
-#[derive(Asset, AsBindGroup, TypePath, Debug, Clone, Default)]
-struct Vignette {
-    #[uniform(0)]
-    closed: Vec4,
-}
+crate::events::entity_event!(TransitionEvent: Began, Arrived);
 
-impl Material for Vignette {
-    fn vertex_shader() -> ShaderRef {
-        "embedded://bevy_setpiece/transition/vignette.wgsl".into()
-    }
+crate::base::plugin!(TransitionPlugin, build);
 
-    fn fragment_shader() -> ShaderRef {
-        Self::vertex_shader()
-    }
-
-    fn alpha_mode(&self) -> AlphaMode {
-        AlphaMode::Blend
-    }
-
-    fn depth_bias(&self) -> f32 {
-        1.0e6
-    }
-
-    fn enable_prepass() -> bool {
-        false
-    }
-
-    fn enable_shadows() -> bool {
-        false
+fn build(app: &mut App) {
+    app.add_plugins(GazePlugin)
+        .add_entity_message::<TransitionEvent>()
+        .keep::<TransitionState, _>("transition", save, restore)
+        .add_in_turn(SetpieceSystems::Attend, Turn::Transition, step);
+    if app.is_plugin_added::<bevy::pbr::PbrPlugin>() {
+        vignette::plugin(app);
     }
 }
 
-impl Plugin for TransitionPlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, GazePlugin);
-        bevy::asset::embedded_asset!(app, "vignette.wgsl");
-        app.add_plugins(MaterialPlugin::<Vignette>::default())
-            .add_message::<TransitionEvent>()
-            .add_systems(Startup, |assets: Res<AssetServer>, mut commands: Commands| {
-                let look = (
-                    Mesh3d(assets.add(Rectangle::new(2.0, 2.0).into())),
-                    MeshMaterial3d(assets.add(Vignette::default())),
-                );
-                #[cfg(feature = "automap")]
-                let look = (look, crate::automap::NotOnMap);
-                commands.spawn((look, NoFrustumCulling, Opacity::Air));
-            })
-            .add_systems(Update, (step, darken).chain());
-    }
+fn save(entity: EntityRef) -> Option<(Transition, UsedBy)> {
+    Some((entity.get::<TransitionState>()?.core, entity.get().copied().unwrap_or_default()))
 }
 
-type Artifact = (
-    Entity,
-    Ref<'static, GazeTransition>,
-    &'static GlobalTransform,
-    &'static mut TransitionState,
-    &'static mut GazeTarget,
-    Has<Engages>,
-);
+fn restore(mut entity: EntityWorldMut, (core, user): (Transition, UsedBy)) {
+    if let Some(mut state) = entity.get_mut::<TransitionState>() {
+        state.core = core;
+    }
+    entity.insert(user);
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Artifact {
+    entity: Entity,
+    parts: &'static GazeTransition,
+    place: &'static GlobalTransform,
+    state: &'static mut TransitionState,
+    target: &'static mut GazeTarget,
+    gaze: &'static GazeState,
+    user: Option<&'static UsedBy>,
+    is_shrinking: Has<Shrunk>,
+}
+
+impl ArtifactItem<'_, '_> {
+    fn open(&mut self, pose: &Pose, transforms: &mut Query<&mut Transform>) {
+        let [glass, eye] = self.state.opened;
+        if [glass, eye] == [pose.glass, pose.eye] {
+            return;
+        }
+        self.state.opened = [pose.glass, pose.eye];
+        if let Some(mut pane) = self.parts.glass.and_then(|pane| transforms.get_mut(pane).ok()) {
+            let slide = pane.rotation * self.parts.slide;
+            pane.translation += slide * (pose.glass - glass);
+        }
+        for &lid in &self.parts.lids {
+            if let Ok(mut lid) = transforms.get_mut(lid) {
+                lid.rotate_local_x(self.parts.blink * (pose.eye - eye));
+            }
+        }
+    }
+}
 
 fn step(
-    (mut artifacts, mut gazes): (Query<Artifact>, MessageReader<GazeEvent>),
-    (mut transforms, places): (Query<&mut Transform>, Query<&GlobalTransform>),
-    (sightline, time): (Res<Sightline>, Res<Time>),
-    mut events: MessageWriter<TransitionEvent>,
+    mut artifacts: Query<Artifact>,
+    mut gazes: MessageReader<GazeEvent>,
+    mut transforms: Query<&mut Transform>,
+    sightlines: PerSeat<Sightline>,
+    time: Res<Time>,
+    mut checker: Checker,
     mut commands: Commands,
 ) {
-    for gaze in gazes.read() {
-        if let &GazeEvent::Dwelt(entity) = gaze
-            && let Ok((.., mut state, mut target, _)) = artifacts.get_mut(entity)
-        {
-            state.begin();
-            target.enabled = false;
-            events.write(TransitionEvent::Began(entity));
-        }
-    }
-    for (entity, artifact, place, mut state, _, is_engaging) in &mut artifacts {
-        let Some(viewer) =
-            sightline.viewer.filter(|_| !matches!(state.core, Transition::Waiting | Transition::Over))
-        else {
-            continue;
-        };
-        let config = if crate::is_valid(&artifact, "transition", entity, artifact.config.check()) {
-            artifact.config
-        } else {
-            default()
-        };
-        let (arrives, pose) = (state.core.step(&config, time.delta_secs()), state.core.pose(&config));
-        let [glass, eye] = std::mem::replace(&mut state.opened, [pose.glass, pose.eye]);
-        if let Some(mut own) = artifact.glass.and_then(|glass| transforms.get_mut(glass).ok()) {
-            own.translation = own.translation + own.rotation * artifact.slide * (pose.glass - glass);
-        }
-        artifact.lids.iter().for_each(|&lid| {
-            _ = transforms.get_mut(lid).map(|mut own| own.rotate_local_x(artifact.blink * (pose.eye - eye)))
-        });
-        if arrives {
-            commands.entity(entity).try_remove::<(Engages, Shot, Shrunk)>();
-            events.write(TransitionEvent::Arrived(entity));
-            let to = artifact.to.and_then(|to| places.get(to).ok());
-            if let (Some(to), Ok(mut player)) = (to, transforms.get_mut(sightline.body.unwrap_or(viewer))) {
-                (player.translation, player.rotation) = (to.translation(), to.rotation());
+    let gazes: Vec<GazeEvent> = gazes.read().copied().collect();
+    for mut artifact in &mut artifacts {
+        let entity = artifact.entity;
+        let has_dwelt = gazes.contains(&GazeEvent::Dwelt(entity));
+        let seat = if has_dwelt { artifact.gaze.seat() } else { UsedBy::seat(artifact.user) };
+        let sightline = sightlines.get(seat);
+        let Some(player) = sightline.player() else { continue };
+        let config = checker.valid(entity, &artifact.parts.config);
+        match artifact.state.core.step_gazed(
+            &config,
+            has_dwelt.then_some(gaze::Event::Dwelt),
+            time.delta_secs(),
+        ) {
+            Some(Event::Began) => {
+                artifact.target.enabled = false;
+                commands.entity(entity).try_insert(UsedBy(seat));
+                commands.write_message(TransitionEvent::Began(entity));
             }
-            #[cfg(feature = "character")]
-            if let (Some(to), Some(body)) = (to, sightline.body) {
-                let look =
-                    crate::character::Look { yaw: setpiece::curves::yaw_of(*to.forward()), pitch: 0.0 };
-                commands.entity(body).try_insert(crate::character::Aim(look));
+            Some(Event::Arrived) => {
+                commands.write_message(TransitionEvent::Arrived(entity));
+                if let Some(to) = artifact.parts.to {
+                    commands.run_system_cached_with(arrive, (sightline.body.unwrap_or(player), to));
+                }
             }
-        } else if matches!(state.core, Transition::Leaving(_)) {
-            let (pupil, own) = (place.translation(), sightline.own);
-            let shot = Shot { view: View { eye: pose.shrunk(own.eye, pupil), ..own }, blend: [0.0; 2] };
+            _ => {}
+        }
+        let pose = artifact.state.pose(&config);
+        artifact.open(&pose, &mut transforms);
+        if matches!(artifact.state.core, Transition::Leaving(_)) {
+            let pupil = artifact.place.translation();
+            let shot = Shot {
+                view: View { eye: pose.shrunk(sightline.own.eye, pupil), ..sightline.own },
+                blend: [0.0; 2],
+            };
             commands
                 .entity(entity)
                 .try_insert((shot, Shrunk { size: pose.size, about: pupil }))
-                .try_insert_if(Engages(viewer), || !is_engaging);
+                .try_insert_if_new(Engages(player));
+        } else if artifact.is_shrinking {
+            commands.entity(entity).try_remove::<(Engages, Shot, Shrunk)>();
         }
     }
 }
 
-fn darken(
-    artifacts: Query<(&GazeTransition, &TransitionState)>,
-    quad: Single<(&MeshMaterial3d<Vignette>, &mut Visibility)>,
-    mut materials: ResMut<Assets<Vignette>>,
+fn arrive(
+    In((player, to)): In<(Entity, Entity)>,
+    places: Query<&GlobalTransform>,
+    mut transforms: Query<&mut Transform>,
+    #[cfg(feature = "character")] mut aims: Query<&mut crate::character::Aim>,
 ) {
-    let (material, mut visibility) = quad.into_inner();
-    let closed = artifacts.iter().map(|(own, state)| state.pose(&own.config).vignette).fold(0.0, f32::max);
-    // It is shown a little before it closes, which gives its pipeline time to compile.
-    let is_shown = artifacts
-        .iter()
-        .any(|(_, state)| matches!(state.core, Transition::Leaving(_) | Transition::Arriving(_)));
-    if visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden }) || is_shown {
-        materials.get_mut(material).into_iter().for_each(|mut own| own.closed.x = closed);
+    let (Ok(to), Ok(mut transform)) = (places.get(to), transforms.get_mut(player)) else { return };
+    transform.translation = to.translation();
+    transform.rotation = to.rotation();
+    #[cfg(feature = "character")]
+    if let Ok(mut aim) = aims.get_mut(player) {
+        aim.0 = crate::character::Look { yaw: setpiece::curves::yaw_of(*to.forward()), pitch: 0.0 };
     }
 }

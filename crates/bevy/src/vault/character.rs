@@ -27,11 +27,11 @@ pub fn report(
                 && state.outcome.vault.is_none()
             {
                 earlier.core = *vaulting;
-                earlier.poses = [earlier.poses[1], vaulting.pose(&vaulter.style)];
+                earlier.poses = [earlier.poses[1], vaulting.pose(&vaulter.valid_style())];
                 continue;
             }
             // There is no finish when the game has moved the character, or taken it.
-            let finish = finish.take().unwrap_or_else(|| earlier.core.cut_short(&vaulter.style));
+            let finish = finish.take().unwrap_or_else(|| earlier.core.cut_short(&vaulter.valid_style()));
             events.write(VaultEvent::Finished(entity, finish));
             commands.entity(entity).try_remove::<InVault>();
         }
@@ -44,7 +44,9 @@ pub fn report(
             events.write(VaultEvent::Finished(entity, finish));
         }
         if let Some(&core) = vaulting {
-            commands.entity(entity).try_insert(InVault { core, poses: [core.pose(&vaulter.style); 2] });
+            commands
+                .entity(entity)
+                .try_insert(InVault { core, poses: [core.pose(&vaulter.valid_style()); 2] });
         }
     }
 }

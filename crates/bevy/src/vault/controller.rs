@@ -7,9 +7,10 @@ use setpiece::{
     vault::{Approach, Vaulting},
 };
 
-use super::{InVault, VaultEvent, Vaulter, can_vault};
+use super::{InVault, VaultEvent, Vaulter};
 use crate::{
     character::{CharacterState, Suspended},
+    save::Linked,
     world::PhysicsWorld,
 };
 
@@ -29,13 +30,17 @@ pub fn begin(
 ) {
     for (entity, mut vaulter, transform) in &mut vaulters {
         let Some([direction, velocity]) = vaulter.bypass_change_detection().request.take() else { continue };
-        if !can_vault(entity, &vaulter.style) {
-            continue;
-        }
         let approach = Approach { direction, velocity, ..approach(transform) };
-        match Vaulting::begin(&vaulter.style, &approach, &world.seen_by(entity), &mut Sketch::default()) {
+        match Vaulting::begin(
+            &vaulter.valid_style(),
+            &approach,
+            &world.seen_by(entity),
+            &mut Sketch::default(),
+        ) {
             Ok(core) => {
-                commands.entity(entity).try_insert(InVault { core, poses: [core.pose(&vaulter.style); 2] });
+                commands
+                    .entity(entity)
+                    .try_insert(InVault { core, poses: [core.pose(&vaulter.valid_style()); 2] });
                 events.write(VaultEvent::Began(entity, *core.vault()));
             }
             Err(refusal) => _ = events.write(VaultEvent::Refused(entity, refusal)),
@@ -52,12 +57,31 @@ pub fn advance(
 ) {
     for (entity, mut vaulter, mut active, mut transform) in &mut vaulters {
         vaulter.bypass_change_detection().request = None;
-        let finish = active.core.step(&vaulter.style, time.delta_secs(), &world.seen_by(entity));
-        active.poses = [active.poses[1], active.core.pose(&vaulter.style)];
+        let finish = active.core.step(&vaulter.valid_style(), time.delta_secs(), &world.seen_by(entity));
+        active.poses = [active.poses[1], active.core.pose(&vaulter.valid_style())];
         if let Some(finish) = finish {
             transform.translation = finish.feet;
             commands.entity(entity).try_remove::<InVault>();
             events.write(VaultEvent::Finished(entity, finish));
         }
+    }
+}
+
+/// A character's vault is saved with the character.
+pub fn save(world: &World, entity: Entity) -> Option<Option<Linked<Vaulting>>> {
+    if world.get::<CharacterState>(entity).is_some() {
+        return None;
+    }
+    Some(world.get::<InVault>(entity).map(|vault| Linked::new(vault.core, Vaulting::surfaces_mut, world)))
+}
+
+pub fn restore(world: &mut World, entity: Entity, saved: Option<Linked<Vaulting>>) {
+    let core = saved.map(|saved| saved.resolve(Vaulting::surfaces_mut, world));
+    let mut entity = world.entity_mut(entity);
+    if let (Some(core), Some(vaulter)) = (core, entity.get::<Vaulter>()) {
+        let pose = core.pose(&vaulter.valid_style());
+        entity.insert(InVault { core, poses: [pose; 2] });
+    } else {
+        entity.remove::<InVault>();
     }
 }

@@ -60,7 +60,7 @@ pub fn probes(
 ) {
     let facing = cameras.iter().next().map_or(Quat::IDENTITY, GlobalTransform::rotation);
     for (entity, vaulter, transform, character) in &vaulters {
-        if !vaulter.draws_probes || vaulter.style.check().is_err() {
+        if !vaulter.draws_probes {
             continue;
         }
         let approach = match character {
@@ -68,7 +68,7 @@ pub fn probes(
             None => controller::approach(transform),
         };
         let mut sketch = Sketch::on();
-        _ = Vaulting::begin(&vaulter.style, &approach, &world.seen_by(entity), &mut sketch);
+        _ = Vaulting::begin(&vaulter.valid_style(), &approach, &world.seen_by(entity), &mut sketch);
         crate::sketch::draw(&mut sketch, facing, &mut gizmos);
     }
 }

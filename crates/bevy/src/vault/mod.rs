@@ -6,15 +6,17 @@ mod character;
 mod controller;
 mod draw;
 
-use avian3d::prelude::PhysicsSystems;
 use bevy::prelude::*;
 pub use setpiece::vault::{Finish, MotionConfig, Move, Refusal, Style, Vault, VaultConfig};
 use setpiece::vault::{Pose, Vaulting};
 
 use crate::{
-    character::{Character, CharacterPlugin, CharacterState, CharacterSystems},
+    character::{Character, CharacterPlugin, CharacterState},
+    config::Checker,
+    events::AddEntityMessage,
     rig::{RigPlugin, Rigged},
-    viewer::ViewerSystems,
+    save::KeepInWorld,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
 };
 
 /// Senses and plays vaults, in the fixed step. It brings [`CharacterPlugin`] and [`RigPlugin`] with it.
@@ -82,28 +84,22 @@ pub enum VaultEvent {
     Finished(Entity, Finish),
 }
 
-impl Plugin for VaultPlugin {
-    fn build(&self, app: &mut App) {
-        crate::add_once(app, CharacterPlugin);
-        crate::add_once(app, RigPlugin);
-        let beginning = (fit, character::pass_requests, controller::begin).chain();
-        let placing =
-            draw::place.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop).after(CharacterSystems::Place);
-        app.add_message::<VaultEvent>()
-            .add_observer(character::disarm)
-            .add_systems(
-                FixedPostUpdate,
-                beginning.after(PhysicsSystems::Last).before(CharacterSystems::Step),
-            )
-            .add_systems(
-                FixedPostUpdate,
-                (character::report, controller::advance).chain().after(CharacterSystems::Step),
-            )
-            .add_systems(RunFixedMainLoop, placing)
-            // A map may be baked for the character before its first step.
-            .add_systems(PostUpdate, fit.before(ViewerSystems::Own))
-            .add_systems(Update, draw::probes.run_if(resource_exists::<GizmoConfigStore>));
-    }
+crate::events::entity_event!(VaultEvent: Began, Refused, Finished);
+
+crate::base::plugin!(VaultPlugin, build);
+
+fn build(app: &mut App) {
+    use SetpieceSystems::*;
+    app.add_plugins((CharacterPlugin, RigPlugin))
+        .add_entity_message::<VaultEvent>()
+        .add_observer(character::disarm)
+        .keep_in_world::<Vaulter, _>("vault", controller::save, controller::restore)
+        .add_in_turn(AfterPhysics, Turn::VaultRequests, (fit, character::pass_requests, controller::begin))
+        .add_in_turn(AfterPhysics, Turn::Vault, (character::report, controller::advance))
+        .add_in_turn(Place, Turn::Vault, draw::place)
+        .add_in_turn(Attend, Turn::Vault, draw::probes.run_if(resource_exists::<GizmoConfigStore>))
+        // A map may be baked for the character before its first step.
+        .add_in_turn(Settle, Turn::Vault, fit);
 }
 
 /// Fits each vaulter's style to their character and their rig, and gives it to the character's player.
@@ -112,6 +108,7 @@ fn fit(
         (Entity, &mut Vaulter, Option<(&Character, &mut CharacterState)>, Option<&Rigged>),
         Or<(Changed<Vaulter>, Changed<Character>, Changed<Rigged>)>,
     >,
+    mut checker: Checker,
 ) {
     for (entity, mut vaulter, character, rigged) in &mut vaulters {
         let style = &mut vaulter.bypass_change_detection().style;
@@ -126,21 +123,28 @@ fn fit(
         {
             style.mantle_clip = clip.clone();
         }
-        let Some((character, mut state)) = character else { continue };
-        style.sensor.radius = character.config.radius;
-        style.sensor.height = character.config.height;
-        style.sensor.clearance = style.sensor.clearance.max(2.0 * character.config.radius);
+        let Some((character, mut state)) = character else {
+            checker.valid(entity, &*style);
+            continue;
+        };
+        let body = crate::config::or_default(&character.config);
+        let fit_to_body = |style: &mut Style| {
+            style.sensor.radius = body.radius;
+            style.sensor.height = body.height;
+            style.sensor.clearance = style.sensor.clearance.max(2.0 * body.radius);
+        };
+        fit_to_body(style);
         if state.config.vault.as_ref() != Some(style) {
-            state.config.vault = can_vault(entity, style).then(|| style.clone());
+            let mut valid = checker.valid(entity, &*style).into_owned();
+            fit_to_body(&mut valid);
+            state.config.vault = Some(valid);
         }
     }
 }
 
-/// Whether a style passes its check. If it does not, the reason is logged.
-fn can_vault(entity: Entity, style: &Style) -> bool {
-    let checked = style.check();
-    if let Err(error) = &checked {
-        error!("{entity} cannot vault: its {error}");
+impl Vaulter {
+    /// Its style, or the default if that is out of range.
+    fn valid_style(&self) -> std::borrow::Cow<'_, Style> {
+        crate::config::or_default(&self.style)
     }
-    checked.is_ok()
 }

@@ -11,8 +11,9 @@ use setpiece::{
 use super::{Locomotion, XrEvent, bindings::Actions};
 use crate::{
     character::{Aim, Character, CharacterState},
+    config::Checker,
     tracking::{Hands, placement},
-    viewer::{Shrunk, Sightline, Viewer},
+    viewer::{HeadTracked, Shrunk, Sightline, Viewer},
     world::PhysicsWorld,
 };
 
@@ -34,6 +35,12 @@ pub fn guess_floor(session: Res<OxrSession>, mut commands: Commands) {
     match session.create_reference_space(openxr::ReferenceSpaceType::LOCAL, floor) {
         Ok(space) => commands.insert_resource(XrPrimaryReferenceSpace(space)),
         Err(error) => error!("the headset has no space to be tracked in: {error}"),
+    }
+}
+
+pub fn take_viewer(viewers: Query<Entity, (With<Viewer>, Without<HeadTracked>)>, mut commands: Commands) {
+    for viewer in &viewers {
+        commands.entity(viewer).try_insert(HeadTracked);
     }
 }
 
@@ -79,6 +86,7 @@ pub fn let_go(mut hands: ResMut<Hands>, mut traveller: ResMut<Traveller>) {
 pub fn travel(
     (actions, hands, locomotion, traveller): (Res<Actions>, Res<Hands>, Res<Locomotion>, ResMut<Traveller>),
     (mut bodies, world, sightline): (Query<Body>, PhysicsWorld, Res<Sightline>),
+    mut checker: Checker,
     mut events: MessageWriter<XrEvent>,
 ) {
     let Traveller { footing, sticks, arc } = traveller.into_inner();
@@ -88,11 +96,7 @@ pub fn travel(
     else {
         return;
     };
-    let config = locomotion
-        .config
-        .check()
-        .inspect_err(|error| error_once!("teleporting is as usual: its {error}"))
-        .map_or(default(), |()| locomotion.config);
+    let config = checker.valid(None, &locomotion.config);
     for ((stick, push), hand) in sticks.iter_mut().zip(actions.pushes).zip(hands.iter()) {
         match (stick.step(&config, push), last.map(|arc| arc.landing)) {
             (Some(Move::Turn(by)), _) => {

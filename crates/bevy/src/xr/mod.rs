@@ -20,6 +20,8 @@ use bevy_mod_xr::{
 pub use setpiece::teleport::{Refusal, TeleportConfig};
 
 use crate::{
+    pause::is_playing,
+    schedule::{AddInTurn, SetpieceSystems, Turn},
     tracking::{FlatHands, TrackingPlugin, TrackingSystems},
     viewer::ViewerSystems,
 };
@@ -91,7 +93,7 @@ struct HeadsetPlugin;
 
 impl Plugin for HeadsetPlugin {
     fn build(&self, app: &mut App) {
-        crate::add_once(app, TrackingPlugin);
+        app.add_plugins(TrackingPlugin);
         session::plugin(app);
         let is_live = || openxr_session_running.and_then(resource_exists::<bindings::Actions>);
         let following = (body::follow, props::hang_panel)
@@ -103,8 +105,11 @@ impl Plugin for HeadsetPlugin {
             .init_resource::<Locomotion>()
             .init_resource::<body::Traveller>()
             .add_message::<XrEvent>()
-            .add_systems(Startup, props::spawn)
-            .add_systems(First, props::keep_ui)
+            .add_in_turn(
+                SetpieceSystems::Reset,
+                Turn::Headset,
+                (props::spawn, props::keep_ui, body::take_viewer),
+            )
             .add_systems(XrSessionCreated, bindings::bind)
             .add_systems(
                 XrPostSessionBegin,
@@ -117,9 +122,11 @@ impl Plugin for HeadsetPlugin {
             .add_systems(XrPreSessionEnd, body::let_go)
             .add_systems(PreUpdate, actions::sync.before(OxrActionSetSyncSet).run_if(is_live()))
             .add_systems(RunFixedMainLoop, actions::read.in_set(TrackingSystems::Read).run_if(is_live()))
-            .add_systems(
-                Update,
-                (actions::shake, actions::press, body::travel, props::pose).chain().run_if(is_live()),
+            .add_in_turn(
+                SetpieceSystems::Attend,
+                Turn::Headset,
+                (actions::shake, actions::press, body::travel.run_if(is_playing), props::pose)
+                    .run_if(is_live()),
             )
             .add_systems(PostUpdate, following.run_if(openxr_session_running));
     }

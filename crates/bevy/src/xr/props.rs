@@ -29,11 +29,23 @@ pub enum Prop {
 #[derive(Component)]
 pub struct Panel;
 
+/// On all that [`spawn`] makes.
+#[derive(Component)]
+pub struct HeadsetPart;
+
+/// They are made again if the game has despawned them.
 pub fn spawn(
+    parts: Query<(Entity, Has<Panel>), With<HeadsetPart>>,
     assets: Res<AssetServer>,
     (mut images, mut materials): (ResMut<Assets<Image>>, ResMut<Assets<StandardMaterial>>),
     mut commands: Commands,
 ) {
+    if parts.iter().any(|(_, is_panel)| is_panel) {
+        return;
+    }
+    for (part, _) in &parts {
+        commands.entity(part).try_despawn();
+    }
     let glow = |colour: Color| assets.add(StandardMaterial { unlit: true, ..colour.into() });
     let (clay, good, bad) = (
         assets.add(StandardMaterial::from(Color::srgb(0.8, 0.55, 0.4))),
@@ -56,6 +68,7 @@ pub fn spawn(
             Prop::Landing(is_good) => (&ring, if is_good { &good } else { &bad }),
         };
         commands.spawn((
+            HeadsetPart,
             prop,
             Mesh3d(mesh.clone()),
             MeshMaterial3d(paint.clone()),
@@ -68,7 +81,14 @@ pub fn spawn(
         images.add(Image::new_target_texture(PIXELS.x, PIXELS.y, TextureFormat::Rgba8UnormSrgb, None));
     commands.insert_resource(UiSize(PIXELS.as_vec2()));
     let camera = Camera { order: -1, clear_color: Color::NONE.into(), ..default() };
-    commands.spawn((Camera2d, camera, RenderTarget::from(image.clone()), Msaa::Off, IsDefaultUiCamera));
+    commands.spawn((
+        HeadsetPart,
+        Camera2d,
+        camera,
+        RenderTarget::from(image.clone()),
+        Msaa::Off,
+        IsDefaultUiCamera,
+    ));
     let size = PIXELS.as_vec2() / PIXELS.y as f32 * 2.0 * DISTANCE * (FOV / 2.0).tan();
     let sheet = assets.add(Mesh::from(Rectangle::from_size(size)).translated_by(Vec3::NEG_Z * DISTANCE));
     let paint = StandardMaterial {
@@ -78,6 +98,7 @@ pub fn spawn(
         ..image.into()
     };
     commands.spawn((
+        HeadsetPart,
         Panel,
         Mesh3d(sheet),
         MeshMaterial3d(materials.add(paint)),

@@ -1,57 +1,42 @@
 //! The camera that looks at the map.
 
-use std::f32::consts::FRAC_PI_2;
-
 use bevy::{
     asset::RenderAssetUsages,
-    camera::{RenderTarget, visibility::RenderLayers},
+    camera::RenderTarget,
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    ecs::system::SystemParam,
     prelude::*,
     render::render_resource::{TextureDimension, TextureFormat, TextureUsages},
 };
-use setpiece::{
-    automap::{Mode, View},
-    world::Placement,
+use setpiece::automap::{Framing, Mode, View};
+
+use super::{colour, layer_of};
+use crate::{
+    automap::{ActiveMap, AutomapDisplay, controls::Steering, explorers::Explorers},
+    config::or_default,
+    overlay::Panels,
+    seat::{PerSeat, PerSeatMut, Seat, Seated},
 };
-
-use super::{LAYER, colour};
-use crate::automap::{ActiveMap, AutomapDisplay, Explorer, controls::Steering};
-
-/// The field of view from above and from the player's eyes, in radians.
-const FIELDS: [f32; 2] = [0.7, 1.2];
-/// Metres from the eyes to the floor, where the map has no floor to say.
-const EYE_HEIGHT: f32 = 1.6;
 
 #[derive(Component)]
 pub struct MapCamera;
 
-/// What the map shows this frame.
+/// What a player's map shows in this frame.
 #[derive(Resource, Default)]
 pub struct Sight {
     view: View,
-    pub is_shown: bool,
-    pub is_first_person: bool,
-    pub camera: Transform,
-    /// In radians, from top to bottom.
-    pub field: f32,
-    pub feet: Vec3,
-    pub facing: Vec3,
-    /// The point on the floor that is looked at.
-    pub focus: Vec3,
+    /// None while there is nothing to see.
+    pub framing: Option<Framing>,
+    pub camera: Option<Entity>,
 }
 
-impl Sight {
-    /// Where a point is in a frame, from -1 to 1 with y down, and whether it is in front.
-    pub fn project(&self, point: Vec3, aspect: f32) -> (Vec2, bool) {
-        let local = self.camera.rotation.inverse() * (point - self.camera.translation);
-        (
-            Vec2::new(local.x / aspect, -local.y) / (local.z.abs().max(1e-3) * (self.field / 2.0).tan()),
-            local.z < 0.0,
-        )
+impl Seated for Sight {
+    fn for_another_seat(&self) -> Self {
+        default()
     }
 }
 
-pub fn spawn(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
+fn spawn(seat: Seat, images: &mut Assets<Image>, commands: &mut Commands) -> Entity {
     let mut image = Image::new_uninit(
         default(),
         TextureDimension::D2,
@@ -59,57 +44,78 @@ pub fn spawn(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
         RenderAssetUsages::all(),
     );
     image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
-    commands.spawn((
-        Name::new("Automap camera"),
+    let camera = (
         MapCamera,
         Camera3d::default(),
-        Camera { order: -100, is_active: false, ..default() },
+        Camera { order: -100 - isize::from(seat.0), is_active: false, ..default() },
         RenderTarget::Image(images.add(image).into()),
-        RenderLayers::layer(LAYER),
+        layer_of(seat),
         Tonemapping::None,
         DebandDither::Disabled,
         bevy::light::cluster::ClusterConfig::Single,
-    ));
+    );
+    commands.spawn(camera).id()
+}
+
+#[derive(SystemParam)]
+pub struct Subjects<'w, 's> {
+    explorers: Explorers<'w, 's>,
+    displays: PerSeat<'w, AutomapDisplay>,
+    steerings: PerSeat<'w, Steering>,
+    maps: PerSeat<'w, ActiveMap>,
+    panels: Res<'w, Panels>,
+    time: Res<'w, Time<Real>>,
+}
+
+impl Subjects<'_, '_> {
+    fn frame(&self, seat: Seat, view: &mut View) -> Option<Framing> {
+        let display = self.displays.get(seat);
+        if !display.open {
+            *view = View::default();
+        }
+        let found = self.explorers.of(seat).filter(|_| self.panels.map && display.mode != Mode::Disabled)?;
+        let fog = &self.maps.get(seat).fog;
+        if !display.open {
+            return (display.minimap_size > 0.0)
+                .then(|| Framing::corner(fog, found.head, display.minimap_metres));
+        }
+        let config = or_default(&found.explorer.view);
+        Some(Framing::open(
+            fog,
+            found.head,
+            view,
+            &config,
+            &self.steerings.get(seat).input,
+            self.time.delta_secs(),
+        ))
+    }
 }
 
 pub fn aim(
-    (explorer, others): (Query<(Entity, &Explorer)>, Query<&Camera, Without<MapCamera>>),
-    camera: Single<(Entity, &mut Camera, &mut Projection), With<MapCamera>>,
-    mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
-    (display, steering, active): (Res<AutomapDisplay>, Res<Steering>, Res<ActiveMap>),
-    time: Res<Time<Real>>,
-    mut sight: ResMut<Sight>,
-) -> Result {
-    let (entity, mut camera, mut projection) = camera.into_inner();
-    let explorer = explorer.single().ok();
-    sight.is_shown =
-        explorer.is_some() && display.mode != Mode::Disabled && (display.open || display.minimap_size > 0.0);
-    // With no other camera at work, nothing shows its picture.
-    camera.is_active = sight.is_shown && others.iter().any(|other| other.is_active);
-    let Some((player, explorer)) = explorer else { return Ok(()) };
-    let (_, rotation, position) =
-        transforms.p0().compute_global_transform(player)?.to_scale_rotation_translation();
-    let floor = active.fog.lattice().locate(position).map_or(position.y - EYE_HEIGHT, |(_, height)| height);
-    let yaw = Quat::from_rotation_y(rotation.to_euler(EulerRot::YXZ).0);
-    (sight.feet, sight.facing) = (position.with_y(floor), yaw * Vec3::NEG_Z);
-    let eye = if display.open {
-        sight.view.step(&explorer.view, &steering.0, Placement { position, rotation }, time.delta_secs())
-    } else {
-        sight.view = View::default();
-        let height = display.minimap_metres.max(1.0) / 2.0 / (FIELDS[0] / 2.0).tan();
-        Placement {
-            position: sight.feet + Vec3::Y * height,
-            rotation: yaw * Quat::from_rotation_x(-FRAC_PI_2),
+    subjects: Subjects,
+    others: Query<&Camera, Without<MapCamera>>,
+    mut cameras: Query<(&mut Camera, &mut Projection), With<MapCamera>>,
+    mut sights: PerSeatMut<Sight>,
+    mut images: ResMut<Assets<Image>>,
+    mut commands: Commands,
+) {
+    for seat in sights.seats() {
+        let sight = sights.get_mut(seat).into_inner();
+        sight.framing = subjects.frame(seat, &mut sight.view);
+        let Some(entity) = sight.camera.filter(|&camera| cameras.contains(camera)) else {
+            sight.camera = sight.framing.map(|_| spawn(seat, &mut images, &mut commands));
+            continue;
+        };
+        let Ok((mut camera, mut projection)) = cameras.get_mut(entity) else { continue };
+        // With no other camera at work, nothing shows its picture.
+        camera.is_active = sight.framing.is_some() && others.iter().any(|other| other.is_active);
+        let Some(framing) = sight.framing else { continue };
+        let place =
+            Transform::from_translation(framing.camera.position).with_rotation(framing.camera.rotation);
+        commands.entity(entity).try_insert(place);
+        camera.clear_color = colour(subjects.displays.get(seat).palette.background).into();
+        if !matches!(&*projection, Projection::Perspective(lens) if lens.fov == framing.field) {
+            *projection = PerspectiveProjection { fov: framing.field, ..default() }.into();
         }
-    };
-    sight.is_first_person = sight.view.is_first_person();
-    sight.field = FIELDS[usize::from(sight.is_first_person)];
-    sight.focus = sight.feet + sight.view.offset();
-    sight.camera = Transform::from_translation(eye.position).with_rotation(eye.rotation);
-    transforms.p1().get_mut(entity)?.set_if_neq(sight.camera);
-    camera.clear_color = colour(display.palette.background).into();
-    if !matches!(&*projection, Projection::Perspective(own) if own.fov == sight.field) {
-        *projection = PerspectiveProjection { fov: sight.field, ..default() }.into();
     }
-    Ok(())
 }

@@ -1,5 +1,7 @@
 //! The fog's values on the GPU. Only the runs that changed are written.
 
+use std::collections::BTreeMap;
+
 use bevy::{
     asset::RenderAssetUsages,
     prelude::*,
@@ -15,21 +17,28 @@ use bevy::{
 };
 use setpiece::automap::Fog;
 
-use crate::automap::ActiveMap;
+use crate::{
+    automap::ActiveMap,
+    seat::{PerSeatMut, Seat},
+};
 
 /// Values in one row of the texture.
 const WIDTH: usize = 2048;
 
-/// Runs that wait to be written: each one's first value, and its bytes. None crosses a row.
+/// What waits to be written to each player's texture.
 #[derive(Resource, Default)]
-pub struct Uploads {
+pub struct Uploads(BTreeMap<Seat, Upload>);
+
+#[derive(Default)]
+struct Upload {
     texture: Handle<Image>,
+    /// Each run's first value, and its bytes. None crosses a row.
     runs: Vec<(usize, Vec<u8>)>,
 }
 
 impl Uploads {
     /// A new texture with all of a fog in it.
-    pub fn start(&mut self, fog: &Fog, images: &mut Assets<Image>) -> Handle<Image> {
+    pub fn start(&mut self, seat: Seat, fog: &Fog, images: &mut Assets<Image>) -> Handle<Image> {
         let (mut bytes, rows) = (fog.values().as_flattened().to_vec(), fog.values().len().div_ceil(WIDTH));
         bytes.resize(rows * WIDTH * 2, 0);
         let size = Extent3d { width: WIDTH as u32, height: rows as u32, ..default() };
@@ -40,49 +49,57 @@ impl Uploads {
             TextureFormat::Rg8Unorm,
             RenderAssetUsages::RENDER_WORLD,
         );
-        *self = Self { texture: images.add(image), runs: Vec::new() };
-        self.texture.clone()
+        let texture = images.add(image);
+        self.0.insert(seat, Upload { texture: texture.clone(), runs: Vec::new() });
+        texture
     }
 }
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Uploads>();
-    let render = app.sub_app_mut(RenderApp).init_resource::<Uploads>();
-    render
-        .add_systems(ExtractSchedule, extract)
-        .add_systems(Render, write.in_set(RenderSystems::PrepareResources));
+    if let Some(render) = app.get_sub_app_mut(RenderApp) {
+        render
+            .init_resource::<Uploads>()
+            .add_systems(ExtractSchedule, extract)
+            .add_systems(Render, write.in_set(RenderSystems::PrepareResources));
+    }
 }
 
-pub fn queue(mut active: ResMut<ActiveMap>, mut uploads: ResMut<Uploads>) {
-    let is_drawn = !active.fog.lattice().facets().is_empty();
-    active.fog.take_changes(|range, mut values| {
-        while is_drawn && !values.is_empty() {
-            let first = range.end - values.len();
-            let (run, rest) = values.split_at(values.len().min(WIDTH - first % WIDTH));
-            uploads.runs.push((first, run.as_flattened().to_vec()));
-            values = rest;
-        }
-    });
+pub fn queue(mut maps: PerSeatMut<ActiveMap>, mut uploads: ResMut<Uploads>) {
+    for (&seat, upload) in &mut uploads.0 {
+        // With no renderer, nothing has taken those of the last frame.
+        upload.runs.clear();
+        let fog = &mut maps.get_mut(seat).fog;
+        let is_drawn = !fog.lattice().facets().is_empty();
+        fog.take_changes(|range, mut values| {
+            while is_drawn && !values.is_empty() {
+                let first = range.end - values.len();
+                let (run, rest) = values.split_at(values.len().min(WIDTH - first % WIDTH));
+                upload.runs.push((first, run.as_flattened().to_vec()));
+                values = rest;
+            }
+        });
+    }
 }
 
 fn extract(mut main: ResMut<MainWorld>, mut uploads: ResMut<Uploads>) {
-    let mut new = main.resource_mut::<Uploads>();
-    if uploads.texture != new.texture {
-        *uploads = Uploads { texture: new.texture.clone(), runs: Vec::new() };
+    for (&seat, new) in &mut main.resource_mut::<Uploads>().0 {
+        let upload = uploads.0.entry(seat).or_default();
+        if upload.texture != new.texture {
+            *upload = Upload { texture: new.texture.clone(), runs: Vec::new() };
+        }
+        upload.runs.append(&mut new.runs);
     }
-    uploads.runs.append(&mut new.runs);
 }
 
 fn write(mut uploads: ResMut<Uploads>, images: Res<RenderAssets<GpuImage>>, queue: Res<RenderQueue>) {
-    let Some(image) = images.get(&uploads.texture) else { return };
-    for (first, bytes) in uploads.runs.drain(..) {
-        let origin = Origin3d { x: (first % WIDTH) as u32, y: (first / WIDTH) as u32, z: 0 };
-        let target = TexelCopyTextureInfo { origin, ..image.texture.as_image_copy() };
-        queue.write_texture(
-            target,
-            &bytes,
-            TexelCopyBufferLayout::default(),
-            Extent3d { width: bytes.len() as u32 / 2, ..default() },
-        );
+    for upload in uploads.0.values_mut() {
+        let Some(image) = images.get(&upload.texture) else { continue };
+        for (first, bytes) in upload.runs.drain(..) {
+            let origin = Origin3d { x: (first % WIDTH) as u32, y: (first / WIDTH) as u32, z: 0 };
+            let target = TexelCopyTextureInfo { origin, ..image.texture.as_image_copy() };
+            let size = Extent3d { width: bytes.len() as u32 / 2, ..default() };
+            queue.write_texture(target, &bytes, TexelCopyBufferLayout::default(), size);
+        }
     }
 }

@@ -4,41 +4,44 @@ mod camera;
 mod floor;
 mod fog_texture;
 mod glow;
-mod icons;
 mod panel;
 mod pins;
 
-use bevy::{
-    asset::embedded_asset, camera::CameraUpdateSystems, prelude::*, transform::TransformSystems,
-    ui::UiSystems,
+use bevy::{asset::embedded_asset, camera::visibility::RenderLayers, prelude::*};
+
+use crate::{
+    schedule::{AddInTurn, SetpieceSystems, Turn},
+    seat::{InitPerSeat, Seat},
 };
 
-/// The render layer of the map's floor.
-const LAYER: usize = 29;
+/// The render layer of the first player's map.
+const FIRST_LAYER: usize = 29;
+/// Each further seat's is this, plus twice its number.
+const FURTHER_LAYERS: usize = 32;
 
 pub fn plugin(app: &mut App) {
     embedded_asset!(app, "floor.wgsl");
     let systems = (
+        camera::aim,
         floor::rebuild,
         fog_texture::queue,
-        camera::aim,
         floor::paint,
-        panel::update,
+        panel::show,
         pins::update,
         glow::update,
     );
     app.add_plugins((MaterialPlugin::<floor::FloorMaterial>::default(), fog_texture::plugin))
-        .init_resource::<camera::Sight>()
-        .add_systems(Startup, (camera::spawn, floor::spawn, panel::spawn).chain())
-        .add_systems(
-            PostUpdate,
-            systems
-                .chain()
-                .before(UiSystems::Prepare)
-                .before(UiSystems::Stack)
-                .before(CameraUpdateSystems)
-                .before(TransformSystems::Propagate),
-        );
+        .init_per_seat::<camera::Sight>()
+        .init_per_seat::<pins::Pins>()
+        .add_in_turn(SetpieceSystems::Draw, Turn::Map, systems);
+}
+
+fn layer_of(seat: Seat) -> RenderLayers {
+    RenderLayers::layer(if seat == Seat::FIRST {
+        FIRST_LAYER
+    } else {
+        FURTHER_LAYERS + 2 * usize::from(seat.0)
+    })
 }
 
 fn colour([red, green, blue]: [u8; 3]) -> Color {

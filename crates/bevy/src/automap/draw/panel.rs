@@ -3,173 +3,226 @@
 use bevy::prelude::*;
 use setpiece::automap::{Mode, Palette};
 
-use super::{
-    camera::{MapCamera, Sight},
-    colour,
-};
+use super::{camera::Sight, colour};
 use crate::{
-    automap::{ActiveMap, AutomapControls, AutomapDisplay},
-    input::Device,
+    automap::{
+        ActiveMap, AutomapControls, AutomapDisplay,
+        controls::{Bindings, Steering},
+    },
+    overlay::{Overlays, Panel, Panels, whole_screen},
+    seat::{PerSeat, Seat},
+    theme::{Looks, Theme},
 };
 
-/// The node that shows the camera's image. Pins are its children.
+/// On the node that shows a player's map. Pins are its children.
 #[derive(Component)]
-pub struct MapFrame;
+pub struct MapFrame(pub Seat);
 
-/// The node over the frame that holds the words.
-#[derive(Component)]
-pub struct Captions;
-
-/// All that the panel's looks depend on.
 #[derive(PartialEq)]
-pub struct Shown {
+pub struct Picture {
+    display: AutomapDisplay,
+    camera: Entity,
+    shows_in_pause: bool,
+}
+
+impl Panel for Picture {
+    const LAYER: i32 = 100;
+
+    fn is_on(panels: &Panels) -> bool {
+        panels.map
+    }
+
+    fn shows_in_pause(&self) -> bool {
+        self.shows_in_pause
+    }
+}
+
+/// The words over the picture.
+#[derive(Clone, PartialEq)]
+pub struct Legend {
     display: AutomapDisplay,
     controls: AutomapControls,
-    is_shown: bool,
-    device: Device,
-    title: (usize, usize, bool),
+    has_picture: bool,
+    /// Counting from 1.
+    storey: usize,
+    storeys: usize,
+    is_first_person: bool,
+    shows_in_pause: bool,
 }
 
-fn whole_screen() -> Node {
+impl Panel for Legend {
+    const LAYER: i32 = 101;
+
+    fn is_on(panels: &Panels) -> bool {
+        panels.map
+    }
+
+    fn shows_in_pause(&self) -> bool {
+        self.shows_in_pause
+    }
+}
+
+fn frame_of(display: &AutomapDisplay) -> Node {
+    let whole = Node { overflow: Overflow::clip(), ..whole_screen() };
+    if display.open {
+        return whole;
+    }
+    let side = vh(display.minimap_size * 100.0);
     Node {
-        position_type: PositionType::Absolute,
-        width: percent(100),
-        height: percent(100),
-        overflow: Overflow::clip(),
-        ..default()
-    }
-}
-
-pub fn spawn(mut commands: Commands, camera: Single<Entity, With<MapCamera>>) {
-    let frame = (MapFrame, ViewportNode::new(*camera), Visibility::Hidden, GlobalZIndex(100));
-    commands.spawn((Name::new("Automap"), frame, Pickable::IGNORE));
-    commands.spawn((
-        Name::new("Automap captions"),
-        Captions,
-        whole_screen(),
-        GlobalZIndex(101),
-        Pickable::IGNORE,
-    ));
-}
-
-pub fn words(text: impl Into<String>, size: f32, tint: [u8; 3]) -> impl Bundle {
-    (
-        Text::new(text),
-        TextFont::from_font_size(size),
-        TextColor(colour(tint)),
-        TextLayout::no_wrap(),
-        Pickable::IGNORE,
-    )
-}
-
-pub fn update(
-    (frame, captions): (Single<Entity, With<MapFrame>>, Single<Entity, With<Captions>>),
-    (display, controls, device): (Res<AutomapDisplay>, Res<AutomapControls>, Res<Device>),
-    (active, sight): (Res<ActiveMap>, Res<Sight>),
-    mut last: Local<Option<Shown>>,
-    mut commands: Commands,
-) {
-    let title = if display.open {
-        (active.map().storey_at(sight.focus.y), active.map().storeys.len(), sight.is_first_person)
-    } else {
-        default()
-    };
-    let now = Shown {
-        display: display.clone(),
-        controls: controls.clone(),
-        is_shown: sight.is_shown,
-        device: *device,
-        title,
-    };
-    if last.as_ref() == Some(&now) {
-        return;
-    }
-    let (palette, side) = (display.palette, vh(display.minimap_size * 100.0));
-    let corner = Node {
         top: px(14),
         right: px(14),
         width: side,
         height: side,
         border_radius: BorderRadius::all(px(10)),
-        ..whole_screen()
-    };
-    commands.entity(*frame).try_insert((
-        if display.open { whole_screen() } else { corner.clone() },
-        if sight.is_shown { Visibility::Inherited } else { Visibility::Hidden },
-        Outline::new(px(if display.open { 0 } else { 2 }), px(0), colour(palette.outline).with_alpha(0.7)),
-    ));
-    let mut captions = commands.entity(*captions);
-    captions.despawn_children();
-    if display.open {
+        ..whole
+    }
+}
+
+/// At a share of the theme's size.
+pub fn words(text: impl Into<String>, share: f32, tint: [u8; 3], theme: &Theme) -> impl Bundle {
+    (theme.words(text, share, colour(tint)), TextLayout::no_wrap())
+}
+
+#[derive(bevy::ecs::system::SystemParam)]
+pub struct Maps<'w> {
+    pub displays: PerSeat<'w, AutomapDisplay>,
+    pub maps: PerSeat<'w, ActiveMap>,
+    pub sights: PerSeat<'w, Sight>,
+}
+
+pub fn show(
+    pictures: Overlays<Picture>,
+    legends: Overlays<Legend>,
+    Maps { displays, maps, sights }: Maps,
+    steerings: PerSeat<Steering>,
+    bindings: Bindings,
+    mut commands: Commands,
+) {
+    for (seat, display) in displays.iter() {
+        let sight = sights.get(seat);
+        let shows_in_pause = display.open && steerings.get(seat).owns_pause();
+        let camera = sight.camera.filter(|_| sight.framing.is_some());
+        let picture = camera.map(|camera| Picture { display: display.clone(), camera, shows_in_pause });
+        if let (Some(root), Some(camera)) = (pictures.show(seat, picture, &mut commands), camera) {
+            let rim = Outline::new(
+                px(if display.open { 0 } else { 2 }),
+                px(0),
+                colour(display.palette.outline).with_alpha(0.7),
+            );
+            let frame = (MapFrame(seat), frame_of(display), ViewportNode::new(camera), rim, Pickable::IGNORE);
+            commands.entity(root).with_child(frame);
+        }
+
+        let map = maps.get(seat).map();
+        let framing = sight.framing.filter(|framing| framing.is_open);
+        let legend = Legend {
+            display: display.clone(),
+            controls: bindings.of(seat),
+            has_picture: camera.is_some(),
+            storey: framing.map_or(0, |framing| map.storey_at(framing.focus.y)) + 1,
+            storeys: map.storeys.len(),
+            is_first_person: framing.is_some_and(|framing| framing.is_first_person),
+            shows_in_pause,
+        };
+        let is_wanted = display.open || (legend.has_picture && legend.controls.enabled);
+        let Some(root) = legends.show(seat, is_wanted.then(|| legend.clone()), &mut commands) else {
+            continue;
+        };
+        commands.entity(root).with_children(|root| {
+            if display.open {
+                legend.spawn_open(root, seat, &legends.looks);
+            } else {
+                legend.spawn_corner(root, seat, &legends.looks);
+            }
+        });
+    }
+}
+
+impl Legend {
+    fn spawn_corner(&self, root: &mut ChildSpawnerCommands, seat: Seat, looks: &Looks) {
+        let palette = self.display.palette;
+        let foot = Node {
+            justify_content: JustifyContent::End,
+            align_items: AlignItems::End,
+            padding: UiRect::axes(px(8), px(4)),
+            ..frame_of(&self.display)
+        };
+        let hint = looks.words.say_with("map-hint", &[("key", looks.label(seat, self.controls.open).into())]);
+        let hint = (
+            words(hint, 0.65, palette.outline, &looks.theme),
+            TextBackgroundColor(colour(palette.background)),
+        );
+        root.spawn((foot, Pickable::IGNORE, children![hint]));
+    }
+
+    fn title(&self, looks: &Looks) -> String {
+        if self.display.mode == Mode::Disabled {
+            looks.words.say("map-off")
+        } else if self.storeys == 0 {
+            looks.words.say("map-none")
+        } else {
+            looks
+                .words
+                .say_with("map-storey", &[("storey", self.storey.into()), ("storeys", self.storeys.into())])
+        }
+    }
+
+    fn status(&self, looks: &Looks) -> String {
+        let mut status = Vec::new();
+        if self.is_first_person {
+            status.push(looks.words.say("map-view-first-person"));
+        }
+        status.push(looks.words.say(match self.display.mode {
+            Mode::Markers => "map-mode-markers",
+            Mode::MapOnly => "map-mode-map-only",
+            Mode::Disabled => "map-mode-disabled",
+        }));
+        if let Some((name, _)) = Palette::ALL.iter().find(|(_, known)| *known == self.display.palette) {
+            status.push(looks.words.say(&format!("map-palette-{}", name.to_lowercase())));
+        }
+        status.join("  |  ")
+    }
+
+    fn spawn_open(&self, root: &mut ChildSpawnerCommands, seat: Seat, looks: &Looks) {
+        let palette = self.display.palette;
+        let words = |text: String, share: f32| words(text, share, palette.outline, &looks.theme);
+        let bar = |justify_content| {
+            let layout = Node {
+                justify_content,
+                align_items: AlignItems::Center,
+                flex_wrap: FlexWrap::Wrap,
+                padding: UiRect::axes(px(18), px(9)),
+                column_gap: px(20),
+                row_gap: px(6),
+                ..default()
+            };
+            (layout, BackgroundColor(colour(palette.background).with_alpha(0.85)))
+        };
         let column = Node {
             flex_direction: FlexDirection::Column,
             justify_content: JustifyContent::SpaceBetween,
             ..whole_screen()
         };
-        let backdrop = colour(palette.background).with_alpha(if sight.is_shown { 0.0 } else { 1.0 });
-        captions
-            .insert((column, BackgroundColor(backdrop)))
-            .with_children(|screen| open_captions(screen, &now));
-    } else {
-        let foot = Node {
-            justify_content: JustifyContent::End,
-            align_items: AlignItems::End,
-            padding: UiRect::axes(px(8), px(4)),
-            ..corner
-        };
-        captions.insert((foot, BackgroundColor(Color::NONE)));
-        if sight.is_shown && controls.enabled {
-            let hint = format!("{} map", controls.open.label(now.device));
-            captions.with_child((
-                words(hint, 13.0, palette.outline),
-                TextBackgroundColor(colour(palette.background)),
-            ));
-        }
+        let backdrop = colour(palette.background).with_alpha(if self.has_picture { 0.0 } else { 1.0 });
+        root.spawn((column, BackgroundColor(backdrop), Pickable::IGNORE)).with_children(|screen| {
+            let heading = children![words(self.title(looks), 1.1), words(self.status(looks), 0.75)];
+            screen.spawn((bar(JustifyContent::SpaceBetween), heading));
+            if !self.controls.enabled {
+                return;
+            }
+            screen.spawn(bar(JustifyContent::Center)).with_children(|bar| {
+                for (control, action) in self.controls.help(seat, looks) {
+                    let cap = Node {
+                        padding: UiRect::axes(px(6), px(1)),
+                        border_radius: BorderRadius::all(px(4)),
+                        ..default()
+                    };
+                    let cap =
+                        (cap, BackgroundColor(colour(palette.revealed)), children![words(control, 0.7)]);
+                    let pair = Node { column_gap: px(6), align_items: AlignItems::Center, ..default() };
+                    bar.spawn((pair, children![cap, words(looks.words.say(action), 0.7)]));
+                }
+            });
+        });
     }
-    *last = Some(now);
-}
-
-fn open_captions(screen: &mut ChildSpawnerCommands, shown: &Shown) {
-    let (palette, (storey, storeys, is_first_person)) = (shown.display.palette, shown.title);
-    let bar = |justify_content| {
-        let layout =
-            Node { justify_content, align_items: AlignItems::Center, flex_wrap: FlexWrap::Wrap, ..default() };
-        let spaced =
-            Node { padding: UiRect::axes(px(18), px(9)), column_gap: px(20), row_gap: px(6), ..layout };
-        (spaced, BackgroundColor(colour(palette.background).with_alpha(0.85)))
-    };
-    let title = match shown.display.mode {
-        Mode::Disabled => "The map is turned off".into(),
-        _ if storeys == 0 => "No map yet".into(),
-        _ => format!("Storey {} of {storeys}", storey + 1),
-    };
-    let mode = match shown.display.mode {
-        Mode::Markers => "Map with markers",
-        Mode::MapOnly => "Map only",
-        Mode::Disabled => "Disabled",
-    };
-    let palette_name = Palette::ALL.iter().find(|(_, known)| *known == palette).map(|(name, _)| *name);
-    let status: Vec<&str> =
-        is_first_person.then_some("First person").into_iter().chain([mode]).chain(palette_name).collect();
-    let heading =
-        children![words(title, 22.0, palette.outline), words(status.join("  |  "), 15.0, palette.outline)];
-    screen.spawn((bar(JustifyContent::SpaceBetween), heading));
-    screen.spawn(bar(JustifyContent::Center)).with_children(|bar| {
-        for (control, action) in
-            shown.controls.help(shown.device).into_iter().filter(|_| shown.controls.enabled)
-        {
-            let cap = Node {
-                padding: UiRect::axes(px(6), px(1)),
-                border_radius: BorderRadius::all(px(4)),
-                ..default()
-            };
-            let cap = (
-                cap,
-                BackgroundColor(colour(palette.revealed)),
-                children![words(control, 14.0, palette.outline)],
-            );
-            let pair = Node { column_gap: px(6), align_items: AlignItems::Center, ..default() };
-            bar.spawn((pair, children![cap, words(action, 14.0, palette.outline)]));
-        }
-    });
 }

@@ -1,19 +1,24 @@
 //! Markers and the player's arrow, as UI nodes over the map.
 
-use bevy::{platform::collections::HashMap, prelude::*};
-use setpiece::automap::{Marker, MarkerKind, Mode, Palette, Progress};
+use bevy::{
+    asset::RenderAssetUsages,
+    platform::collections::HashMap,
+    prelude::*,
+    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
+};
+use setpiece::automap::{MarkerKind, Mode, Palette, icon};
 
 use super::{
-    camera::Sight,
-    colour, icons,
-    panel::{MapFrame, words},
+    colour,
+    panel::{MapFrame, Maps, words},
 };
-use crate::automap::{ActiveMap, AutomapDisplay};
+use crate::{
+    seat::{PerSeatMut, Seated},
+    theme::{Looks, Theme},
+};
 
-/// A marker more than this above or below the focus is on another storey, in metres.
-const SAME_STOREY: f32 = 2.5;
-/// How far out a pin that is held at the frame's edge is, as a share.
-const EDGE: f32 = 0.88;
+/// Pixels along an icon's side.
+const ICON_SIDE: u32 = 40;
 
 /// What a pin looks like. Its node is made again when this changes.
 #[derive(PartialEq)]
@@ -26,98 +31,88 @@ struct Style {
     palette: Palette,
 }
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub struct Pins {
     icons: HashMap<Option<MarkerKind>, Handle<Image>>,
     /// Nodes are kept and hidden, and handed out in order each frame.
     nodes: Vec<(Entity, Style)>,
 }
 
-fn label(marker: &Marker) -> Option<String> {
-    match (marker.kind, &marker.key) {
-        (MarkerKind::Door, Some(key)) => Some(format!("needs {key} key")),
-        (MarkerKind::Key, _) => Some(format!("{} key", marker.name)),
-        (MarkerKind::Objective | MarkerKind::Note | MarkerKind::Door, _) => Some(marker.name.clone()),
-        (MarkerKind::Exit, _) => Some("exit".into()),
-        _ => None,
+impl Seated for Pins {
+    fn for_another_seat(&self) -> Self {
+        default()
     }
+}
+
+/// White, for a node to tint.
+fn image(kind: Option<MarkerKind>) -> Image {
+    let bytes = icon(kind, ICON_SIDE).into_iter().flat_map(|opacity| [255, 255, 255, opacity]).collect();
+    let size = Extent3d { width: ICON_SIDE, height: ICON_SIDE, ..default() };
+    Image::new(size, TextureDimension::D2, bytes, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default())
 }
 
 pub fn update(
-    frame: Single<(Entity, &ComputedNode), With<MapFrame>>,
-    (active, display, sight): (Res<ActiveMap>, Res<AutomapDisplay>, Res<Sight>),
+    frames: Query<(Entity, &MapFrame, &ComputedNode)>,
+    Maps { displays, maps, sights }: Maps,
     mut placed: Query<(&mut UiTransform, &mut Visibility)>,
     mut images: ResMut<Assets<Image>>,
-    mut pins: Local<Pins>,
+    mut all_pins: PerSeatMut<Pins>,
+    looks: Looks,
     mut commands: Commands,
 ) {
-    if !sight.is_shown {
-        return;
-    }
-    let (size, palette) = ((frame.1.size() * frame.1.inverse_scale_factor()).max(Vec2::ONE), display.palette);
-    let project = |point: Vec3| sight.project(point, size.x / size.y);
-    // What the player is looking for stays in the frame, at the edge that it lies beyond.
-    let place = |point: Vec3, stays: bool| match project(point) {
-        (at, true) if at.abs().max_element() <= if stays { EDGE } else { 1.0 } => Some(at),
-        (at, _) => stays.then(|| at * EDGE / at.abs().max_element().max(1e-3)),
-    };
-    let marker_pin = |marker: &Marker| {
-        let is_sought =
-            marker.kind == MarkerKind::Objective || active.markers.progress(&marker.id) == Progress::Granted;
-        let is_faint = (marker.position.y - sight.focus.y).abs() > SAME_STOREY;
-        let at = place(marker.position, is_sought).filter(|_| is_sought || display.open || !is_faint)?;
-        let label = label(marker).filter(|_| display.open);
-        Some((at, 0.0, Style { kind: Some(marker.kind), label, is_faint, is_large: display.open, palette }))
-    };
-    let markers =
-        active.markers.shown(&active.fog).filter(|_| display.mode == Mode::Markers).filter_map(marker_pin);
-    let heading = (project(sight.feet + sight.facing * 0.2).0 - project(sight.feet).0) * size;
-    let arrow = place(sight.feet, true).filter(|_| !sight.is_first_person).map(|at| {
-        (
-            at,
-            Vec2::NEG_Y.angle_to(heading),
-            Style { kind: None, label: None, is_faint: false, is_large: display.open, palette },
-        )
-    });
-    let mut used = 0;
-    for (at, turn, style) in arrow.into_iter().chain(markers) {
-        let Vec2 { x, y } = (at + 1.0) / 2.0 * size;
-        let transform = UiTransform {
-            translation: Val2::px(x, y),
-            rotation: Rot2::radians(if turn.is_nan() { 0.0 } else { turn }),
-            ..default()
-        };
-        match pins
-            .nodes
-            .get(used)
-            .filter(|(_, known)| *known == style)
-            .and_then(|(node, _)| placed.get_mut(*node).ok())
-        {
-            Some((mut own, mut visibility)) => {
-                own.set_if_neq(transform);
+    for (frame, &MapFrame(seat), laid_out) in &frames {
+        let size = laid_out.size() * laid_out.inverse_scale_factor();
+        // A new frame has no size until it has been laid out.
+        let Some(framing) = sights.get(seat).framing.filter(|_| size.min_element() > 0.0) else { continue };
+        let display = displays.get(seat);
+        let active = maps.get(seat);
+        let pins = all_pins.get_mut(seat).into_inner();
+        let markers =
+            framing.pins(&active.markers, &active.fog, size).filter(|_| display.mode == Mode::Markers);
+        let mut used = 0;
+        for pin in framing.arrow(size).into_iter().chain(markers) {
+            let style = Style {
+                kind: pin.marker.map(|marker| marker.kind),
+                label: pin.marker.filter(|_| display.open).and_then(|marker| marker.label(&looks.words)),
+                is_faint: pin.is_faint,
+                is_large: display.open,
+                palette: display.palette,
+            };
+            let transform = UiTransform {
+                translation: Val2::px(pin.at.x, pin.at.y),
+                rotation: Rot2::radians(pin.turn),
+                ..default()
+            };
+            let kept = pins.nodes.get(used).filter(|(_, known)| *known == style);
+            if let Some((mut place, mut visibility)) = kept.and_then(|(node, _)| placed.get_mut(*node).ok()) {
+                place.set_if_neq(transform);
                 visibility.set_if_neq(Visibility::Inherited);
+            } else {
+                let icon =
+                    pins.icons.entry(style.kind).or_insert_with(|| images.add(image(style.kind))).clone();
+                let node =
+                    spawn(&style, icon, &looks.theme, &mut commands).insert((transform, ChildOf(frame))).id();
+                match pins.nodes.get_mut(used) {
+                    Some(slot) => commands.entity(std::mem::replace(slot, (node, style)).0).try_despawn(),
+                    None => pins.nodes.push((node, style)),
+                }
             }
-            None => {
-                let icon = pins
-                    .icons
-                    .entry(style.kind)
-                    .or_insert_with(|| images.add(icons::image(style.kind)))
-                    .clone();
-                let node = spawn(&mut commands, &style, icon, (transform, ChildOf(frame.0)));
-                let replaced = used..(used + 1).min(pins.nodes.len());
-                pins.nodes
-                    .splice(replaced, [(node, style)])
-                    .for_each(|(old, _)| commands.entity(old).try_despawn());
+            used += 1;
+        }
+        for (node, _) in &pins.nodes[used..] {
+            if let Ok((_, mut visibility)) = placed.get_mut(*node) {
+                visibility.set_if_neq(Visibility::Hidden);
             }
         }
-        used += 1;
-    }
-    for (node, _) in &pins.nodes[used..] {
-        _ = placed.get_mut(*node).map(|(_, mut visibility)| visibility.set_if_neq(Visibility::Hidden));
     }
 }
 
-fn spawn(commands: &mut Commands, style: &Style, icon: Handle<Image>, placing: impl Bundle) -> Entity {
+fn spawn<'a>(
+    style: &Style,
+    icon: Handle<Image>,
+    theme: &Theme,
+    commands: &'a mut Commands,
+) -> EntityCommands<'a> {
     let (palette, alpha) = (&style.palette, if style.is_faint { 0.55 } else { 1.0 });
     let side = match style.kind {
         Some(MarkerKind::Pickup) => 11.0,
@@ -145,12 +140,11 @@ fn spawn(commands: &mut Commands, style: &Style, icon: Handle<Image>, placing: i
         disc,
         BackgroundColor(backing),
         ZIndex(style.kind.is_none().into()),
-        placing,
         children![picture],
     ));
     if let Some(label) = &style.label {
         let under = Node { position_type: PositionType::Absolute, top: px(side + 1.0), ..default() };
-        pin.with_child((under, words(label, 14.0, tint), BackgroundColor(backing)));
+        pin.with_child((under, words(label, 0.7, tint, theme), BackgroundColor(backing)));
     }
-    pin.id()
+    pin
 }
