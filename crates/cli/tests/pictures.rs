@@ -287,10 +287,12 @@ fn the_survey_lists_a_wall_and_its_landing_depth_is_a_flag() {
 
 #[test]
 fn crawl_fails_a_build_on_floor_out_of_reach_until_it_is_allowed() {
-    // The player jumps the gap of 3 m between two islands, and the crawler does not.
+    // The player jumps the gap of 3 m between two islands, and a crawler that may not leap does not.
     let islands = [([0.0, -0.2, 0.0], [6.0, 0.0, 6.0]), ([9.0, -0.2, 0.0], [13.0, 0.0, 6.0])];
     let folder = Folder::with("islands.obj", &obj(&islands));
-    let crawl = "crawl islands.obj --from 2,0,3 --seconds 20";
+    let leaping = "crawl islands.obj --from 2,0,3 --seconds 20";
+    assert_eq!(folder.run(&format!("{leaping} --deny all --to 11,0,3")).0, 0);
+    let crawl = format!("{leaping} --leap 0");
     let coverage = &folder.json(&format!("{crawl} --coverage --picture missed.svg"))["coverage"];
     let place = &coverage["places"][0];
     assert!((number(&place["area_m2"]) - 24.0).abs() < 1.5 && coverage["places"][1].is_null(), "{coverage}");
