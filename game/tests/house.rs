@@ -146,7 +146,8 @@ fn random_play_breaks_nothing_and_ends_the_same_way_twice() {
 
 /// Both saves of the cellars were made on the lowest storey. A tour that goes on from one never climbs again, so all that
 /// has been done above is the save's doing.
-fn assert_cellars_go_on(states: &Value) {
+fn assert_cellars_go_on(snapshot: &Value, old_save: &str) {
+    let states = &snapshot["states"];
     assert!(states.get("gate").is_none() && states.get("pickup").is_none(), "{states}");
     let things = &states["level"]["cellars.glb"]["things"];
     for gate in ["ochre gate", "moss gate", "slate gate"] {
@@ -166,7 +167,47 @@ fn assert_cellars_go_on(states: &Value) {
     }
     assert_eq!([&things["note 0"]["times_set_off"], &things["note 1"]["times_set_off"]], [1, 1]);
     assert_eq!([&things["flare 0 1"], &things["second note 0"]], [&Value::Null; 2]);
-    assert_eq!(states["inventory"][""]["ochre"], 1);
+    assert_eq!(snapshot["players"]["inventory"][""]["ochre"], 1);
+    let old_map = old_save.parse::<Value>().unwrap()["data"]["map"].take();
+    let map = &snapshot["players"]["maps"][""][0]["map cellars.glb"];
+    assert_eq!(map["trail_cm"][0], old_map["trail_cm"][0]);
+    assert!(old_map["trail_cm"][0].is_array());
+}
+
+/// Tours from the saved game, and kills the game as soon as its save passes a test. Gives that save.
+fn tour_until(folder: &Path, is_far_enough: impl Fn(&Value) -> bool) -> Value {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_setpiece-game"));
+    let mut game =
+        command.current_dir(folder).args("--blind --tour tour --saves .".split(' ')).spawn().unwrap();
+    loop {
+        let text = fs::read_to_string(folder.join("game.json")).unwrap_or_default();
+        if let Ok(mut save) = text.parse::<Value>()
+            && is_far_enough(&save["data"])
+        {
+            game.kill().and_then(|()| game.wait()).unwrap();
+            fs::write(folder.join("game.json"), text).unwrap();
+            return save["data"].take();
+        }
+        assert_eq!(game.try_wait().unwrap(), None, "the tour has ended");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
+
+#[test]
+fn a_game_that_is_killed_in_the_artifact_goes_on_with_its_rooms_as_they_were() {
+    let folder = TempDir::new().unwrap();
+    let story = json!({ "seed": 5, "done": 2, "room": "artifact", "step": 4, "learnt": [] });
+    let save = json!({ "version": 2, "data": { "story": story, "snapshot": null, "map": null } });
+    fs::write(folder.path().join("game.json"), save.to_string()).unwrap();
+    let clock = |save: &Value| save["snapshot"]["states"]["closing"]["time 4"]["gone"].as_f64();
+    let killed = tour_until(folder.path(), |save| save["story"]["step"] == 5);
+    assert!(clock(&killed).unwrap() > 5.0);
+
+    // The next save is the next run's own.
+    let resumed = tour_until(folder.path(), |save| *save != killed);
+    assert_eq!(clock(&resumed), clock(&killed));
+    assert_eq!(resumed["snapshot"]["states"]["shown"]["glow 4"], true);
+    tour_until(folder.path(), |save| save["story"]["done"] == 3);
 }
 
 #[test]
@@ -176,7 +217,10 @@ fn a_save_of_version_2_goes_on() {
     play(folder.path(), "--tour tour --saves .");
     let log = fs::read_to_string(folder.path().join("tour/events.jsonl")).unwrap();
     assert!(log.contains("Find the bone key") && !log.contains("ochre"), "{log}");
-    assert_cellars_go_on(&data(&folder.path().join("game.json"))["snapshot"]["states"]);
+    assert_cellars_go_on(
+        &data(&folder.path().join("game.json"))["snapshot"],
+        include_str!("fixtures/game-2.json"),
+    );
 }
 
 #[test]
@@ -197,12 +241,10 @@ fn a_save_of_version_1_goes_on_and_a_damaged_one_gives_way_to_the_one_before() {
         code == 0 && errors.contains("A damaged save was put aside as ./game.json.damaged-1"),
         "{errors}"
     );
-    let (log, states) = (
-        fs::read_to_string(path("tour/events.jsonl")).unwrap(),
-        data(&path("game.json"))["snapshot"]["states"].take(),
-    );
+    let (log, snapshot) =
+        (fs::read_to_string(path("tour/events.jsonl")).unwrap(), data(&path("game.json"))["snapshot"].take());
     assert!(log.contains("Find the bone key") && !log.contains("ochre"), "{log}");
-    assert_cellars_go_on(&states);
+    assert_cellars_go_on(&snapshot, save);
     let settings = data(&path("settings.json"));
     assert_eq!([&settings["keys"]["use"], &settings["buttons"]["map"]], ["KeyU", "North"]);
 }

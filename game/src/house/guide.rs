@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use bevy_setpiece::{
     automap::{AutomapControls, AutomapDisplay},
     character::{CharacterState, PlayerControls},
-    input::{Binding, Device},
+    input::Binding,
+    seat::Seat,
     theme::{Controls, Looks},
     tracking::FlatHands,
     viewer::Sightline,
@@ -97,14 +98,14 @@ type Keys<'a> = (&'a PlayerControls, &'a FlatHands, &'a AutomapControls, &'a Con
 fn hints(
     lesson: Lesson,
     (player, hands, map, controls): Keys,
-    device: Device,
+    looks: &Looks,
     is_headset: bool,
 ) -> Vec<(String, &'static str)> {
-    let name = |binding: Binding| binding.label(device);
+    let name = |binding: Binding| looks.label(Seat::FIRST, binding);
     let either = |mouse: &str, pad: &str, headset: &str| {
         if is_headset {
             headset
-        } else if device == Device::Gamepad {
+        } else if looks.has_gamepad(Seat::FIRST) {
             pad
         } else {
             mouse
@@ -116,7 +117,7 @@ fn hints(
         either("Hold click", &format!("Hold {}", name(hands.grab)), "Hold a trigger"),
         format!("Wheel, or {pair}"),
     );
-    let keys = player.walk.map(|key| Binding { key, ..player.run }.label(Device::Keyboard)).join(" ");
+    let keys = player.walk.map(|key| looks.key_label(key)).join(" ");
     match lesson {
         Lesson::Walk => vec![
             (either(&keys, "Left stick", "Stick forward"), if is_headset { "teleport" } else { "walk" }),
@@ -184,9 +185,11 @@ fn draw(
         ));
         card.insert(BackgroundColor(theme.paper.with_alpha(0.82)))
             .with_child((theme.words(&now.goal, 0.9, theme.ink), TextLayout::no_wrap()));
-        for (cap, action) in now.lessons.iter().flat_map(|&own| {
-            hints(own, (&player, &hands, &map_keys, &looks.controls), *looks.device, headset.0)
-        }) {
+        for (cap, action) in now
+            .lessons
+            .iter()
+            .flat_map(|&own| hints(own, (&player, &hands, &map_keys, &looks.controls), &looks, headset.0))
+        {
             card.with_child(theme.hint(cap, action, 0.75));
         }
     }

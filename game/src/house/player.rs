@@ -14,7 +14,7 @@ use bevy_setpiece::{
     sound::SoundConfig,
     tracking::{FlatHands, Hands},
     vault::Vaulter,
-    viewer::{Engages, Viewer},
+    viewer::Viewer,
 };
 
 use super::{
@@ -54,23 +54,7 @@ pub fn plugin(app: &mut App) {
         Viewer::default(),
         follow,
     ));
-    app.add_systems(Update, (hand_over, pore, tread));
-}
-
-/// Has the player's attention while the map is open, so that the map's keys do nothing in the room.
-#[derive(Component)]
-struct Poring;
-
-fn pore(
-    (map, viewer): (Res<AutomapDisplay>, Single<Entity, With<Viewer>>),
-    poring: Query<Entity, With<Poring>>,
-    mut commands: Commands,
-) {
-    match (poring.single(), map.open) {
-        (Err(_), true) => _ = commands.spawn((Poring, Engages(*viewer))),
-        (Ok(entity), false) => commands.entity(entity).despawn(),
-        _ => {}
-    }
+    app.add_systems(Update, (hand_over, tread));
 }
 
 /// Gives the devices to whatever should have them.

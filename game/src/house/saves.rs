@@ -4,7 +4,7 @@ use std::{path::Path, thread::JoinHandle, time::Duration};
 
 use bevy::{prelude::*, time::common_conditions::on_real_timer};
 use bevy_setpiece::{
-    automap::{ActiveMap, Save},
+    automap::Save,
     save::{SaveFile, Snapshot},
 };
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     guide::Guide,
     menu::Menu,
-    rooms::{SavedMap, upgrade_snapshot},
+    rooms::upgrade_snapshot,
     settings::Settings,
     story::{Room, Story},
     travel::Travel,
@@ -20,15 +20,18 @@ use super::{
 
 const SETTINGS_VERSION: u32 = 1;
 /// In version 1 a snapshot of the cellars has a `gate` or a `pickup` state for each thing, and in 2 one `level` state.
-const GAME_VERSION: u32 = 2;
+/// In 3 it holds the map too.
+const GAME_VERSION: u32 = 3;
 const EVERY: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Saved {
     #[serde(deserialize_with = "Story::checked")]
     story: Story,
-    /// The artifact has none: a room that was closing in begins again.
+    /// Before version 3, the artifact had none.
     snapshot: Option<Snapshot>,
+    /// Read from before version 3.
+    #[serde(skip_serializing)]
     map: Option<Save>,
 }
 
@@ -54,11 +57,10 @@ impl Found {
 }
 
 pub fn resume(world: &mut World) {
-    let Some(Saved { story, snapshot, map }) = world.resource_mut::<Found>().saved.take() else { return };
+    let Some(Saved { story, snapshot, .. }) = world.resource_mut::<Found>().saved.take() else { return };
     let mut travel = world.resource_mut::<Travel>();
     travel.go(story, 0.0);
     travel.snapshot = snapshot;
-    world.insert_resource(SavedMap(map));
 }
 
 /// Reads what is in a folder, and keeps it up to date: the settings, and the game too if asked.
@@ -88,11 +90,11 @@ pub fn keep(app: &mut App, folder: &Path, saves_game: bool) -> Result<(), String
                 .then(|| "Continue goes on from the one before it.".into()),
         );
         found.saved = game.value;
-        if game.version == Some(1)
+        if let Some(version) = game.version.filter(|&version| version < GAME_VERSION)
             && let Some(Saved { story, snapshot: Some(snapshot), map }) = &mut found.saved
             && story.room == Room::Cellars
         {
-            *snapshot = upgrade_snapshot(snapshot, map.as_ref())
+            *snapshot = upgrade_snapshot(snapshot, map.as_ref(), version)
                 .map_err(|error| format!("{}: {error}", folder.join("game.json").display()))?;
         }
         let has_moved_on =
@@ -113,12 +115,9 @@ pub fn keep(app: &mut App, folder: &Path, saves_game: bool) -> Result<(), String
 fn write(world: &mut World) -> Result {
     if world.resource::<Travel>().is_here() && !world.resource::<Menu>().is_at_title() {
         let story = world.resource::<Story>().clone();
-        let snapshot = (story.room != Room::Artifact).then(|| Snapshot::take(world)).transpose()?;
-        let waiting = world.resource::<SavedMap>().0.clone();
-        let map = (story.room == Room::Cellars)
-            .then(|| waiting.unwrap_or_else(|| world.resource::<ActiveMap>().save()));
+        let saved = Saved { story, snapshot: Some(Snapshot::take(world)?), map: None };
         wait(world);
-        let (mut writer, saved) = (world.resource_mut::<Writer>(), Saved { story, snapshot, map });
+        let mut writer = world.resource_mut::<Writer>();
         let file = writer.file.clone();
         writer.last = Some(std::thread::spawn(move || file.write(&saved).map_err(|error| error.to_string())));
     }

@@ -1,14 +1,12 @@
-//! The player's character, and the controls that the plugins do not read: the gun, and the cursor under the map.
+//! The player's character, and their gun.
 
-use bevy::{
-    prelude::*,
-    window::{CursorGrabMode, CursorOptions},
-};
+use bevy::prelude::*;
 use bevy_setpiece::{
-    automap::{AutomapDisplay, automap_is_closed},
+    automap::AutomapDisplay,
     character::{Aim, Binding, Character, CharacterConfig, PlayerControls},
-    input::Devices,
+    input::Presses,
     level::LevelVisitor,
+    seat::Seat,
     vault::Vaulter,
     viewer::Sightline,
 };
@@ -17,7 +15,7 @@ use setpiece_level::Walker;
 
 use super::stage::Stage;
 
-const SHOOT: Binding = Binding::new(KeyCode::KeyF, GamepadButton::RightTrigger2);
+const SHOOT: Binding = Binding::new(KeyCode::KeyF, GamepadButton::RightTrigger2).or_mouse(MouseButton::Left);
 
 /// On the character, whoever steers it.
 #[derive(Component)]
@@ -35,7 +33,7 @@ pub fn plugin(app: &mut App) {
     }
     if is_person {
         player.insert(PlayerControls { always_runs: true, ..default() });
-        app.add_systems(Update, (shoot.run_if(automap_is_closed), hand_over));
+        app.add_systems(Update, shoot);
     }
     app.add_systems(PostUpdate, pause.run_if(resource_changed::<AutomapDisplay>));
 }
@@ -49,25 +47,12 @@ fn person(walker: Walker) -> PlayerConfig {
 
 fn shoot(
     player: Single<(&Aim, &mut LevelVisitor), With<Player>>,
-    devices: Devices,
+    presses: Presses,
     sightline: Res<Sightline>,
 ) {
     let (aim, mut visitor) = player.into_inner();
-    if devices.held(SHOOT) || devices.button(MouseButton::Left) {
+    if presses.of(Seat::FIRST).held(SHOOT) {
         visitor.shoot(sightline.head, aim.rotation() * Vec3::NEG_Z);
-    }
-}
-
-/// Gives the keys and the cursor to the map while it is open.
-fn hand_over(
-    display: Res<AutomapDisplay>,
-    mut controls: Single<&mut PlayerControls>,
-    mut cursor: Single<&mut CursorOptions>,
-) {
-    if controls.enabled == display.open {
-        controls.enabled = !display.open;
-        cursor.visible = display.open;
-        cursor.grab_mode = if display.open { CursorGrabMode::None } else { CursorGrabMode::Locked };
     }
 }
 

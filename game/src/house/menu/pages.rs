@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use bevy_setpiece::{
     achievements::Achievements,
     automap::{Mode, Palette},
-    input::{Binding, Device},
+    input::{Binding, Device, KeyLabels},
+    words::Words,
 };
 
 use super::Menu;
@@ -106,9 +107,11 @@ fn settings(world: &World) -> Vec<Item> {
 
 fn controls(world: &World) -> Vec<Item> {
     let own = world.resource::<Settings>();
+    let (labels, words) = (world.resource::<KeyLabels>(), world.resource::<Words>());
     let row = |(action, label, _, _)| {
         let binding = Binding::new(own.key(action), own.button(action).unwrap_or(GamepadButton::South));
-        let [key, button] = [Device::Keyboard, Device::Gamepad].map(|device| binding.label(device));
+        let [key, button] =
+            [Device::Keyboard, Device::Gamepad].map(|device| labels.of(binding, device, words));
         let value = match (world.resource::<Menu>().binding == Some(action), own.button(action).is_some()) {
             (true, true) => "Key or button?".into(),
             (true, false) => "Which key?".into(),

@@ -8,11 +8,13 @@ use bevy_setpiece::{
     interaction::{InspectEvent, Interacted, TriggerEvent},
     parts::{ClosingRoom, ClosingState, Gate, Misfit, PartEvent, Plate, PlateState},
     rewind::{RewindClock, RewindEvent},
+    save::Keep,
     scaling::{Limit, SpellEvent},
     sound::{Sound, SoundConfig},
     tracking::GrabEvent,
     transition::{TransitionEvent, TransitionState},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::house::{
     Telling,
@@ -37,6 +39,14 @@ const OFFERED: f32 = 0.55;
 #[derive(Component)]
 struct Grinding;
 
+/// On what is shown or hidden as the player gets on, so that a saved game keeps which it is.
+#[derive(Component)]
+struct Revealable;
+
+/// On the last room's timer, with the seconds up to which its mishap has been played.
+#[derive(Component, Clone, Serialize, Deserialize)]
+struct Mishap(f32);
+
 /// The player has come into the room of the story's step.
 #[derive(Event)]
 struct Entered;
@@ -49,15 +59,37 @@ pub fn plugin(app: &mut App) {
     app.add_observer(arrive)
         .add_observer(enter)
         .add_observer(solve)
+        .keep::<Revealable, _>("shown", is_shown, show)
+        .keep_component::<Mishap>("mishap")
         .add_systems(Update, steps.chain().run_if(is_in(Room::Artifact)).in_set(Telling));
 }
 
-fn arrive(_: On<Arrived>, (story, assets): (Res<Story>, Res<AssetServer>), mut commands: Commands) {
-    if story.room == Room::Artifact {
-        let grind = Sound { paused: true, ..everywhere(&assets, "grind", 0.3) };
-        commands.spawn((OfRoom, Grinding, grind.clone().with(SoundConfig { loops: true, ..grind.config })));
-        commands.trigger(Entered);
+fn is_shown(node: EntityRef) -> Option<bool> {
+    Some(*node.get::<Visibility>()? != Visibility::Hidden)
+}
+
+fn show(mut node: EntityWorldMut, is_shown: bool) {
+    node.insert(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
+}
+
+fn arrive(
+    _: On<Arrived>,
+    story: Res<Story>,
+    nodes: Res<Nodes>,
+    assets: Res<AssetServer>,
+    mut commands: Commands,
+) {
+    if story.room != Room::Artifact {
+        return;
     }
+    let glows = (FIT..=LAST).map(|number| format!("glow {number}"));
+    for name in glows.chain(["parcel".into(), "eye 0".into()]) {
+        commands.entity(nodes[name]).insert(Revealable);
+    }
+    commands.entity(nodes[format!("time {LAST}")]).insert(Mishap(0.0));
+    let grind = Sound { paused: true, ..everywhere(&assets, "grind", 0.3) };
+    commands.spawn((OfRoom, Grinding, grind.clone().with(SoundConfig { loops: true, ..grind.config })));
+    commands.trigger(Entered);
 }
 
 fn enter(
@@ -169,12 +201,15 @@ fn judge(
 }
 
 fn knock_over(
-    (timers, mut clock): (Query<&ClosingState>, Single<&mut RewindClock>),
-    (nodes, assets, mut last): (Res<Nodes>, Res<AssetServer>, Local<f32>),
+    timer: Single<(&ClosingState, &mut Mishap)>,
+    mut clock: Single<&mut RewindClock>,
+    nodes: Res<Nodes>,
+    assets: Res<AssetServer>,
     mut commands: Commands,
-) -> Result {
-    let now = timers.get(nodes[format!("time {LAST}")])?.gone;
-    let since = std::mem::replace(&mut *last, now)..now;
+) {
+    let (timer, mut mishap) = timer.into_inner();
+    let since = mishap.0..timer.gone;
+    mishap.0 = timer.gone;
     if since.contains(&MISHAP[0]) {
         clock.is_running = true;
     }
@@ -190,7 +225,6 @@ fn knock_over(
         }
         commands.spawn(everywhere(&assets, "rattle", 0.7).captioned("The tower falls"));
     }
-    Ok(())
 }
 
 fn coach(

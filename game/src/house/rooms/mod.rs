@@ -8,10 +8,10 @@ mod sorting;
 mod yard;
 
 use bevy::prelude::*;
-use bevy_setpiece::sound::{Sound, SoundConfig};
+use bevy_setpiece::sound::{Sound, SoundConfig, Unpausable};
 
 pub use self::{
-    cellars::{FLARE, SavedMap, level as cellars_level, next_key, upgrade_snapshot},
+    cellars::{FLARE, level as cellars_level, next_key, upgrade_snapshot},
     sorting::Claw,
 };
 use super::{
@@ -79,6 +79,8 @@ fn greet(
     commands.spawn((
         OfRoom,
         Ambience,
+        // The settings are changed in a pause, and its volume is one of them.
+        Unpausable,
         air.clone().with(SoundConfig { loops: true, reverb: 0.0, ..air.config }),
     ));
     let is_first_time = story.step == 0 && (story.room != Room::Hall || story.done == 0);

@@ -9,6 +9,7 @@ use bevy_setpiece::{
     input::Presses,
     interaction::Interacted,
     save::Keep,
+    seat::Seat,
     theme::Controls,
     tracking::FlatHands,
     viewer::{Engages, Shot, Sightline, View},
@@ -76,12 +77,15 @@ impl Windfall {
 pub fn plugin(app: &mut App) {
     let steps = (begin, steer, score).chain().after(super::yard::tell);
     app.add_observer(arrive)
-        .keep::<Windfall, _>(
-            "windfall",
-            |own| own.get::<Transform>().copied(),
-            |mut own, place| _ = own.get_mut::<Transform>().map(|mut own| *own = place.with_scale(own.scale)),
-        )
+        .keep::<Windfall, _>("windfall", |_| None, restore_version_2)
         .add_systems(Update, steps.run_if(is_in(Room::Yard)).in_set(Telling));
+}
+
+/// A saved game of version 2 has only where each thing lies. Since then, it is kept as any body is.
+fn restore_version_2(mut windfall: EntityWorldMut, place: Transform) {
+    if let Some(mut transform) = windfall.get_mut::<Transform>() {
+        *transform = place.with_scale(transform.scale);
+    }
 }
 
 fn arrive(
@@ -125,14 +129,17 @@ fn steer(
 ) {
     let ((hand, mut claw, mut target), (ring, mut ring_place), seconds) =
         (hand.into_inner(), ring.into_inner(), time.delta_secs());
-    if presses.take(controls.back) {
-        return [hand, ring].into_iter().for_each(|own| commands.entity(own).despawn());
+    if presses.take_for(Seat::FIRST, controls.back) {
+        commands.entity(hand).despawn();
+        commands.entity(ring).despawn();
+        return;
     }
-    let slaps = presses.button(MouseButton::Right) || presses.held(player.jump);
-    let holds = !slaps && (presses.button(MouseButton::Left) || presses.held(flat.grab));
+    let input = presses.of(Seat::FIRST);
+    let slaps = input.button(MouseButton::Right) || input.held(player.jump);
+    let holds = !slaps && (input.button(MouseButton::Left) || input.held(flat.grab));
     let stick =
-        presses.stick(player.walk, Gamepad::left_stick) * vec2(1.0, -1.0) * if slaps { 2.5 } else { 0.7 };
-    claw.at = (claw.at + presses.motion() * Claw::PIXEL + stick * seconds).clamp(-RANGE, RANGE);
+        input.stick(player.walk, Gamepad::left_stick) * vec2(1.0, -1.0) * if slaps { 2.5 } else { 0.7 };
+    claw.at = (claw.at + input.motion() * Claw::PIXEL + stick * seconds).clamp(-RANGE, RANGE);
     claw.held_for = (claw.held_for + seconds) * f32::from(holds);
     claw.on_edge += (f32::from(slaps) - claw.on_edge) * damping(14.0, seconds);
     let dipped = ramp(0.0, GRAB[0] * 0.7, claw.held_for) - ramp(GRAB[1], GRAB[1] + 0.25, claw.held_for);

@@ -69,7 +69,7 @@ impl Bot {
         self.idle(1.0)?;
         self.picture("title")?;
         // It goes on with a saved game in the rooms where it can find its way from anywhere.
-        if matches!(self.get::<Found>().room(), Some(Room::Hall | Room::Cellars)) {
+        if matches!(self.get::<Found>().room(), Some(Room::Hall | Room::Artifact | Room::Cellars)) {
             return self.press(Enter).and_then(|()| self.settle());
         }
         self.keys(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter])?;
@@ -274,43 +274,60 @@ impl Bot {
         self.idle(1.0)
     }
 
+    /// From the start of whichever of its rooms the player is in.
     fn artifact(&mut self) -> Done {
+        let first = self.get::<Story>().step;
+        if first == 0 {
+            self.unwrap_the_parcel()?;
+        }
+        let rooms = [Self::fit, Self::weigh, Self::climb, Self::swap, Self::turn_back];
+        for (number, solve) in (1..).zip(rooms) {
+            if number >= first {
+                solve(self)?;
+                self.go_on(number)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn unwrap_the_parcel(&mut self) -> Done {
         self.reach("parcel")?;
         self.picture("parcel")?;
         self.tap(Action::Use)?;
         self.inspect("eye 0", Some("inspecting"))?;
-        self.until("the first room", |own| Ok(own.get::<Story>().step == 1))?;
+        self.until("the first room", |bot| Ok(bot.get::<Story>().step == 1))?;
         self.idle(1.0)?;
-        self.try_the_headset()?;
+        self.try_the_headset()
+    }
 
+    fn fit(&mut self) -> Done {
         self.scale("block 1", 1.0, Some("shrinking"))?;
         self.carry("block 1", &[self.place("socket 1")])?;
-        self.walk_to(20.0, -1.0)?;
-        self.go_on(1)?;
+        self.walk_to(20.0, -1.0)
+    }
 
+    fn weigh(&mut self) -> Done {
         self.carry("block 2", &[self.place("plate 2") + Vec3::Y * 0.6])?;
         self.walk_to(40.0, 0.6)?;
         self.scale("block 2", 4.15, Some("weighing"))?;
-        self.idle(1.0)?;
-        self.go_on(2)?;
+        self.idle(1.0)
+    }
 
+    fn climb(&mut self) -> Done {
         let block = self.place("block 3");
         self.approach(block, 0.22)?;
         self.scale("block 3", 4.7, Some("rising"))?;
         self.hold(Action::Jump, true);
         self.walk_to(60.0, -2.7)?;
         self.hold(Action::Jump, false);
-        self.idle(0.5)?;
-        self.go_on(3)?;
+        self.idle(0.5)
+    }
 
-        self.swap()?;
-        self.go_on(4)?;
-
+    fn turn_back(&mut self) -> Done {
         self.idle(2.5)?;
         self.picture("fallen")?;
         self.rewind("clock")?;
-        self.picture("rewound")?;
-        self.go_on(5)
+        self.picture("rewound")
     }
 
     /// Holds the gate with the blue block, fetches the spare, and has that hold it instead.

@@ -10,10 +10,13 @@ use bevy_setpiece::{
     input::Presses,
     meshes::Opacity,
     parts::Inventory,
+    save::Keep,
+    seat::Seat,
     sound::{Sound, SoundConfig},
     tracking::{FlatHands, Grasp},
     viewer::Sightline,
 };
+use serde::{Deserialize, Serialize};
 
 use super::Burning;
 use crate::house::{
@@ -31,7 +34,7 @@ const FLARE_RADIUS: f32 = 8.0;
 /// Seconds of roaming after which it comes looking.
 const PATIENCE: f32 = 25.0;
 
-#[derive(Component)]
+#[derive(Component, Clone, Serialize, Deserialize)]
 struct Hunter {
     /// The storey whose den it last came out of.
     storey: Option<usize>,
@@ -44,7 +47,9 @@ struct Flare(f32);
 
 pub fn plugin(app: &mut App) {
     let steps = (react, haunt, whisper, light_flare, burn_flares).chain().after(super::descend);
-    app.add_observer(arrive).add_systems(Update, steps.run_if(is_in(Room::Cellars)).in_set(Telling));
+    app.add_observer(arrive)
+        .keep_component::<Hunter>("hunter")
+        .add_systems(Update, steps.run_if(is_in(Room::Cellars)).in_set(Telling));
 }
 
 fn arrive(
@@ -67,7 +72,8 @@ fn arrive(
     let breath =
         SoundConfig { repeat: Some([1.5, 3.5]), far: 16.0, muffling: 0.4, pitch_spread: 2.0, ..default() };
     commands.spawn((
-        (OfRoom, Hunter { storey: None, bored: 0.0 }, Crawler { config, seed: story.seed, ..default() }),
+        (OfRoom, Name::new("crawler"), Hunter { storey: None, bored: 0.0 }),
+        Crawler { config, seed: story.seed, ..default() },
         (CrawlerRig::creature(&assets), Visor::default()),
         sound(&assets, &["whisper0", "whisper1", "whisper2"]).captioned("Whispering").with(breath),
     ));
@@ -153,7 +159,7 @@ fn light_flare(
     let pulls = !std::mem::replace(&mut *was_pulled, is_pulled) && is_pulled;
     if !(sightline.is_free
         && time.delta_secs() > 0.0
-        && (pulls || presses.take(flat.grab) || presses.take_click())
+        && (pulls || presses.take_for(Seat::FIRST, flat.grab) || presses.take_click_for(Seat::FIRST))
         && inventory.spend(FLARE))
     {
         return;

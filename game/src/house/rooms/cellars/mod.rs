@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use bevy::prelude::*;
 use bevy_setpiece::{
     achievements::Feat,
-    automap::{ActiveMap, AutomapDisplay, Explorer, FogConfig, MapSource, Save},
+    automap::{ActiveMap, AutomapDisplay, Explorer, FogConfig, MapSource},
     character::CharacterState,
     interaction::{InspectEvent, Interactable, Interacted},
     level::{Inventory, Kind, LevelEvent, LevelReady, Levels},
@@ -39,10 +39,6 @@ const FAREWELL: f32 = 9.0;
 static MAP: LazyLock<Arc<Automap>> =
     LazyLock::new(|| Arc::new(level().bake(&default()).expect("the cellars have a floor").map));
 
-/// What a saved game knew of the map, until there is a map to give it to.
-#[derive(Resource, Default)]
-pub struct SavedMap(pub Option<Save>);
-
 /// Turns slowly, to catch the eye. The level's file attaches it by this name.
 #[derive(Component, Default, Reflect)]
 #[reflect(Component, Default)]
@@ -63,9 +59,8 @@ pub fn next_key(storey: usize, inventory: &Inventory) -> Option<&'static str> {
 
 pub fn plugin(app: &mut App) {
     std::thread::spawn(|| LazyLock::force(&MAP));
-    let steps = (descend, keep_map, read_notes, report, spin, light_kiln, burn);
+    let steps = (descend, notice_map, read_notes, report, spin, light_kiln, burn);
     app.register_type::<Spinning>()
-        .init_resource::<SavedMap>()
         .add_plugins(hunt::plugin)
         .add_observer(arrive)
         .add_observer(clear_earlier_keys)
@@ -76,6 +71,7 @@ fn arrive(
     _: On<Arrived>,
     (story, nodes, mut inventory): (Res<Story>, Res<Nodes>, ResMut<Inventory>),
     camera: Single<Entity, With<Viewer>>,
+    mut map: ResMut<ActiveMap>,
     mut commands: Commands,
 ) {
     if story.room != Room::Cellars {
@@ -84,8 +80,9 @@ fn arrive(
     for key in earlier_keys(&story) {
         inventory.add(key, 1);
     }
-    // Each visit has a name of its own, and so begins in fog.
-    let source = MapSource::Baked { name: nodes["kiln"].to_string(), map: MAP.clone() };
+    // Each visit begins in fog. A saved game is restored after this.
+    map.forget();
+    let source = MapSource::Baked { name: FILE.into(), map: MAP.clone() };
     let fog = FogConfig { reveal_radius: 6.0, explore_radius: 2.5, ..default() };
     commands.spawn((OfRoom, Explorer { source, fog, ..default() }, ChildOf(*camera)));
     let ember = PointLight { color: Color::srgb(1.0, 0.7, 0.42), intensity: 3.5e4, range: 7.0, ..default() };
@@ -121,14 +118,10 @@ fn descend(
     guide.teach(Lesson::Map);
 }
 
-fn keep_map(
-    (mut map, mut saved): (ResMut<ActiveMap>, ResMut<SavedMap>),
-    (display, mut story): (Res<AutomapDisplay>, ResMut<Story>),
-) {
-    if let Some(save) = saved.0.take_if(|_| !map.map().floors.is_empty()) {
-        map.restore(&save).unwrap_or_else(|error| error!("the map begins again: {error}"));
+fn notice_map(display: Res<AutomapDisplay>, mut story: ResMut<Story>) {
+    if display.open {
+        story.learnt.insert(Lesson::Map);
     }
-    story.learnt.extend(display.open.then_some(Lesson::Map));
 }
 
 fn read_notes(

@@ -1,4 +1,4 @@
-//! Brings a saved game of the cellars from version 1 up to date.
+//! Brings a saved game of the cellars from an earlier version up to date.
 
 use std::collections::BTreeMap;
 
@@ -11,9 +11,25 @@ use setpiece::{
 
 use super::{FILE, level};
 
-/// Makes one `level` state of a snapshot's `gate` and `pickup` states. Only the map knew which notes had been read.
-pub fn upgrade_snapshot(snapshot: &Snapshot, map: Option<&Save>) -> serde_json::Result<Snapshot> {
+/// Until version 3 the map was kept beside the snapshot, and not in it.
+pub fn upgrade_snapshot(
+    snapshot: &Snapshot,
+    map: Option<&Save>,
+    version: u32,
+) -> serde_json::Result<Snapshot> {
     let mut snapshot = serde_json::to_value(snapshot)?;
+    if version == 1 {
+        join_things(&mut snapshot, map)?;
+    }
+    if let Some(map) = map {
+        // A level with no name stands for the next one to be mapped.
+        snapshot["players"]["maps"] = json!({ "": [{ "": map }] });
+    }
+    serde_json::from_value(snapshot)
+}
+
+/// Makes one `level` state of a snapshot's `gate` and `pickup` states. Only the map knew which notes had been read.
+fn join_things(snapshot: &mut Value, map: Option<&Save>) -> serde_json::Result<()> {
     let mut take = |kind: &str| {
         let states = snapshot["states"].as_object_mut().and_then(|states| states.remove(kind));
         states.unwrap_or(json!({}))
@@ -46,5 +62,5 @@ pub fn upgrade_snapshot(snapshot: &Snapshot, map: Option<&Save>) -> serde_json::
         }
     }
     snapshot["states"]["level"] = json!({ FILE: { "things": things } });
-    serde_json::from_value(snapshot)
+    Ok(())
 }
