@@ -50,3 +50,15 @@ struct Engines;
 struct Collision;
 #[doc = include_str!("../../../docs/own-game.md")]
 struct OwnGame;
+#[doc = include_str!("../../../docs/changing-level.md")]
+struct ChangingLevel;
+#[doc = include_str!("../../../docs/pausing.md")]
+struct Pausing;
+#[doc = include_str!("../../../docs/translating.md")]
+struct Translating;
+#[doc = include_str!("../../../docs/players.md")]
+struct Players;
+#[doc = include_str!("../../../docs/input.md")]
+struct Input;
+#[doc = include_str!("../../../docs/frame.md")]
+struct Frame;

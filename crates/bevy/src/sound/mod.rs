@@ -15,6 +15,7 @@ pub use setpiece::sound::{Reverb, Rolloff, SoundConfig};
 
 pub use self::{device::Recording, sources::SoundState};
 use crate::{
+    events::AddEntityMessage,
     meshes::MeshesPlugin,
     save::Keep,
     schedule::{AddInTurn, SetpieceSystems, Turn},
@@ -160,7 +161,7 @@ fn build(app: &mut App) {
     app.add_plugins(MeshesPlugin)
         .register_simple_node::<mixer::Mixer>()
         .init_resource::<SoundSettings>()
-        .add_message::<SoundEvent>()
+        .add_entity_message::<SoundEvent>()
         .keep::<sources::Lasting, _>("sound", sources::save, sources::restore)
         .add_systems(Startup, sources::connect)
         .add_in_turn(SetpieceSystems::Draw, Turn::Sound, (captions::list, captions::point))
