@@ -20,7 +20,7 @@ fn active(app: &App) -> &ActiveMap {
     app.world().resource()
 }
 
-fn slab(app: &mut App, x: f32, usage: RenderAssetUsages) -> EntityWorldMut<'_> {
+pub fn slab(app: &mut App, x: f32, usage: RenderAssetUsages) -> EntityWorldMut<'_> {
     let mut mesh = Mesh::from(Cuboid::new(60.0, 1.0, 10.0)).with_duplicated_vertices();
     mesh.asset_usage = usage;
     let mesh = app.world_mut().resource_mut::<Assets<Mesh>>().add(mesh);

@@ -14,9 +14,13 @@ use crate::{
 
 const PORTER: &str = include_str!("../../assets/porter.yarn");
 
+fn script(app: &mut App, file: &str, source: &str) -> Handle<Script> {
+    app.world_mut().add_asset(Script::new(file, source, |_| Handle::default()).unwrap())
+}
+
 /// Stands 2 m in front of the player.
 pub fn speaker(app: &mut App, name: &'static str, source: &str) -> Entity {
-    let script = app.world_mut().add_asset(Script::new("talk.yarn", source, |_| Handle::default()).unwrap());
+    let script = script(app, "talk.yarn", source);
     let voice = Sound::new([app.world().load_asset("sounds/blip0.ogg")]);
     slab(app, [0.5, 3.6, 0.5], [0.0, 0.0, -2.0])
         .insert((Name::new(name), Speaker { voice, ..Speaker::new(script, "Start") }))
@@ -278,4 +282,71 @@ fn a_script_as_people_save_it_is_the_same_and_a_file_loads_with_its_icons() {
         world.resource::<AssetServer>().is_loaded_with_dependencies(&script).then_some(())
     });
     assert!(app.world().resource::<AssetServer>().get_handle::<Image>("icons/heart.png").is_some());
+}
+
+#[test]
+fn scripts_count_visits_apart() {
+    let source = "title: Start\n---\n<<set $n to visited_count(\"Start\")>>\nSeen {$n}.\n===";
+    let mut talk = Talk::new(source);
+    for (file, line) in
+        [("a.yarn", "Seen 0."), ("a.yarn", "Seen 1."), ("b.yarn", "Seen 0."), ("a.yarn", "Seen 2.")]
+    {
+        let script = script(&mut talk.app, file, source);
+        talk.app.world_mut().get_mut::<Speaker>(talk.speaker).unwrap().script = script;
+        talk.press(KeyCode::KeyE);
+        assert_eq!(talk.own().line().1, line, "{file}");
+        assert_eq!(talk.press(KeyCode::KeyE), [DialogueEvent::Ended(talk.speaker)]);
+    }
+}
+
+#[test]
+fn a_script_calls_the_games_functions_and_sees_what_its_own_command_did() {
+    #[derive(Resource, Default)]
+    struct Purse(f32);
+    let body = "<<if can_pay(5)>>\nRich.\n<<else>>\nPoor.\n<<endif>>\n<<give>>\n\
+        <<if can_pay(5) and not can_pay(9)>>\nEnough, {title(\"Sir\")}.\n<<endif>>";
+    let mut talk = Talk::new(&format!("title: Start\n---\n{body}\n==="));
+    let can_pay = |In(call): In<YarnCall>, purse: Res<Purse>| matches!(call.arguments[..], [Variable::Number(price)] if price <= purse.0);
+    talk.app
+        .init_resource::<Purse>()
+        .add_yarn_function("can_pay", can_pay)
+        .add_yarn_function("title", |In(call): In<YarnCall>| format!("{} Robin", call.arguments[0]))
+        .add_observer(|event: On<DialogueEvent>, mut purse: ResMut<Purse>| {
+            if matches!(event.event(), DialogueEvent::Command(..)) {
+                purse.0 += 7.0;
+            }
+        });
+    for line in ["Poor.", "Enough, Sir Robin."] {
+        talk.press(KeyCode::KeyE);
+        assert_eq!(talk.own().line().1, line);
+    }
+}
+
+#[test]
+fn the_player_leaves_with_their_key_unless_the_speaker_forbids_it() {
+    for can_leave in [true, false] {
+        let mut talk = Talk::new(PORTER);
+        talk.app.world_mut().get_mut::<Speaker>(talk.speaker).unwrap().can_leave = can_leave;
+        talk.press(KeyCode::KeyE);
+        assert_eq!(words(&mut talk.app).contains(&"Leave".into()), can_leave);
+        talk.press(KeyCode::KeyQ);
+        assert_eq!(talk.own().is_open(), !can_leave);
+    }
+}
+
+#[test]
+fn yarn_3_is_refused_by_name() {
+    for (header, line, fault) in [
+        ("", "<<once>>\nHello.\n<<endonce>>", "talk.yarn:4: `<<once>>` is from Yarn 3"),
+        ("", "-> Tea <<once>>", "talk.yarn:4: `<<once>>`"),
+        ("", "<<detour Shop>>", "talk.yarn:4: `<<detour>>`"),
+        ("", "<<enum Food>>", "talk.yarn:4: `<<enum>>`"),
+        ("", "=> Halt!", "talk.yarn:4: a line group's `=>`"),
+        ("", "<<declare $rich = $gold > 9>>", "talk.yarn:4: a smart variable"),
+        ("when: always", "Hello.", "talk.yarn:2: a node group's `when:`"),
+    ] {
+        let source = format!("title: Start\n{header}\n---\n{line}\n===");
+        let error = Script::new("talk.yarn", &source, |_| Handle::default()).unwrap_err().to_string();
+        assert!(error.starts_with(fault), "{error}");
+    }
 }

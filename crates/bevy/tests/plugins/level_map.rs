@@ -17,7 +17,7 @@ use crate::{
     wait,
 };
 
-fn await_map(app: &mut App) {
+pub fn await_map(app: &mut App) {
     let outcome = wait(app, |world| world.resource_mut::<Messages<AutomapEvent>>().drain().next());
     assert_eq!(outcome, AutomapEvent::Ready);
 }

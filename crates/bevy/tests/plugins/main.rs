@@ -17,9 +17,14 @@ mod escape;
 mod gates;
 mod hand;
 mod hole;
+mod input;
+mod journey;
 mod level;
 mod level_map;
+mod order;
+mod pausing;
 mod physics;
+mod players;
 mod properties;
 mod rig;
 mod saving;
@@ -27,7 +32,9 @@ mod scaling;
 mod scenes;
 mod snapshots;
 mod sound;
+mod translating;
 mod vault;
+mod whole_saves;
 
 use std::time::Duration;
 
@@ -46,6 +53,16 @@ use bevy::{
 
 /// An app in which each update is one frame at the given rate.
 fn app<M>(frames_a_second: u64, plugins: impl bevy::app::Plugins<M>) -> App {
+    let mut app = threaded_app(frames_a_second, plugins);
+    // Tests run side by side, and in a world this small, handing systems to threads costs more than they do.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+    app
+}
+
+/// The same, with its systems on as many threads as a game's.
+fn threaded_app<M>(frames_a_second: u64, plugins: impl bevy::app::Plugins<M>) -> App {
     let mut app = App::new();
     let renderer =
         RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
@@ -57,10 +74,6 @@ fn app<M>(frames_a_second: u64, plugins: impl bevy::app::Plugins<M>) -> App {
         // With no renderer, Bevy leaves out what it needs to despawn a mesh.
         .add_plugins(bevy::render::sync_world::SyncWorldPlugin)
         .add_plugins(plugins);
-    // Tests run side by side, and in a world this small, handing systems to threads costs more than they do.
-    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-        schedule.set_executor(SingleThreadedExecutor::new());
-    }
     app.finish();
     app.cleanup();
     app
@@ -105,6 +118,25 @@ fn run<M: Message>(app: &mut App, frames: u64) -> Vec<M> {
         app.world_mut().resource_mut::<Messages<M>>().drain().collect::<Vec<_>>()
     };
     (0..frames).flat_map(frame).collect()
+}
+
+fn idle(app: &mut App, frames: u64) {
+    for _ in 0..frames {
+        app.update();
+    }
+}
+
+/// Holds a key down for some frames.
+fn hold_key(app: &mut App, key_code: KeyCode, frames: u64) {
+    key(app, key_code, true);
+    idle(app, frames);
+    key(app, key_code, false);
+    app.update();
+}
+
+fn set_paused(app: &mut App, is_paused: bool) {
+    let mut time = app.world_mut().resource_mut::<Time<Virtual>>();
+    if is_paused { time.pause() } else { time.unpause() }
 }
 
 /// Runs until some work in the background is done.

@@ -1,13 +1,19 @@
 //! glTF scenes of boxes with `setpiece` properties, and characters to walk them.
 
+use std::path::Path;
+
 use bevy::prelude::*;
 use bevy_setpiece::{
+    SetpiecePlugins,
     automap::AutomapPlugin,
     avian3d::prelude::*,
     character::{Character, CharacterState, Intent},
     level::{LevelEvent, LevelFailed, LevelOptions, LevelPlugin, LevelReady},
     parts::PartsPlugin,
     properties::PropertiesPlugin,
+    save::Snapshot,
+    sound::SoundPlugin,
+    tracking::FlatHands,
     vault::VaultPlugin,
 };
 use serde_json::{Value, json};
@@ -18,6 +24,24 @@ use crate::{blocks::Corner, run, wait};
 pub fn app() -> App {
     let mechanics = (VaultPlugin, LevelPlugin, AutomapPlugin, PropertiesPlugin, PartsPlugin);
     crate::app(64, (PhysicsPlugins::default(), mechanics))
+}
+
+/// Every mechanic, with sound that is recorded and not played.
+pub fn all_plugins() -> (PhysicsPlugins, SoundPlugin, SetpiecePlugins) {
+    (PhysicsPlugins::default(), SoundPlugin { records: true, ..default() }, SetpiecePlugins)
+}
+
+/// An app with every mechanic, in which each update is one fixed step and the mouse has no hands.
+pub fn whole_app() -> App {
+    let mut app = crate::app(64, all_plugins());
+    app.world_mut().resource_mut::<FlatHands>().enabled = false;
+    app
+}
+
+/// A snapshot as it comes back from a file.
+pub fn saved(app: &mut App) -> Snapshot {
+    let text = serde_json::to_string(&Snapshot::take(app.world_mut()).unwrap()).unwrap();
+    serde_json::from_str(&text).unwrap()
 }
 
 /// Every box is the same cube, scaled by its node, as a designer blocks a level out.
@@ -75,6 +99,14 @@ impl Scene {
     }
 
     pub fn try_spawn(&self, app: &mut App) -> Result<Entity, String> {
+        let folder = tempfile::TempDir::new().unwrap();
+        let scene = app.world().load_asset(format!("{}#Scene0", self.write(folder.path(), "room.gltf")));
+        let options = LevelOptions { is_solid: true, ..default() };
+        begin(app, (Name::new("room"), WorldAssetRoot(scene), options))
+    }
+
+    /// Gives its path.
+    pub fn write(&self, folder: &Path, file: &str) -> String {
         let corners = crate::blocks::block([-0.5; 3], [0.5; 3]).into_flattened();
         let bytes: Vec<u8> = corners.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes).collect();
         let is_child = |index: &usize| {
@@ -95,13 +127,9 @@ impl Scene {
             "bufferViews": [{ "buffer": 0, "byteLength": bytes.len() }],
             "buffers": [{ "uri": "cube.bin", "byteLength": bytes.len() }],
         });
-        let folder = tempfile::TempDir::new().unwrap();
-        std::fs::write(folder.path().join("cube.bin"), bytes).unwrap();
-        std::fs::write(folder.path().join("room.gltf"), gltf.to_string()).unwrap();
-        let scene =
-            app.world().load_asset(GltfAssetLabel::Scene(0).from_asset(folder.path().join("room.gltf")));
-        let options = LevelOptions { is_solid: true, ..default() };
-        begin(app, (Name::new("room"), WorldAssetRoot(scene), options))
+        std::fs::write(folder.join("cube.bin"), bytes).unwrap();
+        std::fs::write(folder.join(file), gltf.to_string()).unwrap();
+        folder.join(file).display().to_string()
     }
 }
 
@@ -122,9 +150,13 @@ pub fn begin(app: &mut App, level: impl Bundle) -> Result<Entity, String> {
 }
 
 pub fn node(app: &mut App, name: &str) -> Entity {
+    find(app, name).unwrap_or_else(|| panic!("there is no `{name}`"))
+}
+
+pub fn find(app: &mut App, name: &str) -> Option<Entity> {
     let world = app.world_mut();
     let mut named = world.query::<(Entity, &Name)>();
-    named.iter(world).find(|(_, found)| found.as_str() == name).unwrap().0
+    named.iter(world).find(|(_, found)| found.as_str() == name).map(|(entity, _)| entity)
 }
 
 /// A character named `walker`.

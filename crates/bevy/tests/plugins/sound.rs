@@ -24,7 +24,7 @@ fn clip(app: &mut App, samples: impl Iterator<Item = f32>) -> Sound {
 }
 
 /// A loop with a peak of 0.5.
-fn tone(app: &mut App, hertz: f32) -> Sound {
+pub fn tone(app: &mut App, hertz: f32) -> Sound {
     clip(app, (0..Recording::RATE).map(|i| 0.5 * ((i as f32 * hertz / RATE).fract() * TAU).sin()))
         .with(SoundConfig { loops: true, ..default() })
 }

@@ -1,0 +1,280 @@
+//! A game that is saved and loaded goes on as if it had not been.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use bevy_setpiece::{
+    avian3d::prelude::*,
+    parts::{ClosingRoom, ClosingState, ClosingWall, SocketState},
+    prelude::*,
+    rewind::{RewindClock, Rewindable},
+    tracking::FlatHands,
+};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::{
+    dialogue::speaker,
+    idle, key,
+    level_map::await_map,
+    physics::{assert_at, block, place_of},
+    scaling::{cube, hold, size_of},
+    scenes::{self, Scene, all_plugins, feet, find, node, saved, walk, walker},
+    set_paused,
+};
+
+/// The frames that the fair's script lasts.
+const FRAMES: u32 = 760;
+const TALK: &str = "title: Start\n---\n<<declare $luck = 0>>\nHost: Your fortune?\n-> No\n-> Yes\n    \
+    <<set $luck to dice(1000)>>\n    Host: It is {$luck}, for what that may be worth to you.\n===";
+
+/// A level with most mechanics in it, which stands still until it is played.
+fn fair(mut app: App, level: &str) -> App {
+    set_paused(&mut app, true);
+    app.world_mut().resource_mut::<FlatHands>().enabled = false;
+    let player = (Name::new("player"), PlayerControls::default(), Vaulter::default(), Prey::default());
+    let target = app.world_mut().spawn(player).id();
+    let follow = FollowCamera { target, config: CameraConfig::FIRST_PERSON };
+    app.world_mut().spawn((Camera3d::default(), follow, Viewer::default(), Explorer::default()));
+    let scene = WorldAssetRoot(app.world().load_asset(format!("{level}#Scene0")));
+    app.world_mut().spawn((scene, LevelOptions { is_solid: true, ..default() }));
+    await_map(&mut app);
+
+    speaker(&mut app, "Host", TALK);
+    let clock = block(&mut app, [-12.2, 1.0, -8.0], [-11.8, 1.4, -7.9]).insert(RewindClock::default()).id();
+    let timer = app.world_mut().spawn((Name::new("timer"), ClosingRoom { seconds: 20.0 })).id();
+    let closing = (ClosingWall { room: Some(timer), travel: Vec3::Z * 2.0 }, RigidBody::Kinematic);
+    let wall = block(&mut app, [20.0, 0.0, -9.0], [22.0, 3.0, -8.5]).insert(closing).id();
+    let gate = block(&mut app, [7.0, 0.0, 1.2], [7.2, 2.0, 2.0])
+        .insert((Gate { key: Some("brass".into()), ..default() }, RigidBody::Kinematic))
+        .id();
+    let [peg, stone, grower] =
+        [[-8.0, 3.0, -8.0], [-10.0, 9.0, -8.0], [-15.0, 0.25, -8.0]].map(|at| cube(&mut app, at));
+    let world = app.world_mut();
+    world.entity_mut(stone).insert(Rewindable { clock: Some(clock) });
+    let socket =
+        world.spawn((Socket { takes: vec![peg], ..default() }, Transform::from_xyz(-8.0, 1.0, -8.0))).id();
+    let crawler = world.spawn((Crawler { seed: 3, ..default() }, Transform::from_xyz(-12.0, 0.0, 6.0))).id();
+    let vase = world.spawn(Transform::default()).id();
+    let things = [clock, wall, gate, peg, stone, grower, socket, crawler, vase];
+    let names = ["clock", "wall", "gate", "peg", "stone", "grower", "socket", "crawler", "vase"];
+    for (thing, name) in things.into_iter().zip(names) {
+        world.entity_mut(thing).insert(Name::new(name));
+    }
+    idle(&mut app, 4);
+    app
+}
+
+fn write_fair(folder: &TempDir) -> String {
+    Scene::tower()
+        .block("green", [-18.0, -1.0, -10.0], [-4.0, 0.0, 10.0], json!({}))
+        .write(folder.path(), "fair.gltf")
+}
+
+/// All that the player and the game do in a frame, which depends on nothing but its number.
+fn play(app: &mut App, frame: u32) {
+    let taps = [(10, KeyCode::KeyE), (90, KeyCode::Digit2), (200, KeyCode::Space), (640, KeyCode::Space)];
+    for (when, key_code) in taps {
+        if frame == when {
+            key(app, key_code, true);
+            key(app, key_code, false);
+        }
+    }
+    key(app, KeyCode::KeyD, (150..440).contains(&frame));
+
+    let twist = Quat::from_rotation_z(frame.saturating_sub(300) as f32 * 0.02);
+    let parting = 0.5 + 0.002 * frame.saturating_sub(430) as f32;
+    let caster = vec3(-15.0, 0.2, -4.0);
+    if frame < 400 {
+        hold(app, 1, Isometry3d::new(vec3(-12.0, 1.2, -7.88), twist), (300..380).contains(&frame));
+    } else {
+        hold(app, 0, caster, (420..540).contains(&frame));
+        hold(app, 1, caster + Vec3::X * parting, (426..540).contains(&frame));
+    }
+
+    if frame == 20 {
+        let [timer, crawler] = ["timer", "crawler"].map(|name| node(app, name));
+        app.world_mut().get_mut::<ClosingState>(timer).unwrap().is_running = true;
+        app.world_mut().get_mut::<CrawlerState>(crawler).unwrap().lure(vec3(3.0, 0.0, 2.0));
+    } else if frame == 100 {
+        let vase = node(app, "vase");
+        app.world_mut().despawn(vase);
+    }
+    app.update();
+}
+
+/// Where each named thing is drawn, and all that a snapshot holds.
+fn outcome(app: &mut App) -> Value {
+    let world = app.world_mut();
+    let mut named = world.query_filtered::<(&Name, &Transform), Without<Node>>();
+    let places: BTreeMap<String, _> =
+        named.iter(world).map(|(name, place)| (name.to_string(), (place.translation, place.scale))).collect();
+    json!({ "places": places, "snapshot": saved(app) })
+}
+
+/// Each number may differ by 0.01, since Avian begins again with no contacts.
+fn differences(pointer: &str, found: &Value, wanted: &Value, all: &mut Vec<String>) {
+    match (found, wanted) {
+        (Value::Object(found), Value::Object(wanted)) if found.keys().eq(wanted.keys()) => {
+            for (key, part) in found {
+                differences(&format!("{pointer}/{key}"), part, &wanted[key], all);
+            }
+        }
+        (Value::Array(found), Value::Array(wanted)) if found.len() == wanted.len() => {
+            for (index, part) in found.iter().enumerate() {
+                differences(&format!("{pointer}/{index}"), part, &wanted[index], all);
+            }
+        }
+        (Value::Number(found), Value::Number(wanted))
+            if (found.as_f64().unwrap() - wanted.as_f64().unwrap()).abs() <= 0.01 => {}
+        _ if found == wanted => {}
+        _ => all.push(format!("{pointer}: {:.90} is not {:.90}", found.to_string(), wanted.to_string())),
+    }
+}
+
+#[test]
+fn loading_equals_playing_on() {
+    let folder = TempDir::new().unwrap();
+    let level = write_fair(&folder);
+    let mut random = fastrand::Rng::with_seed(19);
+    // In mid-line, mid-jump, mid-rewind, mid-spell and on the rising lift; and anywhere.
+    let mut breaks = vec![110, 210, 340, 480, 520];
+    breaks.extend((0..6).map(|_| random.u32(1..FRAMES)));
+
+    let mut unbroken = fair(crate::app(64, all_plugins()), &level);
+    let [player, stone, grower, socket, crawler] =
+        ["player", "stone", "grower", "socket", "crawler"].map(|name| node(&mut unbroken, name));
+    let mut snapshots = Vec::new();
+    set_paused(&mut unbroken, false);
+    for frame in 0..FRAMES {
+        if breaks.contains(&frame) {
+            snapshots.push((frame, saved(&mut unbroken)));
+        }
+        match frame {
+            210 => assert!(feet(&unbroken, player).y > 0.3, "the player is in the air"),
+            379 => assert!(place_of(&unbroken, stone).y > 1.0, "the stone's fall is undone"),
+            _ => {}
+        }
+        play(&mut unbroken, frame);
+    }
+    assert!(feet(&unbroken, player).y > 2.0, "the player has ridden the lift");
+    assert!(size_of(&unbroken, grower) > 1.3 && place_of(&unbroken, crawler).x > -4.0);
+    assert!(unbroken.world().get::<SocketState>(socket).unwrap().filled().is_some());
+    assert_ne!(unbroken.world().resource::<Variables>()["$luck"], Variable::Number(0.0));
+    let wanted = outcome(&mut unbroken);
+
+    let mut faults = Vec::new();
+    for (first_frame, snapshot) in snapshots {
+        let mut loaded = fair(crate::app(64, all_plugins()), &level);
+        snapshot.restore(loaded.world_mut()).unwrap();
+        idle(&mut loaded, 3);
+        set_paused(&mut loaded, false);
+        for frame in first_frame..FRAMES {
+            play(&mut loaded, frame);
+        }
+        let mut found = Vec::new();
+        differences(&format!("saved at {first_frame}: "), &outcome(&mut loaded), &wanted, &mut found);
+        faults.extend(found.into_iter().take(8));
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_run_on_many_threads_ends_as_one_on_a_single_thread_does() {
+    let folder = TempDir::new().unwrap();
+    let level = write_fair(&folder);
+    let [single, threaded] =
+        [crate::app(64, all_plugins()), crate::threaded_app(64, all_plugins())].map(|app| {
+            let mut app = fair(app, &level);
+            set_paused(&mut app, false);
+            for frame in 0..FRAMES {
+                play(&mut app, frame);
+            }
+            outcome(&mut app)
+        });
+    assert!(single == threaded);
+}
+
+#[test]
+fn save_on_a_raised_lift() {
+    let tower = || {
+        let mut app = scenes::app();
+        Scene::tower().spawn(&mut app);
+        let player = walker(&mut app, Vec3::ZERO);
+        (app, player)
+    };
+    let (mut app, player) = tower();
+    walk(&mut app, player, Vec2::X, 4.5);
+    // The lift's top goes from 0.1 m to 3 m.
+    for height in [1.0, 2.0, 2.99] {
+        assert!((0..640).any(|_| {
+            app.update();
+            feet(&app, player).y > height
+        }));
+        let (mut loaded, rider) = tower();
+        saved(&mut app).restore(loaded.world_mut()).unwrap();
+        for _ in 0..20 {
+            loaded.update();
+            assert!(feet(&loaded, rider).y > height, "saved at {height} m");
+        }
+        let door = node(&mut loaded, "door");
+        assert!(place_of(&loaded, door).y > 3.0, "the door stands open");
+    }
+}
+
+#[test]
+fn despawned_things_stay_gone() {
+    let furnished = || {
+        let mut app = scenes::app();
+        Scene::tower().block("vase", [3.0, 0.0, 3.0], [3.3, 0.5, 3.3], json!({})).spawn(&mut app);
+        for name in ["cup", "jug"] {
+            app.world_mut().spawn((Name::new(name), Transform::default()));
+        }
+        app.update();
+        app
+    };
+    let mut app = furnished();
+    for name in ["vase", "key", "cup"] {
+        let thing = node(&mut app, name);
+        app.world_mut().despawn(thing);
+    }
+    // They are gone from the next save too.
+    for _ in 0..2 {
+        let snapshot = saved(&mut app);
+        app = furnished();
+        snapshot.restore(app.world_mut()).unwrap();
+        idle(&mut app, 100);
+        let is_there = ["vase", "key", "cup", "jug", "door"].map(|name| find(&mut app, name).is_some());
+        assert_eq!(is_there, [false, false, false, true, true]);
+    }
+}
+
+#[test]
+fn repeated_names_are_saved() {
+    let gates = |order: [usize; 4]| {
+        let mut app = scenes::app();
+        let mut gates = [Entity::PLACEHOLDER; 4];
+        for index in order {
+            let place = Transform::from_xyz(index as f32 * 5.0, 0.0, 0.0);
+            let mut gate = app.world_mut().spawn((Gate::default(), Collider::sphere(1.0), place));
+            if index < 2 {
+                gate.insert(Name::new("gate"));
+            }
+            gates[index] = gate.id();
+        }
+        app.update();
+        (app, gates)
+    };
+    let (mut app, [_, named, nameless, _]) = gates([0, 1, 2, 3]);
+    for gate in [named, nameless] {
+        app.world_mut().get_mut::<Gate>(gate).unwrap().is_open = true;
+    }
+    idle(&mut app, 100);
+
+    let (mut loaded, gates) = gates([3, 2, 1, 0]);
+    saved(&mut app).restore(loaded.world_mut()).unwrap();
+    idle(&mut loaded, 3);
+    for (index, height) in [0.0, 2.4, 2.4, 0.0].into_iter().enumerate() {
+        assert_at(&loaded, gates[index], [index as f32 * 5.0, height, 0.0], 1e-3);
+    }
+}
