@@ -94,11 +94,6 @@ pub(crate) struct Overlays<'w, 's, P: Panel> {
 }
 
 impl<P: Panel> Overlays<'_, '_, P> {
-    /// The root of a seat's panel, if that is up.
-    pub fn root(&self, seat: Seat) -> Option<Entity> {
-        self.shown.iter().find(|(_, shown)| shown.seat == seat).map(|(root, _)| root)
-    }
-
     /// Says which panel a seat is to have. Gives a new root, if that has to be filled.
     pub fn show(&self, seat: Seat, wanted: Option<P>, commands: &mut Commands) -> Option<Entity> {
         let is_allowed =

@@ -69,7 +69,8 @@ pub fn plugin(app: &mut App) {
 
 fn arrive(
     _: On<Arrived>,
-    (story, nodes, mut inventory): (Res<Story>, Res<Nodes>, ResMut<Inventory>),
+    story: Res<Story>,
+    mut inventory: ResMut<Inventory>,
     camera: Single<Entity, With<Viewer>>,
     mut map: ResMut<ActiveMap>,
     mut commands: Commands,
