@@ -14,6 +14,7 @@ mod cutscene;
 mod despawning;
 mod dialogue;
 mod escape;
+mod example_game;
 mod gates;
 mod hand;
 mod hole;
