@@ -11,13 +11,15 @@ pub use crate::assembly::{Assembly, AssemblyEvent, AssemblyPlugin, AssemblyState
 pub use crate::automap::{ActiveMap, AutomapDisplay, AutomapEvent, AutomapPlugin, Explorer, NotOnMap};
 #[cfg(feature = "character")]
 pub use crate::character::{
-    CameraConfig, Character, CharacterEvent, CharacterPlugin, CharacterState, FollowCamera, Intent,
+    Aim, CameraConfig, Character, CharacterEvent, CharacterPlugin, CharacterState, FollowCamera, Intent,
     PlayerControls,
 };
 #[cfg(feature = "crawler")]
 pub use crate::crawler::{Crawler, CrawlerEvent, CrawlerPlugin, CrawlerRig, CrawlerState, Prey, Visor};
 #[cfg(feature = "cutscene")]
 pub use crate::cutscene::{Cutscene, CutsceneEvent, CutscenePlugin, CutsceneState};
+#[cfg(all(feature = "dialogue", feature = "parts"))]
+pub use crate::dialogue::YarnInventoryPlugin;
 #[cfg(feature = "dialogue")]
 pub use crate::dialogue::{
     AddYarnFunction, Conversation, DialogueEvent, DialoguePlugin, Speaker, Variable, Variables, YarnCall,
@@ -49,7 +51,7 @@ pub use crate::{
     overlay::Panels,
     save::{Keep, SaveCommands, SaveEvent, Snapshot},
     seat::{PerSeat, PerSeatMut, Seat, UsedBy},
-    theme::Theme,
+    theme::{Looks, Theme},
     viewer::Viewer,
-    words::{Language, Words},
+    words::{Language, Phrase, Words},
 };

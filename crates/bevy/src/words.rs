@@ -39,6 +39,19 @@ pub struct Translation(pub words::Translation);
 #[derive(Resource, Default, Deref)]
 pub struct Words(words::Words);
 
+/// Keeps its entity's `Text` in the player's language. It holds the text as you wrote it, which you may change.
+#[derive(Component, Debug, Clone, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default)]
+#[require(Text)]
+pub struct Phrase(pub String);
+
+impl Phrase {
+    /// From some text, or from a message's id.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self(text.into())
+    }
+}
+
 #[derive(Default, TypePath)]
 struct Loader;
 
@@ -69,6 +82,7 @@ impl AssetLoader for Loader {
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Language>().init_resource::<Words>().add_message::<AssetEvent<Translation>>();
+    app.add_in_turn(SetpieceSystems::Draw, Turn::Words, translate_phrases);
     add_loader(app);
 }
 
@@ -94,5 +108,13 @@ fn follow_language(
     match words::Words::new(&language.tag, files()) {
         Ok(words) => current.0 = words,
         Err(error) => error!("the language stays as it was: {error}"),
+    }
+}
+
+fn translate_phrases(words: Res<Words>, mut texts: Query<(Ref<Phrase>, &mut Text)>) {
+    for (phrase, mut text) in &mut texts {
+        if words.is_changed() || phrase.is_changed() {
+            text.0 = words.translate(&phrase.0).into_owned();
+        }
     }
 }

@@ -25,21 +25,15 @@ struct Menu;
 #[derive(Component)]
 struct Heading;
 
-/// The English of a text, which is shown in the player's language.
-#[derive(Component)]
-struct Phrase(&'static str);
-
 impl Plugin for GamePlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins((PhysicsPlugins::default(), SetpiecePlugins))
+        app.add_plugins((PhysicsPlugins::default(), SetpiecePlugins, YarnInventoryPlugin))
             .insert_resource(self.clone())
             .insert_resource(ClearColor(Color::srgb(0.5, 0.68, 0.88)))
             .add_systems(Startup, (begin, spawn_menu))
-            .add_systems(Update, (use_menu, report_saves, draw_menu).chain())
+            .add_systems(Update, (use_menu, report_saves, show_menu).chain())
             .add_observer(furnish)
-            .add_observer(give)
-            .add_observer(restart_when_caught)
-            .add_yarn_function("has", has);
+            .add_observer(restart_when_caught);
     }
 }
 
@@ -86,18 +80,6 @@ fn porter(assets: &AssetServer) -> impl Bundle {
     (OfLevel, Name::new("porter"), speaker, RigidBody::Static, NotOnMap, place, body)
 }
 
-fn give(event: On<DialogueEvent>, mut inventory: ResMut<Inventory>) {
-    if let DialogueEvent::Command(_, name, words) = event.event()
-        && let ("give", [item]) = (name.as_str(), words.as_slice())
-    {
-        inventory.add(item, 1);
-    }
-}
-
-fn has(In(call): In<YarnCall>, inventory: Res<Inventory>) -> bool {
-    call.arguments.iter().all(|item| inventory.count(&item.to_string()) > 0)
-}
-
 fn restart_when_caught(event: On<CrawlerEvent>, mut journey: ResMut<Journey>) {
     if let CrawlerEvent::Caught(..) = event.event() {
         journey.restart();
@@ -113,9 +95,9 @@ fn spawn_menu(theme: Res<Theme>, mut commands: Commands) {
         ..default()
     };
     commands.spawn((Menu, column, BackgroundColor(theme.paper), Visibility::Hidden)).with_children(|menu| {
-        menu.spawn((Heading, Phrase("Paused"), theme.words("", 1.4, theme.ink)));
+        menu.spawn((Heading, Phrase::new("Paused"), theme.words("", 1.4, theme.ink)));
         for (number, (choice, _)) in (1..).zip(MENU) {
-            let label = (Button, Phrase(choice), theme.words("", 1.0, theme.ink));
+            let label = (Button, Phrase::new(choice), theme.words("", 1.0, theme.ink));
             let hint = theme.words(number.to_string(), 1.0, theme.accent);
             menu.spawn((Node { column_gap: px(12), ..default() }, children![hint, label]));
         }
@@ -163,25 +145,17 @@ fn report_saves(
 ) {
     for event in events.read() {
         match event {
-            SaveEvent::Saved(..) => heading.0 = "The game is saved",
+            SaveEvent::Saved(..) => **heading = Phrase::new("The game is saved"),
             SaveEvent::Loaded(..) => time.unpause(),
-            SaveEvent::NotFound(..) => heading.0 = "There is no saved game",
-            _ => heading.0 = "That did not work",
+            SaveEvent::NotFound(..) => **heading = Phrase::new("There is no saved game"),
+            _ => **heading = Phrase::new("That did not work"),
         }
     }
     if !time.is_paused() {
-        heading.0 = "Paused";
+        heading.set_if_neq(Phrase::new("Paused"));
     }
 }
 
-fn draw_menu(
-    time: Res<Time<Virtual>>,
-    words: Res<Words>,
-    mut menu: Single<&mut Visibility, With<Menu>>,
-    mut texts: Query<(&Phrase, &mut Text)>,
-) {
+fn show_menu(time: Res<Time<Virtual>>, mut menu: Single<&mut Visibility, With<Menu>>) {
     menu.set_if_neq(if time.is_paused() { Visibility::Visible } else { Visibility::Hidden });
-    for (phrase, mut text) in &mut texts {
-        text.set_if_neq(Text::new(words.translate(phrase.0)));
-    }
 }

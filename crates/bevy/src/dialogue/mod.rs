@@ -1,6 +1,8 @@
 //! Conversations, from Yarn scripts. Add [`DialoguePlugin`], put a [`Viewer`](crate::viewer::Viewer) on the camera,
 //! and a [`Speaker`] on whoever talks.
 
+#[cfg(feature = "parts")]
+mod items;
 mod listen;
 mod panel;
 mod script;
@@ -13,6 +15,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 pub use setpiece::dialogue::{Said, ScriptError, TypewriterConfig, Variable};
 
+#[cfg(feature = "parts")]
+pub use self::items::YarnInventoryPlugin;
 pub use self::{
     script::Script,
     talk::{AddYarnFunction, Choice, Conversation, YarnCall},

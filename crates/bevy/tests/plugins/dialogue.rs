@@ -350,3 +350,16 @@ fn yarn_3_is_refused_by_name() {
         assert!(error.starts_with(fault), "{error}");
     }
 }
+
+#[test]
+fn a_script_gives_takes_and_counts_items() {
+    let body = "<<give coin 5>>\n<<take coin 2>>\n<<give key>>\n<<take key 9>>\n<<give coin many>>\n\
+        <<if has(\"coin\") and not has(\"key\")>>\nYou have {count(\"coin\")}.\n<<endif>>";
+    let mut app = crate::app(60, (crate::scenes::all_plugins(), YarnInventoryPlugin));
+    let [player, _] = player(&mut app);
+    let speaker = speaker(&mut app, "Porter", &format!("title: Start\n---\n{body}\n==="));
+    crate::idle(&mut app, 5);
+    let mut talk = Talk { app, player, speaker };
+    talk.press(KeyCode::KeyE);
+    assert_eq!(talk.own().line().1, "You have 3.");
+}
