@@ -96,7 +96,7 @@ pub(crate) enum Turn {
 }
 
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Slot(pub SetpieceSystems, pub Turn);
+struct Slot(SetpieceSystems, Turn);
 
 #[derive(Resource, Default)]
 struct Slots(Vec<Slot>);
@@ -153,6 +153,9 @@ pub(crate) trait AddInTurn {
         turn: Turn,
         systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
     ) -> &mut Self;
+
+    /// Puts a set of systems in a mechanic's turn.
+    fn place_in_turn(&mut self, set: SetpieceSystems, turn: Turn, inner: impl SystemSet) -> &mut Self;
 }
 
 impl AddInTurn for App {
@@ -162,23 +165,34 @@ impl AddInTurn for App {
         turn: Turn,
         systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
     ) -> &mut Self {
-        if !self.world().contains_resource::<Slots>() {
-            configure(self.init_resource::<Slots>());
-        }
-        let slot = Slot(set, turn);
-        let known = self.world().resource::<Slots>().0.clone();
-        if !known.contains(&slot) {
-            let turns = || known.iter().filter(|other| other.0 == set).map(|other| other.1);
-            let mut order = slot.in_set(set);
-            if let Some(earlier) = turns().filter(|&other| other < turn).max() {
-                order = order.after(Slot(set, earlier));
-            }
-            if let Some(later) = turns().filter(|&other| other > turn).min() {
-                order = order.before(Slot(set, later));
-            }
-            self.configure_sets(set.schedule(), order);
-            self.world_mut().resource_mut::<Slots>().0.push(slot);
-        }
+        let slot = open_slot(self, set, turn);
         self.add_systems(set.schedule(), systems.chain().in_set(slot))
     }
+
+    fn place_in_turn(&mut self, set: SetpieceSystems, turn: Turn, inner: impl SystemSet) -> &mut Self {
+        let slot = open_slot(self, set, turn);
+        self.configure_sets(set.schedule(), inner.in_set(slot))
+    }
+}
+
+/// Orders a turn between its neighbours in a set, the first time that it is asked for.
+fn open_slot(app: &mut App, set: SetpieceSystems, turn: Turn) -> Slot {
+    if !app.world().contains_resource::<Slots>() {
+        configure(app.init_resource::<Slots>());
+    }
+    let slot = Slot(set, turn);
+    let known = app.world().resource::<Slots>().0.clone();
+    if !known.contains(&slot) {
+        let turns = || known.iter().filter(|other| other.0 == set).map(|other| other.1);
+        let mut order = slot.in_set(set);
+        if let Some(earlier) = turns().filter(|&other| other < turn).max() {
+            order = order.after(Slot(set, earlier));
+        }
+        if let Some(later) = turns().filter(|&other| other > turn).min() {
+            order = order.before(Slot(set, later));
+        }
+        app.configure_sets(set.schedule(), order);
+        app.world_mut().resource_mut::<Slots>().0.push(slot);
+    }
+    slot
 }

@@ -14,7 +14,7 @@ use crate::{
     interaction::{
         InspectEvent, InteractPlugin, Interactable, Interacted, Outlines, TriggerEvent, TriggerVolume,
     },
-    save::{Keep, body::PlacedByMechanic},
+    save::{Keep, PlacedByMechanic},
     schedule::{AddInTurn, SetpieceSystems, Turn},
     seat::PerSeat,
     sound::{Sound, SoundPlugin, SoundState},

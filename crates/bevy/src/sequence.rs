@@ -7,7 +7,7 @@ use setpiece::sequence::{Chapters, Door};
 use crate::{
     events::AddEntityMessage,
     interaction::{InteractPlugin, Interactable, Interacted},
-    save::Keep,
+    save::{Keep, PlacedByMechanic},
     schedule::{AddInTurn, SetpieceSystems, Turn},
     seat::PerSeat,
     sound::{Sound, SoundConfig, SoundPlugin},
@@ -32,7 +32,7 @@ impl Sequence {
 /// player has come out again. Its front faces +Z.
 #[derive(Component, Debug, Clone, Reflect)]
 #[reflect(Component, Default)]
-#[require(Interactable = Interactable::new("Locked"), DoorState)]
+#[require(Interactable = Interactable::new("Locked"), DoorState, PlacedByMechanic)]
 pub struct ChapterDoor {
     /// Its chapter's name.
     pub chapter: String,

@@ -14,6 +14,8 @@ pub struct Extent {
     gone: f32,
     /// The area that came from each scene's file.
     files: Vec<(String, f32)>,
+    /// The square metres of the largest, and where it is to the metre.
+    largest: (u64, [i32; 3]),
 }
 
 /// The square metres of a mesh's box that can be seen from one corner.
@@ -23,7 +25,8 @@ pub fn area_of(bounds: &Aabb, place: &GlobalTransform) -> f32 {
 }
 
 impl Extent {
-    pub fn add(&mut self, mesh: Entity, area: f32, file: Option<String>) {
+    pub fn add(&mut self, mesh: Entity, area: f32, place: Vec3, file: Option<String>) {
+        self.largest = self.largest.max((area.round() as u64, place.round().as_ivec3().into()));
         self.pieces.insert(mesh, area);
         self.whole += area;
         let Some(file) = file else { return };
@@ -33,13 +36,14 @@ impl Extent {
         }
     }
 
-    /// What the level is known by in any run: the file that most of it came from, or else the size of its large meshes.
+    /// What the level is known by in any run: the file that most of it came from, or else its large meshes.
     pub fn name(&self) -> String {
         if let Some((file, _)) = self.files.iter().find(|(_, area)| *area > self.whole / 2.0) {
             return file.clone();
         }
         let large = || self.pieces.values().filter(|&&area| area >= ARCHITECTURE);
-        format!("{} meshes of {} m²", large().count(), large().map(|&area| area.round() as u64).sum::<u64>())
+        let area: u64 = large().map(|&area| area.round() as u64).sum();
+        format!("{} meshes of {area} m², about {:?}", large().count(), self.largest.1)
     }
 
     /// Takes out the meshes that have been despawned, and says whether most of the level has gone.

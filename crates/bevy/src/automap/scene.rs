@@ -107,7 +107,12 @@ impl SceneGeometry<'_, '_> {
                 self.bounds.get(entity).ok().copied().or_else(|| self.meshes.get(mesh)?.compute_aabb());
             let scene = self.roots.iter_many(self.line(entity)).next();
             let file = scene.and_then(|(_, scene)| Some(scene.0.path()?.to_string()));
-            extent.add(entity, bounds.map_or(0.0, |bounds| area_of(&bounds, place)), file);
+            extent.add(
+                entity,
+                bounds.map_or(0.0, |bounds| area_of(&bounds, place)),
+                place.translation(),
+                file,
+            );
         }
         Some(Survey { level, name: extent.name(), extent: Some(extent) })
     }

@@ -10,7 +10,7 @@ use setpiece::{
 };
 
 use super::{PartOf, PhysicsHand};
-use crate::{config::Checker, save::body::PlacedByMechanic, world::Role};
+use crate::{config::Checker, save::PlacedByMechanic, world::Role};
 
 const FRICTION: f32 = 0.9;
 

@@ -12,7 +12,7 @@ use setpiece::{
 
 use super::{LevelState, SpawnedFor, state::ThingNode};
 use crate::{
-    save::{SavedAs, body::PlacedByMechanic},
+    save::{PlacedByMechanic, SavedAs},
     world::Role,
 };
 

@@ -6,7 +6,7 @@ use bevy::{asset::AssetPath, prelude::*};
 use serde::{Deserialize, Serialize};
 use setpiece::curves::yaw_of;
 
-use super::{Kind, LevelEvent, LevelFile, LevelOptions, LevelReady, Levels};
+use super::{Kind, LevelEvent, LevelFile, LevelOptions, LevelReady, LevelState, Levels};
 use crate::{
     character::{Aim, Character, Look, PlayerControls},
     save::{KeepInWorld, Roster, Scope, Snapshot},
@@ -191,6 +191,7 @@ fn replace_level(level: String, entrance: String, world: &mut World) {
 fn arrive(
     ready: On<LevelReady>,
     mut journey: ResMut<Journey>,
+    levels: Query<&LevelState>,
     names: Query<(Entity, &Name), Without<Mesh3d>>,
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
     mut players: Query<(Entity, &mut Aim), (With<Character>, Or<(With<PlayerControls>, With<Seat>)>)>,
@@ -201,10 +202,13 @@ fn arrive(
     let Some(entrance) = journey.entrance.take() else { return };
     let mut place = ready.start;
     if !entrance.is_empty() {
-        match names.iter().find(|(_, name)| name.as_str() == entrance) {
-            Some((node, _)) => {
-                place = transforms.p0().compute_global_transform(node).ok().map(Transform::from)
-            }
+        let targeted = levels.get(ready.entity).ok().and_then(|level| {
+            let things = &level.level().things;
+            level.node(things.iter().position(|thing| thing.listens.as_ref() == Some(&entrance))?)
+        });
+        let named = names.iter().find(|(_, name)| name.as_str() == entrance).map(|(node, _)| node);
+        match named.or(targeted) {
+            Some(node) => place = transforms.p0().compute_global_transform(node).ok().map(Transform::from),
             None => error!("{} has no node `{entrance}` to arrive at", journey.level().unwrap_or_default()),
         }
     }

@@ -3,7 +3,7 @@
 use avian3d::prelude::*;
 use bevy::{ecs::query::QueryData, prelude::*};
 
-use crate::save::body::PlacedByMechanic;
+use crate::save::PlacedByMechanic;
 
 /// Metres from its place within which it is there.
 const NEAR_ENOUGH: f32 = 1e-4;

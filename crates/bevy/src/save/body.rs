@@ -4,11 +4,7 @@ use avian3d::prelude::*;
 use bevy::{math::Affine3A, prelude::*};
 use setpiece::snapshot::BodyState;
 
-use super::{KeepInWorld, roster::frame_of};
-
-/// On a body that a mechanic puts in its place from a state of its own.
-#[derive(Component, Default)]
-pub struct PlacedByMechanic;
+use super::{KeepInWorld, PlacedByMechanic, roster::frame_of};
 
 struct BodiesPlugin;
 

@@ -28,6 +28,10 @@ pub(crate) use self::{
 };
 use crate::schedule::{AddInTurn, SetpieceSystems, Turn};
 
+/// On a body that a mechanic puts in its place from a state of its own, so that a snapshot does not keep it as a body.
+#[derive(Component, Default)]
+pub(crate) struct PlacedByMechanic;
+
 /// The state of the mechanics, the map, and what has been despawned. Store it as JSON, or in any serde format that
 /// describes itself.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -169,7 +169,10 @@ impl<T> Linked<T> {
             let find = |identity: Identity| {
                 roster.find(&identity, |id| !identity.name.is_empty() || is_loose(world, id))
             };
-            *surface = links.next().flatten().and_then(find).unwrap_or(surface_of(Entity::PLACEHOLDER));
+            *surface = match links.next().flatten() {
+                Some(identity) => find(identity).unwrap_or(surface_of(Entity::PLACEHOLDER)),
+                None => SurfaceId::SCENERY,
+            };
         }
         self.state
     }

@@ -86,11 +86,8 @@ fn build(app: &mut App) {
             |world| Some(*world.resource::<flat::Pretence>()),
             World::insert_resource,
         )
-        .configure_sets(
-            RunFixedMainLoop,
-            TrackingSystems::Read.in_set(crate::schedule::Slot(Controls, Turn::TrackedInput)),
-        )
-        .add_in_turn(Controls, Turn::TrackedInput, flat::read.in_set(TrackingSystems::Read))
+        .place_in_turn(Controls, Turn::TrackedInput, TrackingSystems::Read)
+        .add_systems(RunFixedMainLoop, flat::read.in_set(TrackingSystems::Read))
         .add_in_turn(Controls, Turn::Tracking, grab::latch)
         .add_in_turn(Grab, Turn::Tracking, (grab::touch, grab::carry).in_set(TrackingSystems::Grab))
         .add_in_turn(Attend, Turn::Tracking, (grab::outline, flat::rumble))

@@ -14,7 +14,7 @@ use crate::{
     config::Checker,
     events::AddEntityMessage,
     gaze::{GazeEvent, GazePlugin, GazeState, GazeTarget},
-    save::Keep,
+    save::{Keep, PlacedByMechanic},
     schedule::{AddInTurn, SetpieceSystems, Turn},
     seat::{PerSeat, UsedBy},
     viewer::{Engages, Shot, Shrunk, Sightline, View},
@@ -84,10 +84,21 @@ crate::base::plugin!(TransitionPlugin, build);
 fn build(app: &mut App) {
     app.add_plugins(GazePlugin)
         .add_entity_message::<TransitionEvent>()
+        .add_in_turn(SetpieceSystems::Settle, Turn::Transition, claim_parts)
         .keep::<TransitionState, _>("transition", save, restore)
         .add_in_turn(SetpieceSystems::Attend, Turn::Transition, step);
     if app.is_plugin_added::<bevy::pbr::PbrPlugin>() {
         vignette::plugin(app);
+    }
+}
+
+fn claim_parts(transitions: Query<&GazeTransition, Changed<GazeTransition>>, mut commands: Commands) {
+    for transition in &transitions {
+        for &part in transition.glass.iter().chain(&transition.lids) {
+            if let Ok(mut part) = commands.get_entity(part) {
+                part.try_insert(PlacedByMechanic);
+            }
+        }
     }
 }
 

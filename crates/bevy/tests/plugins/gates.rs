@@ -78,7 +78,7 @@ fn a_pickup_is_not_taken_through_a_wall_and_its_own_collider_and_the_players_are
 }
 
 #[test]
-fn the_saved_states_of_a_gate_and_a_pickup_are_restored() {
+fn the_states_of_a_gate_and_a_pickup_are_restored_from_version_1() {
     let mut app = app();
     let coin = pickup(&mut app, "coin", 1, 9.0);
     let gate = app.world_mut().spawn((Name::new("gate"), Gate::default(), Collider::sphere(1.0))).id();
@@ -89,7 +89,7 @@ fn the_saved_states_of_a_gate_and_a_pickup_are_restored() {
     run::<PartEvent>(&mut app, 90);
     assert_at(&app, gate, [0.0, 2.4, 0.0], 1e-3);
     assert_eq!(app.world().get(coin), Some(&Visibility::Hidden));
-    assert_eq!(Snapshot::take(app.world_mut()).unwrap(), snapshot);
+    assert_eq!(app.world().resource::<Inventory>().count("coin"), 3);
 }
 
 #[test]

@@ -126,11 +126,13 @@ fn ambiguities(app: &mut App, prefix: &str) -> Vec<String> {
     let mut pairs = Vec::new();
     for label in labels {
         world.schedule_scope(label, |world, schedule| {
-            schedule.initialize(world).unwrap();
+            if let Some(built) = schedule.initialize(world).unwrap() {
+                assert!(built.warnings.is_empty(), "{label:?}: {:?}", built.warnings);
+            }
             let names: HashMap<_, _> =
                 schedule.systems().unwrap().map(|(key, system)| (key, system.name().to_string())).collect();
             for (first, second, _) in &schedule.graph().conflicting_systems().0 {
-                if names[first].contains(prefix) && names[second].contains(prefix) {
+                if names[first].starts_with(prefix) && names[second].starts_with(prefix) {
                     pairs.push(format!("{label:?}: {} and {}", names[first], names[second]));
                 }
             }
@@ -151,7 +153,7 @@ fn no_two_systems_that_share_data_may_run_in_either_order() {
         }),
     );
     app.add_systems(Update, (unordered::<1>, unordered::<2>));
-    assert_eq!(ambiguities(&mut app, "::unordered<").len(), 1);
+    assert_eq!(ambiguities(&mut app, module_path!()).len(), 1);
     let pairs = ambiguities(&mut app, "bevy_setpiece::");
     assert!(pairs.is_empty(), "{}", pairs.join("\n"));
 }

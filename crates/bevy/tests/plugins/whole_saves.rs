@@ -82,7 +82,7 @@ fn play(app: &mut App, frame: u32) {
     }
     key(app, KeyCode::KeyD, (150..440).contains(&frame));
 
-    let twist = Quat::from_rotation_z(frame.saturating_sub(300) as f32 * 0.02);
+    let twist = Quat::from_rotation_z(frame.saturating_sub(300) as f32 * 0.026);
     let parting = 0.5 + 0.002 * frame.saturating_sub(430) as f32;
     let caster = vec3(-15.0, 0.2, -4.0);
     if frame < 400 {
@@ -112,21 +112,20 @@ fn outcome(app: &mut App) -> Value {
     json!({ "places": places, "snapshot": saved(app) })
 }
 
-/// Each number may differ by 0.01, since Avian begins again with no contacts.
-fn differences(pointer: &str, found: &Value, wanted: &Value, all: &mut Vec<String>) {
+fn differences(pointer: &str, found: &Value, wanted: &Value, within: f64, all: &mut Vec<String>) {
     match (found, wanted) {
         (Value::Object(found), Value::Object(wanted)) if found.keys().eq(wanted.keys()) => {
             for (key, part) in found {
-                differences(&format!("{pointer}/{key}"), part, &wanted[key], all);
+                differences(&format!("{pointer}/{key}"), part, &wanted[key], within, all);
             }
         }
         (Value::Array(found), Value::Array(wanted)) if found.len() == wanted.len() => {
             for (index, part) in found.iter().enumerate() {
-                differences(&format!("{pointer}/{index}"), part, &wanted[index], all);
+                differences(&format!("{pointer}/{index}"), part, &wanted[index], within, all);
             }
         }
         (Value::Number(found), Value::Number(wanted))
-            if (found.as_f64().unwrap() - wanted.as_f64().unwrap()).abs() <= 0.01 => {}
+            if (found.as_f64().unwrap() - wanted.as_f64().unwrap()).abs() <= within => {}
         _ if found == wanted => {}
         _ => all.push(format!("{pointer}: {:.90} is not {:.90}", found.to_string(), wanted.to_string())),
     }
@@ -145,6 +144,7 @@ fn loading_equals_playing_on() {
     let [player, stone, grower, socket, crawler] =
         ["player", "stone", "grower", "socket", "crawler"].map(|name| node(&mut unbroken, name));
     let mut snapshots = Vec::new();
+    let mut highest: f32 = 0.0;
     set_paused(&mut unbroken, false);
     for frame in 0..FRAMES {
         if breaks.contains(&frame) {
@@ -156,8 +156,9 @@ fn loading_equals_playing_on() {
             _ => {}
         }
         play(&mut unbroken, frame);
+        highest = highest.max(feet(&unbroken, player).y);
     }
-    assert!(feet(&unbroken, player).y > 2.0, "the player has ridden the lift");
+    assert!(highest > 2.9, "the player has ridden the lift, and is at {}", feet(&unbroken, player));
     assert!(size_of(&unbroken, grower) > 1.3 && place_of(&unbroken, crawler).x > -4.0);
     assert!(unbroken.world().get::<SocketState>(socket).unwrap().filled().is_some());
     assert_ne!(unbroken.world().resource::<Variables>()["$luck"], Variable::Number(0.0));
@@ -173,7 +174,8 @@ fn loading_equals_playing_on() {
             play(&mut loaded, frame);
         }
         let mut found = Vec::new();
-        differences(&format!("saved at {first_frame}: "), &outcome(&mut loaded), &wanted, &mut found);
+        // Avian begins again with no contacts, so a body may come to rest a little elsewhere.
+        differences(&format!("saved at {first_frame}: "), &outcome(&mut loaded), &wanted, 0.01, &mut found);
         faults.extend(found.into_iter().take(8));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -192,7 +194,9 @@ fn a_run_on_many_threads_ends_as_one_on_a_single_thread_does() {
             }
             outcome(&mut app)
         });
-    assert!(single == threaded);
+    let mut faults = Vec::new();
+    differences("", &threaded, &single, 0.0, &mut faults);
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]

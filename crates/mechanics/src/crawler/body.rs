@@ -32,8 +32,12 @@ impl Mount {
 
     /// Where the surface was and where it is now. None once it is gone.
     pub fn follow(&mut self, world: &dyn World) -> Option<(Placement, Placement)> {
-        let now = world.placement(self.0)?;
+        let now = if self.0 == SurfaceId::SCENERY { self.1 } else { world.placement(self.0)? };
         Some((std::mem::replace(&mut self.1, now), now))
+    }
+
+    pub fn surface_mut(&mut self) -> &mut SurfaceId {
+        &mut self.0
     }
 }
 
@@ -93,6 +97,11 @@ impl Body {
             next_trace: 0,
             traces_owed: 0.0,
         }
+    }
+
+    pub fn surfaces_mut(&mut self) -> impl Iterator<Item = &mut SurfaceId> {
+        let gripped = self.grip.iter_mut().map(|hit| &mut hit.surface);
+        gripped.chain(self.mount.iter_mut().map(Mount::surface_mut))
     }
 
     pub fn up(&self) -> Vec3 {

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     curves::{damping, ramp},
     sketch::{Shape, Sketch, Tone},
+    world::SurfaceId,
     world::{Capsule, Hit},
 };
 
@@ -54,6 +55,13 @@ impl Foot {
     /// Whether it stands on a surface.
     pub fn is_planted(&self) -> bool {
         matches!(self.phase, Phase::Planted(_))
+    }
+
+    pub(super) fn surface_mut(&mut self) -> Option<&mut SurfaceId> {
+        match &mut self.phase {
+            Phase::Planted(hold) | Phase::Stepping { to: hold, .. } => Some(hold.mount.surface_mut()),
+            Phase::Dangling => None,
+        }
     }
 
     fn is_stepping(&self) -> bool {

@@ -147,6 +147,8 @@ impl Crawler {
         if let Action::Rear { prey, .. } | Action::Pounce { prey, .. } = &mut self.action {
             surfaces.push(prey);
         }
+        surfaces.extend(self.body.surfaces_mut());
+        surfaces.extend(self.feet.iter_mut().filter_map(Foot::surface_mut));
         surfaces
     }
 

@@ -43,6 +43,11 @@ impl Capsule {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SurfaceId(pub u64);
 
+impl SurfaceId {
+    /// In a state that has been loaded, stands for fixed scenery that has no name to be found again by.
+    pub const SCENERY: Self = Self(u64::MAX);
+}
+
 /// What a query is for, which decides the surfaces that it meets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
