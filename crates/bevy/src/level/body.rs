@@ -132,9 +132,13 @@ pub(super) fn drive(
             }
             let to = pose(thing, logic.placement(state, id));
             // A monster that is teleported in does not fly there.
-            let jumps = *is_restored || state.thing(id).is_teleported;
-            let from = if jumps { to } else { node.poses[1] };
+            let from = if state.thing(id).is_teleported { to } else { node.poses[1] };
             node.poses = [from, to];
+            if *is_restored && let Some(body) = &node.body {
+                // Avian takes the place of a body that it has not seen yet from its `Transform`.
+                let place = Transform::from_translation(from.position).with_rotation(from.rotation);
+                commands.entity(body.entity).try_insert(place);
+            }
             if let Some(mut body) = node.body.as_ref().and_then(|body| bodies.get_mut(body.entity).ok()) {
                 let turn = (to.rotation * from.rotation.inverse()).to_scaled_axis();
                 body.put(from);

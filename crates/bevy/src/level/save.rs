@@ -6,7 +6,7 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
 use setpiece::logic::{Inventory, Thing, ThingState, Visitor};
 
-use super::{LevelState, LevelVisitor, state::ThingNode};
+use super::{LevelState, LevelVisitor, body, state::ThingNode};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -72,6 +72,9 @@ pub(super) fn restore_level(mut entity: EntityWorldMut, saved: SavedLevel) {
         if let Some(sender) = level.nodes.iter().position(|node| node.label == *label) {
             level.state.schedule(sender, *seconds_left);
         }
+    }
+    for (id, (thing, node)) in level.logic.things().iter().zip(&mut level.nodes).enumerate() {
+        node.poses = [body::pose(thing, level.logic.placement(&level.state, id)); 2];
     }
     level.guests.clear();
     level.visitors.clear();

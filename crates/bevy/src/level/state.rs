@@ -27,7 +27,7 @@ pub struct LevelState {
     pub(super) expected: BTreeMap<String, Visitor>,
     /// What has happened and has not been written yet.
     pub(super) events: Vec<Event>,
-    /// Whether a snapshot has been restored since the last step, so that movers must jump and not travel.
+    /// Whether a snapshot has been restored since the last step.
     pub(super) is_restored: bool,
 }
 

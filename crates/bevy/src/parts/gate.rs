@@ -138,5 +138,7 @@ pub fn restore(mut entity: EntityWorldMut, saved: Saved) {
         logic.restored = Some(ThingState { from, to, goal, share: door.share.clamp(0.0, 1.0), ..door });
         logic.part.visitors = visitors;
     }
-    super::home::mark_restored(entity, ());
+    if let Some(mut home) = entity.get_mut::<Home>() {
+        home.jumps = true;
+    }
 }

@@ -11,6 +11,7 @@ use bevy_setpiece::{
     tracking::FlatHands,
 };
 use serde_json::{Value, json};
+use setpiece::automap::Seen;
 use tempfile::TempDir;
 
 use crate::{
@@ -103,13 +104,27 @@ fn play(app: &mut App, frame: u32) {
     app.update();
 }
 
-/// Where each named thing is drawn, and all that a snapshot holds.
-fn outcome(app: &mut App) -> Value {
+/// Where each named thing is drawn, and its size.
+fn places(app: &mut App) -> Value {
     let world = app.world_mut();
     let mut named = world.query_filtered::<(&Name, &Transform), Without<Node>>();
     let places: BTreeMap<String, _> =
         named.iter(world).map(|(name, place)| (name.to_string(), (place.translation, place.scale))).collect();
-    json!({ "places": places, "snapshot": saved(app) })
+    json!(places)
+}
+
+/// All that a snapshot holds, and what the map shows.
+fn outcome(app: &mut App) -> Value {
+    let mut snapshot = json!(saved(app));
+    // The fog is cleared every 0.25 m, counting from the load, so its trail is compared by what it has cleared.
+    snapshot["players"]["maps"].take();
+    // A body that has been woken by a load adds moments to its past until it sleeps again.
+    snapshot["states"]["past"].take();
+    let map = app.world().resource::<ActiveMap>();
+    let spots = (0..1000_u16).map(|step| vec3(f32::from(step) * 0.048 - 18.0, 0.0, 3.0));
+    let explored = spots.filter(|&spot| map.fog.at(spot) == Seen::Explored).count() as f32 / 1000.0;
+    let markers = json!(map.save())["progress"].take();
+    json!({ "places": places(app), "snapshot": snapshot, "explored": explored, "markers": markers })
 }
 
 fn differences(pointer: &str, found: &Value, wanted: &Value, within: f64, all: &mut Vec<String>) {
@@ -127,6 +142,9 @@ fn differences(pointer: &str, found: &Value, wanted: &Value, within: f64, all: &
         (Value::Number(found), Value::Number(wanted))
             if (found.as_f64().unwrap() - wanted.as_f64().unwrap()).abs() <= within => {}
         _ if found == wanted => {}
+        (Value::Array(found), Value::Array(wanted)) => {
+            all.push(format!("{pointer}: {} long, not {}", found.len(), wanted.len()))
+        }
         _ => all.push(format!("{pointer}: {:.90} is not {:.90}", found.to_string(), wanted.to_string())),
     }
 }
@@ -144,6 +162,7 @@ fn loading_equals_playing_on() {
     let [player, stone, grower, socket, crawler] =
         ["player", "stone", "grower", "socket", "crawler"].map(|name| node(&mut unbroken, name));
     let mut snapshots = Vec::new();
+    let mut film = Vec::new();
     let mut highest: f32 = 0.0;
     set_paused(&mut unbroken, false);
     for frame in 0..FRAMES {
@@ -156,6 +175,7 @@ fn loading_equals_playing_on() {
             _ => {}
         }
         play(&mut unbroken, frame);
+        film.push(places(&mut unbroken));
         highest = highest.max(feet(&unbroken, player).y);
     }
     assert!(highest > 2.9, "the player has ridden the lift, and is at {}", feet(&unbroken, player));
@@ -170,10 +190,12 @@ fn loading_equals_playing_on() {
         snapshot.restore(loaded.world_mut()).unwrap();
         idle(&mut loaded, 3);
         set_paused(&mut loaded, false);
+        let mut found = Vec::new();
         for frame in first_frame..FRAMES {
             play(&mut loaded, frame);
+            let when = format!("saved at {first_frame}, in frame {frame}: ");
+            differences(&when, &places(&mut loaded), &film[frame as usize], 0.01, &mut found);
         }
-        let mut found = Vec::new();
         // Avian begins again with no contacts, so a body may come to rest a little elsewhere.
         differences(&format!("saved at {first_frame}: "), &outcome(&mut loaded), &wanted, 0.01, &mut found);
         faults.extend(found.into_iter().take(8));
@@ -224,6 +246,32 @@ fn save_on_a_raised_lift() {
         let door = node(&mut loaded, "door");
         assert!(place_of(&loaded, door).y > 3.0, "the door stands open");
     }
+}
+
+#[test]
+fn a_vault_over_a_wall_with_no_name_goes_on_after_a_load() {
+    let lane = || {
+        let mut app = crate::physics::yard(64);
+        block(&mut app, [2.0, 0.0, -3.0], [2.3, 1.0, 3.0]);
+        let runner = walker(&mut app, Vec3::ZERO);
+        app.world_mut().entity_mut(runner).insert(Vaulter::default());
+        app.update();
+        (app, runner)
+    };
+    let (mut app, runner) = lane();
+    app.world_mut().get_mut::<Intent>(runner).unwrap().walk = Vec2::X;
+    idle(&mut app, 36);
+    app.world_mut().get_mut::<CharacterState>(runner).unwrap().press_jump();
+    assert!(matches!(crate::run(&mut app, 20)[..], [VaultEvent::Began(..)]));
+
+    let (mut loaded, twin) = lane();
+    saved(&mut app).restore(loaded.world_mut()).unwrap();
+    for _ in 0..100 {
+        app.update();
+        loaded.update();
+        assert!(feet(&loaded, twin).distance(feet(&app, runner)) < 1e-4);
+    }
+    assert!(feet(&loaded, twin).x > 3.0);
 }
 
 #[test]

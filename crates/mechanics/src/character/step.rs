@@ -125,7 +125,9 @@ impl Character {
     /// Follows the floor by where it really is, so that it does not matter what moves it, or how fast.
     fn ride(&mut self, body: &mut Body, seconds: f32, outcome: &mut Outcome) {
         let Stance::Grounded(floor) = &mut self.stance else { return };
-        let Some(now) = body.world.placement(floor.surface) else { return self.leave_ground() };
+        let Some(now) = floor.surface.placement_since(self.anchor, body.world) else {
+            return self.leave_ground();
+        };
         self.drift = Vec3::ZERO;
         if now != self.anchor {
             let travel = self.anchor.carry(&now, body.feet) - body.feet;

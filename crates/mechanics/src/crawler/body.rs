@@ -32,7 +32,7 @@ impl Mount {
 
     /// Where the surface was and where it is now. None once it is gone.
     pub fn follow(&mut self, world: &dyn World) -> Option<(Placement, Placement)> {
-        let now = if self.0 == SurfaceId::SCENERY { self.1 } else { world.placement(self.0)? };
+        let now = self.0.placement_since(self.1, world)?;
         Some((std::mem::replace(&mut self.1, now), now))
     }
 

@@ -42,13 +42,16 @@ impl Crumbs {
     pub fn mend_everywhere(&mut self, world: &dyn World) {
         let ball = self.ball(world);
         let is_lost: Vec<bool> = self.all.iter().map(|crumb| !fits(crumb.position, ball)).collect();
-        self.cut(|way, _| !way.is_clear(-ball.skin(), ball));
-        self.remove(&is_lost);
+        let has_cut = self.cut(|way, _| !way.is_clear(-ball.skin(), ball));
+        // Crawlers keep their ways over crumbs that were all still good.
+        if has_cut || is_lost.contains(&true) {
+            self.remove(&is_lost);
+        }
     }
 
     /// Cuts the links and leaps that are broken, and queues their ends. The test is told whether the way is one on
-    /// which a crawler must keep a grip.
-    fn cut(&mut self, is_broken: impl Fn(Trajectory, bool) -> bool) {
+    /// which a crawler must keep a grip. False if none was broken.
+    fn cut(&mut self, is_broken: impl Fn(Trajectory, bool) -> bool) -> bool {
         let mut broken = Vec::new();
         for (from, crumb) in (0..).zip(&self.all) {
             for &to in crumb.links.iter().filter(|&&to| to > from) {
@@ -63,13 +66,14 @@ impl Crumbs {
                 }
             }
         }
-        for [from, to] in broken {
+        for &[from, to] in &broken {
             for (end, other) in [(from, to), (to, from)] {
                 self.all[end as usize].links.retain(|&link| link != other);
                 self.all[end as usize].leaps.retain(|leap| leap.to != other);
                 self.queue_first(end);
             }
         }
+        !broken.is_empty()
     }
 
     /// Removes crumbs, and queues their neighbours. The last crumbs move into the gaps, so that nearly all keep their

@@ -202,7 +202,9 @@ impl Vaulting {
 
     /// Moves on by some seconds, and says so when it is over.
     pub fn step(&mut self, style: &Style, seconds: f32, world: &dyn World) -> Option<Finish> {
-        let (Some(clip), Some(now)) = (self.clip(style), world.placement(self.vault.surface)) else {
+        let (Some(clip), Some(now)) =
+            (self.clip(style), self.vault.surface.placement_since(self.anchor, world))
+        else {
             return Some(self.cut_short(style));
         };
         self.ride(now);

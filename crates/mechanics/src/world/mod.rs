@@ -46,6 +46,11 @@ pub struct SurfaceId(pub u64);
 impl SurfaceId {
     /// In a state that has been loaded, stands for fixed scenery that has no name to be found again by.
     pub const SCENERY: Self = Self(u64::MAX);
+
+    /// Where a surface is now, which was at `earlier`. None once it is gone.
+    pub(crate) fn placement_since(self, earlier: Placement, world: &dyn World) -> Option<Placement> {
+        if self == Self::SCENERY { Some(earlier) } else { world.placement(self) }
+    }
 }
 
 /// What a query is for, which decides the surfaces that it meets.
