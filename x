@@ -148,8 +148,10 @@ pictures() {
     local tours=$root/out/pictures game=$target/debug/setpiece-game
     rm -rf "$tours"
     "$game" --tour "$tours/game"
-    build_with_bevy --example crawler
-    "$target/debug/examples/crawler" --film "$tours/hunt"
+    for example in crawler vault players; do
+        build_with_bevy --example $example
+        BEVY_ASSET_ROOT=$root/crates/bevy "$target/debug/examples/$example" --film "$tours/$example"
+    done
     "$game" "$root/game/levels/keep.map" --tour "$tours/keep"
     "$game" "$root/game/levels/keep.map" --watch --tour "$tours/watch"
     [[ -z ${SETPIECE_OPENXR:-} ]] || P_OVERRIDE_ACTIVE_CONFIG=remote U_PACING_APP_USE_MIN_FRAME_PERIOD=1 \

@@ -1,4 +1,4 @@
-"""Picks the manual's pictures out of the game's tours, and makes them small: `./x pictures`."""
+"""Picks the manual's pictures out of the game's tours and the examples' films, and makes them small: `./x pictures`."""
 
 import sys
 from pathlib import Path
@@ -19,16 +19,24 @@ PICTURES = {name: ("game", [name]) for name in SAME} | {
     "play": ("keep", ["walking-on"]),
     "watch": ("watch", ["end"]),
     "headset": ("headset", ["teleporting-left", "teleporting-right"]),
+    "split-screen": ("players", ["split-screen"]),
+}
+STRIP_WIDTH = 1200
+# Each strip's film, its frames in a row, and the moves in it.
+STRIPS = {
+    "vault": ("vault", 5, ["vault", "drop", "mantle", "catch", "eyes"]),
+    "ladder": ("vault", 5, ["ladder"]),
+    "crawler-hunt": ("crawler", 4, ["stalk", "freeze", "pounce", "leap"]),
 }
 
 
-def sheet(frames: list[Image.Image]) -> Image.Image:
-    """Two to a row."""
-    (wide, high), columns = frames[0].size, min(len(frames), 2)
+def sheet(files: list[Path], columns: int, width: int) -> Image.Image:
+    frames = [Image.open(file) for file in files]
+    wide, high = frames[0].size
     whole = Image.new("RGB", (wide * columns, high * (len(frames) // columns)))
     for index, frame in enumerate(frames):
         whole.paste(frame, (wide * (index % columns), high * (index // columns)))
-    whole.thumbnail((WIDTH, WIDTH))
+    whole.thumbnail((width, width))
     return whole
 
 
@@ -37,7 +45,11 @@ def main() -> None:
     for name, (tour, frames) in PICTURES.items():
         if (tours / tour).exists():
             files = [next((tours / tour).glob(f"??-{frame}.png")) for frame in frames]
-            sheet([Image.open(file) for file in files]).save(folder / f"{name}.jpg", quality=80, optimize=True)
+            sheet(files, min(len(files), 2), WIDTH).save(folder / f"{name}.jpg", quality=80, optimize=True)
+    for name, (film, columns, moves) in STRIPS.items():
+        if (tours / film).exists():
+            files = [file for move in moves for file in sorted((tours / film).glob(f"??-{move}.png"))]
+            sheet(files, columns, STRIP_WIDTH).save(folder / f"{name}.jpg", quality=80, optimize=True)
 
 
 main()

@@ -3,6 +3,8 @@
 
 #[path = "film/crawler.rs"]
 mod film;
+#[path = "film/studio.rs"]
+mod studio;
 
 use bevy::{post_process::bloom::Bloom, prelude::*};
 use bevy_setpiece::{
@@ -22,11 +24,8 @@ const FOOTSTEPS: f32 = 12.0;
 const SHOUT: f32 = 40.0;
 
 fn main() -> Result<AppExit> {
-    let words: Vec<String> = std::env::args().skip(1).collect();
-    if let [flag, folder] = &words[..]
-        && flag == "--film"
-    {
-        film::shoot(scene, folder.as_ref())?;
+    if let Some(folder) = studio::folder() {
+        film::shoot(scene, &folder)?;
         return Ok(AppExit::Success);
     }
     Ok(App::new().add_plugins((DefaultPlugins, scene)).add_systems(Update, (play, make_noise)).run())

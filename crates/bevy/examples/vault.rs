@@ -1,6 +1,11 @@
 //! A playground of everything that can be vaulted, mantled and climbed, and some things that cannot.
 //! Only its ladders are marked.
 
+#[path = "film/vault.rs"]
+mod film;
+#[path = "film/studio.rs"]
+mod studio;
+
 use bevy::prelude::*;
 use bevy_setpiece::{
     avian3d::prelude::*,
@@ -18,15 +23,20 @@ const LADDERS: [(Vec3, f32); 2] = [(vec3(13.7, 0.0, 0.08), 0.0), (vec3(16.0, 0.0
 const LADDER_HEIGHT: f32 = 3.0;
 const RUNG_SPACING: f32 = 0.3;
 
-fn main() -> AppExit {
-    App::new()
-        .add_plugins((DefaultPlugins, PhysicsPlugins::default(), VaultPlugin))
+fn main() -> Result<AppExit> {
+    if let Some(folder) = studio::folder() {
+        film::shoot(scene, &folder)?;
+        return Ok(AppExit::Success);
+    }
+    Ok(App::new().add_plugins((DefaultPlugins, scene)).add_systems(Update, report).run())
+}
+
+fn scene(app: &mut App) {
+    app.add_plugins((PhysicsPlugins::default(), VaultPlugin))
         .insert_resource(ClearColor(Color::srgb(0.6, 0.72, 0.86)))
         .insert_resource(GlobalAmbientLight { brightness: 700.0, ..default() })
         .add_systems(Startup, (player, playground))
-        .add_systems(Update, report)
-        .add_systems(FixedUpdate, (raise_the_lift, offer_ladders))
-        .run()
+        .add_systems(FixedUpdate, (raise_the_lift, offer_ladders));
 }
 
 fn player(mut commands: Commands, assets: Res<AssetServer>) {

@@ -1,24 +1,10 @@
 //! Films a stalk, a pounce and a leap in the crawler's example, with no window: `./x example crawler --film DIR`.
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::path::Path;
 
-use bevy::{
-    camera::RenderTarget,
-    ecs::system::RunSystemOnce,
-    prelude::*,
-    render::{
-        RenderPlugin,
-        pipelined_rendering::PipelinedRenderingPlugin,
-        render_resource::TextureFormat,
-        view::screenshot::{Screenshot, save_to_disk},
-    },
-    time::TimeUpdateStrategy,
-    winit::WinitPlugin,
-};
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use bevy_setpiece::{
+    avian3d::prelude::{Collider, RigidBody},
     character::{Aim, FollowCamera},
     crawler::{Crawler, CrawlerPosture, CrawlerState, CrumbTrails, Prey},
     setpiece::{
@@ -29,30 +15,25 @@ use bevy_setpiece::{
     world::PhysicsWorld,
 };
 
-/// One of Bevy's fixed steps.
-const STEP: Duration = Duration::from_micros(15_625);
+use crate::studio::{PATIENCE, Studio};
+
 const SIZE: UVec2 = uvec2(400, 300);
-/// The most steps that it waits for anything.
-const PATIENCE: u32 = 6000;
-/// Frames that are drawn before a picture, for shadows and materials to be ready.
-const WARM_UP: u32 = 3;
 const PLAYER: Vec3 = vec3(1.0, 0.0, 6.0);
+const ROCKS: [Vec3; 2] = [vec3(40.0, 1.5, 0.0), vec3(46.0, 1.5, 0.0)];
 const DEN: Vec3 = vec3(1.0, 0.0, -7.0);
 
+#[derive(Deref, DerefMut)]
 struct Film {
-    app: App,
-    folder: PathBuf,
+    #[deref]
+    studio: Studio,
     camera: Entity,
-    image: Handle<Image>,
     crawler: Entity,
     player: Entity,
-    pictures: u32,
 }
 
 pub fn shoot(scene: fn(&mut App), folder: &Path) -> Result {
-    std::fs::create_dir_all(folder)?;
     let mut film = Film::new(scene, folder)?;
-    film.until("its crumbs", |film| film.app.world().resource::<CrumbTrails>().are_laid())?;
+    film.studio.until("its crumbs", |world| world.resource::<CrumbTrails>().are_laid())?;
     film.stalk()?;
     film.pounce()?;
     film.leap()
@@ -60,16 +41,8 @@ pub fn shoot(scene: fn(&mut App), folder: &Path) -> Result {
 
 impl Film {
     fn new(scene: fn(&mut App), folder: &Path) -> Result<Self> {
-        let mut app = App::new();
-        let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
-        let plugins =
-            DefaultPlugins.set(renderer).disable::<WinitPlugin>().disable::<PipelinedRenderingPlugin>();
-        app.add_plugins((plugins, scene)).insert_resource(TimeUpdateStrategy::ManualDuration(STEP));
-        app.finish();
-        app.cleanup();
-        app.update();
-
-        let world = app.world_mut();
+        let mut studio = Studio::new(scene, folder, SIZE)?;
+        let world = studio.app.world_mut();
         let crawler = world.query_filtered::<Entity, With<Crawler>>().single(world)?;
         let player = world.query_filtered::<Entity, With<Prey>>().single(world)?;
         let eyes = world.query_filtered::<Entity, With<FollowCamera>>().single(world)?;
@@ -79,17 +52,11 @@ impl Film {
             MeshMaterial3d::<StandardMaterial>(world.add_asset(Color::srgb(0.25, 0.45, 0.8))),
             Transform::from_xyz(0.0, 0.9, 0.0),
         );
-        world.entity_mut(player).remove::<Prey>().insert(Visibility::Inherited).with_child(figure);
-        let image =
-            world.add_asset(Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None));
+        world.entity_mut(player).remove::<Prey>().with_child(figure);
         let lamp = PointLight { intensity: 5.0e5, ..default() };
-        let lens = (
-            Camera3d::default(),
-            Camera { is_active: false, ..default() },
-            RenderTarget::from(image.clone()),
-        );
-        let camera = world.spawn((lens, children![lamp])).id();
-        Ok(Self { app, folder: folder.into(), camera, image, crawler, player, pictures: 0 })
+        let camera = world.spawn((Camera3d::default(), children![lamp])).id();
+        studio.film_with(camera);
+        Ok(Self { studio, camera, crawler, player })
     }
 
     fn stalk(&mut self) -> Result {
@@ -97,7 +64,7 @@ impl Film {
         self.put(self.crawler, DEN);
         self.wait(0.1);
         self.look(Vec3::Z);
-        self.app.world_mut().entity_mut(self.player).insert(Prey::default());
+        self.studio.app.world_mut().entity_mut(self.player).insert(Prey::default());
         self.lure(PLAYER);
         self.until_posture(CrawlerPosture::Stalk)?;
         for seconds in [0.5, 0.9, 0.9] {
@@ -132,22 +99,26 @@ impl Film {
         Ok(())
     }
 
-    /// The leap that goes farthest on the level.
+    /// Between two rocks outside the hall, in which crawling is always as quick.
     fn leap(&mut self) -> Result {
-        self.app.world_mut().entity_mut(self.player).remove::<Prey>();
-        let crumbs =
-            self.app.world().resource::<CrumbTrails>().iter().next().ok_or("there are no crumbs")?.all();
-        let leaps = crumbs
-            .iter()
-            .flat_map(|crumb| crumb.leaps().map(|landing| [crumb.position, crumbs[landing].position]));
-        let span = |[from, to]: &[Vec3; 2]| from.xz().distance(to.xz());
-        let [from, to] = leaps.max_by(|a, b| span(a).total_cmp(&span(b))).ok_or("there are no leaps")?;
-        self.wait(2.0);
-        self.put(self.crawler, from);
-        self.wait(0.05);
+        let world = self.studio.app.world_mut();
+        world.entity_mut(self.player).remove::<Prey>();
+        let rock = Cuboid::new(2.0, 3.0, 2.0);
+        let mesh = Mesh3d(world.add_asset(rock));
+        let paint = MeshMaterial3d::<StandardMaterial>(world.add_asset(Color::srgb_u8(150, 140, 122)));
+        for top in ROCKS {
+            let place = Transform::from_translation(top - Vec3::Y * rock.half_size.y);
+            world.spawn((RigidBody::Static, Collider::from(rock), mesh.clone(), paint.clone(), place));
+        }
+        let [from, to] = ROCKS;
+        let lamp = PointLight { intensity: 2.0e6, ..default() };
+        world.spawn((lamp, Transform::from_translation(from.midpoint(to) + vec3(0.0, 4.0, -3.0))));
+        self.wait(0.5);
+        self.put(self.crawler, from + Vec3::Y);
+        self.wait(1.0);
         self.lure(to);
         self.until_posture(CrawlerPosture::Crouch)?;
-        self.frame(from.midpoint(to), to - from, 5.6)?;
+        self.frame(from.midpoint(to) + Vec3::Y * 0.4, to - from, 7.0)?;
         for seconds in [0.2, 0.25, 0.22, 0.35] {
             self.wait(seconds);
             self.picture("leap")?;
@@ -160,24 +131,18 @@ impl Film {
     }
 
     fn lure(&mut self, to: Vec3) {
-        if let Some(mut state) = self.app.world_mut().get_mut::<CrawlerState>(self.crawler) {
+        if let Some(mut state) = self.studio.app.world_mut().get_mut::<CrawlerState>(self.crawler) {
             state.lure(to);
         }
     }
 
     fn put(&mut self, entity: Entity, place: Vec3) {
-        self.app.world_mut().entity_mut(entity).insert(Transform::from_translation(place));
+        self.studio.app.world_mut().entity_mut(entity).insert(Transform::from_translation(place));
     }
 
     fn look(&mut self, direction: Vec3) {
         let look = Look { yaw: yaw_of(direction), pitch: direction.normalize().y.asin() };
-        self.app.world_mut().entity_mut(self.player).insert(Aim(look));
-    }
-
-    fn wait(&mut self, seconds: f32) {
-        for _ in 0..(seconds / STEP.as_secs_f32()).round() as u32 {
-            self.app.update();
-        }
+        self.studio.app.world_mut().entity_mut(self.player).insert(Aim(look));
     }
 
     fn until(&mut self, what: &str, is_done: impl Fn(&mut Self) -> bool) -> Result {
@@ -214,37 +179,10 @@ impl Film {
             }
             best.1
         };
-        let eye = self.app.world_mut().run_system_once(find_place).map_err(|error| error.to_string())?;
+        let eye =
+            self.studio.app.world_mut().run_system_once(find_place).map_err(|error| error.to_string())?;
         let place = Transform::from_translation(eye).looking_at(subject, Vec3::Y);
-        self.app.world_mut().entity_mut(self.camera).insert(place);
+        self.studio.app.world_mut().entity_mut(self.camera).insert(place);
         Ok(())
-    }
-
-    /// Stops time, and draws until the picture is written.
-    fn picture(&mut self, name: &str) -> Result {
-        self.pictures += 1;
-        let path = self.folder.join(format!("{:02}-{name}.png", self.pictures));
-        info!("{:?} at {}", self.state().posture(), self.state().position());
-        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
-        self.draw(true);
-        for _ in 0..WARM_UP {
-            self.app.update();
-        }
-        let shot = self
-            .app
-            .world_mut()
-            .spawn(Screenshot::image(self.image.clone()))
-            .observe(save_to_disk(path))
-            .id();
-        self.until("a picture", |film| film.app.world().get_entity(shot).is_err())?;
-        self.draw(false);
-        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(STEP));
-        Ok(())
-    }
-
-    fn draw(&mut self, is_active: bool) {
-        if let Some(mut camera) = self.app.world_mut().get_mut::<Camera>(self.camera) {
-            camera.is_active = is_active;
-        }
     }
 }

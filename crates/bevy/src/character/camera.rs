@@ -55,6 +55,19 @@ pub fn hold(mut cameras: Query<(&FollowCamera, &mut Boom, Has<Engaged>)>, mut co
     }
 }
 
+/// Shows the model of a character whose head a camera was in, once no camera follows it.
+pub fn release(
+    cameras: Query<&FollowCamera>,
+    mut characters: Query<(Entity, &mut CharacterState, &mut Visibility)>,
+) {
+    for (character, mut state, mut visibility) in &mut characters {
+        if state.first_person.is_some() && cameras.iter().all(|camera| camera.target != character) {
+            state.first_person = None;
+            *visibility = Visibility::Inherited;
+        }
+    }
+}
+
 pub fn follow(
     mut cameras: Query<(Entity, &FollowCamera, &mut Boom, &mut Transform, Option<&mut Viewer>)>,
     mut characters: Query<(&mut CharacterState, &Aim, &mut Visibility, Has<Suspended>)>,

@@ -128,7 +128,7 @@ fn build(app: &mut App) {
     use SetpieceSystems::*;
     crate::world::slow_turns::plugin(app);
     crate::save::body::plugin(app);
-    let following = (camera::hold, step::adopt, camera::follow, split::set_layers);
+    let following = (camera::hold, step::adopt, camera::release, camera::follow, split::set_layers);
     app.add_entity_message::<CharacterEvent>()
         .keep::<Character, _>("character", |_| None, state::restore_version_1)
         .keep_in_world::<Character, _>("player", state::save, state::restore)

@@ -220,3 +220,14 @@ fn a_launch_throws_it_as_far_as_its_velocity_and_gravity_say() {
     run::<CharacterEvent>(&mut app, 33);
     assert_at(&app, player, [2.0, 2.5, 0.0], 0.07);
 }
+
+#[test]
+fn a_model_that_a_camera_has_hidden_is_shown_again_when_that_camera_goes() {
+    let mut app = crate::physics::yard(60);
+    let [body, camera] = crate::attention::player(&mut app);
+    crate::idle(&mut app, 3);
+    assert_eq!(app.world().get(body), Some(&Visibility::Hidden));
+    app.world_mut().despawn(camera);
+    app.update();
+    assert_eq!(app.world().get(body), Some(&Visibility::Inherited));
+}
