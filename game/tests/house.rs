@@ -210,6 +210,16 @@ fn a_game_that_is_killed_in_the_artifact_goes_on_with_its_rooms_as_they_were() {
     tour_until(folder.path(), |save| save["story"]["done"] == 3);
 }
 
+/// It was made as the player came into the artifact's last room.
+#[test]
+fn a_save_of_version_3_goes_on() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("game.json"), include_str!("fixtures/game-3.json")).unwrap();
+    tour_until(folder.path(), |save| save["story"]["done"] == 3);
+    let log = fs::read_to_string(folder.path().join("tour/events.jsonl")).unwrap();
+    assert!(log.contains("Turn the clock back") && !log.contains("blue block"), "{log}");
+}
+
 #[test]
 fn a_save_of_version_2_goes_on() {
     let folder = TempDir::new().unwrap();

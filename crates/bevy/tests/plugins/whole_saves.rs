@@ -38,7 +38,7 @@ fn fair(mut app: App, level: &str) -> App {
     let follow = FollowCamera { target, config: CameraConfig::FIRST_PERSON };
     app.world_mut().spawn((Camera3d::default(), follow, Viewer::default(), Explorer::default()));
     let scene = WorldAssetRoot(app.world().load_asset(format!("{level}#Scene0")));
-    app.world_mut().spawn((scene, LevelOptions { is_solid: true, ..default() }));
+    app.world_mut().spawn((Name::new("fair"), scene, LevelOptions { is_solid: true, ..default() }));
     await_map(&mut app);
 
     speaker(&mut app, "Host", TALK);
@@ -201,6 +201,31 @@ fn loading_equals_playing_on() {
         faults.extend(found.into_iter().take(8));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// It was taken before frame 340, while the clock was being turned back.
+#[test]
+fn the_fairs_snapshot_of_version_2_goes_on_from_where_it_was_taken() {
+    let folder = TempDir::new().unwrap();
+    let mut app = fair(crate::app(64, all_plugins()), &write_fair(&folder));
+    let snapshot: Snapshot = serde_json::from_str(include_str!("fixtures/fair-2.json")).unwrap();
+    snapshot.restore(app.world_mut()).unwrap();
+    idle(&mut app, 3);
+    set_paused(&mut app, false);
+    for frame in 340..380 {
+        play(&mut app, frame);
+    }
+    let [player, stone, peg, wall, crawler, host] =
+        ["player", "stone", "peg", "wall", "crawler", "Host"].map(|name| node(&mut app, name));
+    assert!(feet(&app, player).x > 6.0, "the player is through the door");
+    assert!(place_of(&app, stone).y > 1.0 && place_of(&app, crawler).x > -8.0);
+    assert_at(&app, peg, [-8.0, 1.0, -8.0], 0.01);
+    // It has closed for 360 steps of the 1,280 in which it goes 2 m.
+    assert_at(&app, wall, [21.0, 1.5, -8.75 + 2.0 * 360.0 / 1280.0], 0.01);
+    assert!(app.world().get::<Conversation>(host).unwrap().said().text.starts_with("It is"));
+    assert_eq!(app.world().resource::<Inventory>().count("brass"), 1);
+    assert_eq!(app.world().resource::<ActiveMap>().fog.at(Vec3::X * -3.0), Seen::Explored);
+    assert_eq!(find(&mut app, "vase"), None);
 }
 
 #[test]

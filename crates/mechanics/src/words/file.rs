@@ -38,7 +38,13 @@ impl Translation {
 
     /// From one of Yarn's string tables: a CSV file with the columns `id` and `text`. A row with no text is left out.
     pub fn from_string_table(file: &str, text: &str) -> Result<Self, WordsError> {
-        let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
+        // A spreadsheet writes semicolons in the languages that have a decimal comma.
+        let delimiter = text.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(delimiter)
+            .flexible(true)
+            .trim(csv::Trim::All)
+            .from_reader(text.as_bytes());
         let describe = |error: csv::Error| {
             let line = error.position().map_or(1, csv::Position::line);
             WordsError(format!("{file}:{line}: {error}"))
@@ -46,15 +52,22 @@ impl Translation {
         let headers = reader.headers().map_err(describe)?.clone();
         let column = |name: &str| {
             let found = headers.iter().position(|header| header.eq_ignore_ascii_case(name));
-            found.ok_or_else(|| {
-                WordsError(format!("{file}:1: it has no column `{name}`; columns are set apart by commas"))
-            })
+            found.ok_or_else(|| WordsError(format!("{file}:1: the first row names no column `{name}`")))
         };
         let id_column = column("id")?;
         let text_column = column("text")?;
         let mut lines = HashMap::new();
         for row in reader.records() {
             let row = row.map_err(describe)?;
+            if row.iter().all(str::is_empty) {
+                continue;
+            }
+            if row.len() != headers.len() {
+                let line = row.position().map_or(1, csv::Position::line);
+                let counts = format!("{} fields, and the first row has {}", row.len(), headers.len());
+                let cure = format!("put a text that has `{}` in it between quotes", char::from(delimiter));
+                return Err(WordsError(format!("{file}:{line}: it has {counts}; {cure}")));
+            }
             if !row[text_column].is_empty() {
                 let id = format!("line:{}", row[id_column].trim_start_matches("line:"));
                 lines.insert(id, row[text_column].to_owned());

@@ -45,6 +45,7 @@ pub struct SurfaceId(pub u64);
 
 impl SurfaceId {
     /// In a state that has been loaded, stands for fixed scenery that has no name to be found again by.
+    /// Give it to no surface that moves.
     pub const SCENERY: Self = Self(u64::MAX);
 
     /// Where a surface is now, which was at `earlier`. None once it is gone.

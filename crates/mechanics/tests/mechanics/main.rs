@@ -21,10 +21,13 @@ mod saves;
 mod scaling;
 mod seek;
 mod sequence;
+mod shape;
 mod sound;
 mod stage;
 mod states;
 mod trials;
 mod view;
 mod walls;
+#[cfg(feature = "words")]
+mod words;
 mod workbench;
