@@ -80,5 +80,8 @@ fn film(folder: &Path) -> Result {
         studio.film_with(camera);
     }
     studio.wait(1.0);
+    // An outline fades in only while it is drawn.
+    studio.draw(true);
+    studio.wait(0.3);
     studio.picture("split-screen")
 }

@@ -104,7 +104,8 @@ impl Studio {
         Ok(())
     }
 
-    fn draw(&mut self, is_active: bool) {
+    /// Turns the cameras on or off.
+    pub fn draw(&mut self, is_active: bool) {
         let world = self.app.world_mut();
         for mut camera in world.query_filtered::<&mut Camera, With<Filming>>().iter_mut(world) {
             camera.is_active = is_active;
