@@ -128,7 +128,9 @@ fn enter_the_cellar(app: &mut App) -> Vec3 {
 fn load_onto_the_lift(app: &mut App) {
     press(app, KeyCode::Escape);
     press(app, KeyCode::Digit3);
-    wait(app, |world| (is_in(world, COURTYARD) && feet(world).y > 1.0).then_some(()));
+    assert!(is_in(app.world(), COURTYARD));
+    wait(app, place_of::<Speaker>);
+    idle(app, 2);
     let place = feet(app.world_mut());
     assert!((1.4..2.0).contains(&place.y), "at {place}");
     ride_to_the_top(app);
