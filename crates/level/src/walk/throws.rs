@@ -23,6 +23,9 @@ use crate::{
 
 /// How many places on a pad an arc is followed from.
 const ARCS: usize = 16;
+/// From how many of those places, and at how many heights at most, an arc also leaves an updraft by its side.
+const SIDE_ARCS: usize = 4;
+const MOST_SIDE_EXITS: usize = 64;
 /// The longest flight that is played, in seconds.
 const LONGEST_FLIGHT: f32 = 30.0;
 /// Seconds after the last pad at which a played flight begins to steer.
@@ -40,25 +43,33 @@ pub fn arcs(field: &Field, things: &[Thing], spots: &[Vec<Spot>]) -> Vec<Leap> {
     let walker = &field.walker;
     let mut leaps = Vec::new();
     for (pad, spots) in things.iter().zip(spots).filter(|(pad, _)| pad.kind == Kind::JumpPad) {
-        for spot in spots.iter().step_by(spots.len().div_ceil(ARCS).max(1)) {
+        for (index, spot) in spots.iter().step_by(spots.len().div_ceil(ARCS).max(1)).enumerate() {
             let feet = field.feet(spot.node);
             let throw = pad.throw(feet, walker.gravity);
-            let mut rise = throw.y.max(0.0).powi(2) / (2.0 * walker.gravity);
+            let coasting = throw.y.max(0.0).powi(2) / (2.0 * walker.gravity);
+            let mut rises = vec![coasting];
             if throw.y > 0.0 && pad.apex.is_none() {
-                // The pad keeps pushing until the player has left it.
-                rise += (pad.volume.bounds().max.y - feet.y).max(0.0);
+                // The pad keeps pushing until the player has left it, by its top or by its side at any height.
+                let column = (pad.volume.bounds().max.y - feet.y).max(0.0);
+                rises[0] += column;
+                if index.is_multiple_of(ARCS / SIDE_ARCS) {
+                    let exits = ((column / walker.height) as usize).min(MOST_SIDE_EXITS);
+                    rises.extend((1..exits).map(|exit| coasting + column * exit as f32 / exits as f32));
+                }
             }
-            let velocities = steerings().map(|stick| throw.xz() + stick * walker.speed / 2.0);
-            for velocity in velocities.filter(|velocity| velocity.length() > 0.1) {
-                let launch = Launch {
-                    direction: velocity,
-                    rise: rise.max(walker.jump).max(0.01),
-                    speed: velocity.length(),
-                    thrown: true,
-                    deepest: f32::INFINITY,
-                    longest: leap::LONGEST,
-                };
-                leap::fly(field, spot.node, launch, &mut leaps);
+            for rise in rises {
+                let velocities = steerings().map(|stick| throw.xz() + stick * walker.speed / 2.0);
+                for velocity in velocities.filter(|velocity| velocity.length() > 0.1) {
+                    let launch = Launch {
+                        direction: velocity,
+                        rise: rise.max(walker.jump).max(0.01),
+                        speed: velocity.length(),
+                        thrown: true,
+                        deepest: f32::INFINITY,
+                        longest: leap::LONGEST,
+                    };
+                    leap::fly(field, spot.node, launch, &mut leaps);
+                }
             }
         }
     }

@@ -162,6 +162,9 @@ fn shipped_campaigns_get_few_findings_and_starve_without_their_ammo() {
     let shipped = campaigns(|_| {});
     let findings: usize = shipped.iter().map(|audit| audit.findings.len()).sum();
     assert!(findings <= 2 * shipped.len(), "{findings} findings");
+    // It has a box of nails 8 m to the side of an updraft, and 21 m under the top of that.
+    let windy = shipped.iter().find(|audit| audit.file.ends_with("lq_e1m8.map")).unwrap();
+    assert!(windy.findings.iter().all(|finding| finding.kind != FindingKind::Unreachable));
 
     let boxes = ["item_shells", "item_spikes", "item_rockets", "item_cells", "item_weapon"];
     let stripped = campaigns(|level| {

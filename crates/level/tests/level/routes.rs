@@ -434,6 +434,22 @@ fn a_wind_tunnel_hands_the_player_round_its_bend() {
 }
 
 #[test]
+fn an_updraft_is_left_by_its_side_for_a_window_halfway_up() {
+    // The window is from 8 m to 11 m. Over it, from 16 m to 22 m, is a taller niche that leads nowhere.
+    let wall = Corridor::new(40.0)
+        .solid(13.0, 20.0, 0.0, 8.0)
+        .solid(13.0, 20.0, 11.0, 16.0)
+        .solid(16.0, 20.0, 16.0, 22.0)
+        .solid(13.0, 20.0, 22.0, 30.0)
+        .solid(-2.0, 20.0, 30.0, 31.0);
+    let draught =
+        |top: f32| wall.clone().across("trigger_push", [10.0, 12.5, 0.0, top], "angle=-1,speed=15").audit();
+    let audit = draught(25.0);
+    assert!(audit.played && audit.route.ways.contains(&Way::Throw), "{:#?}", audit.findings);
+    assert_shut(&draught(4.0));
+}
+
+#[test]
 fn a_ladder_is_climbed_up_and_down() {
     let cliff = Corridor::new(30.0).solid(20.0, 30.0, 0.0, 6.0);
     let ladder = |bottom: f32, top: f32| {
