@@ -179,18 +179,18 @@ fn listen(
     }
     for &Interacted(used) in uses.read() {
         for (_, game, mut state) in &mut games {
-            game.spots
-                .iter()
-                .position(|&spot| spot == used)
-                .into_iter()
-                .for_each(|spot| state.search(&or_default(&game.config), spot));
+            if let Some(spot) = game.spots.iter().position(|&spot| spot == used) {
+                state.search(&or_default(&game.config), spot);
+            }
         }
     }
     for inspection in inspections.read() {
         for (_, game, mut state) in &mut games {
             let round =
                 game.keepsakes.iter().position(|&keepsake| InspectEvent::Inspected(keepsake) == *inspection);
-            round.into_iter().for_each(|round| state.inspected(&or_default(&game.config), round));
+            if let Some(round) = round {
+                state.inspected(&or_default(&game.config), round);
+            }
         }
     }
 }

@@ -185,12 +185,11 @@ fn draw(
         ));
         card.insert(BackgroundColor(theme.paper.with_alpha(0.82)))
             .with_child((theme.words(&now.goal, 0.9, theme.ink), TextLayout::no_wrap()));
-        for (cap, action) in now
-            .lessons
-            .iter()
-            .flat_map(|&own| hints(own, (&player, &hands, &map_keys, &looks.controls), &looks, headset.0))
-        {
-            card.with_child(theme.hint(cap, action, 0.75));
+        let bindings = (*player, &*hands, &*map_keys, &*looks.controls);
+        for &lesson in &now.lessons {
+            for (cap, action) in hints(lesson, bindings, &looks, headset.0) {
+                card.with_child(theme.hint(cap, action, 0.75));
+            }
         }
     }
     if !now.notice.is_empty() {

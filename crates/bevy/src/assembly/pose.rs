@@ -33,7 +33,9 @@ pub fn seat(
             Vec3::Z,
             Vec3::from(frame.matrix3.z_axis),
         );
-        _ = places.p1().get_mut(stand.base).map(|mut own| own.set_if_neq(base));
+        if let Ok(mut place) = places.p1().get_mut(stand.base) {
+            place.set_if_neq(base);
+        }
         let Some((built, state, Some(sitter))) = built else { continue };
         let base = Placement { position: base.translation, rotation: base.rotation };
         let view = Bench::view(base, built.bounds, state.tilt, sightlines.get(sitter.seat).view.aspect);
@@ -76,8 +78,9 @@ pub fn pose(
             visibility.set_if_neq(visible_if(puzzle.shows_body));
         }
         let refusal = sitter.map_or(0.0, |sitter| sitter.bench.refusal());
+        let config = or_default(&puzzle.config);
         for (index, piece) in built.pieces.iter().enumerate() {
-            let at = core.placement(&or_default(&puzzle.config), &built.parts, index);
+            let at = core.placement(&config, &built.parts, index);
             // A part that is refused shakes its head.
             let shake = Quat::from_rotation_y(
                 0.5 * refusal * (refusal * 42.0).sin() * f32::from(core.selected() == Some(index)),
@@ -91,10 +94,11 @@ pub fn pose(
             let (parent, wanted) = core
                 .slot_of(index)
                 .map_or((stand.base, lying), |slot| (built.pieces[slot].parent, built.pieces[slot].local));
-            if let Ok((mut place, _, own)) = nodes.get_mut(piece.entity) {
+            if let Ok((mut place, _, child_of)) = nodes.get_mut(piece.entity) {
                 place.set_if_neq(wanted);
-                own.filter(|own| own.parent() != parent)
-                    .inspect(|_| _ = commands.entity(piece.entity).try_insert(ChildOf(parent)));
+                if child_of.is_some_and(|child_of| child_of.parent() != parent) {
+                    commands.entity(piece.entity).try_insert(ChildOf(parent));
+                }
             }
             _ = nodes.get_mut(piece.ghost).map(|mut ghost| {
                 ghost.1.set_if_neq(visible_if(core.can_pick(setpiece::assembly::Pick::Slot(index))))

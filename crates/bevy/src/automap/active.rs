@@ -74,11 +74,7 @@ impl ActiveMap {
 
     /// Takes a new map. If the last has not been left, this is another bake of the same place.
     pub(super) fn enter(&mut self, level: String, mut next: Self) -> Result<(), NewerSave> {
-        let mut known = self.save();
-        if let Some(mut earlier) = self.atlas.take(&level) {
-            earlier.merge(known);
-            known = earlier;
-        }
+        let known = merged(self.atlas.take(&level), self.save());
         next.restore(&known)?;
         *self = Self { edition: self.edition + 1, level, atlas: std::mem::take(&mut self.atlas), ..next };
         Ok(())
@@ -86,14 +82,17 @@ impl ActiveMap {
 
     fn all_levels(&self) -> Atlas {
         let mut atlas = self.atlas.clone();
-        let mut known = self.save();
-        if let Some(mut earlier) = atlas.take(&self.level) {
-            earlier.merge(known);
-            known = earlier;
-        }
+        let known = merged(atlas.take(&self.level), self.save());
         atlas.keep(&self.level, known);
         atlas
     }
+}
+
+/// What was known of a level at an earlier visit, if there was one, with what is known now.
+fn merged(earlier: Option<Save>, now: Save) -> Save {
+    let Some(mut known) = earlier else { return now };
+    known.merge(now);
+    known
 }
 
 pub fn save_all(world: &World) -> Vec<Atlas> {

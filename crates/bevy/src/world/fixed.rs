@@ -11,7 +11,7 @@ use avian3d::parry::{
 use bevy::prelude::*;
 use setpiece::world::{Bounds, Capsule, Filter, Hit, Placement, Purpose, SurfaceId, Touch, World};
 
-use super::{FARTHEST, PhysicsWorld, Role, local, shapes};
+use super::{Colliders, FARTHEST, PhysicsWorld, Role};
 use crate::surface_of;
 
 /// A static collider. It shares its shape with Avian's, so a copy costs the same whatever its triangles.
@@ -96,9 +96,9 @@ impl<'a> FixedWorld<'a> {
             .collect();
         Self { colliders, tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes) }
     }
+}
 
-    /// The least touch among the colliders within a margin of a swept shape. `touch` is given each one's shape, and the
-    /// inverse of its pose.
+impl Colliders for FixedWorld<'_> {
     fn least(
         &self,
         [start, end]: [Capsule; 2],
@@ -142,17 +142,11 @@ impl<'a> FixedWorld<'a> {
 
 impl World for FixedWorld<'_> {
     fn cast(&self, shape: Capsule, direction: Vec3, reach: f32, filter: Filter) -> Option<Hit> {
-        let reach = reach.clamp(0.0, FARTHEST);
-        self.least([shape, shape.moved(direction * reach)], 0.0, filter, |solid, frame| {
-            shapes::cast(solid, local(shape, frame), frame.rotation * direction, reach)
-        })
+        self.first_hit(shape, direction, reach, filter)
     }
 
     fn nearest(&self, shape: Capsule, reach: f32, filter: Filter) -> Option<Hit> {
-        let reach = reach.clamp(0.0, FARTHEST);
-        self.least([shape; 2], reach, filter, |solid, frame| {
-            shapes::nearest(solid, local(shape, frame), reach)
-        })
+        self.nearest_hit(shape, reach, filter)
     }
 
     fn placement(&self, surface: SurfaceId) -> Option<Placement> {

@@ -75,13 +75,39 @@ impl PhysicsWorld<'_, '_> {
     }
 }
 
+/// A set of colliders, which casts and searches go through in the same way however it is stored.
+trait Colliders {
+    /// The least touch among the colliders within a margin of a swept shape. `touch` is given each one's shape, and the
+    /// inverse of its pose.
+    fn least(
+        &self,
+        swept: [Capsule; 2],
+        margin: f32,
+        filter: Filter,
+        touch: impl Fn(&dyn Shape, Pose) -> Option<Touch>,
+    ) -> Option<Hit>;
+
+    fn first_hit(&self, shape: Capsule, direction: Vec3, reach: f32, filter: Filter) -> Option<Hit> {
+        let reach = reach.clamp(0.0, FARTHEST);
+        self.least([shape, shape.moved(direction * reach)], 0.0, filter, |solid, frame| {
+            shapes::cast(solid, local(shape, frame), frame.rotation * direction, reach)
+        })
+    }
+
+    fn nearest_hit(&self, shape: Capsule, reach: f32, filter: Filter) -> Option<Hit> {
+        let reach = reach.clamp(0.0, FARTHEST);
+        self.least([shape; 2], reach, filter, |solid, frame| {
+            shapes::nearest(solid, local(shape, frame), reach)
+        })
+    }
+}
+
 struct Seen<'a, 'w, 's> {
     world: &'a PhysicsWorld<'w, 's>,
     asker: Entity,
 }
 
-impl Seen<'_, '_, '_> {
-    /// The least touch among the colliders in a box. `touch` is given each one's shape, and the inverse of its pose.
+impl Colliders for Seen<'_, '_, '_> {
     fn least(
         &self,
         swept: [Capsule; 2],
@@ -121,7 +147,9 @@ impl Seen<'_, '_, '_> {
         }
         best
     }
+}
 
+impl Seen<'_, '_, '_> {
     /// The touch of one collider, unless the query passes through it.
     fn meet(
         &self,
@@ -176,17 +204,11 @@ fn local(shape: Capsule, frame: Pose) -> Capsule {
 
 impl World for Seen<'_, '_, '_> {
     fn cast(&self, shape: Capsule, direction: Vec3, reach: f32, filter: Filter) -> Option<Hit> {
-        let reach = reach.clamp(0.0, FARTHEST);
-        self.least([shape, shape.moved(direction * reach)], 0.0, filter, |solid, frame| {
-            shapes::cast(solid, local(shape, frame), frame.rotation * direction, reach)
-        })
+        self.first_hit(shape, direction, reach, filter)
     }
 
     fn nearest(&self, shape: Capsule, reach: f32, filter: Filter) -> Option<Hit> {
-        let reach = reach.clamp(0.0, FARTHEST);
-        self.least([shape; 2], reach, filter, |solid, frame| {
-            shapes::nearest(solid, local(shape, frame), reach)
-        })
+        self.nearest_hit(shape, reach, filter)
     }
 
     fn placement(&self, surface: SurfaceId) -> Option<Placement> {

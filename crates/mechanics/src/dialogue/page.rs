@@ -115,7 +115,6 @@ impl Page {
             let (shown, next) = self.parts();
             self.wait += if next.is_empty() { 0.0 } else { config.speed.recip() + config.rest(shown, next) };
         }
-        self.wait = self.wait.max(-config.guard);
         if blips {
             self.until_blip = config.blip;
         }
