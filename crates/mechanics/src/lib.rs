@@ -23,6 +23,7 @@ pub mod ik;
 pub mod interaction;
 pub mod logic;
 pub mod mechanic;
+pub mod models;
 pub mod parts;
 pub mod player;
 mod random;

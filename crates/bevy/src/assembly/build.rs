@@ -7,7 +7,7 @@ use bevy::{
     world_serialization::WorldInstanceReady,
 };
 use setpiece::{
-    assembly::{self, ModelNode, Part, Scatter, Zone, loose_parts},
+    assembly::{self, Bench, ModelNode, Part, Scatter, Zone, loose_parts},
     world::{Placement, SurfaceId},
 };
 
@@ -224,11 +224,7 @@ pub fn take_apart(
                 "there is no room for the part `{name}`, so it lies in the middle of a zone: make the zones larger"
             );
         }
-        let corners = zones.iter().flat_map(Zone::corners);
-        let swept = Vec3::splat(half.xz().length());
-        let bounds = corners.fold([-swept.with_y(0.0), swept.with_y(2.0 * half.y)], |[min, max], corner| {
-            [min.min(corner), max.max(corner)]
-        });
+        let bounds = Bench::bounds(half, &zones);
         let surfaces = loose.iter().copied().map(surface_of).collect();
         commands.entity(entity).try_insert(Built {
             parts,

@@ -77,20 +77,14 @@ pub fn pose(
             place.set_if_neq(Transform::from_rotation(Quat::from_rotation_y(core.angle())));
             visibility.set_if_neq(visible_if(puzzle.shows_body));
         }
-        let refusal = sitter.map_or(0.0, |sitter| sitter.bench.refusal());
+        let bench = sitter.map(|sitter| sitter.bench).unwrap_or_default();
         let config = or_default(&puzzle.config);
         for (index, piece) in built.pieces.iter().enumerate() {
-            let at = core.placement(&config, &built.parts, index);
-            // A part that is refused shakes its head.
-            let shake = Quat::from_rotation_y(
-                0.5 * refusal * (refusal * 42.0).sin() * f32::from(core.selected() == Some(index)),
-            );
-            let centre = at.position + at.rotation * built.parts[index].centre();
-            let lying = Transform {
-                translation: centre + shake * (at.position - centre),
-                rotation: shake * at.rotation,
-                scale: piece.scale,
-            };
+            let mut at = core.placement(&config, &built.parts, index);
+            if core.selected() == Some(index) {
+                at = bench.shaken(&built.parts[index], at);
+            }
+            let lying = Transform { translation: at.position, rotation: at.rotation, scale: piece.scale };
             let (parent, wanted) = core
                 .slot_of(index)
                 .map_or((stand.base, lying), |slot| (built.pieces[slot].parent, built.pieces[slot].local));
@@ -105,8 +99,7 @@ pub fn pose(
             });
         }
         if let Some(mut ghost) = core.selected().and_then(|_| materials.get_mut(&built.ghost)) {
-            let calm = Color::srgba(0.75, 0.9, 1.0, 0.26 + 0.07 * (time.elapsed_secs_wrapped() * 4.0).sin());
-            ghost.base_color = calm.mix(&Color::srgba(1.0, 0.15, 0.1, 0.5), (refusal * 4.0).min(1.0));
+            ghost.base_color = Srgba::from_f32_array(bench.ghost_colour(time.elapsed_secs_wrapped())).into();
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Mouse, keyboard and gamepad.
 
 use bevy::prelude::*;
-use setpiece::automap::ViewInput;
+use setpiece::automap::{ViewControls, ViewInput};
 
 use super::AutomapDisplay;
 use crate::{
@@ -11,14 +11,6 @@ use crate::{
     theme::Looks,
 };
 
-/// Radians, shares of the camera's distance, doublings and metres: in a second of a key or a stick.
-const TUMBLE: f32 = 2.0;
-const PAN: f32 = 0.9;
-const ZOOM: f32 = 1.6;
-const RISE: f32 = 8.0;
-/// The share of a second's worth that one pixel of the mouse is, and one notch of its wheel.
-const PIXEL: f32 = 0.002;
-const NOTCH: f32 = 0.15;
 /// A pause that begins within this many frames of the map's opening is for the map, which goes on working in it.
 const FRAMES_TO_PAUSE: u32 = 2;
 
@@ -160,18 +152,19 @@ pub fn read(
 
 impl AutomapControls {
     fn view_input(&self, input: &PlayerInput, seconds: f32) -> ViewInput {
-        let flip = Vec2::new(1.0, -1.0);
-        let tumble = input.stick(self.tumble, Gamepad::right_stick) * flip * seconds
-            + input.drag(MouseButton::Left) * PIXEL;
-        let pan = input.stick(self.pan, Gamepad::left_stick) * seconds
-            - input.drag(MouseButton::Right) * PIXEL * flip * 0.6;
+        let controls = ViewControls {
+            tumble_stick: input.stick(self.tumble, Gamepad::right_stick),
+            pan_stick: input.stick(self.pan, Gamepad::left_stick),
+            tumble_drag: input.drag(MouseButton::Left),
+            pan_drag: input.drag(MouseButton::Right),
+            zoom_axis: input.axis(self.zoom),
+            wheel: input.wheel(),
+            height_axis: input.axis(self.height),
+        };
         ViewInput {
-            tumble: TUMBLE * tumble,
-            pan: PAN * pan,
-            zoom: ZOOM * (input.axis(self.zoom) * seconds + input.wheel() * NOTCH),
-            rise: RISE * input.axis(self.height) * seconds,
             recentre: input.tapped(self.recentre),
             toggle_first_person: input.tapped(self.first_person),
+            ..controls.input(seconds)
         }
     }
 

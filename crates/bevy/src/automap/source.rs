@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
-use setpiece::automap::{Automap, FogConfig};
+use setpiece::automap::{Automap, Exploration, FogConfig};
 use setpiece_level::{WalkOptions, automap_from_glb};
 
 use super::{
@@ -101,7 +101,7 @@ pub struct Charting {
     /// What a scene was baked from.
     extent: Option<Extent>,
     /// The level's name, and the work on its map.
-    task: Option<(String, Task<Result<ActiveMap>>)>,
+    task: Option<(String, Task<Result<Exploration>>)>,
 }
 
 impl Seated for Charting {
@@ -194,8 +194,10 @@ impl Charting {
 
     fn begin(&mut self, name: String, make: Maker, fog: FogConfig) {
         self.is_due = false;
-        self.task =
-            Some((name, AsyncComputeTaskPool::get().spawn(async move { ActiveMap::new(make()?, fog) })));
+        self.task = Some((
+            name,
+            AsyncComputeTaskPool::get().spawn(async move { Ok(Exploration::new(make()?, fog)?) }),
+        ));
     }
 
     /// Puts a map that has been made in its place.

@@ -9,7 +9,7 @@ use std::{
 
 use avian3d::prelude::{Collider, ColliderDisabled};
 use bevy::{ecs::system::SystemParam, prelude::*, time::TimeUpdateStrategy};
-use setpiece::{crawler::Crumbs, world::Bounds};
+use setpiece::crawler::{CrumbBatch, Crumbs};
 
 use super::{Breadcrumb, Crawler, CrawlerState, CrumbTrails, Prey, crumbs::TrailId, survey::Survey};
 use crate::world::{
@@ -40,51 +40,29 @@ struct Running {
 struct Batch {
     jobs: Vec<Job>,
     colliders: Arc<Vec<FixedCollider>>,
-    changes: Vec<Bounds>,
-    by_hand: Vec<Vec3>,
-    /// How many crumbs of each trail to spread from.
-    count: usize,
 }
 
 /// The work on one trail.
 struct Job {
     index: usize,
     crumbs: Arc<Crumbs>,
-    is_new: bool,
-    /// Where its crawlers are, if it must be made to lead there.
-    seeds: Vec<Vec3>,
+    work: CrumbBatch,
 }
 
 impl Batch {
     fn run(&self) -> Vec<(usize, Crumbs)> {
         let world = FixedWorld::new(&self.colliders);
-        self.jobs.iter().map(|job| (job.index, self.lay(job, &world))).collect()
-    }
-
-    fn lay(&self, job: &Job, world: &FixedWorld) -> Crumbs {
-        let mut crumbs = Crumbs::clone(&job.crumbs);
-        if job.is_new {
-            // It is empty, or was baked from a level that may have been edited since.
-            crumbs.mend_everywhere(world);
-        } else {
-            for &change in &self.changes {
-                crumbs.mend(change, world);
+        let mut laid = Vec::new();
+        for job in &self.jobs {
+            let mut crumbs = Crumbs::clone(&job.crumbs);
+            for point in job.work.run(&mut crumbs, &world) {
+                warn!(
+                    "the breadcrumb at {point} is left out: a crawler does not fit there, or has nothing to grip"
+                );
             }
+            laid.push((job.index, crumbs));
         }
-        if job.is_new || !self.changes.is_empty() {
-            for &point in &self.by_hand {
-                if !crumbs.place(point, world) && job.is_new {
-                    warn!(
-                        "the breadcrumb at {point} is left out: a crawler does not fit there, or has nothing to grip"
-                    );
-                }
-            }
-        }
-        for &seed in &job.seeds {
-            crumbs.sow(seed, world);
-        }
-        crumbs.spread(self.count, world);
-        crumbs
+        laid
     }
 }
 
@@ -171,7 +149,7 @@ impl Laying {
     /// Begins a batch, if any trail has work to be done.
     fn begin(&mut self, level: &Level, trails: &mut CrumbTrails) {
         let changes = std::mem::take(&mut self.survey.changes);
-        let CrumbTrails { generation, spreads, .. } = *trails;
+        let CrumbTrails { generation, spreads, per_step, .. } = *trails;
         let mut jobs = Vec::new();
         for (index, trail) in trails.trails.iter_mut().enumerate() {
             // A change may take up every crumb that a crawler had near it.
@@ -179,7 +157,14 @@ impl Laying {
             if trail.is_new || needs_sowing || !changes.is_empty() || !trail.crumbs.is_laid() {
                 let seeds =
                     if needs_sowing { level.places_on(TrailId { index, generation }) } else { Vec::new() };
-                jobs.push(Job { index, crumbs: trail.crumbs.clone(), is_new: trail.is_new, seeds });
+                let work = CrumbBatch {
+                    is_new: trail.is_new,
+                    changes: changes.clone(),
+                    by_hand: level.by_hand.iter().map(GlobalTransform::translation).collect(),
+                    seeds,
+                    count: per_step.max(1).saturating_mul(BATCH_STEPS as usize),
+                };
+                jobs.push(Job { index, crumbs: trail.crumbs.clone(), work });
             }
             trail.is_new = false;
             trail.needs_sowing = false;
@@ -187,13 +172,7 @@ impl Laying {
         if jobs.is_empty() {
             return;
         }
-        let batch = Arc::new(Batch {
-            jobs,
-            colliders: self.survey.resting.clone(),
-            changes,
-            by_hand: level.by_hand.iter().map(GlobalTransform::translation).collect(),
-            count: trails.per_step.max(1).saturating_mul(BATCH_STEPS as usize),
-        });
+        let batch = Arc::new(Batch { jobs, colliders: self.survey.resting.clone() });
         // Bevy's task pools would run it on the main thread in an app without `multi_threaded`.
         let for_thread = batch.clone();
         match thread::Builder::new().name("crumbs".into()).spawn(move || for_thread.run()) {

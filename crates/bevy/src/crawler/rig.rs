@@ -1,7 +1,10 @@
 //! A rigged glTF as a crawler's body.
 
 use bevy::{prelude::*, world_serialization::WorldInstanceReady};
-use setpiece::crawler::{Puppet, PuppetBones, RestBone};
+use setpiece::{
+    crawler::{Puppet, PuppetBones, RestBone},
+    models::creature,
+};
 
 use super::{Crawler, CrawlerPose};
 use crate::skeleton::{Models, RigFailed, Skeleton, complain};
@@ -36,15 +39,11 @@ impl CrawlerRig {
 
     /// Setpiece's own creature, which is built in.
     pub fn creature(assets: &AssetServer) -> Self {
-        let legs =
-            ["arm.L", "arm.R", "leg.L", "leg.R", "leg.M"].map(|leg| [format!("{leg}.0"), format!("{leg}.3")]);
-        let tails =
-            ["spine.L", "spine.R"].into_iter().flat_map(|spine| (0..4).map(move |i| format!("{spine}.{i}")));
         Self {
-            head: Some("head".into()),
-            tails: tails.collect(),
-            visor: Some("visor".into()),
-            ..Self::new(bevy::asset::load_embedded_asset!(assets, "creature.glb"), legs)
+            head: Some(creature::HEAD.into()),
+            tails: creature::TAILS.map(String::from).to_vec(),
+            visor: Some(creature::VISOR.into()),
+            ..Self::new(bevy::asset::load_embedded_asset!(assets, "creature.glb"), creature::LEGS)
         }
     }
 }

@@ -3,12 +3,9 @@
 use std::sync::Arc;
 
 use bevy::ecs::entity::EntityHashMap;
-use setpiece::world::Bounds;
+use setpiece::{crawler::CrumbBatch, world::Bounds};
 
 use crate::world::fixed::FixedCollider;
-
-/// With more changes than this, as when a level is spawned, mending one box round them all is quicker.
-const MOST_BOXES: usize = 64;
 
 #[derive(Default)]
 pub struct Survey {
@@ -30,11 +27,10 @@ impl Survey {
         let is_at_rest =
             |collider: &&FixedCollider| seen.get(&collider.entity).is_none_or(|then| then == collider);
         let resting: Vec<FixedCollider> = now.iter().filter(is_at_rest).cloned().collect();
-        self.changes.extend(boxes_missing_from(&resting, &self.resting));
-        self.changes.extend(boxes_missing_from(&self.resting, &resting));
-        if self.changes.len() > MOST_BOXES {
-            let corners = self.changes.iter().flat_map(|change| [change.min, change.max]);
-            self.changes = vec![Bounds::around(corners)];
+        let gone = boxes_missing_from(&resting, &self.resting);
+        let new = boxes_missing_from(&self.resting, &resting);
+        for change in gone.into_iter().chain(new) {
+            CrumbBatch::note_change(&mut self.changes, change);
         }
         self.resting = Arc::new(resting);
         self.seen = now;

@@ -1,13 +1,12 @@
 //! The light that shows what a crawler sees.
 
 use bevy::{light::NotShadowCaster, prelude::*};
+use setpiece::crawler::Alertness;
 
-use super::{CrawlerPose, CrawlerPosture, Mood, rig::Bound};
+use super::{CrawlerPose, rig::Bound};
 
 /// How much brighter than its colour the visor glows, so that it blooms.
 const GLOW: f32 = 4.0;
-/// The share of its light that it shows while it stalks. It is an ember that a watchful player can find.
-const HOODED: f32 = 0.08;
 
 /// A spotlight that is exactly a crawler's cone of sight, and a visor that glows in the same colour.
 /// The visor is its rig's, or else a slit at the cone's apex. Both are dimmed while it stalks.
@@ -29,8 +28,8 @@ pub struct Visor {
 
 impl Default for Visor {
     fn default() -> Self {
-        let [calm, wary, alert] =
-            [Color::srgb(0.7, 0.9, 1.0), Color::srgb(1.0, 0.7, 0.2), Color::srgb(1.0, 0.04, 0.02)];
+        let [calm, wary, alert] = [Alertness::Calm, Alertness::Wary, Alertness::Alert]
+            .map(|level| Color::srgb_from_array(level.colour()));
         Self { calm, wary, alert, intensity: 1.5e6, casts_shadows: true }
     }
 }
@@ -79,13 +78,12 @@ pub fn aim(
         let (Some(cone), Ok((mut light, mut place))) = (pose.cone, lights.get_mut(lamp.light)) else {
             continue;
         };
-        let color = match pose.mood {
-            Mood::Chase => visor.alert,
-            Mood::Track | Mood::Search | Mood::Lured | Mood::Investigate => visor.wary,
-            _ => visor.calm,
+        let color = match pose.alertness() {
+            Alertness::Calm => visor.calm,
+            Alertness::Wary => visor.wary,
+            Alertness::Alert => visor.alert,
         };
-        let brightness =
-            if matches!(pose.posture, CrawlerPosture::Stalk | CrawlerPosture::Freeze) { HOODED } else { 1.0 };
+        let brightness = pose.visor_brightness();
         let intensity = visor.intensity * brightness;
         if (light.color != color || light.intensity != intensity || light.intensity == 0.0)
             && let Some(mut glow) = materials.get_mut(&lamp.glow)

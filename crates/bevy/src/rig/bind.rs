@@ -6,11 +6,6 @@ use setpiece::{Side, vault::Clip};
 use super::{Rig, RigFailed, pose::Playback};
 use crate::skeleton::{self, Models, Skeleton, complain};
 
-/// Metres from the surface to the wrist of a planted hand.
-pub const WRIST: f32 = 0.035;
-/// Samples of root motion in a second.
-const RATE: f32 = 120.0;
-
 /// On a [`Rig`]'s entity once its model is ready.
 #[derive(Component, Debug)]
 #[require(Playback)]
@@ -94,20 +89,12 @@ fn read_clips(
         let place = |bone: usize, seconds: f32| {
             let mut pose = skeleton.rest.clone();
             skeleton.blend(&mut pose, animation, seconds, 1.0);
-            let point = rig.transform.transform_point(skeleton.place(bone, &pose).translation.into());
-            Vec2::new(-point.z, point.y)
+            rig.transform.transform_point(skeleton.place(bone, &pose).translation.into())
         };
-        let (seconds, first) = (animation.duration(), place(root, 0.0));
-        let samples = (seconds * RATE).ceil().clamp(1.0, 1.0e4);
-        let clip = Clip {
-            seconds,
-            root: (0..=samples as u32).map(|i| place(root, seconds * i as f32 / samples) - first).collect(),
-            contact,
-            hand: place(hand, contact[0].midpoint(contact[1])) - Vec2::Y * WRIST,
-            side,
-            is_running,
-        };
-        clip.check().map_err(|error| format!("in the clip `{name}`, {error}"))?;
+        let root_at = |seconds: f32| place(root, seconds);
+        let wrist_at = |seconds: f32| place(hand, seconds);
+        let clip = Clip::sample(animation.duration(), contact, side, is_running, root_at, wrist_at)
+            .map_err(|error| format!("in the clip `{name}`, {error}"))?;
         Ok::<_, String>((handle.clone(), clip))
     };
     let (mut vaults, mut clips) = (Vec::new(), Vec::new());

@@ -9,6 +9,7 @@ mod limbs;
 mod pose;
 
 use bevy::{app::AnimationSystems, prelude::*};
+use setpiece::models::mannequin;
 use setpiece::{
     Side,
     character::{Character, CharacterConfig, Stance},
@@ -147,23 +148,20 @@ impl Rig {
 
     /// Setpiece's own mannequin, which is built in. It is 1.8 m tall.
     pub fn mannequin(assets: &AssetServer) -> Self {
-        let arms = [["upper_arm.L", "forearm.L", "hand.L"], ["upper_arm.R", "forearm.R", "hand.R"]];
-        let mut rig = Self::new(bevy::asset::load_embedded_asset!(assets, "mannequin.glb"), "root", arms);
-        for (side, suffix) in [(Side::Left, "L"), (Side::Right, "R")] {
-            for (name, contact, is_running) in
-                [("vault", [0.27, 0.53], false), ("running_vault", [0.25, 0.35], true)]
-            {
-                rig.vaults.push(VaultClip { name: format!("{name}.{suffix}"), contact, side, is_running });
-            }
+        let file = bevy::asset::load_embedded_asset!(assets, "mannequin.glb");
+        let mut rig = Self::new(file, mannequin::ROOT, mannequin::ARMS);
+        for mannequin::PlantedClip { name, contact, side, is_running } in mannequin::VAULTS {
+            rig.vaults.push(VaultClip { name: name.into(), contact, side, is_running });
         }
-        rig.legs = ["L", "R"].map(|side| ["thigh", "shin", "foot"].map(|bone| format!("{bone}.{side}")));
-        rig.mantle = Some(MantleClip { name: "mantle".into(), contact: [0.24, 0.84] });
+        rig.legs = mannequin::LEGS.map(|leg| leg.map(String::from));
+        rig.mantle =
+            Some(MantleClip { name: mannequin::MANTLE.name.into(), contact: mannequin::MANTLE.contact });
         let gaits = [
             ("idle", 0.0, Posture::Upright),
-            ("walk", 1.8, Posture::Upright),
-            ("run", 5.5, Posture::Upright),
+            ("walk", mannequin::WALK_SPEED, Posture::Upright),
+            ("run", mannequin::RUN_SPEED, Posture::Upright),
             ("crouch", 0.0, Posture::Crouched),
-            ("sneak", 1.2, Posture::Crouched),
+            ("sneak", mannequin::SNEAK_SPEED, Posture::Crouched),
             ("fall", 0.0, Posture::Airborne),
             ("climb", 0.0, Posture::Climbing),
         ];

@@ -11,7 +11,6 @@ use setpiece::{
 
 use super::{
     Rig, RigPose, Rigged,
-    bind::WRIST,
     gaits::Gaits,
     limbs::{Hold, Posed},
 };
@@ -224,15 +223,6 @@ impl Playback {
 
 /// The holds of the left wrist and the right in a vault or a mantle.
 fn hand_holds(rigged: &Rigged, vault: &Pose, to_local: Affine3A) -> [Option<Hold>; 2] {
-    let hands = match (vault.kind, rigged.clips().get(vault.clip).map(|clip| clip.side)) {
-        (Move::Mantle, _) => [Some(vault.hand), vault.other_hand],
-        (_, Some(Side::Left)) => [Some(vault.hand), None],
-        (_, Some(Side::Right)) => [None, Some(vault.hand)],
-        (_, None) => [None; 2],
-    };
-    let hold = |hand: Vec3| Hold {
-        target: to_local.transform_point3(hand + Vec3::Y * WRIST),
-        weight: vault.hand_weight,
-    };
-    hands.map(|hand| hand.map(hold))
+    let hold = |wrist: Vec3| Hold { target: to_local.transform_point3(wrist), weight: vault.hand_weight };
+    vault.wrists(rigged.clips()).map(|wrist| wrist.map(hold))
 }

@@ -10,6 +10,7 @@ use bevy::{
 use serde::{Deserialize, Serialize};
 use setpiece::{
     curves::{damping, yaw_of},
+    tracking::{WheelHands, WheelInput},
     world::{Capsule, Purpose, World},
 };
 
@@ -22,10 +23,6 @@ use crate::{
     world::PhysicsWorld,
 };
 
-/// Metres between the imagined hands as a spell begins. It leaves them room to close as far as they can part.
-const APART: f32 = 2.0;
-/// Seconds that the spell outlasts the last turn of the wheel, or press of a key.
-const LINGER: f32 = 0.45;
 /// Metres from the eyes at which a load is carried.
 const CARRY: f32 = 1.15;
 /// Radians that a wrist twists for what would part the hands by a metre.
@@ -59,8 +56,8 @@ impl Default for FlatHands {
                 Binding::new(KeyCode::KeyF, GamepadButton::LeftTrigger),
                 Binding::new(KeyCode::KeyR, GamepadButton::RightTrigger),
             ],
-            notch: 0.04,
-            speed: 0.28,
+            notch: WheelHands::NOTCH,
+            speed: WheelHands::KEY_SPEED,
             reach: 2.6,
         }
     }
@@ -68,10 +65,8 @@ impl Default for FlatHands {
 
 #[derive(Resource, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Pretence {
-    /// Seconds for which the laser stays on.
-    casting: f32,
-    /// Metres that have been asked for, and that the hands have moved.
-    parted: [f32; 2],
+    #[serde(flatten)]
+    wheel: WheelHands,
     /// Metres from the eyes to the right hand.
     distance: f32,
 }
@@ -103,25 +98,17 @@ pub fn read(
     let distance = world
         .cast(Capsule::ball(view.eye, 0.0), way, 100.0, Purpose::Seeing.into())
         .map_or(100.0, |hit| hit.distance);
-    let (change, grabs) = (
-        devices.wheel() * flat.notch + devices.axis(flat.spread) * flat.speed * seconds,
-        devices.button(MouseButton::Left) || devices.held(flat.grab),
-    );
-    pretence.casting = match held {
-        None if !grabs && (change != 0.0 || devices.button(MouseButton::Right)) => LINGER,
-        None if !grabs => pretence.casting - seconds,
-        _ => 0.0,
+    let grabs = devices.button(MouseButton::Left) || devices.held(flat.grab);
+    let input = WheelInput {
+        change: devices.wheel() * flat.notch + devices.axis(flat.spread) * flat.speed * seconds,
+        points: devices.button(MouseButton::Right),
+        grabs,
+        is_holding: held.is_some(),
+        is_aimed: grasp.is_aimed,
+        is_trigger_seen: grasp.inputs()[1].is_down,
     };
-    let is_casting = pretence.casting > 0.0;
-    pretence.parted = match held.is_some() || is_casting && (grasp.is_aimed || pretence.parted[0].abs() < 0.1)
-    {
-        true => [pretence.parted[0] + change, pretence.parted[1]],
-        false => [0.0; 2],
-    };
-    // They part only once a step has seen where they began.
-    if grasp.inputs()[1].is_down {
-        pretence.parted[1] += (pretence.parted[0] - pretence.parted[1]) * damping(25.0, seconds);
-    }
+    pretence.wheel.step(&input, seconds);
+    let is_casting = pretence.wheel.is_casting();
     let behind = view.eye.distance(sightline.head);
     pretence.distance = match held.map(|held| bodies.get(held)) {
         Some(Ok(RigidBody::Dynamic)) => {
@@ -130,27 +117,22 @@ pub fn read(
         Some(_) => pretence.distance,
         None => distance.min(behind + flat.reach),
     };
-    let wand = sightline.head + view.rotation * vec3(-0.12, -0.14, -0.2);
-    let aim = view.looking(wand, view.eye + way * (distance + 0.02)).rotation;
+    let [left, right] = pretence.wheel.placements(&view, sightline.head, distance);
     let hand = |at: Vec3, turn: Quat, trigger: bool, is_ghost: bool| TrackedHand {
         pose: Some(Isometry3d::new(at, turn)),
         trigger,
         is_ghost,
         joints: None,
     };
-    let upright = Quat::from_rotation_y(yaw_of(way)) * Quat::from_rotation_z(-pretence.parted[1] * TWIST);
-    hands.0 = [
-        hand(wand, aim, is_casting, true),
-        match is_casting {
-            true => hand(wand + Vec3::Y * (APART + pretence.parted[1]).max(0.0), aim, grasp.is_aimed, true),
-            false => hand(
-                view.eye + way * pretence.distance,
-                upright,
-                grabs && (held.is_some() || grasp.touched()[1].is_some()),
-                false,
-            ),
-        },
-    ];
+    let right_hand = if is_casting {
+        hand(right.position, right.rotation, grasp.is_aimed, true)
+    } else {
+        let upright =
+            Quat::from_rotation_y(yaw_of(way)) * Quat::from_rotation_z(-pretence.wheel.parted() * TWIST);
+        let has_something = held.is_some() || grasp.touched()[1].is_some();
+        hand(view.eye + way * pretence.distance, upright, grabs && has_something, false)
+    };
+    hands.0 = [hand(left.position, left.rotation, is_casting, true), right_hand];
 }
 
 pub fn rumble(

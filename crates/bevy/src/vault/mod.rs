@@ -128,15 +128,10 @@ fn fit(
             continue;
         };
         let body = crate::config::or_default(&character.config);
-        let fit_to_body = |style: &mut Style| {
-            style.sensor.radius = body.radius;
-            style.sensor.height = body.height;
-            style.sensor.clearance = style.sensor.clearance.max(2.0 * body.radius);
-        };
-        fit_to_body(style);
+        style.fit_body(body.radius, body.height);
         if state.config.vault.as_ref() != Some(style) {
             let mut valid = checker.valid(entity, &*style).into_owned();
-            fit_to_body(&mut valid);
+            valid.fit_body(body.radius, body.height);
             state.config.vault = Some(valid);
         }
     }

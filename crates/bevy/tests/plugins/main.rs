@@ -7,8 +7,6 @@ mod automap;
 #[path = "../../../level/tests/level/blocks.rs"]
 mod blocks;
 mod character;
-#[path = "../../../level/tests/level/conformance.rs"]
-mod conformance;
 mod crawler;
 mod cutscene;
 mod despawning;

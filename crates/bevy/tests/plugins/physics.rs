@@ -4,9 +4,7 @@ use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use bevy_setpiece::{
     avian3d::prelude::*, hand::HandPlugin, surface_of, vault::VaultPlugin, world::PhysicsWorld,
 };
-use setpiece::world::{Capsule, Purpose, World as _};
-
-use crate::conformance;
+use setpiece::world::{Capsule, Purpose, World as _, conformance};
 
 /// Every plugin, and a floor at y = 0.
 pub fn yard(frames_a_second: u64) -> App {
@@ -55,7 +53,7 @@ fn avian_conforms_to_the_world_trait_with_boxes_and_with_triangles() {
         (0..3).for_each(|_| app.update());
         app.world_mut().entity_mut(bodies[1]).insert(LinearVelocity(conformance::VELOCITY));
         let check = move |world: PhysicsWorld| {
-            conformance::check(&world.seen_by(Entity::PLACEHOLDER), bodies.map(surface_of))
+            conformance::check(&world.seen_by(Entity::PLACEHOLDER), bodies.map(surface_of)).unwrap();
         };
         app.world_mut().run_system_once(check).unwrap();
     }

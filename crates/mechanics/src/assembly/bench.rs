@@ -1,9 +1,13 @@
 //! The player at the bench: their pointer, what it picks, and where they look from.
 
-use glam::{BVec3, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{BVec3, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::{Assembly, AssemblyInput, Event};
-use crate::{curves::elapsed, gaze::View, world::Placement};
+use super::{Assembly, AssemblyInput, Event, Part, Zone};
+use crate::{
+    curves::elapsed,
+    gaze::View,
+    world::{Bounds, Placement},
+};
 
 /// Heights of the screen that a stick moves the pointer in a second.
 const POINTER_SPEED: f32 = 0.8;
@@ -62,6 +66,34 @@ impl Bench {
     /// Seconds for which a refusal is still to be shown.
     pub fn refusal(&self) -> f32 {
         self.refusal
+    }
+
+    /// Where to draw the selected part, which shakes its head when it is refused.
+    pub fn shaken(&self, part: &Part, placement: Placement) -> Placement {
+        /// Radians of shake for each second of refusal that is left, and radians of its phase in a second.
+        const SHAKE: f32 = 0.5;
+        const SHAKE_RATE: f32 = 42.0;
+        let shake = Quat::from_rotation_y(SHAKE * self.refusal * (self.refusal * SHAKE_RATE).sin());
+        let centre = placement.transform_point(part.centre());
+        Placement {
+            position: centre + shake * (placement.position - centre),
+            rotation: shake * placement.rotation,
+        }
+    }
+
+    /// The sRGB colour and opacity of the empty slots at a time. They pulse, and flash red at a refusal.
+    pub fn ghost_colour(&self, seconds: f32) -> [f32; 4] {
+        let calm = Vec4::new(0.75, 0.9, 1.0, 0.26 + 0.07 * (seconds * 4.0).sin());
+        let refused = Vec4::new(1.0, 0.15, 0.1, 0.5);
+        calm.lerp(refused, (self.refusal * 4.0).min(1.0)).into()
+    }
+
+    /// The box for [`view`](Self::view) to hold: the zones, and all that a model of some half size sweeps as it turns.
+    pub fn bounds(half_size: Vec3, zones: &[Zone]) -> [Vec3; 2] {
+        let swept = Vec3::splat(half_size.xz().length());
+        let model = [-swept.with_y(0.0), swept.with_y(2.0 * half_size.y)];
+        let bounds = Bounds::around(zones.iter().flat_map(Zone::corners).chain(model));
+        [bounds.min, bounds.max]
     }
 
     /// Whether they have looked at the finished model for long enough.

@@ -5,6 +5,8 @@
 //! and markers, and still applies after the level has been edited and baked again.
 
 mod atlas;
+mod captions;
+mod exploration;
 mod fog;
 mod follow;
 mod icons;
@@ -18,6 +20,8 @@ mod save;
 mod view;
 
 pub use atlas::Atlas;
+pub use captions::Caption;
+pub use exploration::Exploration;
 pub use fog::{Fog, FogConfig, FogEvent, Seen};
 pub use icons::icon;
 pub use lattice::{Facet, Lattice};
@@ -27,4 +31,4 @@ pub use mesh::{FloorMesh, MeshPart};
 pub use palette::Palette;
 pub use pins::{Framing, Pin};
 pub use save::{NewerSave, Save};
-pub use view::{Mode, View, ViewConfig, ViewInput};
+pub use view::{Mode, View, ViewConfig, ViewControls, ViewInput};

@@ -106,6 +106,11 @@ impl Palette {
         Self::ALL[index.map_or(0, |index| (index + 1) % Self::ALL.len())].1
     }
 
+    /// The colours that the floor's shader takes: background, revealed, explored, outline, water, lift and hazard.
+    pub fn floor_colours(&self) -> [[u8; 3]; 7] {
+        [self.background, self.revealed, self.explored, self.outline, self.water, self.transit, self.hazard]
+    }
+
     /// The colour of a kind of marker.
     pub fn marker(&self, kind: MarkerKind) -> [u8; 3] {
         match kind {

@@ -51,6 +51,23 @@ pub struct Pin<'a> {
     pub is_faint: bool,
 }
 
+impl Pin<'_> {
+    /// Pixels across it, on the open map or on the corner map.
+    pub fn diameter(&self, is_open: bool) -> f32 {
+        let on_open_map = match self.marker.map(|marker| marker.kind) {
+            Some(MarkerKind::Pickup) => 11.0,
+            Some(_) => 26.0,
+            None => 30.0,
+        };
+        if is_open { on_open_map } else { on_open_map * 0.72 }
+    }
+
+    /// Its picture's opacity, from 0 to 1.
+    pub fn opacity(&self) -> f32 {
+        if self.is_faint { 0.55 } else { 1.0 }
+    }
+}
+
 impl Framing {
     /// The corner map, so many metres across. The way that the player faces is up.
     pub fn corner(fog: &Fog, head: Placement, metres: f32) -> Self {
@@ -146,22 +163,5 @@ impl Framing {
             return None;
         }
         Some((at + 1.0) / 2.0 * size)
-    }
-}
-
-#[cfg(feature = "words")]
-impl Marker {
-    /// What the open map writes under it.
-    pub fn label(&self, words: &crate::words::Words) -> Option<String> {
-        let of_key = |id: &str, key: &str| words.say_with(id, &[("key", words.translate(key).into())]);
-        match (self.kind, &self.key) {
-            (MarkerKind::Door, Some(key)) => Some(of_key("map-needs-key", key)),
-            (MarkerKind::Key, _) => Some(of_key("map-key", &self.name)),
-            (MarkerKind::Objective | MarkerKind::Note | MarkerKind::Door, _) => {
-                Some(words.translate(&self.name).into_owned())
-            }
-            (MarkerKind::Exit, _) => Some(words.say("map-exit")),
-            _ => None,
-        }
     }
 }

@@ -83,6 +83,48 @@ pub struct ViewInput {
     pub toggle_first_person: bool,
 }
 
+/// The player's sticks, keys and mouse in one frame, from which a [`ViewInput`] is made.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct ViewControls {
+    /// The stick that tumbles the map: right and up, from -1 to 1.
+    pub tumble_stick: Vec2,
+    /// The stick that pans it.
+    pub pan_stick: Vec2,
+    /// Pixels that the mouse was dragged to tumble it: right and down.
+    pub tumble_drag: Vec2,
+    /// Pixels that the mouse was dragged to pan it.
+    pub pan_drag: Vec2,
+    /// The keys that zoom: -1 for out, and 1 for in.
+    pub zoom_axis: f32,
+    /// Notches of the wheel, which zoom in.
+    pub wheel: f32,
+    /// The keys that choose the height: -1 for down, and 1 for up.
+    pub height_axis: f32,
+}
+
+impl ViewControls {
+    /// What they ask of the view in a frame of some seconds.
+    pub fn input(&self, seconds: f32) -> ViewInput {
+        /// Radians, shares of the camera's distance, doublings and metres, in a second of a key or a stick.
+        const TUMBLE_SPEED: f32 = 2.0;
+        const PAN_SPEED: f32 = 0.9;
+        const ZOOM_SPEED: f32 = 1.6;
+        const RISE_SPEED: f32 = 8.0;
+        /// The seconds of a stick that a pixel of the mouse is worth, and a notch of its wheel.
+        const TUMBLE_PIXEL: f32 = 0.002;
+        const PAN_PIXEL: f32 = 0.0012;
+        const NOTCH: f32 = 0.15;
+        const FLIP_Y: Vec2 = Vec2::new(1.0, -1.0);
+        ViewInput {
+            tumble: TUMBLE_SPEED * (self.tumble_stick * FLIP_Y * seconds + self.tumble_drag * TUMBLE_PIXEL),
+            pan: PAN_SPEED * (self.pan_stick * seconds - self.pan_drag * FLIP_Y * PAN_PIXEL),
+            zoom: ZOOM_SPEED * (self.zoom_axis * seconds + self.wheel * NOTCH),
+            rise: RISE_SPEED * self.height_axis * seconds,
+            ..ViewInput::default()
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 struct Orbit {
     offset: Vec3,

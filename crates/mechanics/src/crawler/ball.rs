@@ -135,7 +135,7 @@ impl<'a> Ball<'a> {
     fn off_surface(&self, point: Vec3) -> Vec3 {
         let Some(near) = self.nearest(point, self.radius * 0.8) else { return point };
         let out = self.radius / 2.0;
-        if near.distance < 0.0 {
+        if near.distance < 0.0 || self.is_on_a_solid_ceiling(&near) {
             return near.point + near.normal * out;
         }
         let through = |way: Vec3| {
@@ -165,6 +165,16 @@ impl<'a> Ball<'a> {
                     + near.normal * if near.is_behind && near.distance < self.skin() { -out } else { out }
             }
         })
+    }
+
+    /// Whether a point's nearest surface is right by it, and is the underside of a solid. A solid has no back faces to
+    /// tell a ceiling from a floor by, but it has an inside.
+    fn is_on_a_solid_ceiling(&self, near: &Hit) -> bool {
+        let is_under_it = near.normal.y < -0.5 && near.distance <= self.radius / 3.0;
+        is_under_it
+            && self
+                .nearest(near.point - near.normal * self.skin(), self.skin())
+                .is_some_and(|hit| hit.distance < 0.0)
     }
 
     /// Where the centre goes for a point that is in the air, or on any surface.

@@ -7,6 +7,7 @@
 mod action;
 mod baked;
 mod ball;
+mod batch;
 mod body;
 mod config;
 mod crumbs;
@@ -47,6 +48,7 @@ use self::{
 };
 pub use self::{
     baked::CrumbFileError,
+    batch::CrumbBatch,
     config::{CrawlerConfig, Leg},
     crumbs::{Crumb, CrumbConfig, Crumbs},
     fit::FittedLeg,
@@ -54,7 +56,7 @@ pub use self::{
     hearing::Noise,
     legs::Foot,
     mind::{Event, Mood},
-    pose::{DrawnFoot, Pose},
+    pose::{Alertness, DrawnFoot, Pose},
     posture::{Carriage, Posture},
     puppet::{Puppet, PuppetBones, RestBone},
     sight::{Cone, Prey},

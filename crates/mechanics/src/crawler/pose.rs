@@ -34,7 +34,44 @@ pub struct Pose {
     carriage: Carriage,
 }
 
+/// Which of its three colours a crawler's visor shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Alertness {
+    /// It roams or flees.
+    Calm,
+    /// It tracks, searches, or goes to a lure or a noise.
+    Wary,
+    /// It chases what it sees.
+    Alert,
+}
+
+impl Alertness {
+    /// The usual colour for it, as sRGB.
+    pub fn colour(self) -> [f32; 3] {
+        match self {
+            Self::Calm => [0.7, 0.9, 1.0],
+            Self::Wary => [1.0, 0.7, 0.2],
+            Self::Alert => [1.0, 0.04, 0.02],
+        }
+    }
+}
+
 impl Pose {
+    /// What its visor shows.
+    pub fn alertness(&self) -> Alertness {
+        match self.mood {
+            Mood::Chase => Alertness::Alert,
+            Mood::Track | Mood::Search | Mood::Lured | Mood::Investigate => Alertness::Wary,
+            Mood::Roam | Mood::Flee => Alertness::Calm,
+        }
+    }
+
+    /// The share of its light that its visor gives. In a stalk it is an ember that a watchful player can find.
+    pub fn visor_brightness(&self) -> f32 {
+        const HOODED: f32 = 0.08;
+        if matches!(self.posture, Posture::Stalk | Posture::Freeze) { HOODED } else { 1.0 }
+    }
+
     /// Takes it from a crawler.
     pub fn set(&mut self, crawler: &Crawler, config: &CrawlerConfig) {
         self.feet.clear();

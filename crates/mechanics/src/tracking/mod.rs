@@ -1,11 +1,15 @@
 //! A hand as plain input, from a headset or from whatever stands in for one; and how it carries things.
 
 mod grasp;
+mod wheel;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-pub use self::grasp::{Grasp, GraspEvent, GraspInput, GraspOutcome, Load, Push};
+pub use self::{
+    grasp::{Grasp, GraspEvent, GraspInput, GraspOutcome, Load, Push},
+    wheel::{WheelHands, WheelInput},
+};
 use crate::{
     ConfigError,
     curves::{damping, twist_between},

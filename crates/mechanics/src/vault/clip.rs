@@ -27,6 +27,35 @@ pub struct Clip {
 }
 
 impl Clip {
+    /// Metres from a surface to the wrist of a hand that is planted on it.
+    pub const WRIST_HEIGHT: f32 = 0.035;
+
+    /// Reads a clip from an animation of some seconds. `root` and `wrist` say where those bones are at a time, in a
+    /// frame that faces -Z and has the feet at its origin.
+    pub fn sample(
+        seconds: f32,
+        contact: [f32; 2],
+        side: Side,
+        is_running: bool,
+        mut root: impl FnMut(f32) -> Vec3,
+        wrist: impl FnOnce(f32) -> Vec3,
+    ) -> Result<Self, ConfigError> {
+        /// Samples of root motion in a second, and in a whole clip at most.
+        const RATE: f32 = 120.0;
+        const MOST_SAMPLES: f32 = 1.0e4;
+        let forward_and_up = |point: Vec3| Vec2::new(-point.z, point.y);
+        let first = forward_and_up(root(0.0));
+        let samples = (seconds * RATE).ceil().clamp(1.0, MOST_SAMPLES);
+        let mut places = Vec::new();
+        for sample in 0..=samples as u32 {
+            places.push(forward_and_up(root(seconds * sample as f32 / samples)) - first);
+        }
+        let hand = forward_and_up(wrist(contact[0].midpoint(contact[1]))) - Vec2::Y * Self::WRIST_HEIGHT;
+        let clip = Self { seconds, root: places, contact, hand, side, is_running };
+        clip.check()?;
+        Ok(clip)
+    }
+
     /// Plain motion for a character with no model, as in first person: both hands, standing and running.
     pub(super) fn built_in() -> Vec<Self> {
         let clip = |is_running: bool, side| {

@@ -2,7 +2,8 @@
 
 use glam::{FloatExt, Vec2, Vec3};
 
-use super::Move;
+use super::{Clip, Move};
+use crate::Side;
 use crate::curves::turn_between;
 
 /// Where a vaulter is at one moment.
@@ -34,6 +35,17 @@ pub struct Pose {
 }
 
 impl Pose {
+    /// Where the left wrist and the right go, for those that are planted. The clips are the style's.
+    pub fn wrists(&self, clips: &[Clip]) -> [Option<Vec3>; 2] {
+        let hands = match (self.kind, clips.get(self.clip).map(|clip| clip.side)) {
+            (Move::Mantle, _) => [Some(self.hand), self.other_hand],
+            (Move::Vault, Some(Side::Left)) => [Some(self.hand), None],
+            (Move::Vault, Some(Side::Right)) => [None, Some(self.hand)],
+            (Move::Vault, None) => [None; 2],
+        };
+        hands.map(|hand| Some(hand? + Vec3::Y * Clip::WRIST_HEIGHT))
+    }
+
     /// The pose part of the way to a later one, for drawing between steps.
     pub fn lerp(&self, later: &Self, share: f32) -> Self {
         Self {

@@ -68,6 +68,13 @@ impl Default for Style {
 }
 
 impl Style {
+    /// Gives the sensor the capsule of the body that vaults.
+    pub fn fit_body(&mut self, radius: f32, height: f32) {
+        self.sensor.radius = radius;
+        self.sensor.height = height;
+        self.sensor.clearance = self.sensor.clearance.max(2.0 * radius);
+    }
+
     /// The usual vault, and a mantle onto ledges up to some metres high.
     pub fn mantling(max_height: f32) -> Self {
         Self { sensor: VaultConfig { mantle: Some(max_height), ..VaultConfig::default() }, ..Self::default() }

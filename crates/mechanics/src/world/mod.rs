@@ -1,5 +1,6 @@
 //! How mechanics see the world. `setpiece-level` implements it over triangles, and `bevy_setpiece` over Avian.
 
+pub mod conformance;
 mod face;
 mod triangle;
 mod volume;

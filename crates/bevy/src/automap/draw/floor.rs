@@ -96,7 +96,7 @@ pub fn rebuild(
 ) {
     for (seat, active) in maps.iter() {
         if let Some((entity, floor)) = floors.iter().find(|(_, floor)| floor.seat == seat) {
-            if floor.edition == active.edition {
+            if floor.edition == active.edition() {
                 continue;
             }
             commands.entity(entity).try_despawn();
@@ -106,7 +106,7 @@ pub fn rebuild(
         }
         let material = FloorMaterial { fog: uploads.start(seat, &active.fog, &mut images), ..default() };
         commands.spawn((
-            MapFloor { seat, edition: active.edition },
+            MapFloor { seat, edition: active.edition() },
             Mesh3d(meshes.add(mesh(active))),
             MeshMaterial3d(materials.add(material)),
             layer_of(seat),
@@ -125,17 +125,8 @@ pub fn paint(
     for (floor, material) in &floors {
         let Some(framing) = sights.get(floor.seat).framing else { continue };
         let palette = &displays.get(floor.seat).palette;
-        let colours = [
-            palette.background,
-            palette.revealed,
-            palette.explored,
-            palette.outline,
-            palette.water,
-            palette.transit,
-            palette.hazard,
-        ];
         let look = Look {
-            colours: colours.map(|bytes| colour(bytes).to_srgba().to_vec4()),
+            colours: palette.floor_colours().map(|bytes| colour(bytes).to_srgba().to_vec4()),
             focus: framing.focus,
             clearing: framing.clearing(),
         };

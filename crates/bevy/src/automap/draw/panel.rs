@@ -1,7 +1,7 @@
 //! The frame that the map is shown in, with its title and the help.
 
 use bevy::prelude::*;
-use setpiece::automap::{Mode, Palette};
+use setpiece::automap::Caption;
 
 use super::{camera::Sight, colour};
 use crate::{
@@ -43,9 +43,7 @@ pub struct Legend {
     display: AutomapDisplay,
     controls: AutomapControls,
     has_picture: bool,
-    /// Counting from 1.
-    storey: usize,
-    storeys: usize,
+    title: Caption<'static>,
     is_first_person: bool,
     shows_in_pause: bool,
 }
@@ -119,8 +117,7 @@ pub fn show(
             display: display.clone(),
             controls: bindings.of(seat),
             has_picture: camera.is_some(),
-            storey: framing.map_or(0, |framing| map.storey_at(framing.focus.y)) + 1,
-            storeys: map.storeys.len(),
+            title: Caption::title(map, display.mode, framing.map_or(map.start.y, |framing| framing.focus.y)),
             is_first_person: framing.is_some_and(|framing| framing.is_first_person),
             shows_in_pause,
         };
@@ -155,32 +152,10 @@ impl Legend {
         root.spawn((foot, Pickable::IGNORE, children![hint]));
     }
 
-    fn title(&self, looks: &Looks) -> String {
-        if self.display.mode == Mode::Disabled {
-            looks.words.say("map-off")
-        } else if self.storeys == 0 {
-            looks.words.say("map-none")
-        } else {
-            looks
-                .words
-                .say_with("map-storey", &[("storey", self.storey.into()), ("storeys", self.storeys.into())])
-        }
-    }
-
     fn status(&self, looks: &Looks) -> String {
-        let mut status = Vec::new();
-        if self.is_first_person {
-            status.push(looks.words.say("map-view-first-person"));
-        }
-        status.push(looks.words.say(match self.display.mode {
-            Mode::Markers => "map-mode-markers",
-            Mode::MapOnly => "map-mode-map-only",
-            Mode::Disabled => "map-mode-disabled",
-        }));
-        if let Some((name, _)) = Palette::ALL.iter().find(|(_, known)| *known == self.display.palette) {
-            status.push(looks.words.say(&format!("map-palette-{}", name.to_lowercase())));
-        }
-        status.join("  |  ")
+        let captions = Caption::status(self.is_first_person, self.display.mode, &self.display.palette);
+        let phrases: Vec<String> = captions.into_iter().map(|caption| caption.say(&looks.words)).collect();
+        phrases.join("  |  ")
     }
 
     fn spawn_open(&self, root: &mut ChildSpawnerCommands, seat: Seat, looks: &Looks) {
@@ -205,7 +180,8 @@ impl Legend {
         };
         let backdrop = colour(palette.background).with_alpha(if self.has_picture { 0.0 } else { 1.0 });
         root.spawn((column, BackgroundColor(backdrop), Pickable::IGNORE)).with_children(|screen| {
-            let heading = children![words(self.title(looks), 1.1), words(self.status(looks), 0.75)];
+            let heading =
+                children![words(self.title.say(&looks.words), 1.1), words(self.status(looks), 0.75)];
             screen.spawn((bar(JustifyContent::SpaceBetween), heading));
             if !self.controls.enabled {
                 return;

@@ -26,8 +26,8 @@ struct Style {
     /// None for the player's arrow.
     kind: Option<MarkerKind>,
     label: Option<String>,
-    is_faint: bool,
-    is_large: bool,
+    opacity: f32,
+    diameter: f32,
     palette: Palette,
 }
 
@@ -74,8 +74,8 @@ pub fn update(
             let style = Style {
                 kind: pin.marker.map(|marker| marker.kind),
                 label: pin.marker.filter(|_| display.open).and_then(|marker| marker.label(&looks.words)),
-                is_faint: pin.is_faint,
-                is_large: display.open,
+                opacity: pin.opacity(),
+                diameter: pin.diameter(display.open),
                 palette: display.palette,
             };
             let transform = UiTransform {
@@ -113,12 +113,8 @@ fn spawn<'a>(
     theme: &Theme,
     commands: &'a mut Commands,
 ) -> EntityCommands<'a> {
-    let (palette, alpha) = (&style.palette, if style.is_faint { 0.55 } else { 1.0 });
-    let side = match style.kind {
-        Some(MarkerKind::Pickup) => 11.0,
-        None => 30.0,
-        _ => 26.0,
-    } * if style.is_large { 1.0 } else { 0.72 };
+    let palette = &style.palette;
+    let side = style.diameter;
     let disc = Node {
         position_type: PositionType::Absolute,
         left: px(-side / 2.0),
@@ -133,7 +129,7 @@ fn spawn<'a>(
     let backing = colour(palette.background).with_alpha(0.9);
     let tint = style.kind.map_or(palette.player, |kind| palette.marker(kind));
     let picture = (
-        ImageNode::new(icon).with_color(colour(tint).with_alpha(alpha)),
+        ImageNode::new(icon).with_color(colour(tint).with_alpha(style.opacity)),
         Node { width: percent(72), height: percent(72), ..default() },
     );
     let mut pin = commands.spawn((
