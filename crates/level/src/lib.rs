@@ -29,7 +29,7 @@ mod walk;
 mod walker;
 
 pub use bake::{Baked, Reason};
-pub use collision::{Collision, Instance, Shape};
+pub use collision::{Body, BodyPart, Collision, Instance, Masks, Mirror, MirrorView, Motion, Shape};
 pub use error::FileError;
 pub use extras::{NodeError, SceneNode};
 pub use file::write_file;

@@ -23,15 +23,22 @@ pub struct Face {
     pub corners: [Vec3; 3],
     pub normal: Vec3,
     is_visible: bool,
+    is_two_sided: bool,
 }
 
 impl Face {
     /// None for a triangle that has no area.
-    fn new(corners: [Vec3; 3], is_visible: bool) -> Option<Self> {
+    fn new(corners: [Vec3; 3], is_visible: bool, is_two_sided: bool) -> Option<Self> {
         // In `f32`, the normal of a sliver would be too far out to rule anything out by.
         let [a, b, c] = corners.map(DVec3::from);
         let normal = (b - a).cross(c - a).try_normalize()?.as_vec3();
-        Some(Self { corners, normal, is_visible })
+        Some(Self { corners, normal, is_visible, is_two_sided })
+    }
+
+    /// The triangle that it was made of, but in grey.
+    pub fn triangle(&self) -> Triangle {
+        let grey = Triangle::new(self.corners);
+        Triangle { two_sided: self.is_two_sided, colour: grey.colour.filter(|_| self.is_visible), ..grey }
     }
 
     /// The face under a scale. A mirror leaves its front on the same side of the solid.
@@ -41,7 +48,7 @@ impl Face {
         }
         let [a, b, c] = self.corners.map(|corner| corner * scale);
         let is_mirrored = scale.element_product() < 0.0;
-        Self::new(if is_mirrored { [a, c, b] } else { [a, b, c] }, self.is_visible)
+        Self::new(if is_mirrored { [a, c, b] } else { [a, b, c] }, self.is_visible, self.is_two_sided)
     }
 }
 
@@ -51,12 +58,21 @@ impl Mesh {
         let mut faces = Vec::new();
         for triangle in triangles {
             if triangle.corners.into_iter().all(is_in_range) && triangle.normal() != Vec3::ZERO {
-                faces.extend(Face::new(triangle.corners, triangle.colour.is_some()));
+                faces.extend(Face::new(triangle.corners, triangle.colour.is_some(), triangle.two_sided));
             }
         }
         let bounds = Aabb::around(faces.iter().flat_map(|face| face.corners));
         let tree = MeshTree::new(faces.iter().map(|face| Aabb::around(face.corners)));
         Self { faces, bounds, tree }
+    }
+
+    /// Calls `visit` for each face, under a scale, that may lie within `limit` of a query's capsule.
+    pub fn visit_near(&self, query: &Query, scale: Vec3, limit: f32, mut visit: impl FnMut(Face)) {
+        let tolerance = query.tolerance((self.bounds.magnitude() * scale.abs()).max_element());
+        self.tree.search(&BoxTest::new(query, scale, tolerance), limit, |index, _| {
+            visit(self.faces[index].scaled(scale)?);
+            None
+        });
     }
 
     /// The touch of least distance up to `limit`. Of equal touches, that of the first triangle wins.

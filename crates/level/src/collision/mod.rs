@@ -14,6 +14,7 @@ mod lathe;
 mod level;
 mod mesh;
 mod mesh_tree;
+mod mirror;
 mod query;
 mod round;
 mod shape;
@@ -21,6 +22,7 @@ mod slots;
 
 pub use collider::Instance;
 use glam::Vec3;
+pub use mirror::{Body, BodyPart, Masks, Mirror, MirrorView, Motion};
 use setpiece::world::{Capsule, Filter, Hit, Placement, Purpose, SurfaceId, World};
 pub use shape::Shape;
 
@@ -156,18 +158,30 @@ impl Collision {
         }
     }
 
-    /// The hit of least distance, up to and including `limit`. Of equal hits, the lowest surface id wins.
+    /// The hit of least distance among the surfaces that a filter lets through.
     fn best_hit(&self, query: &Query, limit: f32, filter: Filter) -> Option<Hit> {
+        let mask = self.mask(filter.purpose);
+        self.best_hit_among(query, limit, |surface, collider| {
+            filter.ignore != Some(surface) && collider.serves(filter.purpose, mask)
+        })
+    }
+
+    /// The hit of least distance, up to and including `limit`. Of equal hits, the lowest surface id wins.
+    fn best_hit_among(
+        &self,
+        query: &Query,
+        limit: f32,
+        is_wanted: impl Fn(SurfaceId, &Collider) -> bool,
+    ) -> Option<Hit> {
         if !query.is_valid() || limit.is_nan() {
             return None;
         }
-        let mask = self.mask(filter.purpose);
         let box_test = BoxTest::new(query, Vec3::ONE, query.tolerance(0.0));
         let mut best: Option<Hit> = None;
         // An infinite limit would let in the boxes that a cast misses, whose distance is infinite.
         self.tree.search(&box_test, limit.min(f32::MAX), |surface, limit| {
             let collider = self.colliders.get(surface)?;
-            if filter.ignore == Some(surface) || !collider.serves(filter.purpose, mask) {
+            if !is_wanted(surface, collider) {
                 return None;
             }
             let hit = collider.hit(query, limit, surface)?;

@@ -49,7 +49,12 @@ impl Round {
         if size.max_element() - size.min_element() <= UNIFORM_SCALE * size.max_element() {
             return None;
         }
-        Some(self.faceted.get_or_init(|| lathe::capsule(self.radius, self.half_length)))
+        Some(self.faceted())
+    }
+
+    /// The shape as a solid of flat faces.
+    pub fn faceted(&self) -> &Convex {
+        self.faceted.get_or_init(|| lathe::capsule(self.radius, self.half_length))
     }
 
     /// The touch of least distance up to `limit`.

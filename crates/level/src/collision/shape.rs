@@ -2,15 +2,15 @@
 
 use std::{fmt, sync::Arc};
 
-use glam::{BVec3, Vec3};
-use setpiece::world::Touch;
+use glam::{Affine3A, BVec3, Mat3A, Vec3};
+use setpiece::world::{Bounds, Touch};
 
 use super::{
     aabb::{Aabb, is_in_range},
     convex::Convex,
     hull::{Hull, hull},
     lathe,
-    mesh::Mesh,
+    mesh::{Face, Mesh},
     query::Query,
     round::Round,
 };
@@ -30,7 +30,7 @@ enum Geometry {
 }
 
 impl Shape {
-    /// A triangle mesh or a height map. Triangles with no colour block neither sight nor hearing, and those
+    /// A triangle mesh. Triangles with no colour block neither sight nor hearing, and those
     /// with no area, or with a corner that is not a number, are left out.
     #[doc(alias = "trimesh")]
     pub fn mesh(triangles: impl IntoIterator<Item = Triangle>) -> Self {
@@ -100,6 +100,63 @@ impl Shape {
         }
     }
 
+    /// A height map, centred on the origin, with a point at each whole step along X and Z. The heights are in rows of
+    /// `width`, from -Z to +Z. One that is not a number makes a hole.
+    #[doc(alias = "heightfield")]
+    pub fn height_map(heights: &[f32], width: usize) -> Self {
+        let depth = heights.len().checked_div(width).unwrap_or(0);
+        let point = |x: usize, z: usize| {
+            Vec3::new(
+                x as f32 - (width - 1) as f32 / 2.0,
+                heights[z * width + x],
+                z as f32 - (depth - 1) as f32 / 2.0,
+            )
+        };
+        let mut triangles = Vec::new();
+        for z in 1..depth {
+            for x in 1..width {
+                triangles.push(Triangle::new([point(x - 1, z - 1), point(x - 1, z), point(x, z - 1)]));
+                triangles.push(Triangle::new([point(x, z - 1), point(x - 1, z), point(x, z)]));
+            }
+        }
+        Self::mesh(triangles)
+    }
+
+    /// Its surface, facing outward. A ball or a capsule gives flat faces that lie up to 1% inside it.
+    pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
+        self.surface().faces.iter().map(Face::triangle)
+    }
+
+    /// The box around it, in its own frame.
+    pub fn local_bounds(&self) -> Bounds {
+        let Aabb { min, max } = self.bounds();
+        Bounds { min: min.into(), max: max.into() }
+    }
+
+    /// Whether it has an inside, as all but a mesh have.
+    pub(super) fn is_solid(&self) -> bool {
+        !matches!(*self.0, Geometry::Mesh(_))
+    }
+
+    pub(super) fn surface(&self) -> &Mesh {
+        match &*self.0 {
+            Geometry::Mesh(mesh) => mesh,
+            Geometry::Convex(convex) => &convex.surface,
+            Geometry::Round(round) => &round.faceted().surface,
+        }
+    }
+
+    /// The same shape with a matrix applied to its points, for a shear that an instance cannot have.
+    pub(super) fn transformed(&self, matrix: Mat3A) -> Self {
+        let transform = Affine3A { matrix3: matrix, ..Affine3A::IDENTITY };
+        let triangles = self.triangles().map(|triangle| triangle.transformed(transform));
+        if self.is_solid() {
+            Self::convex(Convex::new(triangles.map(|triangle| triangle.corners)))
+        } else {
+            Self::mesh(triangles)
+        }
+    }
+
     /// Whether there is nothing in it to meet, which is how a shape made from bad input turns out.
     pub fn is_empty(&self) -> bool {
         match &*self.0 {
@@ -135,6 +192,13 @@ impl Shape {
             Geometry::Convex(convex) => convex.touch(query, scale, limit),
             Geometry::Round(round) => round.touch(query, scale, limit),
         }
+    }
+}
+
+/// Two shapes are equal when one is a clone of the other.
+impl PartialEq for Shape {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 

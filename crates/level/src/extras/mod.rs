@@ -10,7 +10,7 @@ use serde_json::Value;
 
 pub use self::properties::{PROPERTIES, check_value, kind_word};
 use crate::{
-    Bounds, Hinge, Kind, Level, Thing, Triangle, Trip, Volume,
+    Bounds, Hinge, Kind, Level, Skill, Thing, Triangle, Trip, Volume,
     error::suggestion,
     ladder, prefabs,
     source::{Bystander, Element, Place},
@@ -55,6 +55,25 @@ pub struct NodeError {
 }
 
 impl Level {
+    /// The level of an engine's scene. Each solid is the index of a node with its fixed triangles, so that a finding can
+    /// name the node at fault. It also gives what [`add_things`](Self::add_things) does.
+    pub fn from_scene(
+        nodes: &[SceneNode],
+        solids: impl IntoIterator<Item = (usize, Vec<Triangle>)>,
+        skill: Skill,
+    ) -> Result<(Self, Vec<usize>), NodeError> {
+        let mut level = Self { skill, ..Self::default() };
+        for (node, triangles) in solids {
+            let first = level.triangles.len();
+            level.triangles.extend(triangles);
+            if node < nodes.len() {
+                level.sources.add_triangles(first..level.triangles.len(), node, None, false);
+            }
+        }
+        let nodes_of_things = level.add_things(nodes, 1.0)?;
+        Ok((level, nodes_of_things))
+    }
+
     /// Makes things of the marked nodes that appear on the level's skill. The others serve as places for
     /// teleporters and trains to name. Lengths in properties are multiplied by `scale`.
     ///
@@ -148,6 +167,12 @@ impl SceneNode {
         SCENERY.contains(&self.kind().as_str())
     }
 
+    /// The kind of thing that it is marked as. None for scenery, and for a word that is no kind.
+    pub fn thing_kind(&self) -> Option<Kind> {
+        let word = self.kind();
+        Kind::NAMES.iter().find(|(name, _)| *name == word).map(|&(_, kind)| kind)
+    }
+
     pub(crate) fn kind(&self) -> String {
         kind_word(&self.word("setpiece").unwrap_or_default())
     }
@@ -173,8 +198,8 @@ impl SceneNode {
 
     /// The thing that a marked node is, but for [its stops](Self::add_stops). `nodes` are those that it may name.
     pub(crate) fn thing(&self, nodes: &[SceneNode], targeted: bool, scale: f32) -> Result<Thing, String> {
-        let word = self.kind();
-        let Some(&(_, kind)) = Kind::NAMES.iter().find(|(name, _)| *name == word) else {
+        let Some(kind) = self.thing_kind() else {
+            let word = self.kind();
             let hint = suggestion(&word, Kind::NAMES.map(|(name, _)| name).into_iter().chain(SCENERY));
             return Err(format!("`{word}` is not a kind of thing{hint}"));
         };

@@ -90,17 +90,28 @@ impl Rules {
         let path = path.as_ref();
         let settings = self.setup.settings_for(path, flags);
         let mut level = read::from_bytes(bytes, path, settings.read_options(), &self.setup)?;
-        for overrides in self.setup.overrides_for(path) {
-            level.walker = walker_in_level(level.walker, &overrides.walker);
-        }
-        level.walker = flags.walker.applied_to(level.walker);
+        level.walker = flags.walker.applied_to(self.walker_for(path, level.walker));
         level.walker.check().map_err(|error| Flaw::new(format!("the walker's {error}")).in_file(path))?;
         let options = WalkOptions {
             walker: Some(level.walker),
             starts: settings.starts,
             crop: settings.crop.unwrap_or_default(),
+            visited: Vec::new(),
         };
         Ok((level, options))
+    }
+
+    /// A walker with the changes that the rules' `[levels]` make to it in one level.
+    fn walker_for(&self, path: &Path, mut walker: Walker) -> Walker {
+        for overrides in self.setup.overrides_for(path) {
+            walker = walker_in_level(walker, &overrides.walker);
+        }
+        walker
+    }
+
+    /// The walker for an engine's scene: the scene's own, with the changes in the rules' `[walker]` and `[levels]`.
+    pub fn walker_for_scene(&self, path: impl AsRef<Path>, walker: Walker) -> Walker {
+        self.walker_for(path.as_ref(), self.setup.walker.applied_to(walker))
     }
 
     /// The scale, up axis, skill, starts and crop that a level is read with: those of `flags`, and else those that the

@@ -61,6 +61,9 @@ pub struct WalkOptions {
     pub walker: Option<Walker>,
     /// Where they may start. The default is the level's own start, or else the best guess.
     pub starts: Vec<Vec3>,
+    /// Places where a player has stood, however they got there. Each counts as a further start, unless the walker
+    /// cannot stand there.
+    pub visited: Vec<Vec3>,
     /// The part of the level to look at.
     pub crop: Crop,
 }
@@ -137,12 +140,13 @@ impl<'a> WalkGraph<'a> {
         walker.check()?;
         let mut warnings = level.warnings.clone();
         let given = level.starts(&options.starts);
-        let anchor = given.first().copied().or_else(|| median(level)).ok_or(BakeError::NoFloor)?;
+        let known = [&given[..], &options.visited].concat();
+        let anchor = known.first().copied().or_else(|| median(level)).ok_or(BakeError::NoFloor)?;
         let crop = match options.crop {
             Crop::None => None,
             Crop::To(bounds) => Some(bounds),
             Crop::Auto => {
-                crop::find(level, if given.is_empty() { std::slice::from_ref(&anchor) } else { &given })
+                crop::find(level, if known.is_empty() { std::slice::from_ref(&anchor) } else { &known })
                     .inspect(|crop| warnings.push(cropped(crop)))
             }
         };
@@ -157,6 +161,7 @@ impl<'a> WalkGraph<'a> {
             given.iter().map(|&start| start::after_teleports(&field, &logic, start)).collect();
         let mut starts =
             landed.iter().map(|&start| start::stand(&field, start)).collect::<Result<Vec<_>, _>>()?;
+        starts.extend(options.visited.iter().filter_map(|&place| start::stand(&field, place).ok()));
         let mut gates = Gates::default();
         let sight = Sight::new(level, &logic, &poses);
         let mut spots = spots::all(&logic, &field, &poses, &sight, walker.height, &mut gates);

@@ -7,7 +7,9 @@ use glam::{Quat, Vec3, vec3};
 use setpiece::world::{Capsule, Filter, Hit, Placement, Purpose, SurfaceId, World};
 use setpiece_level::{Collision, Instance, Kind, Level, Shape, Triangle};
 
-use crate::{blocks::block, conformance, corpus};
+use setpiece::world::conformance;
+
+use crate::{blocks::block, corpus};
 
 fn moving() -> Filter {
     Purpose::Moving.into()
@@ -78,7 +80,7 @@ fn every_way_of_making_a_box_conforms_to_the_world_trait() {
         let end = world.placement(surfaces[1]).unwrap();
         world.move_to(surfaces[1], Placement { position: end.position - conformance::VELOCITY, ..end }, 0.0);
         world.move_to(surfaces[1], end, 1.0);
-        conformance::check(&world, surfaces);
+        conformance::check(&world, surfaces).unwrap();
     }
 }
 
