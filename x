@@ -4,7 +4,9 @@
 set -eo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-engine_free=(--release --workspace --exclude bevy_setpiece --exclude setpiece-game)
+# Godot's bindings take minutes to build, so only what needs the add-on builds it.
+workspace=(--workspace --exclude setpiece-godot)
+engine_free=(--release "${workspace[@]}" --exclude bevy_setpiece --exclude setpiece-game)
 
 usage() {
     cat <<'END'
@@ -15,8 +17,9 @@ usage() {
 ./x vault LEVEL [FLAGS]    survey what can be vaulted (setpiece vault)
 ./x crawl LEVEL [FLAGS]    let a crawler loose (setpiece crawl)
 ./x take TAKE [FLAGS]      make an animation of captured fingers (setpiece take)
-./x pictures               make the README's pictures again
-./x test                   formatting, lints and every test
+./x godot [FLAG]           build the Godot add-on; --demo plays its demo, --editor opens that, --export exports it
+./x pictures [godot]       make the manual's pictures again
+./x test [godot [WORD...]] formatting, lints and every test; or only the add-on's
 ./x bench [NAME...]        each figure beside its baseline
 END
 }
@@ -53,7 +56,7 @@ need_bevy() {
         'compgen -G "/usr/share/vulkan/icd.d/*.json" || compgen -G "/etc/vulkan/icd.d/*.json"' mesa-vulkan-drivers
 }
 
-# SETPIECE_OPENXR and SETPIECE_QBSP may name commands that build a Debian root, from the mirror in apt's lists.
+# SETPIECE_OPENXR, SETPIECE_QBSP and SETPIECE_GODOT_RUNNER may name commands that build a Debian root, from the mirror in apt's lists.
 need_debootstrap() {
     has apt-get || return 0
     need 'has debootstrap && [[ $(apt-get indextargets) ]]' debootstrap
@@ -75,7 +78,7 @@ setpiece() {
 build_with_bevy() {
     need_bevy
     warn_of_bevy
-    in_root cargo build --workspace "$@"
+    in_root cargo build "${workspace[@]}" "$@"
     touch "$target/bevy-is-built"
 }
 
@@ -105,8 +108,8 @@ play() {
 
 need_python() {
     need 'python3 -c "import ensurepip"' python3-venv
-    [[ -x $target/python/bin/mypy ]] ||
-        { python3 -m venv "$target/python" && "$target/python/bin/pip" install -q 'ruff==0.14.*' 'mypy==1.18.*' 'numpy==2.*' 'pillow==12.*'; }
+    [[ -x $target/python/bin/gdlint ]] ||
+        { python3 -m venv "$target/python" && "$target/python/bin/pip" install -q 'ruff==0.14.*' 'mypy==1.18.*' 'numpy==2.*' 'pillow==12.*' 'gdtoolkit==4.5.*'; }
 }
 
 lint_python() {
@@ -121,22 +124,25 @@ run_tests() {
     cargo fmt --all --check
     cargo clippy --package setpiece -- --deny warnings
     lint_python
+    [[ -z ${SETPIECE_OPENXR:-}${SETPIECE_QBSP:-}${SETPIECE_GODOT_RUNNER:-} ]] || need_debootstrap
+    say "The Godot add-on"
+    lint_godot
+    test_godot
     need_bevy
-    [[ -z ${SETPIECE_OPENXR:-}${SETPIECE_QBSP:-} ]] || need_debootstrap
     say "Every test that needs no display"
     # Clippy checks the examples, each of which would take most of a minute to link.
-    cargo test --workspace --tests
-    cargo test --workspace --doc
+    cargo test "${workspace[@]}" --tests
+    cargo test "${workspace[@]}" --doc
     say "Lints"
-    cargo clippy --workspace --all-targets -- --deny warnings
+    cargo clippy "${workspace[@]}" --all-targets -- --deny warnings
     is_linux || return 0
     say "The game: in a window, on tour, and through an OpenXR runtime if there is one"
     need 'has xvfb-run' xvfb 'has xauth' xauth 'has xdotool' xdotool
-    cargo clippy --workspace --test window --test headset -- --deny warnings
+    cargo clippy "${workspace[@]}" --test window --test headset -- --deny warnings
     # Each keeps about one core busy, so they run side by side.
-    { [[ -z ${SETPIECE_OPENXR:-} ]] || cargo test --workspace --test headset; } &
+    { [[ -z ${SETPIECE_OPENXR:-} ]] || cargo test "${workspace[@]}" --test headset; } &
     local status=0
-    env -u WAYLAND_DISPLAY xvfb-run -a cargo test --workspace --test window -- --test-threads 1 || status=$?
+    env -u WAYLAND_DISPLAY xvfb-run -a cargo test "${workspace[@]}" --test window -- --test-threads 1 || status=$?
     wait $!
     return $status
 }
@@ -164,6 +170,8 @@ pictures() {
 }
 
 bench() {
+    if [[ " $* " == *" godot "* ]] || { (($# == 0)) && find_godot; }; then bench_godot; fi
+    [[ $* != godot ]] || return 0
     need 'c++ -E -include recastnavigation/Recast.h -x c++ /dev/null' librecast-dev
     mkdir -p "$target"
     c++ -O2 -o "$target/recast" "$root/crates/level/benches/levels/recast.cpp" -lRecast
@@ -171,13 +179,15 @@ bench() {
 }
 
 case ${1:-} in
-    play | example | bake | audit | vault | crawl | take | pictures | test | bench) ;;
+    play | example | bake | audit | vault | crawl | take | godot | pictures | test | bench) ;;
     '' | help | -h | --help) usage && exit 0 ;;
     *) usage >&2 && exit 2 ;;
 esac
 has cargo || fail "install Rust 1.95 or later: https://rustup.rs"
 need 'has c++' g++
 target=$(in_root cargo metadata --no-deps --format-version 1 | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
+# shellcheck source=crates/godot/tasks.sh
+source "$root/crates/godot/tasks.sh"
 
 case $1 in
     play) play "${@:2}" ;;
@@ -187,8 +197,19 @@ case $1 in
         build_with_bevy --example "$2"
         BEVY_ASSET_ROOT=$root/crates/bevy exec "$target/debug/examples/$2" "${@:3}"
         ;;
-    pictures) pictures ;;
-    test) run_tests ;;
+    godot) godot_addon "${@:2}" ;;
+    pictures)
+        [[ ${2:-} == godot ]] || pictures
+        need_godot
+        godot_pictures
+        ;;
+    test)
+        case ${2:-} in
+            '') run_tests ;;
+            godot) need_godot && test_godot "${@:3}" ;;
+            *) usage >&2 && exit 2 ;;
+        esac
+        ;;
     bench) bench "${@:2}" ;;
     *) setpiece "$@" ;;
 esac
