@@ -164,6 +164,33 @@ fn meshopts_colour_filter_is_undone() {
     assert!(min == Vec3::ZERO && max.abs_diff_eq(vec3(4.0, 0.5, 2.5), 1e-3), "{min} {max}");
 }
 
+/// The box of [`compressed`], whose corners are listed by indices that are compressed too.
+fn with_compressed_indices(packed: &[u8]) -> Value {
+    let mut file = compressed("NONE", |corner| corner.extend(0.0).to_array().map(|x| x as u16 * u16::MAX));
+    let stream =
+        json!({ "buffer": 2, "byteLength": packed.len(), "byteStride": 2, "count": 6, "mode": "TRIANGLES" });
+    let view = json!({ "buffer": 1, "byteLength": 12, "extensions": { "EXT_meshopt_compression": stream } });
+    let accessor = json!({ "bufferView": 1, "componentType": 5123, "type": "SCALAR", "count": 6 });
+    for (list, entry) in [("buffers", buffer(packed)), ("bufferViews", view), ("accessors", accessor)] {
+        file[list].as_array_mut().unwrap().push(entry);
+    }
+    file["meshes"][0]["primitives"][0]["indices"] = json!(1);
+    file
+}
+
+#[test]
+fn compressed_indices_are_read_and_damaged_ones_refused() {
+    let packed = meshopt::encode_index_buffer(&[0, 1, 2, 33, 34, 35], 36).unwrap();
+    let level = read(&with_compressed_indices(&packed)).unwrap();
+    let faces = block([0.0; 3], [8.0, 1.0, 5.0]);
+    let corners: Vec<_> = level.triangles.iter().map(|triangle| triangle.corners).collect();
+    assert_eq!(corners, [faces[0], faces[11]]);
+
+    for length in 1..packed.len() {
+        assert_says(read(&with_compressed_indices(&packed[..length])).unwrap_err(), &["damaged"]);
+    }
+}
+
 #[test]
 fn compressed_geometry_is_read_or_named() {
     let mut file = compressed("NONE", |corner| corner.extend(0.0).to_array().map(|x| x as u16 * u16::MAX));

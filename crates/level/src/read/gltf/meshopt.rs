@@ -1,41 +1,61 @@
 //! Buffer views compressed by meshoptimizer.
 
-use meshopt::ffi;
+use bytemuck::cast_slice_mut;
+use optimesh::indexcodec::{decode_index_buffer, decode_index_sequence};
+use optimesh::vertexcodec::decode_vertex_buffer;
+use optimesh::vertexfilter as filters;
 
 use super::schema::Meshopt;
 
-/// The crate's safe functions take the stride as a type, and a file gives it as a number.
-#[expect(unsafe_code)]
+/// Returns the bytes of the view that `packed` holds.
 pub fn decode(view: &Meshopt, packed: &[u8]) -> Result<Vec<u8>, String> {
-    let (count, stride) = (view.count, view.byte_stride);
-    let length = count.checked_mul(stride).ok_or("it is too long")?;
-    let decoder = match (view.mode.as_str(), stride) {
-        ("ATTRIBUTES", 4..=256) if stride % 4 == 0 => ffi::meshopt_decodeVertexBuffer,
-        ("TRIANGLES", 2 | 4) if count % 3 == 0 => ffi::meshopt_decodeIndexBuffer,
-        ("INDICES", 2 | 4) => ffi::meshopt_decodeIndexSequence,
+    let length = view.count.checked_mul(view.byte_stride).ok_or("it is too long")?;
+    // Whole words, so that the bytes are aligned for every type that they are read as.
+    let mut words = vec![0_u32; length.div_ceil(4)];
+    let bytes: &mut [u8] = &mut cast_slice_mut(&mut words)[..length];
+    decompress(view, packed, bytes)?;
+    undo_filter(view, bytes)?;
+    Ok(bytes.to_vec())
+}
+
+fn decompress(view: &Meshopt, packed: &[u8], bytes: &mut [u8]) -> Result<(), String> {
+    let count = view.count;
+    let stride = view.byte_stride;
+    let is_intact = match (view.mode.as_str(), stride) {
+        ("ATTRIBUTES", 4..=256) if stride % 4 == 0 => {
+            decode_vertex_buffer(bytes, count, stride, packed).is_ok()
+        }
+        ("TRIANGLES", 2) if count % 3 == 0 => {
+            decode_index_buffer::<u16>(cast_slice_mut(bytes), packed).is_ok()
+        }
+        ("TRIANGLES", 4) if count % 3 == 0 => {
+            decode_index_buffer::<u32>(cast_slice_mut(bytes), packed).is_ok()
+        }
+        ("INDICES", 2) => decode_index_sequence::<u16>(cast_slice_mut(bytes), packed).is_ok(),
+        ("INDICES", 4) => decode_index_sequence::<u32>(cast_slice_mut(bytes), packed).is_ok(),
         (mode, _) => return Err(format!("meshopt has no mode `{mode}` for {count} items of {stride} bytes")),
     };
-    let filter: Option<unsafe extern "C" fn(_, _, _)> = match (view.filter.as_str(), stride) {
-        ("" | "NONE", _) => None,
+    if !is_intact {
+        return Err("its meshopt data is damaged".into());
+    }
+    Ok(())
+}
+
+fn undo_filter(view: &Meshopt, bytes: &mut [u8]) -> Result<(), String> {
+    match (view.filter.as_str(), view.byte_stride) {
+        ("" | "NONE", _) => {}
         (filter, _) if view.mode != "ATTRIBUTES" => {
             return Err(format!("indices cannot have the filter `{filter}`"));
         }
-        ("COLOR", 4 | 8) => Some(ffi::meshopt_decodeFilterColor),
-        ("OCTAHEDRAL", 4 | 8) => Some(ffi::meshopt_decodeFilterOct),
-        ("QUATERNION", 8) => Some(ffi::meshopt_decodeFilterQuat),
-        ("EXPONENTIAL", _) if stride % 4 == 0 => Some(ffi::meshopt_decodeFilterExp),
-        (filter, _) => return Err(format!("meshopt has no filter `{filter}` for items of {stride} bytes")),
-    };
-    let mut words = vec![0_u32; length.div_ceil(4)];
-    // SAFETY: `words` is aligned and holds `count * stride` bytes, the matches above admit only the
-    // strides that each function documents, and the decoders check `packed` themselves.
-    unsafe {
-        if decoder(words.as_mut_ptr().cast(), count, stride, packed.as_ptr(), packed.len()) != 0 {
-            return Err("its meshopt data is damaged".into());
-        }
-        if let Some(filter) = filter {
-            filter(words.as_mut_ptr().cast(), count, stride);
+        ("COLOR", 4) => filters::decode_filter_color8(bytes),
+        ("COLOR", 8) => filters::decode_filter_color16(cast_slice_mut(bytes)),
+        ("OCTAHEDRAL", 4) => filters::decode_filter_oct8(cast_slice_mut(bytes)),
+        ("OCTAHEDRAL", 8) => filters::decode_filter_oct16(cast_slice_mut(bytes)),
+        ("QUATERNION", 8) => filters::decode_filter_quat(cast_slice_mut(bytes)),
+        ("EXPONENTIAL", _) => filters::decode_filter_exp(cast_slice_mut(bytes)),
+        (filter, stride) => {
+            return Err(format!("meshopt has no filter `{filter}` for items of {stride} bytes"));
         }
     }
-    Ok(words.into_iter().flat_map(u32::to_ne_bytes).take(length).collect())
+    Ok(())
 }
