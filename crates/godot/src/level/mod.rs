@@ -1,6 +1,5 @@
 //! A level's logic: the node that runs it, its things, and those who visit it.
 
-mod progress;
 mod prop;
 mod thing;
 mod visitor;
@@ -8,10 +7,10 @@ mod visitor;
 use std::mem;
 
 use rustc_hash::FxHashMap;
-use setpiece::logic::{Event, EventKind, Logic, LogicState, ThingId, Visitor};
+use setpiece::logic::{Event, EventKind, KeyedState, Logic, LogicState, ThingId, Visitor};
 use setpiece_level::{Kind, Masks, Skill};
 
-use self::{progress::Progress, prop::Prop};
+use self::prop::Prop;
 pub use self::{thing::SetpieceThing, visitor::SetpieceVisitor};
 use crate::{
     scene::{self, Scan, Scope},
@@ -57,7 +56,7 @@ pub struct SetpieceLevel {
     /// The nodes of things that are of another skill, which are hidden.
     absent: Vec<Prop>,
     /// A save that came before the scene was read.
-    awaited: Option<Progress>,
+    awaited: Option<KeyedState>,
     guests: FxHashMap<InstanceId, Visitor>,
     events: Vec<Event>,
     complaints: Complaints,
@@ -89,8 +88,8 @@ impl SetpieceLevel {
         }
     }
 
-    fn progress(&self) -> Progress {
-        Progress::of(&self.state, &self.keys)
+    fn progress(&self) -> KeyedState {
+        KeyedState::of(&self.state, &self.keys)
     }
 
     fn release_things(&mut self) {

@@ -4,7 +4,6 @@ use godot::classes::CharacterBody3D;
 use setpiece::{
     logic::{Attack, Body, Inventory},
     player::Surroundings,
-    world::{Capsule, Purpose, World},
 };
 use setpiece_level::Masks;
 
@@ -20,8 +19,6 @@ use crate::{
 };
 
 pub const GROUP: &str = "setpiece_visitors";
-/// Metres under the feet within which a body stands on something.
-const GROUND_REACH: f32 = 0.15;
 
 /// Lets your own `CharacterBody3D` open a level's doors, take its keys and ride its lifts.
 ///
@@ -58,17 +55,10 @@ impl SetpieceVisitor {
         let feet = build.feet(&node);
         let ignored = [nodes::surface_of(node.instance_id())];
         let view = world.view(Masks::all(node.get_collision_mask()), &ignored);
-        let sole =
-            Capsule::ball(feet + Vec3::Y * build.radius, build.radius - GROUND_REACH.min(build.radius) / 2.0);
-        let ground = view.cast(sole, Vec3::NEG_Y, GROUND_REACH, Purpose::Moving.into());
-        Some(Body {
-            feet,
-            radius: build.radius,
-            height: build.height,
-            gravity: node.get_gravity().length(),
-            ground: ground.map(|hit| hit.surface),
-            crusher: None,
-        })
+        let gravity = node.get_gravity().length();
+        let mut body = Body { feet, radius: build.radius, height: build.height, gravity, ..Body::default() };
+        body.find_ground(&view);
+        Some(body)
     }
 
     fn obey(&self, mut body: Gd<CharacterBody3D>) {

@@ -9,6 +9,7 @@
 //!
 //! [`Outlook`] answers for the same rules what could come of setting a thing off, without playing it.
 
+mod keyed;
 mod kind;
 mod links;
 mod movers;
@@ -25,6 +26,7 @@ use rustc_hash::FxHashMap;
 
 use self::links::Links;
 pub use self::{
+    keyed::KeyedState,
     kind::{Kind, Trip},
     outlook::Outlook,
     reach::SHOT_RANGE,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::ThingId;
 use crate::{
     player::Surroundings,
-    world::{Bounds, SurfaceId},
+    world::{Bounds, Capsule, Purpose, SurfaceId, World},
 };
 
 /// How many of each item a player has.
@@ -76,6 +76,17 @@ pub struct Body {
 }
 
 impl Body {
+    /// Looks under the feet for what they stand on, and sets `ground`. It is for a controller that does not say.
+    pub fn find_ground(&mut self, world: &dyn World) {
+        /// Metres under the feet within which a body stands on something.
+        const GROUND_REACH: f32 = 0.15;
+        // The ball is a little smaller than the body, so that it does not begin in a wall or the floor.
+        let radius = self.radius - GROUND_REACH.min(self.radius) / 2.0;
+        let sole = Capsule::ball(self.feet + Vec3::Y * self.radius, radius);
+        let hit = world.cast(sole, Vec3::NEG_Y, GROUND_REACH, Purpose::Moving.into());
+        self.ground = hit.map(|hit| hit.surface);
+    }
+
     /// The box with which they touch things.
     pub fn bounds(&self) -> Bounds {
         Bounds::body(self.feet, self.radius, self.height)
