@@ -32,7 +32,7 @@ pub struct Watcher {
 
 impl Watcher {
     fn faces(&self, point: Vec3, angle: f32) -> bool {
-        (point - self.eye).normalize_or_zero().dot(self.direction) > angle.cos()
+        (point - self.eye).angle_between(self.direction) < angle
     }
 
     pub(super) fn sees(&self, point: Vec3, angle: f32, world: &dyn World) -> bool {

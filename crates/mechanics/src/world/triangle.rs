@@ -9,6 +9,8 @@ use super::Capsule;
 
 /// Metres within which a cast has arrived.
 const TOUCH: f64 = 1e-6;
+/// The cosine below which a cast slides along a surface, and does not move into it.
+const LEAST_CLOSING: f64 = 1e-4;
 
 /// Where a capsule meets one triangle: the first four fields of a [`Hit`](super::Hit).
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -28,8 +30,11 @@ impl Capsule {
     /// [`World::cast`](super::World::cast) against one triangle.
     pub fn cast_at(&self, triangle: [Vec3; 3], direction: Vec3, reach: f32) -> Option<Touch> {
         let (ends, triangle) = (self.ends.map(DVec3::from), triangle.map(DVec3::from));
-        sweep(ends, self.radius.into(), direction.into(), reach.into(), triangle)
-            .map(|(distance, gap)| gap.touch(distance, triangle))
+        let (distance, mut gap) = sweep(ends, self.radius.into(), direction.into(), reach.into(), triangle)?;
+        if self.radius == 0.0 && ends[0] == ends[1] {
+            gap.normal = face_met_by_ray(triangle, direction.into()).unwrap_or(gap.normal);
+        }
+        Some(gap.touch(distance, triangle))
     }
 
     /// [`World::nearest`](super::World::nearest) against one triangle.
@@ -38,6 +43,14 @@ impl Capsule {
         let gap = gap(self.ends.map(DVec3::from), triangle);
         gap.touch(gap.distance - f64::from(self.radius), triangle)
     }
+}
+
+/// The normal of the side of a triangle that a ray comes at, or none if the ray lies in its plane. The hair's width
+/// that a ray is given would otherwise tilt its normal at the seam between two triangles of one flat face.
+fn face_met_by_ray([a, b, c]: [DVec3; 3], direction: DVec3) -> Option<DVec3> {
+    let face = (b - a).cross(c - a).normalize_or_zero();
+    let closing = -direction.dot(face);
+    (closing.abs() >= LEAST_CLOSING).then(|| face * closing.signum())
 }
 
 /// The nearest a segment comes to a triangle.
@@ -109,7 +122,7 @@ fn sweep(ends: [DVec3; 2], radius: f64, way: DVec3, reach: f64, triangle: [DVec3
     for _ in 0..40 {
         let gap = gap(ends.map(|end| end + way * travelled), triangle);
         let closing = -way.dot(gap.normal);
-        if closing < 1e-4 {
+        if closing < LEAST_CLOSING {
             return None;
         }
         if gap.distance - radius < TOUCH {
