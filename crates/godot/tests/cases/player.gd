@@ -76,9 +76,8 @@ func test_it_vaults_with_the_mannequin_s_hand_on_the_wall():
 	var planted := []
 	skeleton.skeleton_updated.connect(
 		func():
-			var wrist := skeleton.to_global(
-				skeleton.get_bone_global_pose(skeleton.find_bone("hand.L")).origin
-			)
+			var drawn := skeleton.get_global_transform_interpolated()
+			var wrist := drawn * skeleton.get_bone_global_pose(skeleton.find_bone("hand.L")).origin
 			if absf(wrist.y - 1.035) < 0.005 and wrist.z < -0.8 and wrist.z > -1.1:
 				planted.append(wrist)
 	)

@@ -150,7 +150,7 @@ func test_the_hand_is_planted_on_the_wall():
 	var on_wall := []
 	add(SetpieceHandIK.new(), {}, skeleton).modification_processed.connect(
 		func():
-			var wrist = skeleton.to_global(skeleton.get_bone_global_pose(3).origin)
+			var wrist = skeleton.get_global_transform_interpolated() * skeleton.get_bone_global_pose(3).origin
 			if absf(wrist.y - 1.035) < 0.005 and wrist.z < -1.0 and wrist.z > -1.3:
 				on_wall.append(wrist)
 	)
