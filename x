@@ -4,8 +4,8 @@
 set -eo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-# Godot's bindings take minutes to build, so only what needs the add-on builds it.
-workspace=(--workspace --exclude setpiece-godot)
+# The libraries for other engines take minutes to build, so only what needs one builds it.
+workspace=(--workspace --exclude setpiece-godot --exclude setpiece-c --exclude setpiece-c-generator)
 engine_free=(--release "${workspace[@]}" --exclude bevy_setpiece --exclude setpiece-game)
 
 usage() {
@@ -18,8 +18,9 @@ usage() {
 ./x crawl LEVEL [FLAGS]    let a crawler loose (setpiece crawl)
 ./x take TAKE [FLAGS]      make an animation of captured fingers (setpiece take)
 ./x godot [FLAG]           build the Godot add-on; --demo plays its demo, --editor opens that, --export exports it
+./x c [--generate]         build the C library and the Unity package; or make their bindings again
 ./x pictures [godot]       make the manual's pictures again
-./x test [godot [WORD...]] formatting, lints and every test; or only the add-on's
+./x test [PART]            formatting, lints and every test; or only those of core, c, or godot [WORD...]
 ./x bench [NAME...]        each figure beside its baseline
 END
 }
@@ -45,6 +46,13 @@ need() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y "${missing[@]}" >&2
 }
 
+# Takes a command, where its conda-forge package has it, and that package. It sets `program`, or fails if there is none.
+from_conda() {
+    program=$(command -v "$1") && return
+    program=$target/$1/$2
+    [[ -x $program ]] || { has micromamba && micromamba create --quiet --yes --prefix "$target/$1" --channel conda-forge "$3" >&2; }
+}
+
 need_bevy() {
     is_linux || return 0
     need 'has pkg-config' pkg-config \
@@ -59,7 +67,13 @@ need_bevy() {
 # SETPIECE_OPENXR, SETPIECE_QBSP and SETPIECE_GODOT_RUNNER may name commands that build a Debian root, from the mirror in apt's lists.
 need_debootstrap() {
     has apt-get || return 0
+    # shellcheck disable=SC2016
     need 'has debootstrap && [[ $(apt-get indextargets) ]]' debootstrap
+}
+
+# Takes a package, and any flags. The tests build both libraries at once, which then share one build of the core.
+build_library() {
+    in_root cargo build --quiet --release --package "$@" "${other_libraries[@]}"
 }
 
 # The tests' build lies in the same folder, and is no use to the game.
@@ -118,20 +132,40 @@ lint_python() {
         "$target/python/bin/mypy" --cache-dir /dev/null .)
 }
 
-run_tests() {
+# The tests that need no engine. Choosing them by name leaves their build the one that Bevy's tests use too.
+test_core() {
     cd "$root"
-    say "Formatting, and the core without Bevy"
+    say "Formatting, and the tests that need no engine"
     cargo fmt --all --check
-    cargo clippy --package setpiece -- --deny warnings
-    lint_python
+    need 'has c++' g++
     [[ -z ${SETPIECE_OPENXR:-}${SETPIECE_QBSP:-}${SETPIECE_GODOT_RUNNER:-} ]] || need_debootstrap
-    say "The Godot add-on"
+    local test tests=()
+    for test in crates/{mechanics,level,cli}/tests/*; do tests+=(--test "$(basename "$test" .rs)"); done
+    cargo test "${workspace[@]}" "${tests[@]}"
+}
+
+lint_scripts() {
+    lint_python
+    need 'has shellcheck' shellcheck
+    shellcheck --external-sources x .ci/run
+    if from_conda actionlint bin/actionlint actionlint; then "$program"; else say "The workflow is not checked, for want of actionlint"; fi
+}
+
+run_tests() {
+    test_core
+    cargo clippy --package setpiece -- --deny warnings
+    lint_scripts
+    say "The libraries for other engines"
+    other_libraries=(--package setpiece-godot --package setpiece-c)
+    cargo clippy "${other_libraries[@]}" --lib --examples -- --deny warnings
+    lint_c
+    test_c
     lint_godot
     test_godot
     need_bevy
-    say "Every test that needs no display"
+    say "Bevy's tests that need no display"
     # Clippy checks the examples, each of which would take most of a minute to link.
-    cargo test "${workspace[@]}" --tests
+    cargo test "${workspace[@]}" --bins --test plugins --test house
     cargo test "${workspace[@]}" --doc
     say "Lints"
     cargo clippy "${workspace[@]}" --all-targets -- --deny warnings
@@ -171,7 +205,9 @@ pictures() {
 
 bench() {
     if [[ " $* " == *" godot "* ]] || { (($# == 0)) && find_godot; }; then bench_godot; fi
-    [[ $* != godot ]] || return 0
+    if [[ " $* " == *" c "* ]] || (($# == 0)); then bench_c; fi
+    [[ ! $* =~ ^(godot|c|godot c|c godot)$ ]] || return 0
+    need 'has c++' g++
     need 'c++ -E -include recastnavigation/Recast.h -x c++ /dev/null' librecast-dev
     mkdir -p "$target"
     c++ -O2 -o "$target/recast" "$root/crates/level/benches/levels/recast.cpp" -lRecast
@@ -179,15 +215,18 @@ bench() {
 }
 
 case ${1:-} in
-    play | example | bake | audit | vault | crawl | take | godot | pictures | test | bench) ;;
+    play | example | bake | audit | vault | crawl | take | godot | c | pictures | test | bench) ;;
     '' | help | -h | --help) usage && exit 0 ;;
     *) usage >&2 && exit 2 ;;
 esac
 has cargo || fail "install Rust 1.95 or later: https://rustup.rs"
-need 'has c++' g++
+# Windows has its linker from Visual Studio.
+[[ $OSTYPE == @(msys|cygwin)* ]] || need 'has cc' gcc
 target=$(in_root cargo metadata --no-deps --format-version 1 | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
 # shellcheck source=crates/godot/tasks.sh
 source "$root/crates/godot/tasks.sh"
+# shellcheck source=crates/c/tasks.sh
+source "$root/crates/c/tasks.sh"
 
 case $1 in
     play) play "${@:2}" ;;
@@ -198,6 +237,7 @@ case $1 in
         BEVY_ASSET_ROOT=$root/crates/bevy exec "$target/debug/examples/$2" "${@:3}"
         ;;
     godot) godot_addon "${@:2}" ;;
+    c) c_library "${@:2}" ;;
     pictures)
         [[ ${2:-} == godot ]] || pictures
         need_godot
@@ -206,6 +246,8 @@ case $1 in
     test)
         case ${2:-} in
             '') run_tests ;;
+            core) test_core ;;
+            c) lint_c && test_c ;;
             godot) need_godot && test_godot "${@:3}" ;;
             *) usage >&2 && exit 2 ;;
         esac

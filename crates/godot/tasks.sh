@@ -28,7 +28,7 @@ then put it on the path as \`godot\`, or set SETPIECE_GODOT to where it is"
 build_addon() {
     compgen -G "$target/release/*setpiece_godot.*" >/dev/null ||
         say "Building the Godot add-on, once: about ten minutes on two cores"
-    in_root cargo build --quiet --release --package setpiece-godot
+    build_library setpiece-godot
 }
 
 # Lays out the demo, with the add-on, in a folder.
@@ -100,7 +100,6 @@ lay_out_godot_tests() {
 lint_godot() {
     need_python
     (cd "$godot_crate" && "$target/python/bin/gdformat" --check --line-length 110 . && "$target/python/bin/gdlint" .)
-    in_root cargo clippy --release --package setpiece-godot -- --deny warnings
 }
 
 # Words choose among the tests.
