@@ -49,6 +49,12 @@ struct Flags {
     /// Go straight to a room. Your saved game is left alone
     #[arg(long, value_name = "NAME", conflicts_with = "level")]
     room: Option<house::Room>,
+    /// Begin at this checkpoint of the room, such as one of the artifact's rooms or the cellars' storeys
+    #[arg(long, value_name = "N", default_value = "0", requires = "room")]
+    checkpoint: usize,
+    /// Use the assets in this folder in place of those that are built in
+    #[arg(long, value_name = "DIR", conflicts_with = "level")]
+    assets: Option<PathBuf>,
     /// Decides hiding places, where the toy's parts lie, and where the crawler roams [default: at random]
     #[arg(long, value_name = "N", conflicts_with = "level")]
     seed: Option<u64>,
@@ -67,6 +73,10 @@ struct Flags {
     /// Play unattended and off screen, and leave numbered screenshots and events.jsonl here
     #[arg(long, value_name = "DIR")]
     tour: Option<PathBuf>,
+    /// Take a picture from here, with its angles in degrees, in place of playing; may be given several times
+    #[arg(long, value_name = "X,Y,Z,YAW,PITCH", value_parser = house::parse_view, allow_hyphen_values = true)]
+    #[arg(requires_all = ["tour", "room"])]
+    view: Vec<Transform>,
     /// The width of a tour's pictures
     #[arg(long, value_name = "PIXELS", default_value = "1024", value_parser = clap::value_parser!(u32).range(320..=4096))]
     width: u32,

@@ -1,5 +1,7 @@
 //! The assets, which are built in and loaded before play, so that no room ever waits for one.
 
+use std::{collections::BTreeMap, fs, io, path::Path, sync::OnceLock};
+
 use bevy::{
     asset::io::{
         AssetSourceBuilder, AssetSourceId,
@@ -15,7 +17,9 @@ use bevy_setpiece::{
     theme::Theme,
 };
 
-static FILES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/assets");
+static BUILT_IN: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/assets");
+/// Each asset's bytes, by its path.
+static FILES: OnceLock<BTreeMap<&Path, &[u8]>> = OnceLock::new();
 
 /// Keeps them all loaded.
 #[derive(Resource, Default)]
@@ -24,20 +28,47 @@ pub struct Library {
     pub is_loaded: bool,
 }
 
-fn files() -> impl Iterator<Item = &'static include_dir::File<'static>> {
-    FILES.files().chain(FILES.dirs().flat_map(include_dir::Dir::files))
+fn files() -> &'static BTreeMap<&'static Path, &'static [u8]> {
+    FILES.get().expect("`embed` has been called")
 }
 
 pub fn bytes(path: &str) -> &'static [u8] {
-    FILES.get_file(path).expect("it is built in").contents()
+    files()[Path::new(path)]
 }
 
-/// Call it before `DefaultPlugins` are added.
-pub fn embed(app: &mut App) {
+/// Call it before `DefaultPlugins` are added. A folder's files take the place of those that are built in.
+pub fn embed(app: &mut App, folder: Option<&Path>) -> Result<(), String> {
+    let built_in = BUILT_IN.files().chain(BUILT_IN.dirs().flat_map(include_dir::Dir::files));
+    let mut all: BTreeMap<&Path, &[u8]> = built_in.map(|file| (file.path(), file.contents())).collect();
+    if let Some(folder) = folder {
+        read_folder(folder, Path::new(""), &mut all)
+            .map_err(|error| format!("{}: {error}", folder.display()))?;
+    }
     let root = Dir::default();
-    files().for_each(|file| root.insert_asset(file.path(), file.contents()));
+    for (path, &contents) in FILES.get_or_init(|| all) {
+        root.insert_asset(path, contents);
+    }
     let source = AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
     app.register_asset_source(AssetSourceId::Default, source);
+    Ok(())
+}
+
+/// The files are kept for as long as the game runs, as those that are built in are.
+fn read_folder(
+    root: &Path,
+    within: &Path,
+    all: &mut BTreeMap<&'static Path, &'static [u8]>,
+) -> io::Result<()> {
+    for entry in fs::read_dir(root.join(within))? {
+        let path = within.join(entry?.file_name());
+        if root.join(&path).is_dir() {
+            read_folder(root, &path, all)?;
+        } else {
+            let contents = fs::read(root.join(&path))?;
+            all.insert(path.leak(), contents.leak());
+        }
+    }
+    Ok(())
 }
 
 pub fn plugin(app: &mut App) {
@@ -50,20 +81,21 @@ pub fn plugin(app: &mut App) {
 
 fn load(mut library: ResMut<Library>, assets: Res<AssetServer>) {
     if library.handles.is_empty() {
-        let load = |path: &'static std::path::Path| match path.extension()?.to_str()? {
+        let load = |path: &'static Path| match path.extension()?.to_str()? {
             "glb" => Some(assets.load::<Gltf>(path).untyped()),
             "ogg" => Some(assets.load::<AudioSample>(path).untyped()),
             "yarn" => Some(assets.load::<Script>(path).untyped()),
             "toml" => Some(assets.load::<Timeline>(path).untyped()),
-            _ => (!path.starts_with("clay")).then(|| assets.load::<Image>(path).untyped()),
+            "png" | "jpg" if !path.starts_with("clay") => Some(assets.load::<Image>(path).untyped()),
+            _ => None,
         };
-        library.handles = files().filter_map(|file| load(file.path())).collect();
+        library.handles = files().keys().copied().filter_map(load).collect();
         library.handles.push(CrawlerRig::creature(&assets).gltf.untyped());
     }
     library.is_loaded = library
         .handles
         .iter()
-        .all(|own| assets.is_loaded_with_dependencies(own) || assets.load_state(own).is_failed());
+        .all(|handle| assets.is_loaded_with_dependencies(handle) || assets.load_state(handle).is_failed());
 }
 
 /// One of some sounds, by name.

@@ -1,8 +1,8 @@
 //! Kiln House. Its rooms are glTF files whose properties attach the mechanics. What is here joins their events.
 
 mod assets;
-mod clay;
 mod guide;
+mod look;
 mod menu;
 mod player;
 mod replay;
@@ -23,8 +23,8 @@ use bevy_setpiece::{
     sequence::SequencePlugin, sound::SoundPlugin, transition::TransitionPlugin, vault::VaultPlugin,
 };
 
-pub use self::story::Room;
 use self::{replay::Opening, story::Story};
+pub use self::{story::Room, tour::parse_view};
 use crate::{Flags, screen::Screen};
 
 const NAME: &str = "Kiln House";
@@ -50,7 +50,7 @@ pub fn play(flags: Flags) -> Result<AppExit, String> {
         flags.saves.clone().or_else(|| Some(dirs::data_dir().filter(|_| !is_scripted)?.join("kiln-house")));
 
     let mut app = App::new();
-    assets::embed(&mut app);
+    assets::embed(&mut app, flags.assets.as_deref())?;
     let mut plugins = screen.plugins(NAME.into());
     if flags.xr {
         // Where there is no display for a mirror, the headset is enough.
@@ -85,12 +85,14 @@ pub fn play(flags: Flags) -> Result<AppExit, String> {
         achievements,
     ))
     .insert_resource(Headset(flags.xr))
-    .add_plugins((assets::plugin, clay::plugin, settings::plugin, travel::plugin, player::plugin))
+    .add_plugins((assets::plugin, look::plugin, settings::plugin, travel::plugin, player::plugin))
     .add_plugins((guide::plugin, menu::plugin, rooms::plugin));
 
     let is_fresh = flags.room.is_some() || flags.record.is_some() || recording.is_some();
     let seed = flags.seed.unwrap_or_else(|| if flags.tour.is_some() { 1 } else { story::any_seed() });
-    app.insert_resource(Story::at(flags.room.unwrap_or_default(), seed));
+    let story = Story { step: flags.checkpoint, ..Story::at(flags.room.unwrap_or_default(), seed) };
+    story.check()?;
+    app.insert_resource(story);
     folder.map_or(Ok(()), |folder| saves::keep(&mut app, &folder, !is_fresh))?;
     if !is_fresh {
         menu::show_title(app.world_mut());

@@ -44,12 +44,18 @@ impl Story {
         Self { seed, done: (room as usize).saturating_sub(1), room, step: 0, learnt: default() }
     }
 
-    /// Reads one, unless it is at a checkpoint that its room lacks.
+    /// Refuses a checkpoint that the room lacks.
+    pub fn check(&self) -> Result<(), String> {
+        if self.step > last_step(self.room) {
+            return Err(format!("the {} has no step {}", self.room.name(), self.step));
+        }
+        Ok(())
+    }
+
+    /// Reads one that passes its check.
     pub fn checked<'de, D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         let story = Self::deserialize(source)?;
-        if story.step > last_step(story.room) {
-            return Err(D::Error::custom(format!("the {} has no step {}", story.room.name(), story.step)));
-        }
+        story.check().map_err(D::Error::custom)?;
         Ok(story)
     }
 

@@ -22,13 +22,13 @@ use super::{
     travel::{Arrived, OfRoom},
 };
 
-/// For each room: its ambience, the colour and strength of its stray light, and what the potter says there.
-const AIRS: [(&str, [u8; 3], f32, &str); 5] = [
-    ("house", [215, 205, 235], 130.0, "There you are. I left four things undone, my dear. Would you?"),
-    ("house", [204, 209, 255], 190.0, ""),
-    ("night", [170, 190, 255], 260.0, "You used to run this lane with your arms out."),
-    ("deep", [220, 215, 235], 170.0, "There is a parcel for you. I am sorry about the walls."),
-    ("deep", [165, 185, 255], 95.0, "Go quietly now. Not everything I made was kind."),
+/// For each room: its ambience, and what the potter says there.
+const AIRS: [(&str, &str); 5] = [
+    ("house", "There you are. I left four things undone, my dear. Would you?"),
+    ("house", ""),
+    ("night", "You used to run this lane with your arms out."),
+    ("deep", "There is a parcel for you. I am sorry about the walls."),
+    ("deep", "Go quietly now. Not everything I made was kind."),
 ];
 
 #[derive(Component)]
@@ -69,12 +69,7 @@ fn greet(
     (story, menu, assets): (Res<Story>, Res<Menu>, Res<AssetServer>),
     mut commands: Commands,
 ) {
-    let (ambience, [red, green, blue], brightness, words) = AIRS[story.room as usize];
-    commands.insert_resource(GlobalAmbientLight {
-        color: Color::srgb_u8(red, green, blue),
-        brightness,
-        ..default()
-    });
+    let (ambience, words) = AIRS[story.room as usize];
     let air = everywhere(&assets, ambience, 0.0);
     commands.spawn((
         OfRoom,

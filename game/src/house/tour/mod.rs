@@ -7,6 +7,7 @@ mod monado;
 mod script;
 mod sleep;
 mod timing;
+mod views;
 
 use std::{path::Path, time::Duration};
 
@@ -14,6 +15,7 @@ use bevy::{app::PluginsState, prelude::*, time::TimeUpdateStrategy};
 use serde_json::json;
 
 use self::bot::Bot;
+pub use self::views::parse_view;
 use super::settings::{Quality, Settings};
 use crate::Flags;
 
@@ -29,7 +31,8 @@ pub fn run(mut app: App, folder: &Path, flags: &Flags) -> Result<AppExit, String
         bevy::tasks::tick_global_task_pools_on_main_thread();
     }
     let mut bot = Bot::new(app, folder, flags)?;
-    let played = bot.play(flags.room.is_some());
+    let played =
+        if flags.view.is_empty() { bot.play(flags.room.is_some()) } else { bot.take_views(&flags.view) };
     if let Err(why) = &played {
         eprintln!("The tour failed: {why}");
         _ = bot.picture("stuck");

@@ -27,13 +27,18 @@ use crate::house::{
 };
 
 impl Bot {
-    /// From the title to the ending, or through one room.
-    pub fn play(&mut self, is_one_room: bool) -> Done {
+    /// Waits for the first room.
+    pub fn wake(&mut self) -> Done {
         while !self.get::<Library>().is_loaded {
             self.app.update();
             std::thread::sleep(std::time::Duration::from_millis(10));
         }
-        self.settle()?;
+        self.settle()
+    }
+
+    /// From the title to the ending, or through one room.
+    pub fn play(&mut self, is_one_room: bool) -> Done {
+        self.wake()?;
         if self.get::<Menu>().is_open() {
             self.title()?;
         }

@@ -39,11 +39,6 @@ const FAREWELL: f32 = 9.0;
 static MAP: LazyLock<Arc<Automap>> =
     LazyLock::new(|| Arc::new(level().bake(&default()).expect("the cellars have a floor").map));
 
-/// Turns slowly, to catch the eye. The level's file attaches it by this name.
-#[derive(Component, Default, Reflect)]
-#[reflect(Component, Default)]
-struct Spinning;
-
 /// On the fire once it is lit, with its seconds.
 #[derive(Component)]
 struct Burning(f32);
@@ -59,9 +54,8 @@ pub fn next_key(storey: usize, inventory: &Inventory) -> Option<&'static str> {
 
 pub fn plugin(app: &mut App) {
     std::thread::spawn(|| LazyLock::force(&MAP));
-    let steps = (descend, notice_map, read_notes, report, spin, light_kiln, burn);
-    app.register_type::<Spinning>()
-        .add_plugins(hunt::plugin)
+    let steps = (descend, notice_map, read_notes, report, light_kiln, burn);
+    app.add_plugins(hunt::plugin)
         .add_observer(arrive)
         .add_observer(clear_earlier_keys)
         .add_systems(Update, steps.chain().run_if(is_in(Room::Cellars)).in_set(Telling));
@@ -170,10 +164,6 @@ fn report(
         };
         commands.spawn(everywhere(&assets, noise, 0.5));
     }
-}
-
-fn spin(mut things: Query<&mut Transform, With<Spinning>>, time: Res<Time>) {
-    things.iter_mut().for_each(|mut own| own.rotate_y(1.5 * time.delta_secs()));
 }
 
 fn light_kiln(
