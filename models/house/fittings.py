@@ -5,10 +5,20 @@ A property that begins with a capital is a component, as docs/blender.md says. P
 
 import bpy
 
-from clay import BONE, OCHRE, SOOT, UMBER, Colour, Lump, node
+from clay import BONE, CHART_PLACES, OCHRE, SOOT, UMBER, Colour, Lump, node
 from studio import Point, export
 
 PLASTER, STONE, FLAME = (0.55, 0.44, 0.31), (0.27, 0.25, 0.23), (1, 0.62, 0.25)
+# The outside of each kind of pot, as (radius, height) from its foot to its lip, for a pot 1 high.
+POTS = {
+    "jar": ((0.22, 0), (0.35, 0.2), (0.41, 0.48), (0.35, 0.72), (0.21, 0.87), (0.26, 1)),
+    "vase": ((0.15, 0), (0.26, 0.18), (0.29, 0.38), (0.2, 0.6), (0.11, 0.78), (0.19, 1)),
+    "bottle": ((0.2, 0), (0.27, 0.14), (0.27, 0.48), (0.17, 0.66), (0.075, 0.77), (0.09, 1)),
+    "crock": ((0.36, 0), (0.43, 0.2), (0.44, 0.66), (0.38, 0.86), (0.43, 1)),
+    "beaker": ((0.3, 0), (0.37, 0.3), (0.38, 0.75), (0.43, 1)),
+    "planter": ((0.32, 0), (0.46, 0.76), (0.52, 0.79), (0.53, 1)),
+    "bowl": ((0.4, 0), (0.44, 0.12), (0.78, 0.42), (0.96, 0.76), (1.02, 1)),
+}
 
 
 def mark(thing: bpy.types.Object, parent: bpy.types.Object | None = None, **properties: object) -> bpy.types.Object:
@@ -64,12 +74,30 @@ def tiles(lump: Lump, size: Point, at: Point, side: float, colours: list[Point])
     lump.slab((size[0], 0.16, size[1]), (at[0], at[1] - 0.11, at[2]), SOOT)
 
 
-def pot(lump: Lump, at: Point, height: float, colour: Point) -> None:
-    def glaze(point: Point) -> Point:
-        return BONE if 0.55 < (point[1] - at[1]) / height < 0.68 else colour
+def pot(
+    lump: Lump,
+    at: Point,
+    height: float,
+    colour: Point,
+    kind: str = "jar",
+    sides: int = 12,
+    degrees: Point = (0, 0, 0),
+) -> None:
+    """A hollow pot of a kind in POTS. In a lump of glaze it is dipped, with a bare foot and a pale lip."""
+    outside, wall = POTS[kind], 0.09 if kind == "bowl" else 0.045
+    lip = outside[-1][0]
+    inside = [(radius - wall, max(y, 0.14)) for radius, y in outside[:0:-2]]
+    profile = [(0, 0), *outside, (lip - wall / 2, 1 + wall / 2), *inside, (0, 0.1)]
 
-    radii = [height * share for share in (0.2, 0.34, 0.4, 0.33, 0.18, 0.24)]
-    lump.roll([at, (at[0], at[1] + height, at[2])], radii, glaze, 10)
+    def tint(point: Point) -> Point:
+        share = point[1] / height
+        if lump.material != "glaze":
+            return [channel * (0.8 + 0.3 * share) for channel in colour]
+        if share < 0.05:
+            return (0.45, 0.24, 0.13)
+        return BONE if share > 1.01 else colour
+
+    lump.lathe([(radius * height, y * height) for radius, y in profile], at, tint, sides, degrees)
 
 
 def table(lump: Lump, size: Point, at: Point) -> None:
@@ -88,4 +116,8 @@ def eye(lump: Lump, top: Point, radius: float) -> None:
 
 
 def save() -> None:
-    export(export_texcoords=False, export_extras=True)
+    """Writes the room. Only the meshes that have lightmaps keep their UVs."""
+    for mesh in bpy.data.meshes:
+        if CHART_PLACES in mesh.uv_layers:
+            mesh.uv_layers.remove(mesh.uv_layers[CHART_PLACES])
+    export(export_extras=True)
