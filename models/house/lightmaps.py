@@ -15,6 +15,9 @@ Every mesh casts shadows, but for hidden ones, those of an unlit material, and t
 closed: a texel that sees the backs of faces counts as buried, and is filled from its neighbours. Nodes may share a
 mesh, even across atlases, and the first one's density is then used.
 
+Nothing that the game outlines may have a lightmap, since bevy_mod_outline cannot draw it and the game would quit. So a
+node that the player can use, or that is below one, is left out with a warning. Light it with a real-time light.
+
 A bake's time goes with its texels and samples. Its noise goes with its number of lights, since each sample tries only
 one. So give each storey its own atlas, `lights` and `occluders`. `DRAFT=1 THREADS=1 models/make house/hall` bakes at
 half the density with few samples.
@@ -45,6 +48,7 @@ EXPOSURE = 3
 LUMENS_PER_WATT = 1000
 UNLIT = ("glow", "sky", "moon", "glass", "shaft", "shadow")
 LIGHT_PROPERTIES = ("PointLight", "SpotLight", "DirectionalLight")
+OUTLINED = ("ChapterDoor", "HidingSpot", "Inspectable", "Interactable", "Scalable", "Speaker")
 ONLY_BAKED = "affects_lightmapped_mesh_diffuse: false"
 
 baked_lights: list[Node] = []
@@ -116,6 +120,10 @@ def casts_shadows(node: Node) -> bool:
     return not any(material.name.split(".")[0] in UNLIT for material in node.data.materials)
 
 
+def is_outlined(node: Node) -> bool:
+    return any(name in node for name in OUTLINED) or (node.parent is not None and is_outlined(node.parent))
+
+
 def survey(oven: Oven, densities: Mapping[Node, float]) -> dict[str, NDArray]:
     """Finds, by a very rough bake, which of each mesh's charts any light reaches."""
     atlas = Atlas([lay_out(node.data, density / 6) for node, density in densities.items()])
@@ -176,6 +184,11 @@ def bake(
     bpy.context.view_layer.update()
     if lights is None:
         lights = baked_lights + [node for node in scene.objects if any(name in node for name in LIGHT_PROPERTIES)]
+    for node in filter(is_outlined, densities):
+        print(f"Warning: {node.name} gets no lightmap, since the game outlines it")
+    densities = {node: density for node, density in densities.items() if not is_outlined(node)}
+    if not densities:
+        return
     if IS_DRAFT:
         densities, samples = {node: density / 2 for node, density in densities.items()}, 16
     casters = {
