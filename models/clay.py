@@ -89,6 +89,9 @@ def sphere_rings(vertices: Sequence[bmesh.types.BMVert], radii: Point) -> list[l
 class Lump:
     """One mesh."""
 
+    # Faces that meet at more than so many radians have a sharp edge.
+    crease = 1.0
+
     def __init__(self, material: str = "clay") -> None:
         self.material = material
         self.shape = bmesh.new()
@@ -174,7 +177,7 @@ class Lump:
         self.shape.normal_update()
         self.shape.to_mesh(made)
         made.materials.append(bpy.data.materials.get(self.material) or paint(self.material, (1, 1, 1), 0.8))
-        made.use_auto_smooth, made.auto_smooth_angle = True, 1
+        made.use_auto_smooth, made.auto_smooth_angle = True, self.crease
         return weighted(made)
 
     def finish(self, name: str, at: Point = (0, 0, 0), degrees: Point = (0, 0, 0)) -> bpy.types.Object:

@@ -1,15 +1,19 @@
-"""The examples' attic, with its mechanics attached: `models/make house/attic`."""
+"""The attic, with its game of hide-and-seek and its toy horse: `models/make house/attic`."""
 
 import math
 
 import bpy
 
-from attic import junk, keepsakes, shell
+from attic import keepsakes
 from clay import OCHRE, UMBER, Lump
-from house.fittings import lantern, mark, save, sound, spot
+from house import garret, lightmaps
+from house.covers import covers
+from house.fittings import light, mark, save, sound, spot
+from house.stage import Stage, pack_colours
 from studio import begin
 
 SPOTS = ("trunk", "crates", "chair", "barrel", "drawers")
+AMBIENT = (0.012, 0.02, 0.045)
 
 
 def handprint() -> bpy.types.Object:
@@ -24,16 +28,10 @@ def handprint() -> bpy.types.Object:
     return tile.finish("handprint")
 
 
-def main() -> None:
-    begin()
-    shell()
-    junk()
+def hide_and_seek() -> None:
+    """Makes the four keepsakes, and the game that begins at the doorway."""
     keepsakes()
     things = bpy.data.objects
-    mark(things["room"], Solid="Mesh")
-    things["window"].data.materials[0] = bpy.data.materials.new("moon")
-    for name in SPOTS:
-        mark(things[name], HidingSpot="", Solid="Hull")
     mark(
         things["bird"],
         Inspectable='title: "A clay bird", text: "A thumb has pressed each wing. It was a small thumb. It was yours."',
@@ -56,6 +54,10 @@ def main() -> None:
     game = f'spots: [{spots}], keepsakes: ["bird", "music box", "handprint", "drawing"], '
     game += f"greeting: {greeting}, lure: {lure}, scrape: {sound('scrape')}"
     spot("doorway", (0, 1, 2.6), HideAndSeek=game, TriggerVolume="half_size: (0.6, 1, 0.1), once: true")
+
+
+def toy_horse() -> None:
+    """Places the puzzle on the bench, and the cutscene that brings the horse there."""
     sounds = ", ".join(sound(name) for name in ("pick", "refuse", "snap"))
     horse = spot("horse", (0, 0.868, -4.4), Assembly=f'gltf: "horse.glb", shows_body: false, sounds: ({sounds})')
     for side in (-1, 1):
@@ -67,10 +69,23 @@ def main() -> None:
     beam = 'intensity: 0, color: "#ffe0b2", inner_angle: 0.6, outer_angle: 1.1, shadow_maps_enabled: true'
     spot("lamp", (-0.39, 1.47, -4.3), (-58, -90, 0), SpotLight=beam)
     spot("to the bench", (0, 0, 0), Cutscene='timeline: "attic.cutscene.toml", plays_at_once: false')
-    lantern("attic lamp", (0, 2.75, -0.4), 2.4e5, 12, 1.1, True)
-    lantern("landing lamp", (-1.2, 2.5, 4.6), 4e4, 6, 0.7)
-    spot("start", (0, 0, 5.6))
+
+
+def main() -> None:
+    begin()
+    attic, landing = Stage("attic"), Stage("landing")
+    garret.build(attic, landing)
+    sliding = covers(attic)
+    in_attic, on_landing = attic.finish(1.15), landing.finish()
+    # The keepsakes are made afterwards, since they must cast no baked shadows.
+    lightmaps.bake("attic.png", in_attic, attic.lights, without=sliding, ambient=AMBIENT, bounce=1.4, samples=112)
+    lightmaps.bake("attic-landing.png", on_landing, landing.lights, ambient=AMBIENT, bounce=2.2)
+    hide_and_seek()
+    toy_horse()
+    spot("attic lamp", (0, 2.5, -1), PointLight=f"{light(3.3e5, 10)}, {lightmaps.ONLY_BAKED}")
+    spot("start", (0, 0, 5.6), StrayLight='colour: "#ffe8d8", brightness: 190')
     spot("echo", (0, 2, -1), ReverbZone="half_size: (4, 4, 4), reverb: (level: 0.35, size: 0.45, damping: 0.7)")
+    pack_colours()
     save()
 
 
