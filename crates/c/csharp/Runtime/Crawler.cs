@@ -24,7 +24,7 @@ namespace Setpiece
         /// <summary>Gives it the legs of your own model.</summary>
         public readonly void SetLegs(ReadOnlySpan<Leg> legs)
         {
-            fixed (Leg* first = legs)
+            fixed (Leg* first = &StartOf(legs))
             {
                 Check(Native.sp_crawler_set_legs(this, first, (nuint)legs.Length));
             }

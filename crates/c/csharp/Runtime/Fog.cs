@@ -40,11 +40,11 @@ namespace Setpiece
         public string? SecretEntered { get; private set; }
 
         /// <summary>The fog at each vertex of the mesh.</summary>
-        public ReadOnlySpan<FogValue> Values =>
+        public Span<FogValue> Values =>
             Fill(ref values, (id, items, capacity, count) => Native.sp_fog_get_values(HandleOf(id), items, capacity, count));
 
         /// <summary>The markers to draw.</summary>
-        public ReadOnlySpan<Marker> Markers
+        public Span<Marker> Markers
         {
             get
             {
@@ -142,7 +142,7 @@ namespace Setpiece
         /// <summary>Puts back what <see cref="Save"/> gave. The level may have been edited and baked again since.</summary>
         public void Load(ReadOnlySpan<byte> bytes)
         {
-            fixed (byte* first = bytes)
+            fixed (byte* first = &StartOf(bytes))
             {
                 Check(Native.sp_fog_load(Handle, first, (nuint)bytes.Length));
             }

@@ -12,6 +12,9 @@ namespace Setpiece
     {
         public static nuint SizeOf<T>() where T : unmanaged => (nuint)sizeof(T);
 
+        /// <summary>What to pin a span by. Debian's Mono cannot pin or index a read-only span in any other way.</summary>
+        public static ref T StartOf<T>(ReadOnlySpan<T> span) => ref MemoryMarshal.GetReference(span);
+
         /// <summary>Throws the exception that stands for an error.</summary>
         public static void Check(SpResult result)
         {

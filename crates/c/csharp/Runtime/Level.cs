@@ -112,7 +112,7 @@ namespace Setpiece
             using var pathText = new Utf8(path);
             byte* name = pathText.Pointer;
             nuint length = (nuint)bytes.Length;
-            fixed (byte* pinned = bytes)
+            fixed (byte* pinned = &StartOf(bytes))
             {
                 byte* first = pinned;
                 return Make(options, context, (def, level) =>

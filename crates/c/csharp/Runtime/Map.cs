@@ -38,7 +38,7 @@ namespace Setpiece
         public static Map Load(Context context, ReadOnlySpan<byte> bytes)
         {
             SpMap map;
-            fixed (byte* first = bytes)
+            fixed (byte* first = &StartOf(bytes))
             {
                 Interop.Check(Native.sp_map_load(context.Handle, first, (nuint)bytes.Length, &map));
             }

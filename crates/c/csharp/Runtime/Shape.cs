@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Numerics;
+using static Setpiece.Interop;
 
 namespace Setpiece
 {
@@ -45,7 +46,7 @@ namespace Setpiece
         public static Shape Hull(Context context, ReadOnlySpan<Vector3> points)
         {
             SpShape shape;
-            fixed (Vector3* first = points)
+            fixed (Vector3* first = &StartOf(points))
             {
                 return Made(context, Native.sp_shape_create_hull(context.Handle, first, (nuint)points.Length, &shape), &shape);
             }
@@ -55,8 +56,8 @@ namespace Setpiece
         public static Shape Mesh(Context context, ReadOnlySpan<Vector3> vertices, ReadOnlySpan<int> indices)
         {
             SpShape shape;
-            fixed (Vector3* firstVertex = vertices)
-            fixed (int* firstIndex = indices)
+            fixed (Vector3* firstVertex = &StartOf(vertices))
+            fixed (int* firstIndex = &StartOf(indices))
             {
                 SpResult result = Native.sp_shape_create_mesh(
                     context.Handle, firstVertex, (nuint)vertices.Length, (uint*)firstIndex, (nuint)indices.Length, &shape);

@@ -23,15 +23,15 @@ namespace Setpiece
         public World(Context context, Level? level = null, WorldDef? def = null) : base(Create(context, level, def)) { }
 
         /// <summary>What happened in the last step.</summary>
-        public ReadOnlySpan<WorldEvent> Events => Fill(ref events, (id, items, capacity, count) =>
+        public Span<WorldEvent> Events => Fill(ref events, (id, items, capacity, count) =>
             Native.sp_world_get_events(HandleOf(id), items, SizeOf<WorldEvent>(), capacity, count));
 
         /// <summary>The state of each of the level's things.</summary>
-        public ReadOnlySpan<ThingState> Things => Fill(ref things, (id, items, capacity, count) =>
+        public Span<ThingState> Things => Fill(ref things, (id, items, capacity, count) =>
             Native.sp_world_get_things(HandleOf(id), items, SizeOf<ThingState>(), capacity, count));
 
         /// <summary>The state of each crawler, in the order that they were added.</summary>
-        public ReadOnlySpan<CrawlerState> Crawlers => Fill(ref crawlers, (id, items, capacity, count) =>
+        public Span<CrawlerState> Crawlers => Fill(ref crawlers, (id, items, capacity, count) =>
             Native.sp_world_get_crawlers(HandleOf(id), items, SizeOf<CrawlerState>(), capacity, count));
 
         internal SpWorld Handle => HandleOf(Id);
@@ -126,7 +126,7 @@ namespace Setpiece
         /// <summary>Puts back what <see cref="Save"/> gave. First add the same players, crawlers and puzzles, in order.</summary>
         public void Load(ReadOnlySpan<byte> bytes)
         {
-            fixed (byte* first = bytes)
+            fixed (byte* first = &StartOf(bytes))
             {
                 Check(Native.sp_world_load(Handle, first, (nuint)bytes.Length));
             }

@@ -61,7 +61,8 @@ namespace Setpiece.Tests
 
             int events = 0;
             long garbage = 0;
-            for (int run = 0; run < 2; run++)
+            // A marker's texts are decoded when it first shows, and the second run shows those that the first ran past.
+            for (int run = 0; run < 3; run++)
             {
                 world.Load(beginning);
                 long before = GC.GetAllocatedBytesForCurrentThread();
