@@ -67,14 +67,14 @@ func _map():
 func _crawler():
 	var crawler: SetpieceCrawler = _demo.get_node("Crawler")
 	var eye := Vector3(5, 1.6, -9.5)
-	var ray := PhysicsRayQueryParameters3D.create(eye, Vector3(0, 3.6, -16))
+	var ray := PhysicsRayQueryParameters3D.create(eye, Vector3(1.6, 2.4, -16.6))
 	var on_kiln: Vector3 = _demo.get_world_3d().direct_space_state.intersect_ray(ray).position
 	crawler.prey = null
-	crawler.config.roam_speed = 0.3
+	crawler.config.roam_speed = 0.1
 	crawler.position = on_kiln
 	_player.third_person = false
-	_player.position = on_kiln.move_toward(eye, 3.6) * Vector3(1, 0, 1)
+	_player.position = on_kiln.move_toward(eye, 2.8) * Vector3(1, 0, 1)
 	await _frames(90)
 	var to_crawler := crawler.position - _player.position - Vector3.UP * 1.6
-	_player.set_look(atan2(-to_crawler.x, -to_crawler.z) - 0.15, asin(to_crawler.normalized().y) - 0.2)
+	_player.set_look(atan2(-to_crawler.x, -to_crawler.z) + 0.2, asin(to_crawler.normalized().y))
 	await _save("godot-crawler")

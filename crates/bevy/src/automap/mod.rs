@@ -15,6 +15,8 @@ mod level;
 mod scene;
 mod source;
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 pub use setpiece::automap::{FogConfig, Marker, MarkerKind, Mode, Palette, Save, ViewConfig};
 
@@ -56,6 +58,9 @@ pub struct AutomapDisplay {
     pub minimap_size: f32,
     /// Metres across the corner map.
     pub minimap_metres: f32,
+    /// The sRGB colour of each key, by its name, for its marker and its doors'. A key named `red`, `gold` or the like
+    /// needs none.
+    pub key_colours: BTreeMap<String, [u8; 3]>,
 }
 
 impl Default for AutomapDisplay {
@@ -66,6 +71,7 @@ impl Default for AutomapDisplay {
             palette: Palette::default(),
             minimap_size: 0.3,
             minimap_metres: 40.0,
+            key_colours: BTreeMap::new(),
         }
     }
 }

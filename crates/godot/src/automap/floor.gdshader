@@ -1,12 +1,17 @@
-// The automap's floor. Colours are mixed as sRGB, in which fades look even.
+// The automap's floor. Colours are mixed as sRGB, in which fades look even. The core's `FloorLook` explains the uniforms.
 shader_type spatial;
 render_mode unshaded, cull_disabled, fog_disabled, shadows_disabled;
 
-// Background, revealed, explored, outline, water, lift and hazard.
-uniform vec3 colours[7];
-// The point that is looked at, and the metres around the line of sight in which floor overhead is dithered away.
-uniform vec3 focus;
-uniform float clearing;
+const int STOREYS = 7;
+
+uniform vec4 colours[5];
+uniform vec4 revealed_colours[STOREYS];
+uniform vec4 explored_colours[STOREYS];
+uniform float focus_bottom;
+uniform float focus_top;
+uniform float wall_height;
+uniform float fade_below;
+uniform float fade_above;
 // How far inside the reveal radius and the explore radius each vertex has been.
 uniform sampler2DArray fog_values : filter_nearest;
 
@@ -16,18 +21,32 @@ const int OUTLINE = 5;
 const int STEP = 6;
 // The fog value at the edge of a radius.
 const float EDGE = 0.5;
+// Metres beyond the focus over which floor fades.
+const float FADE_DEPTH = 0.4;
+// Floor that is out of focus is tested as if it were ten times as far off, so that it never hides floor that is in focus.
+const float PUSHED_BACK = 0.1;
 
 varying vec3 world;
 varying vec2 fog;
+varying float floor_height;
 varying flat int part;
 
+// From 0 for floor that is in focus, to 1.
+float out_of_focus(float height) {
+	return smoothstep(0.0, FADE_DEPTH, max(focus_bottom - height, height - focus_top));
+}
+
 // UV holds the vertex's place in a layer of the fog, and then its layer times eight plus its part.
-// CUSTOM0 holds a line's direction, and the side that the vertex moves out to.
+// CUSTOM0 holds what the core's `FloorMesh` has for a line or a wall.
 void vertex() {
 	int width = textureSize(fog_values, 0).x;
 	int place = int(UV.x);
 	part = int(UV.y) % 8;
 	fog = texelFetch(fog_values, ivec3(place % width, place / width, int(UV.y) / 8), 0).xy;
+	floor_height = VERTEX.y + (part == SIDE ? max(CUSTOM0.w, 0.0) : 0.0);
+	if (part == OUTLINE || (part == SIDE && CUSTOM0.w < 0.0)) {
+		VERTEX.y += wall_height * (1.0 - out_of_focus(VERTEX.y));
+	}
 	world = VERTEX;
 	if (part >= OUTLINE) {
 		// A line is as wide on screen at any distance, and is drawn a little nearer than its floor.
@@ -38,46 +57,46 @@ void vertex() {
 	}
 }
 
-// A 4 by 4 Bayer matrix.
-float dither(ivec2 pixel) {
-	int mixed = pixel.x ^ pixel.y;
-	int rank = ((mixed & 1) << 3) | ((pixel.y & 1) << 2) | (mixed & 2) | ((pixel.y & 2) >> 1);
-	return (float(rank) + 0.5) / 16.0;
-}
-
 vec3 to_linear(vec3 srgb) {
 	return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, step(srgb, vec3(0.04045)));
 }
 
 void fragment() {
 	vec3 normal = normalize(cross(dFdx(world), dFdy(world)));
-	float above = world.y - focus.y;
-	vec3 sight = normalize(focus - CAMERA_POSITION_WORLD);
-	float aside = length(cross(world - focus, sight));
-	float in_the_way = smoothstep(1.8, 2.8, above) * (1.0 - smoothstep(0.6, 1.0, aside / max(clearing, 0.001)));
-	if (fog.x < EDGE || (part != OUTLINE && in_the_way > dither(ivec2(FRAGCOORD.xy)))) {
+	float away = out_of_focus(floor_height);
+	float faded = away * (floor_height > focus_top ? fade_above : fade_below);
+	if (fog.x < EDGE || faded >= 0.999) {
 		discard;
 	}
 
-	vec3 background = colours[0];
+	int storey = 0;
+	while (storey + 1 < STOREYS && floor_height >= revealed_colours[storey].w) {
+		storey += 1;
+	}
+	vec3 background = colours[0].rgb;
+	vec3 ink = colours[1].rgb;
 	float explored = smoothstep(EDGE - 0.04, EDGE + 0.04, fog.y);
-	vec3 colour = mix(colours[1], colours[2], explored);
+	vec3 colour = mix(revealed_colours[storey].rgb, explored_colours[storey].rgb, explored);
 	if (part == OUTLINE) {
-		colour = mix(colour, colours[3], 0.45 + 0.5 * explored);
+		colour = mix(mix(colour, ink, 0.45 + 0.5 * explored), explored_colours[storey].rgb, away);
 	} else if (part == STEP) {
-		colour = mix(colour, colours[3], 0.25);
+		colour = mix(colour, ink, 0.25 * (1.0 - away));
 	} else if (part == SIDE) {
-		colour = mix(background, colour, 0.5 + 0.15 * abs(normal.x));
+		// A wall is dark at its foot, and its two directions are shaded apart.
+		float rise = clamp((world.y - floor_height) / wall_height, 0.0, 1.0);
+		colour = mix(background, colour, 0.4 + 0.28 * rise + 0.16 * abs(normal.x));
 	} else {
 		if (part != GROUND) {
-			colour = mix(background, colours[3 + part], 0.42 + 0.5 * explored);
+			colour = mix(background, colours[1 + part].rgb, 0.42 + 0.5 * explored);
 		}
 		// Slopes are darker, and show each half metre of height.
 		float slope = smoothstep(0.02, 0.45, length(normal.xz));
 		colour = mix(colour, background, slope * (0.1 + 0.08 * step(0.5, fract(world.y))));
 	}
-	float other_storey = 0.36 * smoothstep(1.0, 4.0, abs(above)) + 0.38 * (1.0 - exp(-max(abs(above) - 4.0, 0.0) / 4.0));
-	float fade = max(max(other_storey, 0.6 * in_the_way), 0.8 - 0.8 * smoothstep(EDGE, EDGE + 0.2, fog.x));
-	vec3 srgb = mix(colour, background, fade);
+	// Explored floor is flattened to revealed as it fades, so that none of it is brighter than the floor in focus.
+	vec3 flattened = mix(colour, revealed_colours[storey].rgb, part == OUTLINE ? 0.0 : 0.6 * away);
+	float at_the_edge = 0.8 - 0.8 * smoothstep(EDGE, EDGE + 0.2, fog.x);
+	vec3 srgb = mix(flattened, background, max(faded, at_the_edge));
 	ALBEDO = OUTPUT_IS_SRGB ? srgb : to_linear(srgb);
+	DEPTH = FRAGCOORD.z * (away > 0.5 ? PUSHED_BACK : 1.0);
 }

@@ -1,8 +1,10 @@
 //! Draws the pins and the words of the map's screen, over its picture.
 
+use std::collections::BTreeMap;
+
 use godot::classes::{Control, Font, Image, ImageTexture, StyleBox, StyleBoxFlat, Texture2D, image::Format};
 use rustc_hash::FxHashMap;
-use setpiece::automap::{MarkerKind, Palette, Pin, icon};
+use setpiece::automap::{Legend, LegendRow, MarkerKind, Palette, Pin, icon};
 
 use crate::shell::{prelude::*, words};
 
@@ -15,6 +17,8 @@ const ICON_SHARE: f32 = 0.72;
 const BAR_PADDING: Vector2 = Vector2::new(18.0, 9.0);
 const HINT_GAP: f32 = 20.0;
 const KEY_PADDING: f32 = 6.0;
+/// The opacity of a legend's row for a storey that is not in focus.
+const FAINT: f32 = 0.45;
 /// The sizes of the title and of small words, as shares of the theme's.
 const TITLE_SIZE: f32 = 1.35;
 const SMALL_SIZE: f32 = 0.875;
@@ -115,7 +119,9 @@ impl Painter {
         }
         let backing = self.backing(0.9);
         self.canvas.draw_circle_ex(middle, diameter / 2.0, backing).antialiased(true).done();
-        let tint = kind.map_or(self.palette.player, |kind| self.palette.marker(kind)).to_engine();
+        let tint =
+            pin.marker.map_or(self.palette.player, |marker| self.palette.pin(marker, &BTreeMap::new()));
+        let tint = tint.to_engine();
         if let Some(icon) = self.themed_icon(kind).or_else(|| icons.get(kind)) {
             let size = Vector2::splat(diameter * ICON_SHARE);
             self.canvas.draw_set_transform_ex(middle).rotation(pin.turn).done();
@@ -167,6 +173,43 @@ impl Painter {
         let size = self.measure(status, 1.0);
         let at = Vector2::new(frame.size.x - BAR_PADDING.x - size.x, (height - size.y) / 2.0);
         self.write(status, frame.position + at, 1.0, self.ink);
+    }
+
+    /// The storeys at the left of the frame, and the symbols at its right, under the heading.
+    pub fn legend(&mut self, frame: Rect2, legend: &Legend, icons: &mut Icons) {
+        let top = frame.position.y + self.measure("M", TITLE_SIZE).y + 3.0 * BAR_PADDING.y;
+        for (rows, is_at_right) in [(&legend.storeys, false), (&legend.symbols, true)] {
+            let captions: Vec<String> = rows.iter().map(|row| words::say_caption(row.caption)).collect();
+            let Some(text) =
+                captions.iter().map(|text| self.measure(text, SMALL_SIZE)).reduce(Vector2::coord_max)
+            else {
+                continue;
+            };
+            let row_height = text.y + 2.0;
+            let size = Vector2::new(row_height + KEY_PADDING + text.x, row_height * rows.len() as f32);
+            let left = if is_at_right {
+                frame.end().x - BAR_PADDING.x - size.x
+            } else {
+                frame.position.x + BAR_PADDING.x
+            };
+            self.bar(Rect2::new(Vector2::new(left, top), size).grow(KEY_PADDING));
+            for (index, (row, caption)) in rows.iter().zip(&captions).enumerate() {
+                let at = Vector2::new(left, top + index as f32 * row_height);
+                self.legend_row(row, caption, Rect2::new(at, Vector2::splat(row_height)), icons);
+            }
+        }
+    }
+
+    fn legend_row(&mut self, row: &LegendRow, caption: &str, cell: Rect2, icons: &mut Icons) {
+        let opacity = if row.is_faint { FAINT } else { 1.0 };
+        let colour = row.colour.to_engine().with_alpha(opacity);
+        let symbol = cell.grow(-3.0);
+        match row.icon.and_then(|kind| self.themed_icon(Some(kind)).or_else(|| icons.get(Some(kind)))) {
+            Some(icon) => self.canvas.draw_texture_rect_ex(&icon, symbol, false).modulate(colour).done(),
+            None => self.canvas.draw_rect(symbol, colour),
+        }
+        let beside = cell.position + Vector2::RIGHT * (cell.size.x + KEY_PADDING);
+        self.write(caption, beside, SMALL_SIZE, self.ink.with_alpha(opacity));
     }
 
     /// Each control and what it does, in as many centred rows as they need at the foot of the frame.

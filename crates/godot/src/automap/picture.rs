@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use glam::Vec4;
 use godot::classes::{
     ArrayMesh, Camera3D, Environment, Image, MeshInstance3D, ShaderMaterial, SubViewport, Texture2D,
     Texture2DArray,
@@ -12,7 +13,7 @@ use godot::classes::{
     sub_viewport::UpdateMode,
     viewport::Msaa,
 };
-use setpiece::automap::{Exploration, FloorMesh, Framing, Palette};
+use setpiece::automap::{Exploration, FloorLook, FloorMesh, Framing, Palette};
 
 use crate::shell::{prelude::*, visuals};
 
@@ -86,11 +87,29 @@ impl Picture {
         camera.set_fov(framing.field.to_degrees());
         camera.set_near(if framing.is_first_person { 0.1 } else { 1.0 });
         self.environment.set_bg_color(palette.background.to_engine());
-        let srgb = |bytes: [u8; 3]| Vector3::from_array(bytes.map(f32::from)) / 255.0;
-        let colours: PackedVector3Array = palette.floor_colours().into_iter().map(srgb).collect();
-        self.material.set_shader_parameter("colours", &colours.to_variant());
-        self.material.set_shader_parameter("focus", &framing.focus.to_engine().to_variant());
-        self.material.set_shader_parameter("clearing", &framing.clearing().to_variant());
+        self.set_look(&FloorLook::new(exploration.map(), framing, palette));
+    }
+
+    fn set_look(&mut self, look: &FloorLook) {
+        let packed = |colours: &[Vec4]| {
+            colours
+                .iter()
+                .map(|colour| Vector4::from_array(colour.to_array()))
+                .collect::<PackedVector4Array>()
+        };
+        let uniforms = [
+            ("colours", packed(&look.colours).to_variant()),
+            ("revealed_colours", packed(&look.revealed).to_variant()),
+            ("explored_colours", packed(&look.explored).to_variant()),
+            ("focus_bottom", look.focus_bottom.to_variant()),
+            ("focus_top", look.focus_top.to_variant()),
+            ("wall_height", look.wall_height.to_variant()),
+            ("fade_below", look.fade_below.to_variant()),
+            ("fade_above", look.fade_above.to_variant()),
+        ];
+        for (name, value) in uniforms {
+            self.material.set_shader_parameter(name, &value);
+        }
     }
 
     fn rebuild(&mut self, exploration: &Exploration) {

@@ -6,7 +6,7 @@ use godot::{
     },
     global::MouseButtonMask,
 };
-use setpiece::automap::{Caption, Framing, Mode, View, ViewControls, ViewInput};
+use setpiece::automap::{Caption, Framing, Legend, Mode, View, ViewControls, ViewInput};
 
 use super::{
     SetpieceAutomap,
@@ -222,6 +222,13 @@ impl IControl for SetpieceMapScreen {
         let status = Caption::status(self.view.is_first_person(), mode, &palette);
         let status: Vec<String> = status.into_iter().map(words::say_caption).collect();
         painter.heading(frame, &words::say_caption(title), &status.join("  |  "));
+        if let Some(framing) = &framing {
+            painter.legend(
+                frame,
+                &Legend::new(&automap.exploration, framing, &palette, mode),
+                &mut self.icons,
+            );
+        }
         if self.reads_input {
             painter.hints(frame, &hints());
         }

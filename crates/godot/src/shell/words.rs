@@ -40,6 +40,7 @@ pub fn say_caption(caption: Caption) -> String {
         Caption::Storey { storey, storeys } => {
             say_with("map-storey", &[("storey", &storey.to_string()), ("storeys", &storeys.to_string())])
         }
+        Caption::OneStorey(storey) => say_with("map-legend-storey", &[("storey", &storey.to_string())]),
         Caption::Text(text) => translate(text),
     }
 }

@@ -16,6 +16,8 @@ pub enum Caption<'a> {
         /// How many there are.
         storeys: usize,
     },
+    /// The message `map-legend-storey`, of the storey with this number.
+    OneStorey(usize),
     /// Text of the game's own.
     Text(&'a str),
 }
@@ -30,6 +32,7 @@ impl Caption<'_> {
             Self::Storey { storey, storeys } => {
                 words.say_with("map-storey", &[("storey", storey.into()), ("storeys", storeys.into())])
             }
+            Self::OneStorey(storey) => words.say_with("map-legend-storey", &[("storey", storey.into())]),
             Self::Text(text) => words.translate(text).into_owned(),
         }
     }

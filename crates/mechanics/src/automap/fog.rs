@@ -9,7 +9,7 @@ use std::{collections::BTreeSet, collections::VecDeque, ops::Range};
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Automap, Facet, Lattice};
+use super::{Automap, Facet, Lattice, Surface};
 use crate::ConfigError;
 
 /// Steps of a fog value in one metre.
@@ -175,6 +175,15 @@ impl Fog {
     /// Whether the player has set foot in the named secret.
     pub fn has_entered(&self, secret: &str) -> bool {
         self.entered.contains(secret)
+    }
+
+    /// Whether any floor that has a surface is on the player's map.
+    pub(super) fn has_revealed(&self, surface: Surface) -> bool {
+        let is_revealed = |&vertex: &u32| self.values[vertex as usize][0] >= Self::EDGE;
+        self.lattice
+            .facets()
+            .iter()
+            .any(|facet| facet.surface == surface && facet.vertices.iter().any(is_revealed))
     }
 
     /// The mesh to draw.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{Automap, Lattice, Surface};
 
 /// Metres that a floor is drawn thick.
-const THICKNESS: f32 = 0.4;
+const THICKNESS: f32 = 0.25;
 /// Metres that a lift is drawn over its place, since at rest it is level with the floor under it.
 const LIFT_PROUD: f32 = 0.03;
 /// The most pieces, each about a metre long, that a step's line is cut into.
@@ -24,7 +24,7 @@ pub enum MeshPart {
     Lift,
     /// Floor that hurts.
     Hazard,
-    /// The wall that hangs from a floor's edge.
+    /// The wall at a floor's edge. It hangs from there, and a shader raises its top.
     Side,
     /// The line along that edge.
     Outline,
@@ -40,7 +40,8 @@ pub struct FloorMesh {
     pub positions: Vec<Vec3>,
     /// The index of its value in the fog, times eight, plus its [`MeshPart`].
     pub fog: Vec<u32>,
-    /// For a line, which the shader widens: its direction, and the side that this vertex moves out to.
+    /// For a line, which the shader widens: its direction, and the side that this vertex moves out to. For a wall: its
+    /// direction, and then -1 at its top, or how far the vertex is below its floor.
     pub lines: Vec<Vec4>,
     /// Three to a triangle.
     pub indices: Vec<u32>,
@@ -101,11 +102,11 @@ impl FloorMesh {
     /// A wall that hangs from an edge, or a line along it.
     fn add_strip(&mut self, ends: [End; 2], part: MeshPart) {
         let along = (ends[1].position - ends[0].position).normalize_or_zero();
-        let drop = if part == MeshPart::Side { THICKNESS } else { 0.0 };
+        let (drop, second) = if part == MeshPart::Side { (THICKNESS, THICKNESS) } else { (0.0, 1.0) };
         let first = self.positions.len() as u32;
         for end in ends {
             self.add_vertex(end, 0.0, part, along.extend(-1.0));
-            self.add_vertex(end, -drop, part, along.extend(1.0));
+            self.add_vertex(end, -drop, part, along.extend(second));
         }
         self.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
     }

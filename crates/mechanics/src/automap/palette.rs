@@ -1,8 +1,12 @@
 //! The map's colours.
 
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use oklab::Oklab;
 use serde::{Deserialize, Serialize};
 
-use super::MarkerKind;
+use super::{Marker, MarkerKind};
 
 /// The map's colours, as sRGB bytes. In every built-in palette, hidden, revealed and explored floor
 /// differ in lightness as well as in hue.
@@ -37,6 +41,30 @@ pub struct Palette {
 const fn rgb(hex: u32) -> [u8; 3] {
     let [_, red, green, blue] = hex.to_be_bytes();
     [red, green, blue]
+}
+
+/// Radians round the hues from one storey to the next. No two of seven storeys are then alike.
+const HUE_PER_STOREY: f32 = -1.8;
+
+/// The keys whose names say their colour.
+const KEY_COLOURS: [(&str, [u8; 3]); 10] = [
+    ("red", rgb(0xff5a4a)),
+    ("orange", rgb(0xff9a4d)),
+    ("yellow", rgb(0xffe14d)),
+    ("green", rgb(0x5fdc6a)),
+    ("blue", rgb(0x6aa5ff)),
+    ("purple", rgb(0xc58aff)),
+    ("white", rgb(0xffffff)),
+    ("gold", rgb(0xffc83d)),
+    ("silver", rgb(0xcdd6e0)),
+    ("brass", rgb(0xdcb45a)),
+];
+
+/// The same lightness and strength of colour, in another hue. A grey stays as it is.
+fn turn_hue(colour: [u8; 3], radians: f32) -> [u8; 3] {
+    let Oklab { l, a, b } = oklab::srgb_to_oklab(colour.into());
+    let Vec2 { x: a, y: b } = Vec2::from_angle(radians).rotate(Vec2::new(a, b));
+    oklab::oklab_to_srgb(Oklab { l, a, b }).into()
 }
 
 impl Palette {
@@ -106,9 +134,27 @@ impl Palette {
         Self::ALL[index.map_or(0, |index| (index + 1) % Self::ALL.len())].1
     }
 
-    /// The colours that the floor's shader takes: background, revealed, explored, outline, water, lift and hazard.
-    pub fn floor_colours(&self) -> [[u8; 3]; 7] {
-        [self.background, self.revealed, self.explored, self.outline, self.water, self.transit, self.hazard]
+    /// The same, with its floor in the hue of a storey that is so many above the palette's own.
+    pub(super) fn for_storey(&self, storeys_up: i32) -> Self {
+        if storeys_up == 0 {
+            return *self;
+        }
+        let turn = HUE_PER_STOREY * storeys_up as f32;
+        Self { revealed: turn_hue(self.revealed, turn), explored: turn_hue(self.explored, turn), ..*self }
+    }
+
+    /// The colour of one marker. A key and its doors have the key's own, if `key_colours` or its name says what that is.
+    /// They do not on a light background, where it might not show, or in the palette for colour blindness.
+    pub fn pin(&self, marker: &Marker, key_colours: &BTreeMap<String, [u8; 3]>) -> [u8; 3] {
+        let is_dark = oklab::srgb_to_oklab(self.background.into()).l < 0.5;
+        let key = if marker.kind == MarkerKind::Key { Some(&marker.name) } else { marker.key.as_ref() };
+        if let Some(key) = key.filter(|_| is_dark && *self != Self::COLOUR_SAFE) {
+            let named = KEY_COLOURS.iter().find(|(name, _)| key.eq_ignore_ascii_case(name));
+            if let Some(&colour) = key_colours.get(key).or(named.map(|(_, colour)| colour)) {
+                return colour;
+            }
+        }
+        self.marker(marker.kind)
     }
 
     /// The colour of a kind of marker.

@@ -16,8 +16,6 @@ const EYE_HEIGHT: f32 = 1.6;
 const SAME_STOREY: f32 = 2.5;
 /// How far out a pin that is held at the frame's edge is, as a share.
 const EDGE: f32 = 0.88;
-/// The share of the camera's distance, around the line of sight, in which the open map clears floor that is overhead.
-const CLEARING: f32 = 0.28;
 
 /// What the map shows in one frame.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -104,16 +102,6 @@ impl Framing {
         let is_first_person = view.is_first_person();
         let field = if is_first_person { FIELD_FROM_EYES } else { FIELD_FROM_ABOVE };
         Self { is_open: true, is_first_person, camera, field, focus: corner.feet + view.offset(), ..corner }
-    }
-
-    /// Metres around the line of sight in which floor that is overhead is not drawn.
-    pub fn clearing(&self) -> f32 {
-        let distance = self.camera.position.distance(self.focus);
-        match (self.is_first_person, self.is_open) {
-            (true, _) => 0.0,
-            (false, true) => distance * CLEARING,
-            (false, false) => distance,
-        }
     }
 
     /// The player's arrow, in a frame of a size in pixels. None in first person.

@@ -11,9 +11,9 @@ use bevy::{
     },
     shader::ShaderRef,
 };
-use setpiece::automap::FloorMesh;
+use setpiece::automap::{FloorLook, FloorMesh, STOREYS_IN_LOOK};
 
-use super::{camera::Sight, colour, fog_texture, layer_of};
+use super::{camera::Sight, fog_texture, layer_of};
 use crate::{
     automap::{ActiveMap, AutomapDisplay, NotOnMap},
     seat::{PerSeat, Seat},
@@ -24,13 +24,34 @@ const FOG: MeshVertexAttribute = MeshVertexAttribute::new("Fog", 0x5e7_91ec_e001
 /// For a line: its direction, and the side that this vertex moves out to.
 const LINE: MeshVertexAttribute = MeshVertexAttribute::new("Line", 0x5e7_91ec_e002, VertexFormat::Float32x4);
 
+/// The core's [`FloorLook`], laid out for the shader.
 #[derive(ShaderType, Clone, Default, PartialEq)]
 pub struct Look {
-    /// Background, revealed, explored, outline, water, lift and hazard.
-    colours: [Vec4; 7],
-    focus: Vec3,
-    /// Metres around the line of sight in which floor overhead is dithered away.
-    clearing: f32,
+    colours: [Vec4; 5],
+    revealed: [Vec4; STOREYS_IN_LOOK],
+    explored: [Vec4; STOREYS_IN_LOOK],
+    focus_bottom: f32,
+    focus_top: f32,
+    wall_height: f32,
+    fade_below: f32,
+    fade_above: f32,
+}
+
+impl From<FloorLook> for Look {
+    fn from(look: FloorLook) -> Self {
+        let FloorLook {
+            colours,
+            revealed,
+            explored,
+            focus_bottom,
+            focus_top,
+            wall_height,
+            fade_below,
+            fade_above,
+            ..
+        } = look;
+        Self { colours, revealed, explored, focus_bottom, focus_top, wall_height, fade_below, fade_above }
+    }
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
@@ -120,16 +141,13 @@ pub fn paint(
     floors: Query<(&MapFloor, &MeshMaterial3d<FloorMaterial>)>,
     mut materials: ResMut<Assets<FloorMaterial>>,
     displays: PerSeat<AutomapDisplay>,
+    maps: PerSeat<ActiveMap>,
     sights: PerSeat<Sight>,
 ) {
     for (floor, material) in &floors {
         let Some(framing) = sights.get(floor.seat).framing else { continue };
         let palette = &displays.get(floor.seat).palette;
-        let look = Look {
-            colours: palette.floor_colours().map(|bytes| colour(bytes).to_srgba().to_vec4()),
-            focus: framing.focus,
-            clearing: framing.clearing(),
-        };
+        let look = Look::from(FloorLook::new(maps.get(floor.seat).map(), &framing, palette));
         if materials.get(material).is_some_and(|material| material.look != look)
             && let Some(mut material) = materials.get_mut(material)
         {

@@ -4,6 +4,7 @@ mod camera;
 mod floor;
 mod fog_texture;
 mod glow;
+mod legend;
 mod panel;
 mod pins;
 
@@ -27,12 +28,15 @@ pub fn plugin(app: &mut App) {
         fog_texture::queue,
         floor::paint,
         panel::show,
+        panel::hide_until_fitted,
+        legend::show,
         pins::update,
         glow::update,
     );
     app.add_plugins((MaterialPlugin::<floor::FloorMaterial>::default(), fog_texture::plugin))
         .init_per_seat::<camera::Sight>()
         .init_per_seat::<pins::Pins>()
+        .init_resource::<pins::Icons>()
         .add_in_turn(SetpieceSystems::Draw, Turn::Map, systems);
 }
 

@@ -9,9 +9,10 @@ use crate::{
         ActiveMap, AutomapControls, AutomapDisplay,
         controls::{Bindings, Steering},
     },
-    overlay::{Overlays, Panel, Panels, whole_screen},
+    overlay::{Overlays, Panel, Panels, visible_if, whole_screen},
     seat::{PerSeat, Seat},
     theme::{Looks, Theme},
+    viewer::{Sightline, WristCamera},
 };
 
 /// On the node that shows a player's map. Pins are its children.
@@ -22,6 +23,8 @@ pub struct MapFrame(pub Seat);
 pub struct Picture {
     display: AutomapDisplay,
     camera: Entity,
+    /// The camera of the wrist that it is worn on, in the place of the corner.
+    wrist: Option<Entity>,
     shows_in_pause: bool,
 }
 
@@ -39,7 +42,7 @@ impl Panel for Picture {
 
 /// The words over the picture.
 #[derive(Clone, PartialEq)]
-pub struct Legend {
+pub struct Heading {
     display: AutomapDisplay,
     controls: AutomapControls,
     has_picture: bool,
@@ -48,7 +51,7 @@ pub struct Legend {
     shows_in_pause: bool,
 }
 
-impl Panel for Legend {
+impl Panel for Heading {
     const LAYER: i32 = 101;
 
     fn is_on(panels: &Panels) -> bool {
@@ -90,30 +93,49 @@ pub struct Maps<'w> {
 
 pub fn show(
     pictures: Overlays<Picture>,
-    legends: Overlays<Legend>,
+    headings: Overlays<Heading>,
     Maps { displays, maps, sights }: Maps,
     steerings: PerSeat<Steering>,
     bindings: Bindings,
+    wrists: Query<Entity, With<WristCamera>>,
     mut commands: Commands,
 ) {
     for (seat, display) in displays.iter() {
         let sight = sights.get(seat);
         let shows_in_pause = display.open && steerings.get(seat).owns_pause();
         let camera = sight.camera.filter(|_| sight.framing.is_some());
-        let picture = camera.map(|camera| Picture { display: display.clone(), camera, shows_in_pause });
+        let wrist = wrists.iter().next().filter(|_| seat == Seat::FIRST && !display.open);
+        let picture =
+            camera.map(|camera| Picture { display: display.clone(), camera, wrist, shows_in_pause });
         if let (Some(root), Some(camera)) = (pictures.show(seat, picture, &mut commands), camera) {
             let rim = Outline::new(
                 px(if display.open { 0 } else { 2 }),
                 px(0),
                 colour(display.palette.outline).with_alpha(0.7),
             );
-            let frame = (MapFrame(seat), frame_of(display), ViewportNode::new(camera), rim, Pickable::IGNORE);
+            let mut shape = frame_of(display);
+            if let Some(wrist) = wrist {
+                shape = Node {
+                    top: percent(2),
+                    right: percent(2),
+                    width: percent(96),
+                    height: percent(96),
+                    ..shape
+                };
+                commands.entity(root).insert(UiTargetCamera(wrist));
+            }
+            let frame = (MapFrame(seat), shape, ViewportNode::new(camera), rim, Pickable::IGNORE);
+            if display.open {
+                commands
+                    .entity(root)
+                    .with_child((whole_screen(), BackgroundColor(colour(display.palette.background))));
+            }
             commands.entity(root).with_child(frame);
         }
 
         let map = maps.get(seat).map();
         let framing = sight.framing.filter(|framing| framing.is_open);
-        let legend = Legend {
+        let heading = Heading {
             display: display.clone(),
             controls: bindings.of(seat),
             has_picture: camera.is_some(),
@@ -121,21 +143,40 @@ pub fn show(
             is_first_person: framing.is_some_and(|framing| framing.is_first_person),
             shows_in_pause,
         };
-        let is_wanted = display.open || (legend.has_picture && legend.controls.enabled);
-        let Some(root) = legends.show(seat, is_wanted.then(|| legend.clone()), &mut commands) else {
+        let is_wanted = display.open || (heading.has_picture && heading.controls.enabled && wrist.is_none());
+        let Some(root) = headings.show(seat, is_wanted.then(|| heading.clone()), &mut commands) else {
             continue;
         };
         commands.entity(root).with_children(|root| {
             if display.open {
-                legend.spawn_open(root, seat, &legends.looks);
+                heading.spawn_open(root, seat, &headings.looks);
             } else {
-                legend.spawn_corner(root, seat, &legends.looks);
+                heading.spawn_corner(root, seat, &headings.looks);
             }
         });
     }
 }
 
-impl Legend {
+/// The map's camera learns the shape of a new frame a frame or two late. Until it has, its picture would be stretched.
+pub fn hide_until_fitted(
+    mut frames: Query<(&MapFrame, &mut Visibility)>,
+    cameras: Query<&Camera>,
+    maps: Maps,
+    sightlines: PerSeat<Sightline>,
+) {
+    /// The share by which the two shapes may differ, so that the map does not blink while a window is resized.
+    const SLACK: f32 = 0.1;
+    for (&MapFrame(seat), mut visibility) in &mut frames {
+        let screen = sightlines.get(seat).screen;
+        let wanted = if maps.displays.get(seat).open { screen.x / screen.y } else { 1.0 };
+        let camera = maps.sights.get(seat).camera.and_then(|camera| cameras.get(camera).ok());
+        let drawn = camera.and_then(Camera::logical_viewport_size).map(|size| size.x / size.y);
+        let is_stretched = drawn.is_some_and(|drawn| (drawn / wanted - 1.0).abs() > SLACK);
+        visibility.set_if_neq(visible_if(!is_stretched));
+    }
+}
+
+impl Heading {
     fn spawn_corner(&self, root: &mut ChildSpawnerCommands, seat: Seat, looks: &Looks) {
         let palette = self.display.palette;
         let foot = Node {
@@ -180,9 +221,8 @@ impl Legend {
         };
         let backdrop = colour(palette.background).with_alpha(if self.has_picture { 0.0 } else { 1.0 });
         root.spawn((column, BackgroundColor(backdrop), Pickable::IGNORE)).with_children(|screen| {
-            let heading =
-                children![words(self.title.say(&looks.words), 1.1), words(self.status(looks), 0.75)];
-            screen.spawn((bar(JustifyContent::SpaceBetween), heading));
+            let title = children![words(self.title.say(&looks.words), 1.1), words(self.status(looks), 0.75)];
+            screen.spawn((bar(JustifyContent::SpaceBetween), title));
             if !self.controls.enabled {
                 return;
             }

@@ -26,6 +26,7 @@ struct Style {
     /// None for the player's arrow.
     kind: Option<MarkerKind>,
     label: Option<String>,
+    tint: [u8; 3],
     opacity: f32,
     diameter: f32,
     palette: Palette,
@@ -33,7 +34,6 @@ struct Style {
 
 #[derive(Resource, Default)]
 pub struct Pins {
-    icons: HashMap<Option<MarkerKind>, Handle<Image>>,
     /// Nodes are kept and hidden, and handed out in order each frame.
     nodes: Vec<(Entity, Style)>,
 }
@@ -42,6 +42,22 @@ impl Seated for Pins {
     fn for_another_seat(&self) -> Self {
         default()
     }
+}
+
+/// The picture of each kind of marker, and with no kind of the player's arrow.
+#[derive(Resource, Default)]
+pub struct Icons(HashMap<Option<MarkerKind>, Handle<Image>>);
+
+impl Icons {
+    pub fn get(&mut self, kind: Option<MarkerKind>, images: &mut Assets<Image>) -> Handle<Image> {
+        self.0.entry(kind).or_insert_with(|| images.add(image(kind))).clone()
+    }
+}
+
+#[derive(bevy::ecs::system::SystemParam)]
+pub struct Pictures<'w> {
+    pub icons: ResMut<'w, Icons>,
+    pub images: ResMut<'w, Assets<Image>>,
 }
 
 /// White, for a node to tint.
@@ -55,7 +71,7 @@ pub fn update(
     frames: Query<(Entity, &MapFrame, &ComputedNode)>,
     Maps { displays, maps, sights }: Maps,
     mut placed: Query<(&mut UiTransform, &mut Visibility)>,
-    mut images: ResMut<Assets<Image>>,
+    mut pictures: Pictures,
     mut all_pins: PerSeatMut<Pins>,
     looks: Looks,
     mut commands: Commands,
@@ -74,6 +90,9 @@ pub fn update(
             let style = Style {
                 kind: pin.marker.map(|marker| marker.kind),
                 label: pin.marker.filter(|_| display.open).and_then(|marker| marker.label(&looks.words)),
+                tint: pin.marker.map_or(display.palette.player, |marker| {
+                    display.palette.pin(marker, &display.key_colours)
+                }),
                 opacity: pin.opacity(),
                 diameter: pin.diameter(display.open),
                 palette: display.palette,
@@ -88,8 +107,7 @@ pub fn update(
                 place.set_if_neq(transform);
                 visibility.set_if_neq(Visibility::Inherited);
             } else {
-                let icon =
-                    pins.icons.entry(style.kind).or_insert_with(|| images.add(image(style.kind))).clone();
+                let icon = pictures.icons.get(style.kind, &mut pictures.images);
                 let node =
                     spawn(&style, icon, &looks.theme, &mut commands).insert((transform, ChildOf(frame))).id();
                 match pins.nodes.get_mut(used) {
@@ -127,7 +145,7 @@ fn spawn<'a>(
         ..default()
     };
     let backing = colour(palette.background).with_alpha(0.9);
-    let tint = style.kind.map_or(palette.player, |kind| palette.marker(kind));
+    let tint = style.tint;
     let picture = (
         ImageNode::new(icon).with_color(colour(tint).with_alpha(style.opacity)),
         Node { width: percent(72), height: percent(72), ..default() },
