@@ -179,7 +179,7 @@ fn fill_rings(
     for (&Ring(seat), mut node, mut gradient) in &mut rings {
         let sightline = sightlines.get(seat);
         let Some(state) = dwelt_on(&targets, seat) else { continue };
-        let at = sightline.view.project(state.centre).unwrap_or_default();
+        let at = sightline.ui.project(state.centre).unwrap_or_default();
         let corner = sightline.pixel(at.clamp(Vec2::splat(-0.9), Vec2::splat(0.9))) - RING_SIZE / 2.0;
         node.left = px(corner.x);
         node.top = px(corner.y);

@@ -69,6 +69,10 @@ pub struct Sightline {
     pub view: View,
     /// The player's own view.
     pub own: View,
+    /// The view that the UI fills. It is `view`, except in a headset, where the UI hangs on a panel in the world.
+    pub ui: View,
+    /// Where on the UI they look, from -1 to 1. On a flat screen it is the middle.
+    pub gaze: Vec2,
     /// Where their head is.
     pub head: Vec3,
     /// The screen's size, in the UI's pixels.
@@ -119,6 +123,22 @@ pub enum ViewerSystems {
 #[derive(Resource)]
 pub(crate) struct UiSize(pub Vec2);
 
+/// The camera of the UI that is worn on the wrist, in a headset.
+#[derive(Component)]
+pub(crate) struct WristCamera;
+
+/// A hand that points in the place of the first player's mouse. A headset keeps it up to date.
+#[derive(Resource, Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct HandPointer {
+    /// None while no hand is tracked.
+    pub ray: Option<Ray3d>,
+    /// Whether its trigger is down.
+    pub is_down: bool,
+    /// Metres of it to draw in this frame. Whatever is being pointed at sets this.
+    pub drawn_length: f32,
+}
+
 /// On a viewer that a headset moves, whose head is not its character's.
 #[derive(Component)]
 pub(crate) struct HeadTracked;
@@ -143,7 +163,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, direct.in_set(ViewerSystems::Direct));
 }
 
-pub(crate) fn set_fov(projection: Option<Mut<Projection>>, fov: f32) {
+fn set_fov(projection: Option<Mut<Projection>>, fov: f32) {
     if let Some(mut projection) = projection
         && matches!(&*projection, Projection::Perspective(lens) if lens.fov != fov)
         && let Projection::Perspective(lens) = &mut *projection
@@ -236,7 +256,7 @@ fn direct(
         };
         let players_view =
             View { eye: placed.translation(), rotation: placed.rotation(), fov, aspect: screen.x / screen.y };
-        let shot = newest_shot(watcher.engaged, &watchers.shots);
+        let shot = newest_shot(watcher.engaged, &watchers.shots).filter(|_| screens.panel.is_none());
         let view = direction.core.step(players_view, shot, time.delta_secs());
         if view != players_view
             && let Ok(mut transform) = transforms.p1().get_mut(watcher.entity)
@@ -252,6 +272,8 @@ fn direct(
             body: watcher.viewer.body,
             view,
             own: players_view,
+            ui: view,
+            gaze: Vec2::ZERO,
             head: players_view.eye + watcher.viewer.to_head,
             screen,
             is_free: watcher.engaged.is_none() && direction.core.is_players(),

@@ -39,6 +39,7 @@ control-click = Clic
 control-right-click = Clic droit
 control-middle-click = Clic du milieu
 control-mouse-button = Souris { $number }
+control-trigger = Gâchette
 control-drag = Glisser
 control-right-drag = Glisser avec le clic droit
 control-wheel = Molette

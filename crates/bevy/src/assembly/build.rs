@@ -210,8 +210,12 @@ pub fn take_apart(
             ..default()
         });
         let into_base = stood.compute_affine() * nodes.frame(stand.model).inverse();
+        let bead = puzzle
+            .hides_shapes
+            .then(|| server.add(Sphere::new(BEAD_SHARE * half.max_element() * scale).into()));
+        let ghosts = Ghosts { paint: ghost.clone(), bead };
         let (parts, pieces): (Vec<Part>, Vec<Piece>) = (0..loose.len())
-            .map(|index| take_off(index, &loose, into_base, (stand, &ghost), (&nodes, &world), &mut commands))
+            .map(|index| take_off(index, &loose, into_base, stand, &ghosts, (&nodes, &world), &mut commands))
             .unzip();
 
         let (half, mut zones) = (half * scale, nodes.zones(entity, stand.base));
@@ -238,11 +242,22 @@ pub fn take_apart(
     }
 }
 
+/// The radius of the ball that stands for a slot whose shape is hidden, as a share of the model's half size.
+const BEAD_SHARE: f32 = 0.17;
+
+/// How empty slots are drawn.
+struct Ghosts {
+    paint: Handle<StandardMaterial>,
+    /// What stands for each in place of its part's meshes.
+    bead: Option<Handle<Mesh>>,
+}
+
 fn take_off(
     index: usize,
     loose: &[Entity],
     into_base: Affine3A,
-    (stand, paint): (&Stand, &Handle<StandardMaterial>),
+    stand: &Stand,
+    ghosts: &Ghosts,
     (nodes, world): (&Nodes, &MeshWorld),
     commands: &mut Commands,
 ) -> (Part, Piece) {
@@ -269,23 +284,25 @@ fn take_off(
     let local = if skipped == 0 { own } else { within(entity, parent) };
 
     let ghost = commands.spawn((Slot(index), local, Visibility::Hidden, Opacity::Air, ChildOf(parent))).id();
+    let drawn = (MeshMaterial3d(ghosts.paint.clone()), NotShadowCaster, ChildOf(ghost));
     for (mesh, (shape, coat)) in meshes.iter().filter_map(|&mesh| Some((mesh, nodes.meshes.get(mesh).ok()?)))
     {
         let colours =
             nodes.shapes.get(shape).and_then(|shape| shape.try_attribute(Mesh::ATTRIBUTE_COLOR).ok());
         (coat.map(|coat| coat.id()), colours.map(|colours| colours.get_bytes())).hash(&mut look);
-        commands.spawn((
-            shape.clone(),
-            MeshMaterial3d(paint.clone()),
-            within(mesh, entity),
-            NotShadowCaster,
-            ChildOf(ghost),
-        ));
+        if ghosts.bead.is_none() {
+            commands.spawn((shape.clone(), within(mesh, entity), drawn.clone()));
+        }
     }
     commands.entity(entity).try_insert(LoosePart(index));
+    let part = Part::new(Placement { position, rotation: rotation.normalize() }, &triangles, look.finish());
+    if let Some(bead) = &ghosts.bead {
+        let place = Transform::from_translation(part.centre() / scale).with_scale(scale.recip());
+        commands.spawn((Mesh3d(bead.clone()), place, drawn));
+    }
     let piece =
         Piece { entity, ghost, parent, local, scale, lineage: Lineage::of(entity, stand.model, nodes) };
-    (Part::new(Placement { position, rotation: rotation.normalize() }, &triangles, look.finish()), piece)
+    (part, piece)
 }
 
 impl Built {

@@ -43,6 +43,9 @@ pub struct Assembly {
     pub seed: u64,
     /// Whether the body is shown. The loose parts always are. Turn it on when a cutscene has brought its copy.
     pub shows_body: bool,
+    /// Whether every empty slot is shown as the same small ball, and not as a ghost of its part. The player must then
+    /// work out what goes where.
+    pub hides_shapes: bool,
     /// What a part sounds like as it is selected, as it is refused, and as it goes in.
     pub sounds: [Sound; 3],
 }
@@ -63,6 +66,7 @@ impl Assembly {
             config: default(),
             seed: 0,
             shows_body: true,
+            hides_shapes: false,
             sounds: default(),
         }
     }

@@ -7,7 +7,7 @@ use crate::{
     overlay::{Overlays, Panel, Panels, visible_if},
     seat::{PerSeat, Seat},
     theme::{Looks, Theme},
-    viewer::Sightline,
+    viewer::{HandPointer, Sightline},
 };
 
 /// Pixels across the pointer.
@@ -27,7 +27,12 @@ impl Panel for Help {
 #[derive(Component)]
 pub struct Pointer(Seat);
 
-pub fn show(puzzles: Query<(&Sitter, &AssemblyState)>, overlays: Overlays<Help>, mut commands: Commands) {
+pub fn show(
+    puzzles: Query<(&Sitter, &AssemblyState)>,
+    overlays: Overlays<Help>,
+    hand: Option<Res<HandPointer>>,
+    mut commands: Commands,
+) {
     let looks = &overlays.looks;
     let theme = &looks.theme;
     for (seat, _) in overlays.sightlines.iter() {
@@ -39,16 +44,31 @@ pub fn show(puzzles: Query<(&Sitter, &AssemblyState)>, overlays: Overlays<Help>,
             continue;
         };
         let controls = looks.controls_of(seat);
-        let click = if looks.has_gamepad(seat) {
-            looks.label(seat, controls.jump)
+        let action = if has_part == Some(true) { "try-a-place" } else { "pick-a-part" };
+        let is_by_hand = hand.is_some() && seat == Seat::FIRST;
+        let hints = if is_by_hand {
+            looks.hints(&[
+                (looks.words.say("control-trigger"), action),
+                (looks.words.say("control-drag"), "turn"),
+            ])
         } else {
-            looks.words.say("control-click")
+            let click = if looks.has_gamepad(seat) {
+                looks.label(seat, controls.jump)
+            } else {
+                looks.words.say("control-click")
+            };
+            looks.hints(&[
+                (click, action),
+                (looks.say_either(seat, "control-drag", "control-right-stick"), "turn"),
+                (looks.label(seat, controls.back), "leave"),
+            ])
         };
-        let hints = looks.hints(&[
-            (click, if has_part == Some(true) { "try-a-place" } else { "pick-a-part" }),
-            (looks.say_either(seat, "control-drag", "control-right-stick"), "turn"),
-            (looks.label(seat, controls.back), "leave"),
-        ]);
+        commands
+            .entity(root)
+            .with_child((Theme::foot(px(16)), children![(theme.card(default()), children![hints])]));
+        if is_by_hand {
+            continue;
+        }
         let ring = Node {
             position_type: PositionType::Absolute,
             width: px(POINTER_SIZE),
@@ -58,10 +78,7 @@ pub fn show(puzzles: Query<(&Sitter, &AssemblyState)>, overlays: Overlays<Help>,
             ..default()
         };
         let colours = (BorderColor::all(theme.ink), BackgroundColor(theme.paper.with_alpha(0.4)));
-        commands
-            .entity(root)
-            .with_child((Theme::foot(px(16)), children![(theme.card(default()), children![hints])]))
-            .with_child((Pointer(seat), ring, colours, Pickable::IGNORE));
+        commands.entity(root).with_child((Pointer(seat), ring, colours, Pickable::IGNORE));
     }
 }
 

@@ -1,7 +1,10 @@
 //! The player at the bench: their pointer, what it is on, and what their clicks do.
 
 use bevy::{ecs::system::SystemParam, prelude::*, window::PrimaryWindow};
-use setpiece::assembly::{self, AssemblyInput, Bench, BenchInput, Event, Pick};
+use setpiece::{
+    assembly::{self, AssemblyInput, Bench, BenchInput, Event, Pick},
+    world::Hit,
+};
 
 use super::{
     Assembly, AssemblyEvent, AssemblyState,
@@ -16,11 +19,13 @@ use crate::{
     pause::CursorLoan,
     placement_of,
     seat::{PerSeat, Seat, UsedBy},
-    viewer::{Engages, Shot, Sightline},
+    viewer::{Engages, HandPointer, Shot, Sightline},
 };
 
 /// Metres that the pointer reaches.
 const POINTER_RANGE: f32 = 1.0e4;
+/// Metres of a hand's ray that are drawn while it is on nothing.
+const LOOSE_RAY: f32 = 1.2;
 
 /// On a puzzle while a player is at it.
 #[derive(Component)]
@@ -56,18 +61,18 @@ pub fn enter(
     }
 }
 
-/// The nearest of the body, the parts and the open slots. The bench hides nothing.
-fn pick(
-    bench: &Bench,
+/// What the first of some rays to meet the puzzle is on: the body, a part or an open slot. The bench hides nothing.
+fn first_hit(
+    from: Vec3,
+    ways: impl IntoIterator<Item = Vec3>,
     stand: &Stand,
-    built: &Built,
-    sightline: &Sightline,
     world: &MeshWorld,
-) -> Option<Pick> {
+) -> Option<Hit> {
     let is_of_puzzle = |mesh| world.line(mesh).any(|ancestor| ancestor == stand.base);
-    let rays = bench.rays(&sightline.view, sightline.screen);
-    let hit =
-        rays.into_iter().find_map(|way| world.ray(sightline.view.eye, way, POINTER_RANGE, is_of_puzzle))?;
+    ways.into_iter().find_map(|way| world.ray(from, way, POINTER_RANGE, is_of_puzzle))
+}
+
+fn pick(hit: Hit, built: &Built, world: &MeshWorld) -> Option<Pick> {
     world.line(entity_of(hit.surface)).find_map(|node| {
         let index = built.pieces.iter().position(|piece| piece.entity == node || piece.ghost == node)?;
         Some(if built.pieces[index].ghost == node { Pick::Slot(index) } else { Pick::Part(index) })
@@ -100,6 +105,7 @@ pub fn point(
     world: MeshWorld,
     time: Res<Time>,
     mut cursor: ResMut<CursorLoan>,
+    mut hand: Option<ResMut<HandPointer>>,
 ) {
     for (stand, built, state, sitter) in &mut puzzles {
         let Sitter { seat, bench, input } = sitter.into_inner();
@@ -107,8 +113,13 @@ pub fn point(
         let controls = players.controls.get(*seat);
         let sightline = players.sightlines.get(*seat);
         let devices = players.presses.of(*seat);
+        let hand = hand.as_deref_mut().filter(|_| *seat == Seat::FIRST);
+        let hand_ray = hand.as_ref().and_then(|hand| hand.ray);
         let sticks = BenchInput {
-            cursor: players.cursor(*seat),
+            cursor: match hand_ray {
+                Some(ray) => sightline.ui.project(sightline.ui.eye + *ray.direction),
+                None => players.cursor(*seat),
+            },
             point: devices.stick(controls.walk, Gamepad::left_stick),
             turn: devices.stick(controls.look, Gamepad::right_stick),
             aspect: sightline.view.aspect,
@@ -120,8 +131,19 @@ pub fn point(
             || devices.clicked()
             || devices.held(controls.interact)
             || devices.held(controls.jump);
-        input.pick = pick(bench, stand, built, sightline, &world)
+        let hit = match hand_ray {
+            Some(ray) => first_hit(ray.origin, [*ray.direction], stand, &world),
+            None => {
+                first_hit(sightline.view.eye, bench.rays(&sightline.view, sightline.screen), stand, &world)
+            }
+        };
+        input.pick = hit
+            .and_then(|hit| pick(hit, built, &world))
             .filter(|&pick| core.can_pick(pick) && !core.is_dragged());
+        if let Some(hand) = hand {
+            input.is_down |= hand.is_down;
+            hand.drawn_length = hit.map_or(LOOSE_RAY, |hit| hit.distance);
+        }
         state.tilt = tilt;
         if players.presses.take_for(*seat, controls.back) || bench.is_done() {
             state.leave();

@@ -143,7 +143,9 @@ pub fn read(
 
 /// Takes the cursor at a click, and gives it back at Escape. True while it is taken.
 fn grab(mut cursor: Mut<CursorOptions>, devices: &PlayerInput) -> bool {
-    if cursor.visible && (devices.clicked() || devices.button(MouseButton::Left)) {
+    // A system may refuse the grab, as it does to a window that lacks the focus. The next click then tries again.
+    let is_loose = cursor.visible || cursor.grab_mode == CursorGrabMode::None;
+    if is_loose && (devices.clicked() || devices.button(MouseButton::Left)) {
         cursor.visible = false;
         cursor.grab_mode = CursorGrabMode::Locked;
     } else if !cursor.visible && devices.key_tapped(KeyCode::Escape) {

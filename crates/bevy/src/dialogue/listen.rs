@@ -7,8 +7,8 @@ use super::{Conversation, Speaker};
 use crate::{
     config::Checker,
     input::{Controls, Presses},
-    interaction::Interactable,
-    seat::{PerSeat, Seat, Seated, UsedBy},
+    interaction::{Focus, Interactable},
+    seat::{PerSeat, PerSeatMut, Seat, Seated, UsedBy},
     viewer::Sightline,
 };
 
@@ -18,6 +18,8 @@ const DIGITS: [KeyCode; 9] = {
 };
 /// The notches of the wheel that move to another choice.
 const NOTCH: f32 = 0.5;
+/// Radians from a speaker beyond which a player who looks at something usable has turned to that.
+const TURNED_AWAY: f32 = 0.7;
 
 /// The choice that a player's cursor, or the middle of their view, has just come to; and the one that it is on.
 #[derive(Resource, Default)]
@@ -43,11 +45,17 @@ pub struct Talker {
     interactable: &'static mut Interactable,
 }
 
-fn nearest(talkers: &Query<Talker>, seat: Seat, sightline: &Sightline) -> Option<Entity> {
+/// The conversation to show. It and a prompt share one key, so only one of them is ever shown: the conversation, until
+/// the player turns from its speaker to something that can be used.
+fn nearest(talkers: &Query<Talker>, seat: Seat, sightline: &Sightline, focus: &Focus) -> Option<Entity> {
+    let forward = sightline.own.rotation * Vec3::NEG_Z;
     let mut nearest: Option<(Entity, f32)> = None;
     for talker in talkers {
-        let distance = talker.place.transform_point(talker.speaker.head).distance(sightline.head);
+        let to_speaker = talker.place.transform_point(talker.speaker.head) - sightline.head;
+        let distance = to_speaker.length();
+        let has_turned_away = focus.has_candidate() && forward.angle_between(to_speaker) > TURNED_AWAY;
         if UsedBy::seat(talker.used_by) == seat
+            && !has_turned_away
             && talker.conversation.core.is_reading()
             && let Some(share) = share_of_range(distance, talker.speaker.range, talker.conversation.is_shown)
             && nearest.is_none_or(|(_, least)| share < least)
@@ -64,10 +72,12 @@ pub fn listen(
     mut presses: Presses,
     controls: PerSeat<Controls>,
     pointed: PerSeat<Pointed>,
+    mut focuses: PerSeatMut<Focus>,
     mut checker: Checker,
 ) {
     for (seat, sightline) in sightlines.iter() {
-        let shown = nearest(&talkers, seat, sightline);
+        let shown = nearest(&talkers, seat, sightline, focuses.get(seat));
+        focuses.get_mut(seat).is_overruled = shown.is_some();
         for mut talker in talkers.iter_mut().filter(|talker| UsedBy::seat(talker.used_by) == seat) {
             let conversation = talker.conversation.bypass_change_detection();
             let was_shown = std::mem::replace(&mut conversation.is_shown, shown == Some(talker.entity));

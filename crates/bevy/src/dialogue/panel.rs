@@ -263,7 +263,7 @@ pub fn place(
             *size = computed.size() * computed.inverse_scale_factor();
         }
         let sightline = sightlines.get(card.seat);
-        let view = &sightline.view;
+        let view = &sightline.ui;
         let head = place.transform_point(speaker.head);
         let low = vec2(MARGIN, theme.text_size * HEADROOM);
         let high = sightline.screen - MARGIN;
@@ -302,7 +302,7 @@ pub fn point(
             free_cursor.filter(|_| presses.has_mouse(seat) && *devices.get(seat) == Device::Keyboard);
         let mut resting = None;
         for (tile, node, place, visibility) in &tiles {
-            let middle = sightline.screen / 2.0 / node.inverse_scale_factor();
+            let middle = sightline.pixel(sightline.gaze) / node.inverse_scale_factor();
             let pointer = cursor.map_or(middle, |cursor| cursor - corner);
             if tile.seat == seat && visibility.get() && node.contains_point(*place, pointer) {
                 resting = Some(tile.index);

@@ -70,8 +70,7 @@ pub fn build(
             let bone = commands
                 .spawn((PartOf(palm), transform, body(hand, anatomy.phalanx_weight(), collider)))
                 .id();
-            let mesh = Mesh::from(Capsule3d::new(radius, 2.0 * phalanx.to_hinge.length()));
-            dress(commands.entity(bone), mesh.rotated_by(Quat::from_rotation_x(FRAC_PI_2)));
+            dress(commands.entity(bone), phalanx_mesh(&anatomy, phalanx));
 
             let [least, most] = phalanx.limits();
             let joint = RevoluteJoint::new(parent.0, bone)
@@ -87,7 +86,12 @@ pub fn build(
     }
 }
 
-fn palm_mesh(anatomy: &Anatomy) -> Mesh {
+pub fn phalanx_mesh(anatomy: &Anatomy, phalanx: &Phalanx) -> Mesh {
+    let capsule = Capsule3d::new(anatomy.finger_radius(), 2.0 * phalanx.to_hinge.length());
+    Mesh::from(capsule).rotated_by(Quat::from_rotation_x(FRAC_PI_2))
+}
+
+pub fn palm_mesh(anatomy: &Anatomy) -> Mesh {
     let mut mesh = Sphere::new(1.0).mesh().ico(12).expect("it has few enough vertices");
     if let Some(VertexAttributeValues::Float32x3(points)) = mesh.attribute_mut(Mesh::ATTRIBUTE_POSITION) {
         for point in points {

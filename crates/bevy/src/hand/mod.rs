@@ -3,7 +3,7 @@
 //!
 //! At no rotation its palm faces down, and its fingers point along -Z.
 
-mod build;
+pub(crate) mod build;
 mod contacts;
 mod drive;
 mod fingers;

@@ -57,11 +57,13 @@ pub struct Focus {
     /// The entity in whose name it outlines.
     owner: Option<Entity>,
     is_pressed: bool,
+    /// Whether a conversation has the player's key, so that nothing may say that it has.
+    pub(crate) is_overruled: bool,
 }
 
 impl Seated for Focus {
     fn for_another_seat(&self) -> Self {
-        let mut focus = Self { owner: None, is_pressed: false, ..self.clone() };
+        let mut focus = Self { owner: None, is_pressed: false, is_overruled: false, ..self.clone() };
         focus.core.clear();
         focus
     }
@@ -79,7 +81,13 @@ impl Focus {
     }
 
     pub(super) fn target(&self) -> Option<&Target> {
-        self.core.current()
+        self.core.current().filter(|_| !self.is_overruled)
+    }
+
+    /// Whether something would have it, were no conversation shown.
+    #[cfg(feature = "dialogue")]
+    pub(crate) fn has_candidate(&self) -> bool {
+        self.core.current().is_some()
     }
 }
 

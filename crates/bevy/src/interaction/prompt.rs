@@ -80,6 +80,6 @@ pub fn place(
 /// Under the thing, so that it hides neither that nor the middle of the view.
 fn pixel_under(target: &Target, sightline: &Sightline) -> Vec2 {
     let below = target.centre() - sightline.view.rotation * Vec3::Y * target.radius().min(FARTHEST_BELOW);
-    let at = sightline.view.project(below).unwrap_or_default();
+    let at = sightline.ui.project(below).unwrap_or_default();
     sightline.pixel(at.clamp(LOWEST, HIGHEST)).round()
 }

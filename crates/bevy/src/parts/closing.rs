@@ -38,20 +38,29 @@ pub struct ClosingWall {
     pub travel: Vec3,
 }
 
+/// Beside a [`ClosingWall`], makes it stand still and then catch up in a jolt.
+#[derive(Component, Debug, Clone, Copy, Default, Reflect)]
+#[reflect(Component, Default)]
+pub struct Lurching {
+    /// Seconds from one lurch to the next.
+    pub period: f32,
+}
+
 pub(super) fn close(
     mut rooms: Query<(Entity, &ClosingRoom, &mut ClosingState)>,
-    mut walls: Query<(&ClosingWall, Slider)>,
+    mut walls: Query<(&ClosingWall, Option<&Lurching>, Slider)>,
     time: Res<Time>,
     mut events: MessageWriter<PartEvent>,
 ) {
     for (entity, room, mut state) in &mut rooms {
         events.write_batch(state.step(room.seconds, time.delta_secs()).then_some(PartEvent::Closed(entity)));
     }
-    for (wall, mut slider) in &mut walls {
+    for (wall, lurching, mut slider) in &mut walls {
+        let period = lurching.map_or(0.0, |lurching| lurching.period);
         let share = wall
             .room
             .and_then(|room| rooms.get(room).ok())
-            .map_or(0.0, |(_, room, state)| state.gone.max(0.0) / room.seconds.max(1e-3));
+            .map_or(0.0, |(_, room, state)| state.lurched(period).max(0.0) / room.seconds.max(1e-3));
         slider.slide_to(wall.travel * share, time.delta_secs());
     }
 }

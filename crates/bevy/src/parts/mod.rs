@@ -17,7 +17,7 @@ pub use setpiece::parts::Misfit;
 use self::home::Home;
 pub(crate) use self::inventory::InventoryPlugin;
 pub use self::{
-    closing::{ClosingRoom, ClosingState, ClosingWall},
+    closing::{ClosingRoom, ClosingState, ClosingWall, Lurching},
     gate::Gate,
     inventory::Inventory,
     pickup::Pickup,

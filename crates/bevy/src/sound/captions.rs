@@ -5,7 +5,7 @@ use setpiece::curves::ramp;
 
 use super::{Rolloff, Sound, SoundSettings, SoundState};
 use crate::{
-    overlay::{Overlays, Panel, Panels},
+    overlay::{Overlays, Panel, Panels, visible_if},
     seat::Seat,
     theme::Theme,
     viewer::Sightline,
@@ -25,6 +25,8 @@ const NEAR: f32 = 7.0;
 /// Metres over and under the eyes from which a sound is on another storey.
 const ABOVE: f32 = 1.2;
 const BELOW: f32 = 2.2;
+/// Metres to the side within which a sound has no direction that an arrow could show.
+const AT_HAND: f32 = 0.5;
 
 /// Sounds with one caption share a line, which points to the nearest.
 struct Line {
@@ -96,7 +98,8 @@ impl Lines {
 }
 
 pub fn list(
-    sounds: Query<(Entity, &Sound, &SoundState, &GlobalTransform)>,
+    sounds: Query<(Entity, &Sound, &SoundState)>,
+    places: TransformHelper,
     overlays: Overlays<Captions>,
     settings: Res<SoundSettings>,
     time: Res<Time>,
@@ -107,12 +110,14 @@ pub fn list(
         line.seconds_left -= time.delta_secs();
     }
     let eye = overlays.sightlines.get(Seat::FIRST).view.eye;
-    for (source, sound, state, place) in &sounds {
+    for (source, sound, state) in &sounds {
         if !sound.caption.is_empty()
             && !state.is_held
             && state.order().is_some_and(|order| order.gain > AUDIBLE)
         {
-            let place = (sound.config.rolloff != Rolloff::Everywhere).then(|| place.translation());
+            // A sound that was spawned or moved in this frame has yet to be given its `GlobalTransform`.
+            let place = places.compute_global_transform(source).ok().map(|place| place.translation());
+            let place = place.filter(|_| sound.config.rolloff != Rolloff::Everywhere);
             lines.hear(Line { caption: sound.caption.clone(), source, place, seconds_left: LINGER }, eye);
         }
     }
@@ -159,16 +164,18 @@ fn whereabouts(offset: Vec3, words: &Words) -> String {
 }
 
 pub fn point(
-    mut arrows: Query<(&Arrow, &mut UiTransform)>,
+    mut arrows: Query<(&Arrow, &mut UiTransform, &mut Visibility)>,
     mut notes: Query<(&Note, &mut Text)>,
     lines: Res<Lines>,
     sightline: Res<Sightline>,
     words: Res<Words>,
 ) {
     let offset_of = |index: usize| Some(lines.0.get(index)?.place? - sightline.view.eye);
-    let right = sightline.view.rotation * Vec3::X;
-    for (arrow, mut transform) in &mut arrows {
-        let Some(offset) = offset_of(arrow.0) else { continue };
+    let right = (sightline.view.rotation * Vec3::X).with_y(0.0).normalize_or(Vec3::X);
+    for (arrow, mut transform, mut visibility) in &mut arrows {
+        let offset = offset_of(arrow.0).filter(|offset| offset.xz().length() > AT_HAND);
+        visibility.set_if_neq(visible_if(offset.is_some()));
+        let Some(offset) = offset else { continue };
         // Up is ahead, as on a map in the hand.
         transform.rotation = Rot2::radians(offset.dot(right).atan2(offset.dot(Vec3::Y.cross(right))));
         transform.scale = Vec2::splat(1.15 - 0.35 * ramp(2.0, 15.0, offset.length()));

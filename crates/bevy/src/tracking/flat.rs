@@ -122,7 +122,7 @@ pub fn read(
         pose: Some(Isometry3d::new(at, turn)),
         trigger,
         is_ghost,
-        joints: None,
+        ..default()
     };
     let right_hand = if is_casting {
         hand(right.position, right.rotation, grasp.is_aimed, true)

@@ -35,6 +35,23 @@ pub struct TrackedHand {
     pub is_ghost: bool,
     /// Its fingers, if they are seen.
     pub joints: Option<Joints>,
+    /// How its stick is pushed: rightward and forward, from -1 to 1. None while that cannot be read.
+    pub stick: Option<Vec2>,
+    /// Whether its button is down. The right one uses things, and the left one pauses.
+    pub button: bool,
+}
+
+impl TrackedHand {
+    /// Where its palm is, with the fingers along -Z and the back of the hand to +Y.
+    pub fn palm(&self, side: Side) -> Option<Isometry3d> {
+        if let Some(joints) = &self.joints {
+            let palm = setpiece::capture::placement(&joints[0]);
+            return Some(Isometry3d::new(palm.position, palm.rotation));
+        }
+        // A controller is held with the palm to the side.
+        let roll = Quat::from_rotation_z(-std::f32::consts::FRAC_PI_2 * side.sign());
+        Some(self.pose? * Isometry3d::from_rotation(roll))
+    }
 }
 
 /// The left hand, and the right. A [`Side`] indexes them.
@@ -103,15 +120,7 @@ fn drive(
 ) {
     for (hand, mut target) in &mut driven {
         let tracked = &hands[hand.side];
-        let palm = tracked
-            .joints
-            .map(|joints| setpiece::capture::placement(&joints[0]))
-            .map(|palm| Isometry3d::new(palm.position, palm.rotation));
-        // A controller is held with the palm to the side.
-        let roll =
-            Isometry3d::from_rotation(Quat::from_rotation_z(-std::f32::consts::FRAC_PI_2 * hand.side.sign()));
-        let pose = palm.or(tracked.pose.map(|pose| pose * roll));
-        target.pose = pose.map(|pose| hand.target_for(pose, &owners)).or(target.pose);
+        target.pose = tracked.palm(hand.side).map(|pose| hand.target_for(pose, &owners)).or(target.pose);
         target.grip = f32::from(tracked.trigger);
     }
 }

@@ -80,8 +80,6 @@ pub struct Actions {
     pub click: Action<bool>,
     pub button: Action<bool>,
     pub haptic: Action<Haptic>,
-    /// How each stick is pushed. None while it cannot be read.
-    pub pushes: [Option<Vec2>; 2],
 }
 
 impl Actions {
@@ -97,7 +95,6 @@ impl Actions {
             click: set.create_action("click", "Press the pad", &sides)?,
             button: set.create_action("button", "Use, or pause", &sides)?,
             haptic: set.create_action("haptic", "Vibration", &sides)?,
-            pushes: [None; 2],
             aim,
             set,
             sides,

@@ -1,31 +1,24 @@
 //! Keeps the tracking space, the character and the viewer together.
 
 use bevy::prelude::*;
-use bevy_mod_openxr::{helper_traits::ToTransform, resources::OxrViews, session::OxrSession};
-use bevy_mod_xr::{session::XrTrackingRoot, spaces::XrPrimaryReferenceSpace};
-use setpiece::{
-    teleport::{Arc, Footing, FootingInput, Move, Stick},
-    world::Placement,
+use bevy_mod_openxr::{
+    helper_traits::ToTransform,
+    resources::{OxrFrameState, OxrViews},
+    session::OxrSession,
 };
+use bevy_mod_xr::{session::XrTrackingRoot, spaces::XrPrimaryReferenceSpace};
+use setpiece::{teleport::FootingInput, world::Placement};
 
-use super::{Locomotion, XrEvent, bindings::Actions};
+use super::{session::Recentring, wearer::Traveller};
 use crate::{
     character::{Aim, Character, CharacterState},
-    config::Checker,
-    tracking::{Hands, placement},
-    viewer::{HeadTracked, Shrunk, Sightline, Viewer},
+    tracking::Hands,
+    viewer::{HeadTracked, Shrunk, Viewer},
     world::PhysicsWorld,
 };
 
 /// Metres from the floor to the eyes, where a runtime does not know its floor.
 const EYES: f32 = 1.6;
-
-#[derive(Resource, Default)]
-pub struct Traveller {
-    footing: Footing,
-    sticks: [Stick; 2],
-    pub arc: Option<Arc>,
-}
 
 type Body = (&'static mut Transform, &'static mut Aim, &'static Character, &'static CharacterState);
 
@@ -78,47 +71,18 @@ pub fn follow(
 }
 
 /// Nothing is read once a session has stopped, so nothing may stay held.
-pub fn let_go(mut hands: ResMut<Hands>, mut traveller: ResMut<Traveller>) {
+pub fn let_go(mut hands: ResMut<Hands>) {
     *hands = default();
-    (traveller.sticks, traveller.arc) = ([Stick::Spent; 2], None);
 }
 
-pub fn travel(
-    (actions, hands, locomotion, traveller): (Res<Actions>, Res<Hands>, Res<Locomotion>, ResMut<Traveller>),
-    (mut bodies, world, sightline): (Query<Body>, PhysicsWorld, Res<Sightline>),
-    mut checker: Checker,
-    mut events: MessageWriter<XrEvent>,
+/// The runtime gives notice of a recentring, with the time from which its poses are in the new space.
+pub fn recentre(
+    frame: Res<OxrFrameState>,
+    mut recentring: ResMut<Recentring>,
+    mut traveller: ResMut<Traveller>,
 ) {
-    let Traveller { footing, sticks, arc } = traveller.into_inner();
-    let (last, body) = (arc.take(), sightline.body.filter(|_| sightline.is_free));
-    let Some((body, (mut feet, mut aim, character, _))) =
-        body.and_then(|body| Some((body, bodies.get_mut(body).ok()?)))
-    else {
-        return;
-    };
-    let config = checker.valid(None, &locomotion.config);
-    for ((stick, push), hand) in sticks.iter_mut().zip(actions.pushes).zip(hands.iter()) {
-        match (stick.step(&config, push), last.map(|arc| arc.landing)) {
-            (Some(Move::Turn(by)), _) => {
-                aim.yaw += by;
-                events.write(XrEvent::Turned(by));
-            }
-            (Some(Move::Teleport), Some(Ok(to))) => {
-                feet.translation = to;
-                footing.centre();
-                events.write(XrEvent::Teleported(to));
-            }
-            (Some(Move::Teleport), Some(Err(why))) => _ = events.write(XrEvent::Refused(why)),
-            _ => {}
-        }
-        if let Some(pose) = hand.pose.filter(|_| *stick == Stick::Aiming) {
-            *arc = Some(Arc::new(
-                &config,
-                &character.config,
-                feet.translation,
-                placement(pose),
-                &world.seen_by(body),
-            ));
-        }
+    let now = frame.predicted_display_time.as_nanos();
+    if recentring.0.take_if(|from| now >= from.as_nanos()).is_some() {
+        traveller.footing.recentre();
     }
 }

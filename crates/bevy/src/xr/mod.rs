@@ -4,8 +4,9 @@
 mod actions;
 mod bindings;
 mod body;
-mod props;
+mod reading;
 mod session;
+mod wearer;
 
 use bevy::{app::PluginGroupBuilder, prelude::*, render::pipelined_rendering::PipelinedRenderingPlugin};
 pub use bevy_mod_openxr;
@@ -19,10 +20,10 @@ use bevy_mod_xr::{
 };
 pub use setpiece::teleport::{Refusal, TeleportConfig};
 
+pub use self::wearer::WearerPlugin;
 use crate::{
-    pause::is_playing,
     schedule::{AddInTurn, SetpieceSystems, Turn},
-    tracking::{FlatHands, TrackingPlugin, TrackingSystems},
+    tracking::TrackingSystems,
     viewer::ViewerSystems,
 };
 
@@ -38,6 +39,11 @@ pub enum XrError {
         "no OpenXR runtime is running; start SteamVR, Monado or your headset's own, and make it the active one"
     )]
     NoRuntime,
+    /// The runtime cannot show what Bevy draws.
+    #[error(
+        "the OpenXR runtime cannot draw with Vulkan (it lacks XR_KHR_vulkan_enable2); update it, or make another the active one"
+    )]
+    NoVulkan,
     /// The runtime has no headset.
     #[error("the OpenXR runtime finds no headset; check that it is plugged in and awake")]
     NoHeadset,
@@ -56,11 +62,18 @@ fn loader() -> Result<openxr::Entry, XrError> {
     unsafe { openxr::Entry::load() }.map_err(|_| XrError::NoLoader)
 }
 
+/// Without this check, bevy_mod_openxr would only log the lack, and run on a flat screen with no hands.
+fn check_extensions(available: &openxr::ExtensionSet) -> Result<(), XrError> {
+    if available.khr_vulkan_enable2 { Ok(()) } else { Err(XrError::NoVulkan) }
+}
+
 /// Adds a headset to `DefaultPlugins`, or says what is missing. It replaces their `WindowPlugin`, so set yours on
 /// what it gives.
 pub fn plugins(defaults: impl PluginGroup) -> Result<PluginGroupBuilder, XrError> {
     let about = openxr::ApplicationInfo { application_name: "Setpiece", ..default() };
-    let runtime = loader()?.create_instance(&about, &default(), &[]).map_err(|_| XrError::NoRuntime)?;
+    let loader = loader()?;
+    check_extensions(&loader.enumerate_extensions().map_err(|_| XrError::NoRuntime)?)?;
+    let runtime = loader.create_instance(&about, &default(), &[]).map_err(|_| XrError::NoRuntime)?;
     runtime.system(openxr::FormFactor::HEAD_MOUNTED_DISPLAY).map_err(|_| XrError::NoHeadset)?;
     // A frame that is drawn while the next is simulated would show the hands a frame late.
     Ok(bevy_mod_openxr::add_xr_plugins(defaults.build().disable::<PipelinedRenderingPlugin>())
@@ -93,23 +106,15 @@ struct HeadsetPlugin;
 
 impl Plugin for HeadsetPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins(TrackingPlugin);
+        app.add_plugins(WearerPlugin);
         session::plugin(app);
         let is_live = || openxr_session_running.and_then(resource_exists::<bindings::Actions>);
-        let following = (body::follow, props::hang_panel)
+        let following = (body::recentre, body::follow)
             .chain()
             .after(locate_views)
             .after(ViewerSystems::Own)
             .before(ViewerSystems::Direct);
-        app.insert_resource(FlatHands { enabled: false, ..default() })
-            .init_resource::<Locomotion>()
-            .init_resource::<body::Traveller>()
-            .add_message::<XrEvent>()
-            .add_in_turn(
-                SetpieceSystems::Reset,
-                Turn::Headset,
-                (props::spawn, props::keep_ui, body::take_viewer),
-            )
+        app.add_in_turn(SetpieceSystems::Reset, Turn::Headset, body::take_viewer)
             .add_systems(XrSessionCreated, bindings::bind)
             .add_systems(
                 XrPostSessionBegin,
@@ -122,12 +127,22 @@ impl Plugin for HeadsetPlugin {
             .add_systems(XrPreSessionEnd, body::let_go)
             .add_systems(PreUpdate, actions::sync.before(OxrActionSetSyncSet).run_if(is_live()))
             .add_systems(RunFixedMainLoop, actions::read.in_set(TrackingSystems::Read).run_if(is_live()))
-            .add_in_turn(
-                SetpieceSystems::Attend,
-                Turn::Headset,
-                (actions::shake, actions::press, body::travel.run_if(is_playing), props::pose)
-                    .run_if(is_live()),
-            )
+            .add_in_turn(SetpieceSystems::Attend, Turn::Headset, actions::shake.run_if(is_live()))
             .add_systems(PostUpdate, following.run_if(openxr_session_running));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runtime_without_vulkan_falls_back() {
+        let mut available = openxr::ExtensionSet::default();
+        available.khr_opengl_enable = true;
+        let error = check_extensions(&available).unwrap_err();
+        assert!(error == XrError::NoVulkan && error.to_string().contains("XR_KHR_vulkan_enable2"));
+        available.khr_vulkan_enable2 = true;
+        assert_eq!(check_extensions(&available), Ok(()));
     }
 }

@@ -152,3 +152,21 @@ fn a_model_that_cannot_be_a_puzzle_says_why() {
         assert!(matches!(&event, AssemblyEvent::Failed(_, reason) if reason.contains(words)), "{event:?}");
     }
 }
+
+#[test]
+fn slots_whose_shapes_are_hidden_all_look_alike_and_still_take_their_parts() {
+    let (mut app, puzzle) = bench("horse.glb", &[], Transform::IDENTITY);
+    app.world_mut().get_mut::<Assembly>(puzzle).unwrap().hides_shapes = true;
+    let mut player = Player::of(app);
+    player.idle(30);
+    let world = player.app.world_mut();
+    let slots = Vec::from_iter(world.query_filtered::<&Children, With<Slot>>().iter(world).map(|of| of[0]));
+    let meshes = std::collections::HashSet::<_>::from_iter(
+        slots.iter().map(|&mesh| world.get::<Mesh3d>(mesh).unwrap().id()),
+    );
+    assert!(slots.len() > 4 && meshes.len() == 1);
+    let wheel = index(&mut player, "front wheel L");
+    player.send(wheel, wheel);
+    let entity = player.having(LoosePart(wheel));
+    assert!(run::<AssemblyEvent>(&mut player.app, 60).ends_with(&[AssemblyEvent::Placed(puzzle, entity)]));
+}

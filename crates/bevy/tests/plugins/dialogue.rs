@@ -363,3 +363,28 @@ fn a_script_gives_takes_and_counts_items() {
     talk.press(KeyCode::KeyE);
     assert_eq!(talk.own().line().1, "You have 3.");
 }
+
+#[test]
+fn a_prompt_that_is_shown_during_a_talk_works() {
+    use bevy_setpiece::interaction::{Interactable, Interacted};
+    let mut talk = Talk::new(PORTER);
+    let door = slab(&mut talk.app, [0.1, 4.0, 1.0], [1.5, 0.0, 0.0]).insert(Interactable::new("Open")).id();
+    // This one is as much in view as the speaker is.
+    slab(&mut talk.app, [0.1, 0.1, 0.1], [0.05, 1.65, -1.0])
+        .insert((Interactable::new("Take"), Visibility::Hidden));
+    talk.press(KeyCode::KeyE);
+    let world = talk.app.world_mut();
+    for mut visibility in world.query_filtered::<&mut Visibility, With<Interactable>>().iter_mut(world) {
+        *visibility = Visibility::Inherited;
+    }
+    run::<DialogueEvent>(&mut talk.app, 20);
+    assert!(talk.own().is_shown() && !words(&mut talk.app).contains(&"Take".into()));
+
+    talk.app.world_mut().get_mut::<Aim>(talk.player).unwrap().yaw = -std::f32::consts::FRAC_PI_2;
+    run::<DialogueEvent>(&mut talk.app, 20);
+    assert!(!talk.own().is_shown() && words(&mut talk.app).contains(&"Open".into()));
+    assert_eq!(
+        Vec::from_iter(tap::<Interacted>(&mut talk.app, KeyCode::KeyE).iter().map(|used| used.0)),
+        [door]
+    );
+}

@@ -91,7 +91,25 @@ pub struct Countdown {
     pub is_running: bool,
 }
 
+/// Seconds that a wall's lurch takes.
+const LURCH_TIME: f32 = 0.5;
+
 impl Countdown {
+    /// The seconds that a wall has used up, if it stands still and then lurches at the end of each period. With a period
+    /// of zero it creeps, and this is [`gone`](Self::gone).
+    pub fn lurched(&self, period: f32) -> f32 {
+        if period <= LURCH_TIME {
+            return self.gone;
+        }
+        let into_period = self.gone % period;
+        self.gone - into_period + period * crate::curves::ramp(period - LURCH_TIME, period, into_period)
+    }
+
+    /// Whether such a wall is in the middle of a lurch.
+    pub fn is_lurching(&self, period: f32) -> bool {
+        self.is_running && period > LURCH_TIME && self.gone % period > period - LURCH_TIME
+    }
+
     /// Moves it on. True in the step in which the limit is reached, and it then stops.
     pub fn step(&mut self, limit: f32, seconds: f32) -> bool {
         self.gone =

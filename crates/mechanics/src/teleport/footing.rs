@@ -58,6 +58,13 @@ impl Footing {
         self.lean = Vec3::ZERO;
     }
 
+    /// Says that the runtime has moved or turned the tracking space since the last step, as when the player recentres.
+    /// The next step then lays the space so that the head is where it was, and looks the same way.
+    pub fn recentre(&mut self) {
+        self.last = None;
+        self.yaw = 0.0;
+    }
+
     /// The feet follow the head as far as walls let them, and a turn of the character turns the space about the head.
     pub fn step(&mut self, body: &CharacterConfig, input: &FootingInput, world: &dyn World) -> Stand {
         let (head, forward) = (input.head.position.with_y(0.0), input.head.rotation * Vec3::NEG_Z);

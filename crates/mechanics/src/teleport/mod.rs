@@ -1,11 +1,15 @@
 //! Getting about in a headset: a teleport's arc, the snap turn, and walking in the real room.
 
 mod footing;
+mod panel;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-pub use self::footing::{Footing, FootingInput, Stand};
+pub use self::{
+    footing::{Footing, FootingInput, Stand},
+    panel::FloatingPanel,
+};
 use crate::{
     ConfigError,
     character::CharacterConfig,

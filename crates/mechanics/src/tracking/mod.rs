@@ -1,5 +1,6 @@
 //! A hand as plain input, from a headset or from whatever stands in for one; and how it carries things.
 
+mod bare;
 mod grasp;
 mod wheel;
 
@@ -7,6 +8,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
+    bare::{Gesture, bare_aim},
     grasp::{Grasp, GraspEvent, GraspInput, GraspOutcome, Load, Push},
     wheel::{WheelHands, WheelInput},
 };

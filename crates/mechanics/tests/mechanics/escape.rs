@@ -154,3 +154,13 @@ fn an_achievement_unlocks_once_and_goes_to_a_store_once_when_that_is_there() {
     progress = serde_json::from_str(&serde_json::to_string(&progress).unwrap()).unwrap();
     assert_eq!([0; 2].map(|_| progress.send(|id| id == "A")), [true, false]);
 }
+
+#[test]
+fn a_lurching_wall_stands_still_and_then_catches_up_with_its_time() {
+    let at = |gone: f32| setpiece::parts::Countdown { gone, is_running: true };
+    // A lurch is the last half second of each five.
+    assert_eq!([4.4, 5.0, 9.4, 10.0].map(|gone| at(gone).lurched(5.0)), [0.0, 5.0, 5.0, 10.0]);
+    assert_eq!(at(4.75).lurched(5.0), 2.5);
+    assert_eq!([4.4, 4.75].map(|gone| at(gone).is_lurching(5.0)), [false, true]);
+    assert_eq!(at(4.4).lurched(0.0), 4.4);
+}
