@@ -102,7 +102,7 @@ play() {
         case $1 in
             --start | --scale | --skill | --crouch | --mantle | --rules | --up) for_baker+=("${@:1:2}") && shift ;;
             --start=* | --scale=* | --skill=* | --crouch=* | --mantle=* | --rules=* | --up=* | --vault) for_baker+=("$1") ;;
-            --saves | --tour | --room | --seed | --width | --record | --replay) shift ;;
+            --saves | --tour | --room | --checkpoint | --seed | --width | --view | --film | --assets | --record | --replay) shift ;;
             -*) ;;
             *) level=$1 ;;
         esac
@@ -187,7 +187,8 @@ pictures() {
     build_with_bevy
     local tours=$root/out/pictures game=$target/debug/setpiece-game
     rm -rf "$tours"
-    "$game" --tour "$tours/game"
+    "$game" --tour "$tours/game" --width 800
+    "$game" --tour "$tours/film" --width 480 --film={horse,lane,parcel,crawler,map,kiln}
     for example in crawler vault players; do
         build_with_bevy --example $example
         BEVY_ASSET_ROOT=$root/crates/bevy "$target/debug/examples/$example" --film "$tours/$example"

@@ -15,6 +15,7 @@ PICTURES = {name: ("game", [name]) for name in SAME} | {
     "parts": ("game", ["weighing"]),
     "rewind": ("game", ["fallen"]),
     "crawler": ("game", [f"crawler-{frame}" for frame in range(4)]),
+    "kiln": ("game", ["kiln-2"]),
     "automap": ("keep", ["map-with-markers"]),
     "play": ("keep", ["walking-on"]),
     "watch": ("watch", ["end"]),
@@ -28,6 +29,9 @@ STRIPS = {
     "ladder": ("vault", 5, ["ladder"]),
     "crawler-hunt": ("crawler", 4, ["stalk", "freeze", "pounce", "leap"]),
 }
+# Each animation's moments in the game's film.
+ANIMATIONS = {"house": ["horse", "lane", "parcel", "kiln"], "vault": ["lane"], "crawler": ["crawler"], "map": ["map"]}
+FRAME_MILLISECONDS = 62
 
 
 def sheet(files: list[Path], columns: int, width: int) -> Image.Image:
@@ -50,6 +54,11 @@ def main() -> None:
         if (tours / film).exists():
             files = [file for move in moves for file in sorted((tours / film).glob(f"??-{move}.png"))]
             sheet(files, columns, STRIP_WIDTH).save(folder / f"{name}.jpg", quality=80, optimize=True)
+    for name, moments in ANIMATIONS.items():
+        files = [file for moment in moments for file in sorted(tours.glob(f"film/film-{moment}-*.png"))]
+        if files:
+            first, *rest = (Image.open(file) for file in files)
+            first.save(folder / f"{name}.webp", append_images=rest, duration=FRAME_MILLISECONDS, loop=0, quality=60)
 
 
 main()

@@ -2,6 +2,7 @@
 
 mod house;
 mod screen;
+mod shadow;
 mod walk;
 
 use std::path::PathBuf;
@@ -77,13 +78,16 @@ struct Flags {
     #[arg(long, value_name = "X,Y,Z,YAW,PITCH", value_parser = house::parse_view, allow_hyphen_values = true)]
     #[arg(requires_all = ["tour", "room"])]
     view: Vec<Transform>,
+    /// From each moment of this name in a tour, keep three seconds of frames, 16 to the second; may be given several times
+    #[arg(long, value_name = "MOMENT", requires = "tour", conflicts_with_all = ["level", "blind", "xr"])]
+    film: Vec<String>,
     /// The width of a tour's pictures
     #[arg(long, value_name = "PIXELS", default_value = "1024", value_parser = clap::value_parser!(u32).range(320..=4096))]
     width: u32,
     /// Tour or replay without rendering
     #[arg(long, conflicts_with = "level")]
     blind: bool,
-    /// Tour the artifact with two tracked hands, and not the mouse
+    /// Tour with two tracked hands alone, as the wearer of a headset plays
     #[arg(long, requires = "tour", conflicts_with_all = ["level", "record"])]
     two_hands: bool,
 }

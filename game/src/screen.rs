@@ -16,6 +16,7 @@ use bevy::{
     },
     winit::WinitPlugin,
 };
+use bevy_setpiece::viewer::Sightline;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Screen {
@@ -99,4 +100,13 @@ pub fn write_picture(image: &Image, path: &Path) -> Result<(), String> {
     let picture = image.clone().try_into_dynamic().map_err(|error| error.to_string());
     let written = picture.and_then(|own| own.to_rgb8().save(path).map_err(|error| error.to_string()));
     written.map_err(|error| format!("{}: {error}", path.display()))
+}
+
+/// Scales the UI with the screen. It is laid out for one of 720 pixels in height.
+pub fn fit_ui(sightline: Res<Sightline>, scale: ResMut<UiScale>) {
+    const HEIGHT: f32 = 720.0;
+    let pixels = (sightline.screen * scale.0).round();
+    if sightline.viewer.is_some() {
+        scale.map_unchanged(|scale| &mut scale.0).set_if_neq(pixels.y.min(pixels.x * 0.75).max(1.0) / HEIGHT);
+    }
 }

@@ -48,12 +48,48 @@ fn it_plays_from_title_to_ending_on_several_seeds_and_earns_every_achievement() 
 }
 
 #[test]
-fn two_tracked_hands_solve_the_escape_rooms() {
+fn two_tracked_hands_alone_play_from_title_to_ending() {
     let folder = TempDir::new().unwrap();
-    play(folder.path(), "--tour tour --room artifact --two-hands");
-    assert!(
-        fs::read_to_string(folder.path().join("tour/events.jsonl")).unwrap().contains("Turn the clock back")
-    );
+    play(folder.path(), "--tour tour --two-hands --saves saves");
+    assert_eq!(data(&folder.path().join("saves/game.json"))["story"]["done"], 4);
+    let log = fs::read_to_string(folder.path().join("tour/events.jsonl")).unwrap();
+    assert_eq!(log.lines().last().unwrap().parse::<Value>().unwrap()["presses"], 0);
+}
+
+#[test]
+fn the_attic_has_a_checkpoint_at_its_bench() {
+    let folder = TempDir::new().unwrap();
+    play(folder.path(), "--tour tour --room attic --checkpoint 1");
+    let log = fs::read_to_string(folder.path().join("tour/events.jsonl")).unwrap();
+    assert!(log.contains("Mend the horse") && !log.contains("giggles"), "{log}");
+}
+
+/// The recorded walk from the hall into the attic, and then some keys, each tapped once. `Wait` stands for two seconds.
+fn walk_and_tap(keys: &str) -> String {
+    let mut recording = include_str!("fixtures/recording-1.jsonl").to_owned();
+    for key in keys.split(' ') {
+        if key == "Wait" {
+            recording += &"[31250000,[]]\n".repeat(64);
+            continue;
+        }
+        for is_down in [true, false] {
+            recording += &format!("{}\n", json!([31_250_000, [{ "key": [key, is_down] }]]));
+        }
+    }
+    recording
+}
+
+#[test]
+fn the_pause_leads_to_the_title_and_continue_leads_back() {
+    let folder = TempDir::new().unwrap();
+    let to_title = "Wait Escape ArrowUp ArrowUp Enter Wait";
+    for (keys, room) in [(to_title.to_owned(), "hall"), (format!("{to_title} Enter Wait"), "attic")] {
+        fs::write(folder.path().join("keys.jsonl"), walk_and_tap(&keys)).unwrap();
+        assert!(
+            play(folder.path(), "--replay keys.jsonl").contains(&format!("It ends in the {room}")),
+            "{keys}"
+        );
+    }
 }
 
 #[test]
@@ -262,7 +298,7 @@ fn a_save_of_version_1_goes_on_and_a_damaged_one_gives_way_to_the_one_before() {
 #[test]
 fn a_checkpoint_that_its_room_lacks_is_refused_in_a_recording_and_is_damage_in_a_save() {
     let folder = TempDir::new().unwrap();
-    for (room, last) in [("hall", 0), ("attic", 0), ("yard", 3), ("artifact", 5), ("cellars", 2)] {
+    for (room, last) in [("hall", 0), ("attic", 1), ("yard", 3), ("artifact", 5), ("cellars", 2)] {
         fs::write(folder.path().join("last"), random_play(room, last, 0.01)).unwrap();
         assert!(play(folder.path(), "--replay last").contains(room));
         fs::write(folder.path().join("past"), random_play(room, last + 1, 0.01)).unwrap();

@@ -13,6 +13,7 @@ use bevy_setpiece::{
     crawler::CrawlerRig,
     cutscene::Timeline,
     dialogue::Script,
+    rig::Rig,
     sound::{AudioSample, Rolloff, Sound, SoundConfig},
     theme::Theme,
 };
@@ -91,6 +92,7 @@ fn load(mut library: ResMut<Library>, assets: Res<AssetServer>) {
         };
         library.handles = files().keys().copied().filter_map(load).collect();
         library.handles.push(CrawlerRig::creature(&assets).gltf.untyped());
+        library.handles.push(Rig::mannequin(&assets).gltf.untyped());
     }
     library.is_loaded = library
         .handles

@@ -3,14 +3,16 @@
 use bevy::prelude::*;
 use bevy_setpiece::{
     automap::{AutomapControls, AutomapDisplay},
-    character::{CharacterState, PlayerControls},
+    character::{Aim, CharacterState, PlayerControls},
     input::Binding,
     seat::Seat,
     theme::{Controls, Looks},
     tracking::FlatHands,
     viewer::Sightline,
+    xr::XrEvent,
 };
 use serde::{Deserialize, Serialize};
+use setpiece::curves::turn_between;
 
 use super::{Headset, Telling, menu::Menu, story::Story, travel::Travel};
 
@@ -18,12 +20,19 @@ use super::{Headset, Telling, menu::Menu, story::Story, travel::Travel};
 const LINGER: [f32; 2] = [2.0, 0.05];
 /// Metres that teach walking.
 const STROLL: f32 = 3.0;
+/// Radians that teach looking.
+const GLANCE: f32 = 0.5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Lesson {
     Walk,
+    Look,
+    Pause,
+    Run,
     Vault,
+    Crouch,
+    Mantle,
     Sort,
     Scale,
     Carry,
@@ -75,21 +84,45 @@ impl Guide {
 struct Shown;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Guide>().add_systems(Update, (begin.before(Telling), draw.after(Telling)));
+    app.init_resource::<Guide>()
+        .add_systems(Update, ((begin, notice_basics).before(Telling), draw.after(Telling)));
 }
 
-fn begin(
-    (mut guide, mut story): (ResMut<Guide>, ResMut<Story>),
-    (body, time): (Single<&CharacterState>, Res<Time>),
-    mut walked: Local<f32>,
-) {
+fn begin(mut guide: ResMut<Guide>, time: Res<Time>) {
     guide.now.goal.clear();
-    guide.now.lessons.clear();
-    guide.teach(Lesson::Walk);
+    guide.now.lessons = vec![Lesson::Walk, Lesson::Look, Lesson::Pause];
     guide.notice.1 -= time.delta_secs();
-    *walked += body.velocity().xz().length() * time.delta_secs();
-    if *walked > STROLL {
+}
+
+/// How much the player has walked and looked about.
+#[derive(Default)]
+struct Practice {
+    metres: f32,
+    radians: f32,
+    last_yaw: Option<f32>,
+}
+
+fn notice_basics(
+    player: Single<(&CharacterState, &Aim)>,
+    (menu, travel, time): (Res<Menu>, Res<Travel>, Res<Time>),
+    mut worn: MessageReader<XrEvent>,
+    mut story: ResMut<Story>,
+    mut practice: Local<Practice>,
+) {
+    let (body, aim) = *player;
+    practice.metres += body.velocity().xz().length() * time.delta_secs();
+    // Coming to a room turns the player too.
+    let last_yaw = std::mem::replace(&mut practice.last_yaw, travel.is_here().then_some(aim.yaw));
+    practice.radians += last_yaw.map_or(0.0, |yaw| turn_between(yaw, aim.yaw).abs());
+    let has_teleported = worn.read().any(|event| matches!(event, XrEvent::Teleported(_)));
+    if practice.metres > STROLL || has_teleported {
         story.learnt.insert(Lesson::Walk);
+    }
+    if practice.radians > GLANCE {
+        story.learnt.insert(Lesson::Look);
+    }
+    if menu.pauses() {
+        story.learnt.insert(Lesson::Pause);
     }
 }
 
@@ -119,21 +152,23 @@ fn hints(
     );
     let keys = player.walk.map(|key| looks.key_label(key)).join(" ");
     match lesson {
-        Lesson::Walk => vec![
-            (either(&keys, "Left stick", "Stick forward"), if is_headset { "teleport" } else { "walk" }),
-            (either("Mouse", "Right stick", "Stick aside"), if is_headset { "turn" } else { "look" }),
-            (either("Esc", "Start", "Left button"), "pause"),
-        ],
-        Lesson::Vault => {
-            vec![(name(player.run), "run"), (name(player.jump), "vault, as you come to a fence")]
+        Lesson::Walk if is_headset => vec![("Stick forward, or pinch palm up".into(), "teleport")],
+        Lesson::Walk => vec![(either(&keys, "Left stick", ""), "walk")],
+        Lesson::Look if is_headset => vec![("Stick aside".into(), "turn")],
+        Lesson::Look => vec![(either("Mouse", "Right stick", ""), "look")],
+        Lesson::Pause => vec![(either("Esc", "Start", "Left button"), "pause")],
+        Lesson::Run | Lesson::Vault | Lesson::Crouch | Lesson::Mantle if is_headset => Vec::new(),
+        Lesson::Run => vec![(name(player.run), "run")],
+        Lesson::Vault => vec![(name(player.jump), "vault, as you come to a fence")],
+        Lesson::Crouch => vec![(name(player.crouch), "duck under")],
+        Lesson::Mantle => vec![(name(player.jump), "climb a high wall")],
+        Lesson::Sort if is_headset => {
+            vec![(hold, "pick up an apple"), ("Swing a hand".into(), "slap a snail")]
         }
         Lesson::Sort => vec![
-            (either("Mouse", "Left stick", "Mouse"), "move the hand"),
+            (either("Mouse", "Left stick", ""), "move the hand"),
             (hold, "pick up, and carry"),
-            (
-                either("Hold right click", &format!("Hold {}", name(player.jump)), "Hold right click"),
-                "sweep, to slap",
-            ),
+            (either("Hold right click", &format!("Hold {}", name(player.jump)), ""), "sweep, to slap"),
             (name(controls.back), "step back"),
         ],
         Lesson::Scale if is_headset => {
@@ -144,9 +179,11 @@ fn hints(
         Lesson::Twist => {
             vec![(hold, "take hold of the clock"), (either(&wheel, &pair, "Twist"), "turn its hands")]
         }
+        Lesson::Map if is_headset => vec![("Left wrist".into(), "look at the map")],
         Lesson::Map => vec![(name(map.open), "open the map")],
         Lesson::Flare => {
-            vec![(either("Click", &name(hands.grab), "Trigger"), "light a flare, to drive it off")]
+            let key = name(hands.grab);
+            vec![(either(&format!("Click, or {key}"), &key, "Trigger"), "light a flare, when it comes near")]
         }
     }
 }
@@ -160,11 +197,13 @@ fn draw(
 ) {
     let Guide { now, notice } = guide.into_inner();
     let is_hidden = menu.is_open() || map.open;
-    now.lessons.retain(|&own| {
-        !story.learnt.contains(&own)
+    now.lessons.retain(|&lesson| {
+        // On a flat screen, the table has the player's attention while they sort.
+        let needs_freedom = lesson != Lesson::Sort || headset.0;
+        !story.learnt.contains(&lesson)
             && !is_hidden
             && travel.is_here()
-            && sightline.is_free != (own == Lesson::Sort)
+            && sightline.is_free == needs_freedom
     });
     if notice.1 > 0.0 && !is_hidden { &notice.0 } else { "" }.clone_into(&mut now.notice);
     if is_hidden || !sightline.is_free && now.lessons.is_empty() {

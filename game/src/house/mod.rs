@@ -84,9 +84,12 @@ pub fn play(flags: Flags) -> Result<AppExit, String> {
         CapturePlugin,
         achievements,
     ))
-    .insert_resource(Headset(flags.xr))
-    .add_plugins((assets::plugin, look::plugin, settings::plugin, travel::plugin, player::plugin))
-    .add_plugins((guide::plugin, menu::plugin, rooms::plugin));
+    .insert_resource(Headset(flags.xr || flags.two_hands))
+    .add_plugins((assets::plugin, look::plugin, settings::plugin, player::plugin, travel::plugin))
+    .add_plugins((guide::plugin, menu::plugin, saves::plugin, rooms::plugin, crate::shadow::plugin));
+    if flags.two_hands && !flags.xr {
+        app.add_plugins(bevy_setpiece::xr::WearerPlugin);
+    }
 
     let is_fresh = flags.room.is_some() || flags.record.is_some() || recording.is_some();
     let seed = flags.seed.unwrap_or_else(|| if flags.tour.is_some() { 1 } else { story::any_seed() });

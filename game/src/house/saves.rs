@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     guide::Guide,
-    menu::Menu,
+    menu::{self, Menu},
     rooms::upgrade_snapshot,
     settings::Settings,
     story::{Room, Story},
@@ -61,6 +61,34 @@ pub fn resume(world: &mut World) {
     let mut travel = world.resource_mut::<Travel>();
     travel.go(story, 0.0);
     travel.snapshot = snapshot;
+}
+
+/// There while the player has asked for the title. If they are between two rooms, they arrive first.
+#[derive(Resource)]
+struct WantsTitle;
+
+pub fn plugin(app: &mut App) {
+    let can_leave = resource_exists::<WantsTitle>.and_then(|travel: Res<Travel>| travel.is_here());
+    app.add_systems(Last, leave_for_title.run_if(can_leave));
+}
+
+pub fn ask_for_title(world: &mut World) {
+    world.insert_resource(WantsTitle);
+}
+
+/// Saves the game, and keeps it for "Continue".
+fn leave_for_title(world: &mut World) -> Result {
+    world.remove_resource::<WantsTitle>();
+    if world.contains_resource::<Writer>() {
+        write(world)?;
+    }
+    let story = world.resource::<Story>().clone();
+    let backdrop = Story::at(Room::Hall, story.seed);
+    let saved = Saved { story, snapshot: Some(Snapshot::take(world)?), map: None };
+    world.insert_resource(Found { saved: Some(saved), news: Vec::new() });
+    world.resource_mut::<Travel>().go(backdrop, 0.0);
+    menu::show_title(world);
+    Ok(())
 }
 
 /// Reads what is in a folder, and keeps it up to date: the settings, and the game too if asked.

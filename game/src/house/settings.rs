@@ -2,13 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use bevy::{camera::Hdr, post_process::bloom::Bloom, prelude::*, render::renderer::RenderAdapterInfo};
+use bevy::{
+    camera::Hdr,
+    post_process::bloom::Bloom,
+    prelude::*,
+    render::{renderer::RenderAdapterInfo, view::ColorGrading},
+    window::WindowMode,
+};
 use bevy_setpiece::{
     automap::{AutomapControls, AutomapDisplay, Mode, Palette},
     character::PlayerControls,
     input::Binding,
     sound::SoundSettings,
-    theme::Controls,
+    theme::{Controls, Theme},
     tracking::FlatHands,
     viewer::Viewer,
 };
@@ -70,10 +76,13 @@ pub enum Quality {
 #[derive(Resource, Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    /// These three are in percent.
+    /// These five are in percent.
     pub volume: i32,
     pub ambience: i32,
     pub sensitivity: i32,
+    pub brightness: i32,
+    pub text_size: i32,
+    pub fullscreen: bool,
     /// Degrees from top to bottom.
     pub field_of_view: i32,
     pub inverts: bool,
@@ -94,6 +103,9 @@ impl Default for Settings {
             volume: 80,
             ambience: 70,
             sensitivity: 100,
+            brightness: 100,
+            text_size: 100,
+            fullscreen: false,
             field_of_view: 65,
             inverts: false,
             captions: true,
@@ -114,6 +126,8 @@ impl Settings {
             volume,
             ambience,
             sensitivity: self.sensitivity.clamp(10, 400),
+            brightness: self.brightness.clamp(50, 300),
+            text_size: self.text_size.clamp(80, 160),
             field_of_view: self.field_of_view.clamp(45, 100),
             ..self
         }
@@ -154,6 +168,10 @@ impl Settings {
     }
 }
 
+/// In `Update`: each setting is put where it takes effect.
+#[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Applying;
+
 /// On a light that casts shadows when the quality allows.
 #[derive(Component)]
 struct Shadowed;
@@ -167,7 +185,9 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Settings>()
         .add_systems(
             Update,
-            (caption, follow_map, (bind, present).run_if(resource_changed::<Settings>)).chain(),
+            (caption, follow_map, (bind, present, fit_display).run_if(resource_changed::<Settings>))
+                .chain()
+                .in_set(Applying),
         )
         .add_systems(PostUpdate, shading.before(TransformSystems::Propagate));
 }
@@ -229,6 +249,27 @@ fn present(
         _ => camera.insert(Msaa::Off).remove::<(Bloom, Hdr)>(),
     };
     camera.insert(Projection::from(lens));
+}
+
+fn fit_display(
+    settings: Res<Settings>,
+    theme: ResMut<Theme>,
+    mut windows: Query<&mut Window>,
+    mut gradings: Query<&mut ColorGrading, With<Viewer>>,
+) {
+    let text_size = Theme::default().text_size * settings.text_size as f32 / 100.0;
+    theme.map_unchanged(|theme| &mut theme.text_size).set_if_neq(text_size);
+    for mut grading in &mut gradings {
+        grading.global.exposure = (settings.brightness as f32 / 100.0).log2();
+    }
+    let mode = if settings.fullscreen {
+        WindowMode::BorderlessFullscreen(MonitorSelection::Current)
+    } else {
+        WindowMode::Windowed
+    };
+    for window in &mut windows {
+        window.map_unchanged(|window| &mut window.mode).set_if_neq(mode);
+    }
 }
 
 fn shade<Light: Component<Mutability = bevy::ecs::component::Mutable>>(

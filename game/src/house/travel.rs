@@ -2,20 +2,22 @@
 
 use std::{collections::HashMap, ops::Index};
 
-use bevy::prelude::*;
+use bevy::{light::NotShadowCaster, prelude::*};
 use bevy_setpiece::{
     achievements::Feat,
     automap::AutomapDisplay,
     character::{Aim, Look, PlayerControls},
+    meshes::Opacity,
     parts::Inventory,
     properties::Furnished,
     save::Snapshot,
     sequence::Sequence,
+    viewer::Viewer,
 };
 use setpiece::curves::yaw_of;
 
 use super::{
-    Telling,
+    Headset, Telling,
     assets::{Library, everywhere},
     menu::Menu,
     story::{Room, Story},
@@ -94,13 +96,7 @@ pub fn is_in(room: Room) -> impl Fn(Res<Story>, Res<Travel>) -> bool + Clone {
 }
 
 pub fn plugin(app: &mut App) {
-    let screen = Node {
-        position_type: PositionType::Absolute,
-        width: percent(100),
-        height: percent(100),
-        ..default()
-    };
-    app.world_mut().spawn((Veil, screen, BackgroundColor(Color::BLACK), GlobalZIndex(10), Pickable::IGNORE));
+    spawn_veil(app.world_mut());
     app.insert_resource(Travel { phase: Phase::Leaving(0.0, None), dark: 1.0, snapshot: None })
         .init_resource::<Nodes>()
         .add_observer(finish)
@@ -109,6 +105,31 @@ pub fn plugin(app: &mut App) {
             (fade, step.run_if(|library: Res<Library>| library.is_loaded)).chain().after(Telling),
         )
         .add_systems(Last, hold_time);
+}
+
+/// In a headset it is a ball around the head, since the UI is only a panel.
+fn spawn_veil(world: &mut World) {
+    if !world.resource::<Headset>().0 {
+        let screen = Node {
+            position_type: PositionType::Absolute,
+            width: percent(100),
+            height: percent(100),
+            ..default()
+        };
+        world.spawn((Veil, screen, BackgroundColor(Color::BLACK), GlobalZIndex(10), Pickable::IGNORE));
+        return;
+    }
+    let head =
+        world.query_filtered::<Entity, With<Viewer>>().single(world).expect("the player has been spawned");
+    let paint = StandardMaterial {
+        unlit: true,
+        cull_mode: None,
+        alpha_mode: AlphaMode::Blend,
+        ..Color::BLACK.into()
+    };
+    let paint = world.resource_mut::<Assets<StandardMaterial>>().add(paint);
+    let ball = world.resource_mut::<Assets<Mesh>>().add(Sphere::new(0.25));
+    world.spawn((Veil, Mesh3d(ball), MeshMaterial3d(paint), NotShadowCaster, Opacity::Air, ChildOf(head)));
 }
 
 fn finish(
@@ -123,10 +144,15 @@ fn finish(
 
 fn fade(
     travel: ResMut<Travel>,
-    veil: Single<(&mut BackgroundColor, &mut Visibility), With<Veil>>,
+    veil: Single<
+        (Option<&mut BackgroundColor>, Option<&MeshMaterial3d<StandardMaterial>>, &mut Visibility),
+        With<Veil>,
+    >,
+    mut materials: ResMut<Assets<StandardMaterial>>,
     time: Res<Time<Real>>,
 ) {
-    let (Travel { phase, dark, .. }, (mut colour, mut visibility)) = (travel.into_inner(), veil.into_inner());
+    let Travel { phase, dark, .. } = travel.into_inner();
+    let (background, paint, mut visibility) = veil.into_inner();
     let is_darkening = match phase {
         Phase::Leaving(seconds, _) => {
             *seconds -= time.delta_secs();
@@ -136,7 +162,13 @@ fn fade(
     };
     *dark =
         (*dark + time.delta_secs().min(0.1) / FADE * if is_darkening { 1.0 } else { -1.0 }).clamp(0.0, 1.0);
-    colour.set_if_neq(Color::BLACK.with_alpha(1.0 - (1.0 - *dark).powi(2)).into());
+    let colour = Color::BLACK.with_alpha(1.0 - (1.0 - *dark).powi(2));
+    if let Some(mut background) = background {
+        background.set_if_neq(colour.into());
+    }
+    if let Some(mut paint) = paint.filter(|_| *dark > 0.0).and_then(|paint| materials.get_mut(paint)) {
+        paint.base_color = colour;
+    }
     visibility.set_if_neq(if *dark > 0.0 { Visibility::Inherited } else { Visibility::Hidden });
 }
 

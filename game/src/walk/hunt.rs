@@ -22,6 +22,8 @@ const CALL: Binding = Binding::new(KeyCode::KeyC, GamepadButton::North);
 const HEAD_START: f32 = 14.0;
 /// Seconds for which it keeps away after a catch.
 const RESPITE: f32 = 8.0;
+/// Seconds for which a new crawler keeps away, so that the player can look about first.
+const GRACE: f32 = 12.0;
 /// How many crumbs are spread from in a step. More finds a den sooner, and makes those steps longer.
 const CRUMBS_PER_STEP: usize = 16;
 
@@ -41,7 +43,7 @@ struct DenSearch {
 struct Stalking(Vec3);
 
 pub fn plugin(app: &mut App, at_once: bool) {
-    app.add_plugins(CrawlerPlugin)
+    app.add_plugins((CrawlerPlugin, crate::shadow::plugin))
         .insert_resource(Wanted(at_once))
         .add_observer(begin)
         .add_systems(Update, (call.run_if(automap_is_closed), react))
@@ -132,9 +134,14 @@ fn react(
     player: Single<&CharacterState, With<Player>>,
     trails: Res<CrumbTrails>,
     mut events: MessageReader<CrawlerEvent>,
+    mut warned: Local<Option<Entity>>,
     mut commands: Commands,
 ) {
     let (entity, mut state, stalking) = crawler.into_inner();
+    // It has feet once it has been let go.
+    if !state.feet().is_empty() && warned.replace(entity) != Some(entity) {
+        state.drive_away(player.feet(), HEAD_START, GRACE);
+    }
     for event in events.read() {
         match event {
             CrawlerEvent::Caught(..) => {

@@ -46,6 +46,7 @@ pub fn play(path: PathBuf, flags: Flags) -> Result<AppExit, String> {
     app.add_plugins(screen.plugins(format!("Setpiece: {name}"))?)
         .add_plugins((PhysicsPlugins::default(), VaultPlugin, LevelPlugin, AutomapPlugin))
         .insert_resource(stage)
+        .add_systems(Update, crate::screen::fit_ui)
         .add_plugins((
             hud::plugin,
             stage::plugin,

@@ -9,6 +9,11 @@ mod stop_motion;
 
 use bevy::prelude::*;
 
+pub use self::{
+    dust::Dust,
+    stop_motion::{POSES_PER_SECOND, scatter},
+};
+
 pub fn plugin(app: &mut App) {
     app.add_plugins((clay::plugin, light::plugin, stop_motion::plugin, dust::plugin));
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_setpiece::{dialogue::Conversation, viewer::Sightline};
 use setpiece::curves::turn_between;
 
-const POSES_PER_SECOND: f32 = 8.0;
+pub const POSES_PER_SECOND: f32 = 8.0;
 /// The share of the way to the player that a watcher turns in one pose.
 const TURN_PER_POSE: f32 = 0.4;
 /// Seconds from one blink to the next, and the height of a shut eye.

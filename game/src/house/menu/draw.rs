@@ -3,7 +3,7 @@
 use bevy::{prelude::*, ui::FocusPolicy};
 use bevy_setpiece::{
     theme::Theme,
-    viewer::{Engages, Sightline, Viewer},
+    viewer::{Engages, Viewer},
 };
 
 use super::{
@@ -11,8 +11,10 @@ use super::{
     pages::{Act, Page},
 };
 
-/// Pixels of height that the layout is made for.
-const HEIGHT: f32 = 720.0;
+/// Pixels of height for a page's rows, those that each has beside its text, and its text's height over its size.
+const ROOM_FOR_ROWS: f32 = 610.0;
+const ROW_MARGIN: f32 = 14.0;
+const LINE_HEIGHT: f32 = 1.26;
 
 /// A row, or with a way, one of its arrows.
 #[derive(Component)]
@@ -25,13 +27,6 @@ pub struct Row {
 #[derive(Component)]
 pub struct Shown;
 
-pub fn fit(sightline: Res<Sightline>, scale: ResMut<UiScale>) {
-    let size = (sightline.screen * scale.0).round();
-    if sightline.viewer.is_some() {
-        scale.map_unchanged(|own| &mut own.0).set_if_neq(size.y.min(size.x * 0.75).max(1.0) / HEIGHT);
-    }
-}
-
 pub fn draw(
     world: &World,
     (old, viewer): (Query<Entity, With<Shown>>, Single<Entity, With<Viewer>>),
@@ -39,7 +34,12 @@ pub fn draw(
 ) {
     old.iter().for_each(|entity| commands.entity(entity).despawn());
     let Some(&(page, picked)) = world.resource::<Menu>().pages.last() else { return };
-    let (sheet, theme) = (page.sheet(world), world.resource::<Theme>());
+    let sheet = page.sheet(world);
+    // Large text is made smaller on a page that would not hold it.
+    let rows = (sheet.lines.len() + sheet.items.len()) as f32;
+    let mut theme = world.resource::<Theme>().clone();
+    theme.text_size = theme.text_size.min((ROOM_FOR_ROWS / rows - ROW_MARGIN) / LINE_HEIGHT);
+    let ems = |count: f32| px(count * theme.text_size);
     let column = Node {
         flex_direction: FlexDirection::Column,
         justify_content: JustifyContent::Center,
@@ -57,7 +57,7 @@ pub fn draw(
         .map(|(alpha, at)| ColorStop::new(theme.paper.with_alpha(alpha), percent(at)));
     let shade = BackgroundGradient::from(LinearGradient::to_right(stops.to_vec()));
     let mut root = commands.spawn((Shown, screen, shade, GlobalZIndex(15), Engages(*viewer)));
-    let spaced = |below: i32| Node { margin: UiRect::bottom(px(below)), max_width: px(640), ..default() };
+    let spaced = |below: i32| Node { margin: UiRect::bottom(px(below)), max_width: ems(32.0), ..default() };
     root.with_child((
         theme.words(sheet.heading, if page == Page::Title { 4.0 } else { 2.2 }, theme.accent),
         spaced(12),
@@ -77,7 +77,7 @@ pub fn draw(
             (Color::NONE, theme.ink)
         };
         let shape = Node {
-            width: px(520),
+            width: ems(26.0),
             padding: UiRect::axes(px(14), px(6)),
             border_radius: BorderRadius::all(px(8)),
             ..default()
@@ -97,7 +97,7 @@ pub fn draw(
             has_arrows.then(|| row.with_child(arrow(-1, "‹")));
             if !item.value.is_empty() {
                 row.with_child((
-                    Node { width: px(210), justify_content: JustifyContent::Center, ..default() },
+                    Node { width: ems(10.5), justify_content: JustifyContent::Center, ..default() },
                     children![(theme.words(item.value, 1.05, ink), TextLayout::no_wrap())],
                 ));
             }

@@ -20,7 +20,7 @@ use self::{draw::Row, pages::Act};
 use super::{
     Headset,
     saves::Found,
-    settings::{Action, Settings},
+    settings::{self, Action, Settings},
 };
 
 #[derive(Resource, Default)]
@@ -71,7 +71,10 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Found>()
         .add_message::<XrEvent>()
         .add_systems(PreUpdate, listen.pipe(obey).after(UiSystems::Focus))
-        .add_systems(Update, (draw::draw.run_if(has_changed), draw::fit));
+        .add_systems(
+            Update,
+            (draw::draw.run_if(has_changed), crate::screen::fit_ui).after(settings::Applying),
+        );
 }
 
 pub fn show_title(world: &mut World) {

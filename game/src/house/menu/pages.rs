@@ -17,8 +17,6 @@ use crate::house::{
     travel::Travel,
 };
 
-const ENDING: &str = "By morning the kiln has cooled, and the horse rings like a bell when you tap him.\n\
-    Beside him, curled up small and fired at last, is something with five legs.\nYou take them both home.";
 const CREDITS: &str = "Made with Setpiece, on Bevy, Avian, bevy_seedling and Yarn Spinner.\n\
     Every model, texture and noise comes from a script.\n\
     The voices are Piper's ljspeech, which learnt from the LJ Speech Dataset by Keith Ito and Linda Johnson.\n\
@@ -29,7 +27,9 @@ pub enum Page {
     Title,
     Overwrite,
     Pause,
+    Checkpoint,
     Settings,
+    Display,
     Controls,
     Achievements,
     Credits,
@@ -70,38 +70,59 @@ fn begin(world: &mut World) {
     world.resource_mut::<Travel>().go(story, 0.0);
 }
 
+fn row(label: &str, value: String, change: fn(&mut Settings, i32)) -> Item {
+    Item { value, ..item(label, Act::Change(change)) }
+}
+
+fn switch(is_on: bool) -> String {
+    if is_on { "On" } else { "Off" }.into()
+}
+
+fn percent(value: i32) -> String {
+    format!("{value}%")
+}
+
 fn settings(world: &World) -> Vec<Item> {
-    let own = world.resource::<Settings>();
-    let row = |label: &str, value: String, change| Item { value, ..item(label, Act::Change(change)) };
-    let switch = |is_on| if is_on { "On" } else { "Off" }.to_owned();
-    let mode = match own.map_mode {
+    let settings = world.resource::<Settings>();
+    let mode = match settings.map_mode {
         Mode::Markers => "With markers",
         Mode::MapOnly => "Floor only",
         Mode::Disabled => "Off",
     };
     vec![
-        row("Volume", format!("{}%", own.volume), |own, way| own.volume += 10 * way),
-        row("Ambience", format!("{}%", own.ambience), |own, way| own.ambience += 10 * way),
-        row("Headphones", switch(own.headphones), |own, _| own.headphones ^= true),
-        row("Captions", switch(own.captions), |own, _| own.captions ^= true),
-        row("Sensitivity", format!("{}%", own.sensitivity), |own, way| own.sensitivity += 10 * way),
-        row("Invert looking", switch(own.inverts), |own, _| own.inverts ^= true),
-        row("Field of view", format!("{}°", own.field_of_view), |own, way| own.field_of_view += 5 * way),
-        row("Map", mode.into(), |own, way| {
-            (0..way.rem_euclid(3)).for_each(|_| own.map_mode = own.map_mode.next())
+        row("Volume", percent(settings.volume), |settings, way| settings.volume += 10 * way),
+        row("Ambience", percent(settings.ambience), |settings, way| settings.ambience += 10 * way),
+        row("Headphones", switch(settings.headphones), |settings, _| settings.headphones ^= true),
+        row("Captions", switch(settings.captions), |settings, _| settings.captions ^= true),
+        row("Sensitivity", percent(settings.sensitivity), |settings, way| settings.sensitivity += 10 * way),
+        row("Invert looking", switch(settings.inverts), |settings, _| settings.inverts ^= true),
+        row("Map", mode.into(), |settings, way| {
+            for _ in 0..way.rem_euclid(3) {
+                settings.map_mode = settings.map_mode.next();
+            }
         }),
-        row("Map palette", own.palette.clone(), |own, way| {
-            own.palette = Palette::ALL
-                [(own.palette_index() as i32 + way).rem_euclid(Palette::ALL.len() as i32) as usize]
-                .0
-                .into();
+        row("Map palette", settings.palette.clone(), |settings, way| {
+            let index = (settings.palette_index() as i32 + way).rem_euclid(Palette::ALL.len() as i32);
+            settings.palette = Palette::ALL[index as usize].0.into();
         }),
-        row("Graphics", format!("{:?}", own.quality(world.get_resource())), |own, way| {
-            own.quality = own.quality.map(|now| {
-                [Quality::Low, Quality::Medium, Quality::High][(now as i32 + way).rem_euclid(3) as usize]
-            });
-        }),
+        item("Display", Act::Open(Page::Display)),
         item("Controls", Act::Open(Page::Controls)),
+    ]
+}
+
+fn display(world: &World) -> Vec<Item> {
+    let settings = world.resource::<Settings>();
+    vec![
+        row("Fullscreen", switch(settings.fullscreen), |settings, _| settings.fullscreen ^= true),
+        row("Brightness", percent(settings.brightness), |settings, way| settings.brightness += 25 * way),
+        row("Text size", percent(settings.text_size), |settings, way| settings.text_size += 20 * way),
+        row("Field of view", format!("{}°", settings.field_of_view), |settings, way| {
+            settings.field_of_view += 5 * way
+        }),
+        row("Graphics", format!("{:?}", settings.quality(world.get_resource())), |settings, way| {
+            let all = [Quality::Low, Quality::Medium, Quality::High];
+            settings.quality = settings.quality.map(|now| all[(now as i32 + way).rem_euclid(3) as usize]);
+        }),
     ]
 }
 
@@ -151,14 +172,23 @@ impl Page {
                 vec![back(), item("Begin again", Act::Do(begin))],
             ),
             Self::Pause => {
-                let again =
-                    item("Back to the checkpoint", Act::Do(|world| world.resource_mut::<Travel>().again()));
-                (
-                    "Paused",
-                    vec![],
-                    [item("Resume", Act::Back), again].into_iter().chain(common()).chain([quit]).collect(),
-                )
+                let mut items = vec![
+                    item("Resume", Act::Back),
+                    item("Back to the checkpoint", Act::Open(Self::Checkpoint)),
+                ];
+                items.extend(common());
+                items.extend([item("Leave for the title", Act::Do(saves::ask_for_title)), quit]);
+                ("Paused", vec![], items)
             }
+            Self::Checkpoint => (
+                "Go back?",
+                say("What you have done since the checkpoint will be undone."),
+                vec![
+                    item("Stay here", Act::Back),
+                    item("Go back", Act::Do(|world| world.resource_mut::<Travel>().again())),
+                ],
+            ),
+            Self::Display => ("Display", vec![], display(world).into_iter().chain([back()]).collect()),
             Self::Settings => ("Settings", vec![], settings(world).into_iter().chain([back()]).collect()),
             Self::Controls => ("Controls", vec![], controls(world).into_iter().chain([back()]).collect()),
             Self::Achievements => {
@@ -169,11 +199,9 @@ impl Page {
                 ("Achievements", lines.collect(), vec![back()])
             }
             Self::Credits => ("Credits", say(CREDITS), vec![back()]),
-            Self::Ending => (
-                "Fired",
-                vec![(ENDING.into(), true), (CREDITS.into(), false)],
-                vec![item("Play again", Act::Do(begin)), quit],
-            ),
+            Self::Ending => {
+                ("Fired", vec![(CREDITS.into(), false)], vec![item("Play again", Act::Do(begin)), quit])
+            }
         };
         Sheet { heading, lines, items }
     }

@@ -10,7 +10,6 @@ use bevy_setpiece::{
     rewind::{RewindClock, RewindEvent},
     save::Keep,
     scaling::{Limit, SpellEvent},
-    sound::{Sound, SoundConfig},
     tracking::GrabEvent,
     transition::{TransitionEvent, TransitionState},
 };
@@ -21,7 +20,7 @@ use crate::house::{
     assets::everywhere,
     guide::{Guide, Lesson},
     story::{Room, Story},
-    travel::{Arrived, Finish, Nodes, OfRoom, Travel, is_in},
+    travel::{Arrived, Finish, Nodes, Travel, is_in},
 };
 
 /// The rooms, by what is done in each.
@@ -34,10 +33,6 @@ pub const LAST: usize = 5;
 const MISHAP: [f32; 2] = [1.4, 1.9];
 /// Metres from a ghost at which a block is being offered to it.
 const OFFERED: f32 = 0.55;
-
-/// The sound of the walls.
-#[derive(Component)]
-struct Grinding;
 
 /// On what is shown or hidden as the player gets on, so that a saved game keeps which it is.
 #[derive(Component)]
@@ -72,13 +67,7 @@ fn show(mut node: EntityWorldMut, is_shown: bool) {
     node.insert(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
 }
 
-fn arrive(
-    _: On<Arrived>,
-    story: Res<Story>,
-    nodes: Res<Nodes>,
-    assets: Res<AssetServer>,
-    mut commands: Commands,
-) {
+fn arrive(_: On<Arrived>, story: Res<Story>, nodes: Res<Nodes>, mut commands: Commands) {
     if story.room != Room::Artifact {
         return;
     }
@@ -87,8 +76,6 @@ fn arrive(
         commands.entity(nodes[name]).insert(Revealable);
     }
     commands.entity(nodes[format!("time {LAST}")]).insert(Mishap(0.0));
-    let grind = Sound { paused: true, ..everywhere(&assets, "grind", 0.3) };
-    commands.spawn((OfRoom, Grinding, grind.clone().with(SoundConfig { loops: true, ..grind.config })));
     commands.trigger(Entered);
 }
 
@@ -263,13 +250,11 @@ fn coach(
 fn show_goal(
     (timers, plates): (Query<(&ClosingRoom, &ClosingState)>, Query<(&Plate, &PlateState)>),
     (mut guide, story, nodes): (ResMut<Guide>, Res<Story>, Res<Nodes>),
-    grinding: Single<&mut Sound, With<Grinding>>,
 ) {
     let timer = nodes.get(&format!("time {}", story.step)).and_then(|own| timers.get(own).ok());
     let left = timer
         .filter(|(_, state)| state.is_running)
         .map(|(room, state)| (room.seconds - state.gone).ceil() as u32);
-    grinding.into_inner().map_unchanged(|own| &mut own.paused).set_if_neq(left.is_none());
     let Some(left) = left else {
         return guide.aim(if story.step == 0 {
             "Open the parcel, and look at what is in it"

@@ -3,6 +3,8 @@
 mod artifact;
 mod attic;
 mod cellars;
+mod claw;
+mod danger;
 mod hall;
 mod sorting;
 mod yard;
@@ -12,7 +14,7 @@ use bevy_setpiece::sound::{Sound, SoundConfig, Unpausable};
 
 pub use self::{
     cellars::{FLARE, level as cellars_level, next_key, upgrade_snapshot},
-    sorting::Claw,
+    claw::Claw,
 };
 use super::{
     assets::everywhere,
@@ -41,7 +43,9 @@ pub fn plugin(app: &mut App) {
             attic::plugin,
             yard::plugin,
             sorting::plugin,
+            claw::plugin,
             artifact::plugin,
+            danger::plugin,
             cellars::plugin,
         ))
         .add_observer(greet)
@@ -51,7 +55,8 @@ pub fn plugin(app: &mut App) {
 /// The last of a room's checkpoints.
 pub fn last_step(room: Room) -> usize {
     match room {
-        Room::Hall | Room::Attic => 0,
+        Room::Hall => 0,
+        Room::Attic => attic::AT_THE_BENCH,
         Room::Yard => yard::SORTING,
         Room::Artifact => artifact::LAST,
         Room::Cellars => cellars::KEYS.len() - 1,

@@ -1,65 +1,41 @@
 //! The goose's table: a physics hand puts apples in a basket, and slaps snails away.
 
-use bevy::prelude::*;
+use std::time::Duration;
+
+use bevy::{prelude::*, time::common_conditions::on_timer};
 use bevy_setpiece::{
     achievements::Feat,
     avian3d::prelude::{AngularVelocity, LinearVelocity},
-    character::PlayerControls,
-    hand::{Grip, HandEvent, HandTarget, PhysicsHand},
-    input::Presses,
-    interaction::Interacted,
+    hand::{Grip, HandEvent, PhysicsHand},
     save::Keep,
-    seat::Seat,
-    theme::Controls,
-    tracking::FlatHands,
-    viewer::{Engages, Shot, Sightline, View},
+    tracking::{Hands, TrackDriven},
+    viewer::Sightline,
 };
-use setpiece::curves::{damping, ramp};
+use setpiece::Side;
 
+use super::{claw::Claw, yard::SORTING};
 use crate::house::{
-    Telling,
+    Headset, Telling,
     guide::{Guide, Lesson},
+    look::POSES_PER_SECOND,
     story::{Room, Story},
     travel::{Arrived, Finish, Nodes, OfRoom, is_in},
 };
 
-/// The middle of the table's top, and how far from that the hand may go.
-const TOP: Vec3 = vec3(0.0, 0.8, -24.5);
-const RANGE: Vec2 = vec2(0.85, 0.5);
-/// Metres over the table of the palm as it hovers, grips and slaps.
-const HEIGHTS: [f32; 3] = [0.3, 0.1, 0.06];
-/// Seconds of holding at which the hand closes, and at which it rises again.
-const GRAB: [f32; 2] = [0.35, 0.55];
+/// The middle of the table's top.
+pub const TOP: Vec3 = vec3(0.0, 0.8, -24.5);
+/// The basket's radius in metres.
 const BASKET: f32 = 0.16;
 /// Seconds for which a thing must lie still to be in the basket.
 const SETTLED: f32 = 0.1;
-
-/// The hand, which dips for what is under it as a fairground claw does.
-#[derive(Component, Default)]
-pub struct Claw {
-    /// Across the table, from its middle.
-    at: Vec2,
-    held_for: f32,
-    /// From 0 to 1.
-    on_edge: f32,
-}
-
-impl Claw {
-    /// Metres that it moves for a pixel of the mouse.
-    pub const PIXEL: f32 = 0.0016;
-
-    /// The point on the table that it is over.
-    pub fn over(&self) -> Vec3 {
-        TOP + vec3(self.at.x, 0.0, self.at.y)
-    }
-}
-
-/// A ring on the table, under the hand.
-#[derive(Component)]
-struct Aim;
+/// Metres from the table within which tracked hands are solid.
+const ARMS_LENGTH: f32 = 1.8;
+/// The metres that a snail crawls from one pose to the next, and the radians that it turns. It goes in a small circle.
+const SNAIL_STEP: f32 = 0.002;
+const SNAIL_TURN: f32 = 0.05;
 
 #[derive(Component, Default)]
-struct Windfall {
+pub struct Windfall {
     is_apple: bool,
     home: Transform,
     lain_for: f32,
@@ -75,7 +51,8 @@ impl Windfall {
 }
 
 pub fn plugin(app: &mut App) {
-    let steps = (begin, steer, score).chain().after(super::yard::tell);
+    let crawling = crawl.run_if(on_timer(Duration::from_secs_f32(POSES_PER_SECOND.recip())));
+    let steps = (solidify_hands, crawling, score).chain().after(super::yard::tell);
     app.add_observer(arrive)
         .keep::<Windfall, _>("windfall", |_| None, restore_version_2)
         .add_systems(Update, steps.run_if(is_in(Room::Yard)).in_set(Telling));
@@ -100,91 +77,80 @@ fn arrive(
     }
 }
 
-fn begin(
-    (mut used, nodes, sightline): (MessageReader<Interacted>, Res<Nodes>, Res<Sightline>),
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
-    mut commands: Commands,
-) {
-    let (true, Some(viewer)) = (used.read().any(|used| used.0 == nodes["table"]), sightline.viewer) else {
-        return;
-    };
-    let hand = PhysicsHand { material: Some(materials.add(Color::srgb(0.9, 0.62, 0.48))), ..default() };
-    let view = View { fov: 0.85, ..sightline.own.looking(TOP + vec3(0.0, 1.05, 0.95), TOP + Vec3::Y * 0.06) };
-    let place = Transform::from_translation(TOP + Vec3::Y * HEIGHTS[0]);
-    commands.spawn((OfRoom, Claw::default(), hand, place, Engages(viewer), Shot { view, blend: [0.7; 2] }));
-    let chalk = StandardMaterial { unlit: true, ..Color::srgb(1.0, 0.9, 0.6).into() };
-    commands.spawn((
-        OfRoom,
-        Aim,
-        Mesh3d(meshes.add(Torus::new(0.055, 0.063))),
-        MeshMaterial3d(materials.add(chalk)),
-    ));
+pub fn clay_hand(materials: &mut Assets<StandardMaterial>) -> PhysicsHand {
+    PhysicsHand { material: Some(materials.add(Color::srgb(0.9, 0.62, 0.48))), ..default() }
 }
 
-fn steer(
-    (hand, ring): (Single<(Entity, &mut Claw, &mut HandTarget)>, Single<(Entity, &mut Transform), With<Aim>>),
-    (mut presses, time): (Presses, Res<Time>),
-    (player, flat, controls): (Single<&PlayerControls>, Res<FlatHands>, Res<Controls>),
+/// In a headset, the player's own hands become physics hands at the table.
+fn solidify_hands(
+    solid: Query<(Entity, &PhysicsHand), With<TrackDriven>>,
+    (story, headset, sightline): (Res<Story>, Res<Headset>, Res<Sightline>),
+    hands: Res<Hands>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
     mut commands: Commands,
 ) {
-    let ((hand, mut claw, mut target), (ring, mut ring_place), seconds) =
-        (hand.into_inner(), ring.into_inner(), time.delta_secs());
-    if presses.take_for(Seat::FIRST, controls.back) {
-        commands.entity(hand).despawn();
-        commands.entity(ring).despawn();
-        return;
+    let is_at_table =
+        headset.0 && story.step == SORTING && sightline.head.xz().distance(TOP.xz()) < ARMS_LENGTH;
+    for side in Side::BOTH {
+        let existing = solid.iter().find(|(_, hand)| hand.side == side);
+        match (existing, hands.0[side].palm(side).filter(|_| is_at_table)) {
+            (None, Some(palm)) => {
+                let hand = PhysicsHand { side, ..clay_hand(&mut materials) };
+                commands.spawn((OfRoom, hand, TrackDriven, Transform::from_isometry(palm)));
+            }
+            (Some((hand, _)), None) => commands.entity(hand).despawn(),
+            _ => {}
+        }
     }
-    let input = presses.of(Seat::FIRST);
-    let slaps = input.button(MouseButton::Right) || input.held(player.jump);
-    let holds = !slaps && (input.button(MouseButton::Left) || input.held(flat.grab));
-    let stick =
-        input.stick(player.walk, Gamepad::left_stick) * vec2(1.0, -1.0) * if slaps { 2.5 } else { 0.7 };
-    claw.at = (claw.at + input.motion() * Claw::PIXEL + stick * seconds).clamp(-RANGE, RANGE);
-    claw.held_for = (claw.held_for + seconds) * f32::from(holds);
-    claw.on_edge += (f32::from(slaps) - claw.on_edge) * damping(14.0, seconds);
-    let dipped = ramp(0.0, GRAB[0] * 0.7, claw.held_for) - ramp(GRAB[1], GRAB[1] + 0.25, claw.held_for);
-    let height = HEIGHTS[0].lerp(HEIGHTS[1], dipped).lerp(HEIGHTS[2], claw.on_edge);
-    // The fingers close a little ahead of the palm.
-    target.pose = Some(Isometry3d::new(
-        claw.over() + vec3(0.0, height, 0.025),
-        Quat::from_rotation_z(-1.45 * claw.on_edge),
-    ));
-    (target.grip, ring_place.translation) = (f32::from(claw.held_for > GRAB[0]), claw.over());
 }
 
-fn score(
+/// A snail's head is along its X.
+fn crawl(mut windfalls: Query<(&Windfall, &LinearVelocity, &mut Transform)>) {
+    for (windfall, velocity, mut place) in &mut windfalls {
+        let is_at_ease = place.up().y > 0.95 && velocity.length() < 0.05;
+        if !windfall.is_apple && is_at_ease {
+            let step = place.right().with_y(0.0) * SNAIL_STEP;
+            place.translation += step;
+            place.rotate_y(SNAIL_TURN);
+        }
+    }
+}
+
+pub fn score(
     mut windfalls: Query<(Entity, &mut Windfall, &mut Transform, &mut LinearVelocity, &mut AngularVelocity)>,
     (places, time): (Query<&GlobalTransform>, Res<Time>),
-    (hand, mut hits): (Single<(&Claw, &Grip)>, MessageReader<HandEvent>),
+    hands: Populated<(&Grip, Option<&Claw>)>,
+    mut hits: MessageReader<HandEvent>,
     (mut guide, mut story, nodes): (ResMut<Guide>, ResMut<Story>, Res<Nodes>),
     mut commands: Commands,
 ) -> Result {
-    let (claw, grip) = *hand;
-    let is_snail = |body| windfalls.get(body).is_ok_and(|(_, own, ..)| !own.is_apple);
-    if hits.read().any(|event| matches!(*event, HandEvent::Hit { body, .. } if is_snail(body)))
-        && claw.on_edge > 0.5
-    {
+    let is_snail = |body| windfalls.get(body).is_ok_and(|(_, windfall, ..)| !windfall.is_apple);
+    let can_slap = hands.iter().any(|(_, claw)| claw.is_none_or(Claw::is_slapping));
+    if hits.read().any(|event| matches!(*event, HandEvent::Hit { body, .. } if is_snail(body))) && can_slap {
         commands.write_message(Feat::once("slap"));
     }
-    let (basket, mut left) = (places.get(nodes["basket"])?.translation(), [0; 2]);
+    let basket = places.get(nodes["basket"])?.translation();
+    let (mut apples_left, mut snails_left) = (0, 0);
     for (body, mut windfall, mut place, mut linear, mut angular) in &mut windfalls {
-        let from = place.translation - basket;
-        let is_still = linear.length() < 0.1 && grip.held() != Some(body);
-        let (has_fallen, is_in_basket) = (from.y < -0.5, windfall.settle(from, is_still, time.delta_secs()));
-        // What goes to the wrong place comes back.
-        if if windfall.is_apple { has_fallen } else { is_in_basket } {
-            (*place, linear.0, angular.0) = (
-                windfall.home.with_translation(windfall.home.translation + Vec3::Y * 0.15),
-                Vec3::ZERO,
-                Vec3::ZERO,
-            );
+        let from_basket = place.translation - basket;
+        let is_still = linear.length() < 0.1 && hands.iter().all(|(grip, _)| grip.held() != Some(body));
+        let is_in_basket = windfall.settle(from_basket, is_still, time.delta_secs());
+        let has_fallen = from_basket.y < -0.5;
+        let is_astray = if windfall.is_apple { has_fallen } else { is_in_basket };
+        if is_astray {
+            *place = windfall.home.with_translation(windfall.home.translation + Vec3::Y * 0.15);
+            linear.0 = Vec3::ZERO;
+            angular.0 = Vec3::ZERO;
         }
-        left[usize::from(!windfall.is_apple)] +=
-            u8::from(if windfall.is_apple { !is_in_basket } else { !has_fallen });
+        if windfall.is_apple && !is_in_basket {
+            apples_left += 1;
+        } else if !windfall.is_apple && !has_fallen {
+            snails_left += 1;
+        }
     }
-    guide.aim(format!("Apples for the basket: {}\nSnails on the table: {}", left[0], left[1]));
+    guide.aim(format!("Apples for the basket: {apples_left}\nSnails on the table: {snails_left}"));
     guide.teach(Lesson::Sort);
-    if left == [0; 2] {
+    if apples_left + snails_left == 0 {
         guide.tell("That will do, says the goose");
         story.learnt.insert(Lesson::Sort);
         commands.trigger(Finish(2.0));

@@ -25,6 +25,7 @@ use setpiece::curves::{turn_between, yaw_of};
 
 use super::{
     Done, FRAME,
+    film::Film,
     hands::Pair,
     monado,
     sleep::{self, Drawing},
@@ -51,11 +52,16 @@ pub struct Bot {
     /// With none it uses the mouse.
     pub pair: Option<Pair>,
     pub pictures: u32,
+    /// How often it has used a key, a mouse button or the cursor.
+    pub presses: u32,
     pub folder: PathBuf,
     pub timing: Timing,
+    pub film: Film,
+    /// Whether it films, and so takes no pictures, which would halt it in mid-scene.
+    is_filming: bool,
     log: File,
     /// What is drawn on, by the camera or by each eye, with what that adds to a picture's name.
-    targets: Vec<(&'static str, RenderTarget)>,
+    pub targets: Vec<(&'static str, RenderTarget)>,
     held: BTreeSet<Action>,
     frames: u32,
     goal: String,
@@ -82,8 +88,11 @@ impl Bot {
             app,
             pair,
             pictures: 0,
+            presses: 0,
             folder: folder.into(),
             timing: default(),
+            film: Film::of(&flags.film),
+            is_filming: !flags.film.is_empty(),
             log: open_log(folder)?,
             targets,
             held: default(),
@@ -104,6 +113,7 @@ impl Bot {
     pub fn idle(&mut self, seconds: f32) -> Done {
         for _ in 0..(seconds / FRAME).ceil().max(1.0) as u32 {
             self.pair.as_mut().map_or(Ok(()), |pair| pair.send(self.app.world_mut()))?;
+            self.roll_film();
             self.timing.update(&mut self.app);
             self.frames += 1;
             let goal =
@@ -130,6 +140,9 @@ impl Bot {
 
     /// Whether it draws or not, the same time goes by, so that a blind tour keeps the same pace.
     pub fn picture(&mut self, name: &str) -> Done {
+        if self.is_filming {
+            return Ok(());
+        }
         self.app.world_mut().resource_mut::<Drawing>().is_on = !self.targets.is_empty();
         self.idle(WARM_UP as f32 * FRAME)?;
         let (sender, written) = mpsc::channel();
@@ -195,11 +208,14 @@ impl Bot {
     }
 
     pub fn send(&mut self, input: Input) {
+        // Under two hands, the mouse's motion stands for the neck.
+        self.presses += u32::from(!matches!(input, Input::Motion(_)));
         input.send(self.app.world_mut());
     }
 
     pub fn hold(&mut self, action: Action, is_down: bool) {
-        if if is_down { self.held.insert(action) } else { self.held.remove(&action) } {
+        let is_change = if is_down { self.held.insert(action) } else { self.held.remove(&action) };
+        if is_change && !self.has_only_hands() {
             self.send(Input::Key(self.get::<Settings>().key(action), is_down));
         }
     }
@@ -212,7 +228,12 @@ impl Bot {
     }
 
     pub fn tap(&mut self, action: Action) -> Done {
-        self.press(self.get::<Settings>().key(action))
+        match action {
+            _ if !self.has_only_hands() => self.press(self.get::<Settings>().key(action)),
+            Action::Grab => self.flick(|hand, is_down| hand.trigger = is_down),
+            Action::Use => self.flick(|hand, is_down| hand.button = is_down),
+            _ => Err(format!("its hands have no way to {action:?}")),
+        }
     }
 
     pub fn look_at(&mut self, point: Vec3) {
@@ -224,16 +245,19 @@ impl Bot {
         self.send(Input::Motion(vec2(-turn_between(aim.yaw, yaw_of(way)), aim.pitch - way.y.asin()) / mouse));
     }
 
-    /// Turns to a point, walks if it is farther than so much, and says whether it is that near.
-    pub fn head_for(&mut self, point: Vec3, near: f32) -> bool {
+    /// Turns to a point, goes towards it if it is farther than so much, and says whether it was that near.
+    pub fn head_for(&mut self, point: Vec3, near: f32) -> Result<bool, String> {
         let is_near = (point - self.head()).xz().length() <= near;
         self.look_at(point);
         self.hold(Action::Forward, !is_near);
-        is_near
+        if !is_near && self.has_only_hands() {
+            self.teleport_towards(point, near)?;
+        }
+        Ok(is_near)
     }
 
     pub fn approach(&mut self, point: Vec3, near: f32) -> Done {
-        self.until(&format!("the way to {point}"), |own| Ok(own.head_for(point, near)))?;
+        self.until(&format!("the way to {point}"), |bot| bot.head_for(point, near))?;
         self.idle(0.15)
     }
 
@@ -251,7 +275,7 @@ impl Bot {
         let thing = self.node(name);
         self.until(&format!("the prompt of `{name}`"), |own| {
             let middle = own.middle(thing);
-            own.head_for(middle, 0.8);
+            own.head_for(middle, if own.has_only_hands() { 1.2 } else { 0.8 })?;
             Ok(own.get::<Focus>().current() == Some(thing))
         })?;
         self.hold(Action::Forward, false);

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_setpiece::{
     crawler::{CrawlerState, Mood},
     level::{Inventory, LevelState},
+    viewer::Sightline,
 };
 use serde_json::json;
 use setpiece_level::{
@@ -11,9 +12,10 @@ use setpiece_level::{
     audit::{Campaign, Rules},
 };
 
-use super::{Done, FRAME, bot::Bot};
+use super::{Done, FRAME, bot::Bot, hands::Pair};
 use crate::house::{
     menu::{Menu, Page},
+    replay::Input,
     rooms::{FLARE, cellars_level, next_key},
     settings::Action,
     story::Story,
@@ -38,10 +40,7 @@ impl Bot {
                 self.walk_to(start.x, start.z)?;
                 self.inspect(&format!("note {storey}"), (storey == 0).then_some("note"))?;
                 if storey == 1 {
-                    self.tap(Action::Map)?;
-                    self.idle(1.0)?;
-                    self.picture("map")?;
-                    self.tap(Action::Map)?;
+                    self.read_the_map()?;
                 }
                 notes += 1;
             }
@@ -57,10 +56,10 @@ impl Bot {
                 is_caught = own.get::<Travel>().dark > 0.9;
                 own.fend_off(&mut has_met_it)?;
                 if let Some(prize) = own.prize().filter(|_| !is_caught) {
-                    own.head_for(prize, 0.0);
+                    own.head_for(prize, 0.0)?;
                     return Ok(false);
                 }
-                Ok(is_caught || own.head_for(point.with_y(own.head().y), 0.35))
+                Ok(is_caught || own.head_for(point.with_y(own.head().y), 0.35)?)
             })?;
             if is_caught {
                 (catches < LIVES).then(|| catches += 1).ok_or("it is caught every time")?;
@@ -74,9 +73,32 @@ impl Bot {
         self.use_thing("kiln")?;
         self.face(self.place("fire"))?;
         self.idle(2.5)?;
-        self.picture("kiln")?;
+        for frame in 0..3 {
+            self.idle(2.0)?;
+            self.moment("kiln");
+            self.picture(&format!("kiln-{frame}"))?;
+        }
         self.until("the ending", |own| Ok(own.get::<Menu>().page() == Some(Page::Ending)))?;
         self.picture("ending")
+    }
+
+    fn read_the_map(&mut self) -> Done {
+        if self.pose(|hands, _| hands[0].pose.translation = vec3a(0.0, -0.3, -0.42)) {
+            let facing = self.get::<Sightline>().own.rotation * Vec3::NEG_Z;
+            self.face(self.head() + facing.with_y(0.0).normalize() - Vec3::Y * 0.5)?;
+            self.idle(1.0)?;
+            self.picture("map")?;
+            self.pose(|hands, _| *hands = Pair::at_rest());
+            return Ok(());
+        }
+        self.tap(Action::Map)?;
+        self.idle(1.0)?;
+        self.picture("map")?;
+        self.moment("map");
+        self.send(Input::Key(KeyCode::ArrowRight, true));
+        self.idle(3.2)?;
+        self.send(Input::Key(KeyCode::ArrowRight, false));
+        self.tap(Action::Map)
     }
 
     /// The way to the kiln from here, with the keys that it has. It goes round what a player might vault.
@@ -114,10 +136,24 @@ impl Bot {
         let mut frames = 0..(WAIT / FRAME) as u32;
         while !*has_met_it {
             frames.next().ok_or("the crawler never came")?;
+            self.watch_the_crawler();
             self.fend_off(has_met_it)?;
             self.idle(0.0)?;
         }
         Ok(())
+    }
+
+    /// Turns its head after the crawler, once that is near.
+    fn watch_the_crawler(&mut self) {
+        let Some(at) = self.find::<CrawlerState>().map(|crawler| crawler.position()) else { return };
+        let (way, distance) = (at - self.head()).normalize_and_length();
+        if distance < 9.0 {
+            let facing = self.get::<Sightline>().own.rotation * Vec3::NEG_Z;
+            self.look_at(self.head() + facing.slerp(way, 0.3));
+        }
+        if distance < 6.5 && self.sees(at - way * 0.9) {
+            self.moment("crawler");
+        }
     }
 
     /// Lights a flare when the crawler is upon it, and takes a strip of pictures the first time.
@@ -139,6 +175,10 @@ impl Bot {
                 self.picture(&format!("crawler-{frame}"))
             })?;
         }
-        self.idle(1.0)
+        for _ in 0..(2.0 / FRAME) as u32 {
+            self.watch_the_crawler();
+            self.idle(0.0)?;
+        }
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_setpiece::{
     rewind::RewindClock,
-    tracking::{FlatHands, Grasp, Hands},
+    tracking::{Grasp, Hands},
     viewer::Sightline,
 };
 use setpiece::curves::{turn_between, yaw_of};
@@ -16,11 +16,13 @@ const REST: [Vec3; 2] = [vec3(-0.1, -0.25, -0.35), vec3(0.3, -0.25, -0.35)];
 /// Frames in which it turns to carry a load somewhere.
 const TURNING: u32 = 30;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Hand {
     /// From the level head.
     pub pose: Isometry3d,
     pub trigger: bool,
+    pub button: bool,
+    pub stick: Vec2,
 }
 
 pub struct Pair {
@@ -44,27 +46,42 @@ impl Pair {
         })
     }
 
-    fn at_rest() -> [Hand; 2] {
-        REST.map(|at| Hand { pose: at.into(), trigger: false })
+    pub fn at_rest() -> [Hand; 2] {
+        REST.map(|at| Hand { pose: at.into(), ..default() })
     }
 
     pub fn send(&mut self, world: &mut World) -> Done {
         if let Some(headset) = &mut self.headset {
             return headset.send(self.pitch, self.hands);
         }
-        world.insert_resource(crate::house::Headset(true));
-        world.resource_mut::<FlatHands>().enabled = false;
         let head = level_head(world.resource());
-        for (tracked, own) in world.resource_mut::<Hands>().iter_mut().zip(self.hands) {
-            (tracked.pose, tracked.trigger) = (Some(head * own.pose), own.trigger);
+        for (tracked, hand) in world.resource_mut::<Hands>().iter_mut().zip(self.hands) {
+            tracked.pose = Some(head * hand.pose);
+            tracked.trigger = hand.trigger;
+            tracked.button = hand.button;
+            tracked.stick = Some(hand.stick);
         }
         Ok(())
     }
 }
 
 impl Bot {
+    /// Whether it plays with no keys at all. Through a runtime it still walks by them.
+    pub fn has_only_hands(&self) -> bool {
+        self.pair.as_ref().is_some_and(|pair| pair.headset.is_none())
+    }
+
+    /// Presses something of the right hand's, and lets it go.
+    pub fn flick(&mut self, set: impl Fn(&mut Hand, bool)) -> Done {
+        for is_down in [true, false] {
+            self.pose(|hands, _| set(&mut hands[1], is_down));
+            self.idle(2.0 * FRAME)?;
+        }
+        Ok(())
+    }
+
     /// Changes the hands, given the level head's inverse. False if it has none.
-    fn pose(&mut self, change: impl FnOnce(&mut [Hand; 2], Isometry3d)) -> bool {
+    pub fn pose(&mut self, change: impl FnOnce(&mut [Hand; 2], Isometry3d)) -> bool {
         let into = level_head(self.get()).inverse();
         self.pair.as_mut().map(|pair| change(&mut pair.hands, into)).is_some()
     }

@@ -1,13 +1,17 @@
 //! Plays the game unattended, through the player's devices alone, and leaves pictures.
 
+mod attic;
 mod bot;
 mod cellars;
+mod film;
 mod hands;
 mod monado;
 mod script;
 mod sleep;
+mod teleport;
 mod timing;
 mod views;
+mod yard;
 
 use std::{path::Path, time::Duration};
 
@@ -38,7 +42,7 @@ pub fn run(mut app: App, folder: &Path, flags: &Flags) -> Result<AppExit, String
         _ = bot.picture("stuck");
     }
     bot.timing.notes().into_iter().try_for_each(|note| bot.note(note))?;
-    bot.note(json!({ "event": "end", "arrived": played.is_ok(), "why": played.as_ref().err() }))?;
+    bot.note(json!({ "event": "end", "arrived": played.is_ok(), "why": played.as_ref().err(), "presses": bot.presses }))?;
     bot.app.world_mut().write_message(AppExit::Success);
     bot.app.update();
     eprintln!(

@@ -1,16 +1,7 @@
-//! The way through the game, down to the cellars' door.
+//! The way through the game: its title, the hall and the artifact.
 
 use bevy::prelude::*;
-use bevy_setpiece::{
-    assembly::{AssemblyState, LoosePart, Slot},
-    character::CharacterState,
-    cutscene::CutsceneState,
-    dialogue::Conversation,
-    interaction::Outlines,
-    seek::{HidingSpot, Phase, SeekState},
-    sound::{Sound, SoundState},
-    viewer::Sightline,
-};
+use bevy_setpiece::{dialogue::Conversation, viewer::Sightline};
 use serde_json::json;
 
 use super::{Done, bot::Bot};
@@ -18,8 +9,6 @@ use crate::house::{
     assets::Library,
     guide::Guide,
     menu::{Menu, Page},
-    replay::Input,
-    rooms::Claw,
     saves::Found,
     settings::Action,
     story::{Room, Story},
@@ -77,6 +66,9 @@ impl Bot {
         if matches!(self.get::<Found>().room(), Some(Room::Hall | Room::Artifact | Room::Cellars)) {
             return self.press(Enter).and_then(|()| self.settle());
         }
+        if self.has_only_hands() {
+            return self.tap(Action::Use).and_then(|()| self.settle());
+        }
         self.keys(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter])?;
         self.picture("settings")?;
         self.keys(&[Escape, ArrowUp, Enter])?;
@@ -86,21 +78,50 @@ impl Bot {
         self.settle()
     }
 
-    /// Hears a speaker out, making each choice by its number.
-    fn talk(&mut self, name: &str, choices: &[KeyCode]) -> Done {
+    /// Hears a speaker out, making each choice by its index.
+    pub fn talk(&mut self, name: &str, choices: &[usize]) -> Done {
         self.use_thing(name)?;
         let mut left = choices.iter();
-        self.until(&format!("{name} to finish"), |own| {
-            own.idle(0.25)?;
-            if own.part::<Conversation>(name).choices().is_empty() {
-                let is_open = own.part::<Conversation>(name).is_open();
-                return if is_open { own.tap(Action::Use).map(|()| false) } else { Ok(true) };
+        self.until(&format!("{name} to finish"), |bot| {
+            bot.idle(0.25)?;
+            let conversation = bot.part::<Conversation>(name);
+            if !conversation.is_open() {
+                return Ok(true);
+            }
+            if conversation.choices().is_empty() {
+                bot.tap(Action::Use)?;
+                return Ok(false);
             }
             if left.len() == choices.len() {
-                own.picture(&name.to_lowercase())?;
+                bot.picture(&name.to_lowercase())?;
             }
-            own.press(*left.next().ok_or("it has no more choices")?).map(|()| false)
+            bot.choose(name, *left.next().ok_or("it has no more choices")?)?;
+            Ok(false)
         })
+    }
+
+    /// By its number's key; or with two hands, by looking at its icon on the panel.
+    fn choose(&mut self, name: &str, choice: usize) -> Done {
+        /// Metres from the eyes to the panel.
+        const PANEL: f32 = 0.7;
+        if !self.has_only_hands() {
+            return self.press([KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3][choice]);
+        }
+        let icon = self.part::<Conversation>(name).choices()[choice].icon.clone();
+        self.until("a choice to be picked", |bot| {
+            let world = bot.app.world_mut();
+            let mut images = world.query::<(&ImageNode, &ComputedNode, &UiGlobalTransform)>();
+            let (_, node, place) = images
+                .iter(world)
+                .find(|(image, ..)| Some(&image.image) == icon.as_ref())
+                .ok_or("the choice has no icon")?;
+            let pixel = place.translation * node.inverse_scale_factor();
+            let Sightline { ui, screen, .. } = *bot.get::<Sightline>();
+            let across = (pixel / screen * 2.0 - 1.0) * vec2(ui.aspect, -1.0) * (ui.fov / 2.0).tan();
+            bot.face(ui.eye + ui.rotation * across.extend(-1.0) * PANEL)?;
+            Ok(bot.part::<Conversation>(name).picked() == Some(choice))
+        })?;
+        self.tap(Action::Use)
     }
 
     fn hall(&mut self) -> Done {
@@ -109,161 +130,14 @@ impl Bot {
         if done == 0 {
             self.idle(1.2)?;
             self.picture("hall")?;
-            self.talk("porter", &[KeyCode::Digit2, KeyCode::Digit1, KeyCode::Digit3])?;
+            self.talk("porter", &[1, 0, 2])?;
         }
         let beyond = self.place(&format!("to {room}"));
         self.walk_to(0.0, -1.5)?;
         self.walk_to(beyond.x, -2.4)?;
         self.use_thing(&format!("{room} door"))?;
         self.until("the way in", |own| {
-            Ok(own.head_for(beyond.with_y(1.6), 0.0) || !own.get::<Travel>().is_here())
-        })
-    }
-
-    /// The hiding spot that the next giggle comes from.
-    fn listen(&mut self) -> Result<String, String> {
-        let mut heard = Vec3::ZERO;
-        self.until("a giggle", |own| {
-            let world = own.app.world_mut();
-            let mut sounds = world.query::<(&Sound, &SoundState, &GlobalTransform)>();
-            let giggle = sounds
-                .iter(world)
-                .find(|(sound, state, _)| sound.caption.contains("giggles") && state.order().is_some());
-            Ok(giggle.map(|(.., place)| heard = place.translation()).is_some())
-        })?;
-        let world = self.app.world_mut();
-        let mut spots = world.query_filtered::<(&Name, &GlobalTransform), With<HidingSpot>>();
-        let nearest =
-            spots.iter(world).min_by_key(|(_, place)| (place.translation().distance(heard) * 100.0) as u32);
-        Ok(nearest.ok_or("there is nowhere to hide")?.0.into())
-    }
-
-    /// Clicks on and around a thing, and turns the model now and then, until that has done what it should.
-    fn click_on<C: Component + PartialEq>(
-        &mut self,
-        wanted: C,
-        has_worked: impl Fn(&Self, Entity) -> bool,
-    ) -> Done {
-        let world = self.app.world_mut();
-        let thing = world
-            .query::<(Entity, &C)>()
-            .iter(world)
-            .find(|(_, own)| **own == wanted)
-            .ok_or("the horse lacks a part")?
-            .0;
-        for tries in 0..120_u8 {
-            let (middle, sightline) = (self.middle(thing), *self.get::<Sightline>());
-            let nudge = Vec2::from_angle(f32::from(tries)) * f32::from(tries % 4) * 0.008;
-            self.send(Input::Cursor(
-                sightline.pixel(sightline.view.project(middle).unwrap_or_default()) / sightline.screen
-                    + nudge,
-            ));
-            self.idle(0.0)?;
-            if self.get::<Outlines>().is_hovered(thing) {
-                self.tap(Action::Use)?;
-            }
-            if has_worked(self, thing) {
-                return Ok(());
-            }
-            if tries % 4 == 3 {
-                self.send(Input::Key(KeyCode::ArrowRight, true));
-                self.idle(0.2)?;
-                self.send(Input::Key(KeyCode::ArrowRight, false));
-                self.idle(0.5)?;
-            }
-        }
-        Err(format!("it cannot click on {thing}"))
-    }
-
-    fn attic(&mut self) -> Done {
-        self.walk_to(0.0, 1.6)?;
-        self.picture("attic")?;
-        for keepsake in ["bird", "music box", "handprint", "drawing"] {
-            self.walk_to(0.0, -1.0)?;
-            let spot = self.listen()?;
-            self.use_thing(&spot)?;
-            self.until("the keepsake", |own| {
-                Ok(matches!(own.part::<SeekState>("doorway").phase(), Phase::Found(_)))
-            })?;
-            self.idle(1.3)?;
-            self.inspect(keepsake, (keepsake == "drawing").then_some("drawing"))?;
-        }
-        self.until("the cutscene", |own| Ok(own.part::<CutsceneState>("to the bench").seconds() > 5.9))?;
-        self.picture("cutscene")?;
-        self.until("the bench", |own| Ok(own.part::<AssemblyState>("horse").is_entered()))?;
-        self.idle(1.2)?;
-        let world = self.app.world_mut();
-        for part in 0..world.query::<&LoosePart>().iter(world).count() {
-            self.click_on(LoosePart(part), |own, thing| own.get::<Outlines>().selection() == Some(thing))?;
-            if part == 3 {
-                self.picture("assembly")?;
-            }
-            self.click_on(Slot(part), |own, _| own.get::<Outlines>().selection().is_none())?;
-            self.until("a part to land", |own| {
-                Ok(own.part::<AssemblyState>("horse").core().and_then(|core| core.slot_of(part)).is_some())
-            })?;
-        }
-        Ok(())
-    }
-
-    /// Moves the physics hand over a point, at so many metres a second.
-    fn claw_to(&mut self, point: Vec3, speed: f32) -> Done {
-        self.until("the hand", |own| {
-            let Some(left) = own.find::<Claw>().map(|claw| (point - claw.over()).xz()) else {
-                return Ok(true);
-            };
-            own.send(Input::Motion(left.clamp_length_max(speed * super::FRAME) / Claw::PIXEL));
-            Ok(left.length() < 0.005 || !own.get::<Travel>().is_here())
-        })?;
-        self.idle(0.2)
-    }
-
-    fn yard(&mut self) -> Done {
-        self.picture("yard")?;
-        self.talk("Tatters", &[KeyCode::Digit2])?;
-        self.walk_to(0.0, 7.0)?;
-        self.idle(0.5)?;
-        self.hold(Action::Run, true);
-        for fence in 0..5 {
-            let at = self.place(&format!("fence {fence}"));
-            self.until("a fence", |own| Ok(own.head_for(at.with_y(1.5), 1.2)))?;
-            self.hold(Action::Forward, true);
-            self.tap(Action::Jump)?;
-            self.until("the far side", |own| {
-                Ok(own.head().z < at.z
-                    && own.find::<CharacterState>().is_some_and(|own| own.ground().is_some()))
-            })?;
-            if fence == 1 {
-                self.picture("lane")?;
-            }
-        }
-        self.walk_to(0.0, -20.5)?;
-        self.hold(Action::Run, false);
-        self.talk("Goose", &[KeyCode::Digit2])?;
-        self.walk_to(0.0, -22.5)?;
-        self.use_thing("table")?;
-        self.idle(1.0)?;
-        let basket = self.place("basket");
-        self.until("the apples", |own| {
-            let mut apples = (0..3).map(|number| own.place(&format!("apple {number}")));
-            let Some(apple) = apples.find(|apple| apple.distance(basket) > 0.17) else { return Ok(true) };
-            own.claw_to(apple, 1.2)?;
-            own.hold(Action::Grab, true);
-            own.idle(0.9)?;
-            own.claw_to(basket, 1.0)?;
-            own.hold(Action::Grab, false);
-            own.idle(0.8).map(|()| false)
-        })?;
-        self.picture("sorting")?;
-        self.until("the snails", |own| {
-            let mut snails = (0..2).map(|number| own.place(&format!("snail {number}")));
-            let Some(snail) = snails.find(|snail| snail.y > basket.y) else { return Ok(true) };
-            own.claw_to(snail + vec3(0.15, 0.0, 0.02), 1.5)?;
-            own.hold(Action::Jump, true);
-            own.idle(0.35)?;
-            own.claw_to(snail.with_x(-0.84), 2.5)?;
-            own.hold(Action::Jump, false);
-            own.idle(0.5).map(|()| false)
+            Ok(!own.get::<Travel>().is_here() || own.head_for(beyond.with_y(1.6), 0.0)?)
         })
     }
 
@@ -299,6 +173,9 @@ impl Bot {
         self.reach("parcel")?;
         self.picture("parcel")?;
         self.tap(Action::Use)?;
+        self.moment("parcel");
+        self.idle(3.2)?;
+        self.picture("whirl")?;
         self.inspect("eye 0", Some("inspecting"))?;
         self.until("the first room", |bot| Ok(bot.get::<Story>().step == 1))?;
         self.idle(1.0)?;

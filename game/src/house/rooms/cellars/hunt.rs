@@ -18,7 +18,7 @@ use bevy_setpiece::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::Burning;
+use super::ending::Burning;
 use crate::house::{
     Telling,
     assets::{everywhere, sound},
@@ -35,7 +35,7 @@ const FLARE_RADIUS: f32 = 8.0;
 const PATIENCE: f32 = 25.0;
 
 #[derive(Component, Clone, Serialize, Deserialize)]
-struct Hunter {
+pub struct Hunter {
     /// The storey whose den it last came out of.
     storey: Option<usize>,
     bored: f32,
@@ -46,10 +46,14 @@ struct Hunter {
 struct Flare(f32);
 
 pub fn plugin(app: &mut App) {
-    let steps = (react, haunt, whisper, light_flare, burn_flares).chain().after(super::descend);
+    let steps = (react, haunt, whisper, light_flare).chain().after(super::descend);
     app.add_observer(arrive)
         .keep_component::<Hunter>("hunter")
-        .add_systems(Update, steps.run_if(is_in(Room::Cellars)).in_set(Telling));
+        .add_systems(Update, (burn_flares, scare).chain().after(light_flare).in_set(Telling))
+        .add_systems(
+            Update,
+            steps.run_if(is_in(Room::Cellars).and_then(not(any_with_component::<Burning>))).in_set(Telling),
+        );
 }
 
 fn arrive(
@@ -64,8 +68,7 @@ fn arrive(
     }
     commands.entity(*player).insert(Prey::default());
     // A player who runs gets away, and one who walks does not.
-    let config =
-        CrawlerConfig { roam_speed: 1.7, chase_speed: 3.8, sight_range: 11.0, ..CrawlerConfig::plain() };
+    let config = CrawlerConfig { roam_speed: 1.7, chase_speed: 3.8, sight_range: 11.0, ..default() };
     // A recorded game must replay exactly, so crumbs come at a pace that a slow machine can keep.
     trails.is_repeatable = true;
     trails.per_step = 4;
@@ -91,9 +94,16 @@ fn react(
                 let config = SoundConfig { volume: 0.35, pitch_spread: 4.0, far: 12.0, ..default() };
                 commands.spawn(sound(&assets, &["skitter"]).with(config).at(place.translation));
             }
-            CrawlerEvent::Spotted(..) => {
-                _ = commands
-                    .spawn(sound(&assets, &["shriek"]).captioned("It has seen you").at(place.translation))
+            CrawlerEvent::Stalked(..) => {
+                commands
+                    .spawn(sound(&assets, &["skitter"]).captioned("Something creeps").at(place.translation));
+            }
+            CrawlerEvent::Charged(..) => {
+                commands.spawn(sound(&assets, &["shriek"]).captioned("It is coming").at(place.translation));
+            }
+            CrawlerEvent::Reared(..) => {
+                commands
+                    .spawn(sound(&assets, &["rattle"]).captioned("It rears to pounce").at(place.translation));
             }
             CrawlerEvent::Caught(..) => {
                 guide.tell("Cold hands. You wake at the start of this floor");
@@ -106,26 +116,20 @@ fn react(
     }
 }
 
-/// Keeps it on the player's storey, and never long away. Once the kiln burns, it only wants to come and see.
+/// Keeps it on the player's storey, and never long away.
 fn haunt(
     crawler: Single<(&mut Hunter, &mut CrawlerState, &mut Transform)>,
-    (places, fire): (Query<&GlobalTransform>, Query<(), Added<Burning>>),
+    places: Query<&GlobalTransform>,
     (story, nodes, sightline, time): (Res<Story>, Res<Nodes>, Res<Sightline>, Res<Time>),
-    mut commands: Commands,
 ) -> Result {
     let (mut hunter, mut state, mut place) = crawler.into_inner();
     if hunter.storey.replace(story.step) != Some(story.step) {
         place.translation = places.get(nodes[format!("den {}", story.step)])?.translation();
     }
     hunter.bored = (hunter.bored + time.delta_secs()) * f32::from(state.mood() == Mood::Roam);
-    if hunter.bored > PATIENCE || !fire.is_empty() {
+    if hunter.bored > PATIENCE {
         state.lure(sightline.head);
     }
-    sightline
-        .body
-        .filter(|_| !fire.is_empty())
-        .into_iter()
-        .for_each(|body| _ = commands.entity(body).remove::<Prey>());
     Ok(())
 }
 
@@ -135,7 +139,7 @@ fn whisper(
 ) {
     let (state, mut whispers) = crawler.into_inner();
     whispers.config.volume = 0.25 + 1.25 * state.closeness();
-    if inventory.count(FLARE) > 0 && state.closeness() > 0.2 {
+    if inventory.count(FLARE) > 0 {
         guide.teach(Lesson::Flare);
     }
 }
@@ -148,11 +152,7 @@ fn light_flare(
         ResMut<Inventory>,
         ResMut<Story>,
     ),
-    (assets, mut meshes, mut materials): (
-        Res<AssetServer>,
-        ResMut<Assets<Mesh>>,
-        ResMut<Assets<StandardMaterial>>,
-    ),
+    assets: Res<AssetServer>,
     mut commands: Commands,
 ) {
     let is_pulled = grasp.inputs().iter().any(|hand| hand.is_down);
@@ -166,11 +166,7 @@ fn light_flare(
     }
     story.learnt.insert(Lesson::Flare);
     let (stick, colour) = (Cuboid::new(0.05, 0.05, 0.26), Color::srgb(1.0, 0.25, 0.15));
-    let look = (
-        Mesh3d(meshes.add(stick)),
-        MeshMaterial3d(materials.add(StandardMaterial { unlit: true, ..colour.into() })),
-        Opacity::Air,
-    );
+    let look = (WorldAssetRoot(assets.load("flare.glb#Scene0")), Opacity::Air);
     let thrown =
         (LinearVelocity(sightline.own.rotation * vec3(0.0, 1.0, -3.5)), AngularVelocity(vec3(4.0, 2.0, 0.0)));
     let hiss = sound(&assets, &["flare"]).with(SoundConfig { loops: true, volume: 0.4, ..default() });
@@ -188,24 +184,28 @@ fn light_flare(
 }
 
 fn burn_flares(
-    (mut flares, mut lights): (
-        Query<(Entity, &mut Flare, &Transform, &Children)>,
-        Query<(&mut PointLight, &mut Transform), Without<Flare>>,
-    ),
-    (mut crawler, time): (Single<&mut CrawlerState>, Res<Time>),
+    mut flares: Query<(Entity, &mut Flare, &Transform)>,
+    mut lights: Query<(&mut PointLight, &mut Transform, &ChildOf), Without<Flare>>,
+    time: Res<Time>,
     mut commands: Commands,
-) -> Result {
-    for (entity, mut flare, place, children) in &mut flares {
+) {
+    for (mut light, mut offset, child_of) in &mut lights {
+        let Ok((entity, mut flare, place)) = flares.get_mut(child_of.parent()) else { continue };
         flare.0 -= time.delta_secs();
+        let flicker = 1.0 + 0.2 * (flare.0 * 23.0).sin() * (flare.0 * 7.0).cos();
+        light.intensity = 1.3e5 * flare.0.clamp(0.0, 1.0) * flicker;
         // Its light hangs over it however it rolls, or the floor that it lies on would stay dark.
-        let (mut light, mut offset) = lights.get_mut(children[0])?;
-        light.intensity =
-            1.3e5 * flare.0.clamp(0.0, 1.0) * (1.0 + 0.2 * (flare.0 * 23.0).sin() * (flare.0 * 7.0).cos());
         offset.translation = place.rotation.inverse() * Vec3::Y * 0.6;
+        if flare.0 < 0.0 {
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
+fn scare(flares: Query<(&Flare, &Transform)>, mut crawler: Single<&mut CrawlerState, With<Hunter>>) {
+    for (flare, place) in &flares {
         if crawler.mood() != Mood::Flee && crawler.position().distance(place.translation) < FLARE_RADIUS {
             crawler.drive_away(place.translation, FLARE_RADIUS, flare.0.max(2.0));
         }
-        (flare.0 < 0.0).then(|| commands.entity(entity).despawn());
     }
-    Ok(())
 }

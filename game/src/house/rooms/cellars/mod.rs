@@ -1,5 +1,6 @@
 //! The cellars: keys, notes and the map on three storeys, and the kiln below them. The story's step is the storey.
 
+mod ending;
 mod hunt;
 mod upgrade;
 
@@ -10,11 +11,12 @@ use bevy_setpiece::{
     achievements::Feat,
     automap::{ActiveMap, AutomapDisplay, Explorer, FogConfig, MapSource},
     character::CharacterState,
-    interaction::{InspectEvent, Interactable, Interacted},
+    interaction::InspectEvent,
     level::{Inventory, Kind, LevelEvent, LevelReady, Levels},
-    viewer::Viewer,
+    tracking::Hands,
+    viewer::{Sightline, Viewer},
 };
-use setpiece::automap::Automap;
+use setpiece::{Side, automap::Automap};
 use setpiece_level::Level;
 
 pub use self::{hunt::FLARE, upgrade::upgrade_snapshot};
@@ -22,7 +24,6 @@ use crate::house::{
     Telling,
     assets::{self, everywhere},
     guide::{Guide, Lesson},
-    menu::{Menu, Page},
     story::{Room, Story},
     travel::{Arrived, Nodes, OfRoom, is_in},
 };
@@ -33,15 +34,19 @@ pub const KEYS: [&[&str]; 3] = [&["ochre"], &["moss", "slate"], &["terracotta", 
 const FILE: &str = "cellars.glb";
 /// Metres from one floor to the next.
 const STOREY: f32 = 3.6;
-/// Seconds from lighting the kiln to the last page.
-const FAREWELL: f32 = 9.0;
+/// The colour of each key's glaze, for the map.
+const KEY_COLOURS: [(&str, [u8; 3]); 5] = [
+    ("ochre", [224, 168, 50]),
+    ("moss", [116, 168, 72]),
+    ("slate", [120, 150, 196]),
+    ("terracotta", [214, 100, 62]),
+    ("bone", [238, 228, 204]),
+];
+/// How squarely the player must look at their left hand to have seen the map there, as a cosine.
+const AT_THE_WRIST: f32 = 0.9;
 
 static MAP: LazyLock<Arc<Automap>> =
     LazyLock::new(|| Arc::new(level().bake(&default()).expect("the cellars have a floor").map));
-
-/// On the fire once it is lit, with its seconds.
-#[derive(Component)]
-struct Burning(f32);
 
 pub fn level() -> Level {
     Level::from_bytes(assets::bytes(FILE), FILE, default()).expect("the cellars are built in")
@@ -54,8 +59,8 @@ pub fn next_key(storey: usize, inventory: &Inventory) -> Option<&'static str> {
 
 pub fn plugin(app: &mut App) {
     std::thread::spawn(|| LazyLock::force(&MAP));
-    let steps = (descend, notice_map, read_notes, report, light_kiln, burn);
-    app.add_plugins(hunt::plugin)
+    let steps = (descend, notice_map, read_notes, report);
+    app.add_plugins((hunt::plugin, ending::plugin))
         .add_observer(arrive)
         .add_observer(clear_earlier_keys)
         .add_systems(Update, steps.chain().run_if(is_in(Room::Cellars)).in_set(Telling));
@@ -66,7 +71,7 @@ fn arrive(
     story: Res<Story>,
     mut inventory: ResMut<Inventory>,
     camera: Single<Entity, With<Viewer>>,
-    mut map: ResMut<ActiveMap>,
+    (mut map, mut display): (ResMut<ActiveMap>, ResMut<AutomapDisplay>),
     mut commands: Commands,
 ) {
     if story.room != Room::Cellars {
@@ -77,6 +82,7 @@ fn arrive(
     }
     // Each visit begins in fog. A saved game is restored after this.
     map.forget();
+    display.key_colours = KEY_COLOURS.map(|(key, colour)| (key.to_owned(), colour)).into();
     let source = MapSource::Baked { name: FILE.into(), map: MAP.clone() };
     let fog = FogConfig { reveal_radius: 6.0, explore_radius: 2.5, ..default() };
     commands.spawn((OfRoom, Explorer { source, fog, ..default() }, ChildOf(*camera)));
@@ -113,8 +119,15 @@ fn descend(
     guide.teach(Lesson::Map);
 }
 
-fn notice_map(display: Res<AutomapDisplay>, mut story: ResMut<Story>) {
-    if display.open {
+fn notice_map(
+    display: Res<AutomapDisplay>,
+    hands: Res<Hands>,
+    sightline: Res<Sightline>,
+    mut story: ResMut<Story>,
+) {
+    let to_wrist = hands.0[Side::Left].pose.map(|pose| Vec3::from(pose.translation) - sightline.head);
+    let gaze = sightline.own.rotation * Vec3::NEG_Z;
+    if display.open || to_wrist.is_some_and(|way| way.normalize_or_zero().dot(gaze) > AT_THE_WRIST) {
         story.learnt.insert(Lesson::Map);
     }
 }
@@ -163,41 +176,5 @@ fn report(
             _ => continue,
         };
         commands.spawn(everywhere(&assets, noise, 0.5));
-    }
-}
-
-fn light_kiln(
-    (mut used, mut things): (MessageReader<Interacted>, Query<&mut Interactable>),
-    (nodes, assets): (Res<Nodes>, Res<AssetServer>),
-    mut commands: Commands,
-) -> Result {
-    if used.read().any(|used| used.0 == nodes["kiln"]) {
-        things.get_mut(nodes["kiln"])?.enabled = false;
-        commands.entity(nodes["fire"]).insert((Visibility::Inherited, Burning(0.0)));
-        commands.entity(nodes["shelf"]).insert(WorldAssetRoot(assets.load("horse.glb#Scene0")));
-        commands.spawn(everywhere(&assets, "flare", 0.4));
-        commands.spawn(super::voice(
-            &assets,
-            "kiln",
-            "There. Now he will last. And so will you. Good night, my dear.",
-        ));
-        commands.write_message(Feat::once(Room::Cellars.name()));
-    }
-    Ok(())
-}
-
-fn burn(
-    fire: Single<(&mut Burning, &mut Transform)>,
-    (mut story, mut guide, mut menu): (ResMut<Story>, ResMut<Guide>, ResMut<Menu>),
-    time: Res<Time>,
-) {
-    let (mut burning, mut place) = fire.into_inner();
-    burning.0 += time.delta_secs();
-    place.scale.y =
-        burning.0.min(1.0) * (1.0 + 0.1 * (burning.0 * 11.0).sin() * (burning.0 * 4.3).cos()) + 0.01;
-    guide.aim("Stay, and watch");
-    if burning.0 > FAREWELL && !story.is_over() {
-        story.done = Room::CHAPTERS.len();
-        menu.open(Page::Ending);
     }
 }
