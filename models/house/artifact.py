@@ -39,7 +39,7 @@ def main() -> None:
         image = f"artifact-{number}.jpg"
         lightmaps.bake(image, firing.densities, lights, [], firing.shadowless, ambient=design.ambient)
     echo = "half_size: (60, 4, 6), reverb: (level: 0.3, size: 0.6)"
-    spot("echo", (50, 2, 0), ReverbZone=echo, StrayLight='colour: "#fff0e4", brightness: 420')
+    spot("echo", (50, 2, 0), ReverbZone=echo, StrayLight='colour: "#fff0e4", brightness: 620')
     save()
     shrink()
 

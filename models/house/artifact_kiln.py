@@ -18,9 +18,9 @@ FIRE, WHEEL, CROWN = "#ff8438", 4.55, 8.4
 def dial_floor(stage: Stage) -> None:
     """Its bricks lie in rings about the eye, and twelve brass marks make a dial of it."""
     with stage.at((-0.3, -0.4, 0)):
-        stage.clay.oval((0.7, 0.7), (0, 0, -0.005), ASH[1])
+        stage.clay.oval((0.7, 0.7), (0, 0, -0.005), ASH[0])
         for ring, radius in enumerate(spread(0.85, 6.35, 12)):
-            count = round(radius * 7.5)
+            count = max(round(radius * 7.5), 16)
             for i in range(count):
                 turn = (i + ring / 2) * math.tau / count
                 if abs(radius * math.cos(turn) - 0.3) > 4.1 or abs(radius * math.sin(turn) - 0.4) > 4.8:
@@ -33,7 +33,7 @@ def dial_floor(stage: Stage) -> None:
                     )
         for i, (cos, sin) in enumerate(circle(12)):
             stage.clay.oval((0.22, 0.07 if i % 3 else 0.13), (2.85 * cos, 2.85 * sin, 0.004), SOOT, (0, 0, i * 30), 4)
-    stage.clay.panel((-SPAN, SPAN), (-SIDE, SIDE), -0.03, SOOT)
+    stage.clay.panel((-SPAN, SPAN), (-SIDE, SIDE), -0.022, dim(ASH[1], 0.5))
 
 
 def curved(radius: float, turn: float, at: Point) -> Point:

@@ -138,13 +138,13 @@ def plinth(firing: Firing, number: int, x: float) -> None:
 def scales(firing: Firing, number: int, side: float, at: Point, kilograms: int, dial_at: Point) -> None:
     """The plate is marked with a weight, and the dial's last mark is green."""
     needs = f'needs: {kilograms}, needle: "needle {number}"'
-    plate = block(f"plate {number}", (side, 0.1, side), at, (0.6, 0.38, 0.1), Plate=needs)
+    plate = block(f"plate {number}", (side, 0.1, side), at, (0.8, 0.5, 0.12), Plate=needs)
     marks, dial, needle = Work(), Work(), Lump()
     with marks.at((0, 0.062, 0), scale=side):
         marks.turn(((0.44, 0), (0.41, 0)), ORIGIN, UMBER, 28)
         marks.turn(((0.075, 0), (0.04, 0)), (0, 0, -0.17), UMBER, 12)
         marks.patch(((-0.2, -0.19), (0.2, -0.19), (0.13, 0.11), (-0.13, 0.11)), ORIGIN, UMBER, LYING)
-    mark(marks.finish(f"marks {number}", at), plate, Opacity="Air")
+    firing.sort(mark(marks.finish(f"marks {number}", at), firing.take(plate)), "fine")
     dial.turn(((0, -0.03), (0.62, -0.03), (0.62, 0.04), (0, 0.05)), ORIGIN, CHALK, 20, FACING)
     dial.hoop((0.65, 0.06), (0, 0, 0.03), BRASS, FACING, 24)
     for i, turn in enumerate(spread(0, math.pi, 7)):

@@ -114,7 +114,7 @@ def brushes(stage: Stage) -> None:
     button(stage.glaze, (0.6, 2.7, -1.2), 1.1, (0.8, 0.45, 0.1), (-14, -8, 20))
     stage.glow.blob((0.4,) * 3, (2.6, 2.25, -0.7), lambda at: mix((0.9, 0.25, 0.04), (1, 0.7, 0.25), at.y * 2 + 0.5), 7)
     stage.clay.box((7, 1.86, 1.5), (0, 0.92, -0.76), (0.4, 0.26, 0.1))
-    stage.lamps.append(Lamp((2.4, 2.6, -0.45), 1.3e5, "#ffa050", 0.25))
+    stage.lamps.append(Lamp((2.4, 2.6, -0.45), 1.6e5, "#ffa050", 0.25))
 
 
 def keepsakes(stage: Stage) -> None:
@@ -122,7 +122,7 @@ def keepsakes(stage: Stage) -> None:
     stage.clay.turn(((0.6, 0), (0.46, 0.15), (0.44, 1.5), (0.34, 1.55), (0, 1.4)), (0.2, 0, -0.8), CHALK, 12)
     flame = ((0, 1.45), (0.17, 1.72), (0.1, 2), (0, 2.35))
     stage.glow.turn(flame, (0.2, 0, -0.8), lambda at: mix((1, 0.75, 0.3), (1, 0.3, 0.04), at.y - 1.5), 8)
-    stage.lamps.append(Lamp((0.2, 2.1, -0.7), 2.2e5, CANDLE, 0.2))
+    stage.lamps.append(Lamp((0.2, 2.2, -0.25), 3e5, CANDLE, 0.2))
     reel = (
         (0.72, 0),
         (0.72, 0.2),
@@ -221,8 +221,8 @@ def china_wall(stage: Stage) -> None:
     tiled(stage, 15, [niche])
     vase_niche(stage, niche, "jar")
     for x in (-2.6, 2.6):
-        plate(stage.glaze, (x, 2.6, -0.03), 0.78, CHINA, COBALT)
-        stage.glaze.hoop((0.8, 0.035), (x, 2.6, 0.05), OCHRE, FACING, 14)
+        plate(stage.glaze, (x, 2.6, 0), 0.78, CHINA, COBALT)
+        stage.glaze.hoop((0.8, 0.035), (x, 2.6, 0.08), OCHRE, FACING, 14)
 
 
 def lid_point(turn: float, rise: float, inset: float = 0) -> Vector:

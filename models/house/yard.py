@@ -86,7 +86,7 @@ def bake(firings: list[Firing], moving: list[bpy.types.Object]) -> None:
 
 def main() -> None:
     begin()
-    firings = [Firing(14), Firing(14), Firing(14)]
+    firings = [Firing(16), Firing(16), Firing(16)]
     for firing, build in zip(firings, (walled_garden, lane, goose_corner), strict=True):
         stage = Stage()
         build(stage)
