@@ -1,0 +1,1 @@
+"""The parts of the cellars, which `house.cellars` puts together."""
