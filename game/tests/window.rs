@@ -100,8 +100,9 @@ fn the_game_begins_from_its_title_by_real_keys_and_saves_by_itself() {
         text.contains("hall")
     });
     xdotool("keydown w");
-    wait_for(folder, save, |text| text.contains(r#""learnt":["walk"]"#));
-    xdotool("keyup w");
+    wait_for(folder, save, |text| text.contains(r#""learnt":["walk""#));
+    xdotool("keyup w key Escape");
+    wait_for(folder, save, |text| text.contains(r#""pause""#));
 }
 
 #[test]

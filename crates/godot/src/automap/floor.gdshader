@@ -87,7 +87,9 @@ void fragment() {
 		colour = mix(background, colour, 0.4 + 0.28 * rise + 0.16 * abs(normal.x));
 	} else {
 		if (part != GROUND) {
-			colour = mix(background, colours[1 + part].rgb, 0.42 + 0.5 * explored);
+			// Water, lifts and hazards are rippled, since a storey may have their hue.
+			float ripple = smoothstep(0.3, 0.7, sin(4.0 * world.z + sin(3.0 * world.x)));
+			colour = mix(background, colours[1 + part].rgb, (0.42 + 0.5 * explored) * (1.0 - 0.3 * ripple));
 		}
 		// Slopes are darker, and show each half metre of height.
 		float slope = smoothstep(0.02, 0.45, length(normal.xz));

@@ -60,10 +60,11 @@ const KEY_COLOURS: [(&str, [u8; 3]); 10] = [
     ("brass", rgb(0xdcb45a)),
 ];
 
-/// The same lightness and strength of colour, in another hue. A grey stays as it is.
+/// The same lightness in another hue, which is softened so that markers stand out from it. A grey stays as it is.
 fn turn_hue(colour: [u8; 3], radians: f32) -> [u8; 3] {
+    const SOFTENING: f32 = 0.65;
     let Oklab { l, a, b } = oklab::srgb_to_oklab(colour.into());
-    let Vec2 { x: a, y: b } = Vec2::from_angle(radians).rotate(Vec2::new(a, b));
+    let Vec2 { x: a, y: b } = Vec2::from_angle(radians).rotate(Vec2::new(a, b)) * SOFTENING;
     oklab::oklab_to_srgb(Oklab { l, a, b }).into()
 }
 

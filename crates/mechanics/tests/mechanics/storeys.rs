@@ -31,15 +31,16 @@ fn open(exploration: &Exploration) -> Framing {
 #[test]
 fn each_storey_has_a_hue_of_its_own_and_the_corner_map_has_nothing_from_above() {
     let tower = tower();
-    for (name, palette) in Palette::ALL {
-        let look = FloorLook::new(tower.map(), &open(&tower), &palette);
+    // The palette for colour blindness has grey floors, and tells storeys apart by their walls and fading alone.
+    for (name, palette) in Palette::ALL.iter().filter(|(_, palette)| *palette != Palette::COLOUR_SAFE) {
+        let look = FloorLook::new(tower.map(), &open(&tower), palette);
         assert_eq!([look.focus_bottom, look.focus_top], [2.0, 6.0]);
         assert!(look.fade_above < 1.0 && look.wall_height > 0.0);
         assert_eq!(look.explored[1].truncate(), Vec3::from(palette.explored.map(f32::from)) / 255.0);
         for (lower, upper) in [(0, 1), (1, 2), (0, 2)] {
             assert!(look.explored[lower].distance(look.explored[upper]) > 0.1, "{name}: {lower} and {upper}");
         }
-        let corner = FloorLook::new(tower.map(), &Framing::corner(&tower.fog, HEAD, 40.0), &palette);
+        let corner = FloorLook::new(tower.map(), &Framing::corner(&tower.fog, HEAD, 40.0), palette);
         assert_eq!(corner.fade_above, 1.0);
     }
 }

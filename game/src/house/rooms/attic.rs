@@ -20,7 +20,7 @@ use crate::house::{
 /// The story's step once the horse has been brought.
 pub const AT_THE_BENCH: usize = 1;
 /// From the horse to the drawing that stands behind it, and the radians that this is raised from lying flat.
-const TO_DRAWING: Vec3 = vec3(0.56, 0.15, -0.3);
+const TO_DRAWING: Vec3 = vec3(0.46, 0.15, -0.3);
 const DRAWING_LEAN: f32 = 1.05;
 
 /// The drawing, once it stands on the bench.

@@ -59,7 +59,11 @@ impl Bot {
                     own.head_for(prize, 0.0)?;
                     return Ok(false);
                 }
-                Ok(is_caught || own.head_for(point.with_y(own.head().y), 0.35)?)
+                Ok(is_caught
+                    || own.head_for(
+                        point.with_y(own.head().y),
+                        if own.has_only_hands() { 0.6 } else { 0.35 },
+                    )?)
             })?;
             if is_caught {
                 (catches < LIVES).then(|| catches += 1).ok_or("it is caught every time")?;

@@ -46,7 +46,7 @@ fn best_aim(
                     best = Some(Isometry3d::new(hand.position, rotation));
                 }
             }
-            if least_cost < (cost(feet) - 1.0).max(0.1) {
+            if least_cost < (cost(feet) - 1.0).max(0.5 * cost(feet)) {
                 return best;
             }
         }

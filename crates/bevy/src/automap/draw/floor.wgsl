@@ -98,7 +98,9 @@ fn fragment(in: Fragment) -> Pixel {
         colour = mix(background, colour, 0.4 + 0.28 * rise + 0.16 * abs(normal.x));
     } else {
         if in.part != GROUND {
-            colour = mix(background, look.colours[1u + in.part].rgb, 0.42 + 0.5 * explored);
+            // Water, lifts and hazards are rippled, since a storey may have their hue.
+            let ripple = smoothstep(0.3, 0.7, sin(4.0 * in.world.z + sin(3.0 * in.world.x)));
+            colour = mix(background, look.colours[1u + in.part].rgb, (0.42 + 0.5 * explored) * (1.0 - 0.3 * ripple));
         }
         // Slopes are darker, and show each half metre of height.
         let slope = smoothstep(0.02, 0.45, length(normal.xz));

@@ -1,7 +1,7 @@
 //! The UI, on a panel that hangs in the world; and the corner map, on the left wrist.
 
 use bevy::{camera::RenderTarget, prelude::*, render::render_resource::TextureFormat};
-use setpiece::{Side, teleport::FloatingPanel, world::Placement};
+use setpiece::{Side, curves::ramp, teleport::FloatingPanel, world::Placement};
 
 use super::{WornPart, hands::palm_of, prop, put};
 use crate::{
@@ -19,6 +19,9 @@ const WRIST_SIZE: f32 = 0.17;
 /// Metres from the palm back to the wrist, and from that up to the middle of what it wears.
 const WRIST_BEHIND: f32 = 0.07;
 const WRIST_ABOVE: f32 = 0.13;
+/// Radians from the middle of the view at which it begins to unfold, and at which it is whole.
+const WRIST_UNFOLDS: f32 = 0.5;
+const WRIST_IS_WHOLE: f32 = 0.35;
 
 #[derive(Component, Default)]
 pub struct Panel(FloatingPanel);
@@ -82,15 +85,20 @@ pub fn hang(
     put(shrunk.is_empty().then_some(place), transform, visibility);
 }
 
-/// It stands over the wrist and faces the head, so that it can be read however the hand is turned.
+/// It stands over the wrist and faces the head, so that it can be read however the hand is turned. It folds away
+/// while the player looks elsewhere.
 pub fn wear(
     panel: Single<(&mut Transform, &mut Visibility), With<WristPanel>>,
     hands: Res<Hands>,
     sightline: Res<Sightline>,
 ) {
-    let place = palm_of(&hands.0[Side::Left], Side::Left).map(|palm| {
+    let place = palm_of(&hands.0[Side::Left], Side::Left).and_then(|palm| {
         let middle = palm.transform_point(Vec3::Z * WRIST_BEHIND) + Vec3::Y * WRIST_ABOVE;
-        Transform::from_translation(middle).looking_to(middle - sightline.own.eye, Vec3::Y)
+        let from_eye = middle - sightline.own.eye;
+        let aside = from_eye.angle_between(sightline.own.rotation * Vec3::NEG_Z);
+        let size = 1.0 - ramp(WRIST_IS_WHOLE, WRIST_UNFOLDS, aside);
+        let place = Transform::from_translation(middle).looking_to(from_eye, Vec3::Y);
+        (size > 0.0).then(|| place.with_scale(Vec3::splat(size)))
     });
     let (transform, visibility) = panel.into_inner();
     put(place, transform, visibility);

@@ -21,7 +21,7 @@ use setpiece_level::Level;
 
 pub use self::{hunt::FLARE, upgrade::upgrade_snapshot};
 use crate::house::{
-    Telling,
+    Headset, Telling,
     assets::{self, everywhere},
     guide::{Guide, Lesson},
     story::{Room, Story},
@@ -42,6 +42,8 @@ const KEY_COLOURS: [(&str, [u8; 3]); 5] = [
     ("terracotta", [214, 100, 62]),
     ("bone", [238, 228, 204]),
 ];
+/// Metres from the head within which a gate opens for the wearer of a headset.
+const AT_THE_GATE: f32 = 2.2;
 /// How squarely the player must look at their left hand to have seen the map there, as a cosine.
 const AT_THE_WRIST: f32 = 0.9;
 
@@ -59,7 +61,7 @@ pub fn next_key(storey: usize, inventory: &Inventory) -> Option<&'static str> {
 
 pub fn plugin(app: &mut App) {
     std::thread::spawn(|| LazyLock::force(&MAP));
-    let steps = (descend, notice_map, read_notes, report);
+    let steps = (descend, notice_map, read_notes, report, open_near_gates, hide_far_scenery);
     app.add_plugins((hunt::plugin, ending::plugin))
         .add_observer(arrive)
         .add_observer(clear_earlier_keys)
@@ -177,4 +179,46 @@ fn report(
         };
         commands.spawn(everywhere(&assets, noise, 0.5));
     }
+}
+
+/// A teleport stops short of a gate, and so never touches it.
+fn open_near_gates(
+    mut levels: Levels,
+    places: Query<&GlobalTransform>,
+    (headset, sightline, story): (Res<Headset>, Res<Sightline>, Res<Story>),
+    (inventory, nodes, assets): (Res<Inventory>, Res<Nodes>, Res<AssetServer>),
+    mut commands: Commands,
+) -> Result {
+    for key in KEYS[story.step].iter().filter(|key| headset.0 && inventory.count(key) > 0) {
+        let gate = nodes[format!("{key} gate")];
+        let is_near = places.get(gate)?.translation().distance(sightline.head) < AT_THE_GATE;
+        if is_near && levels.state(gate).is_some_and(|state| state.times_set_off == 0) {
+            levels.set_off(gate);
+            commands.spawn(everywhere(&assets, "scrape", 0.5));
+        }
+    }
+    Ok(())
+}
+
+/// Each storey is hundreds of meshes, which a camera's frustum alone would keep. So only the player's own is drawn, or
+/// on the stairs both, with the stairwells and the hall that it opens on.
+fn hide_far_scenery(
+    body: Single<&CharacterState>,
+    nodes: Res<Nodes>,
+    mut scenery: Query<&mut Visibility>,
+) -> Result {
+    let is_near = |storey: usize| (body.feet().y + STOREY * storey as f32).abs() < STOREY - 0.1;
+    let zones = [
+        ("storey 0", is_near(0)),
+        ("storey 1", is_near(1)),
+        ("storey 2", is_near(2)),
+        ("well 0", is_near(0) || is_near(1)),
+        ("well 1", is_near(1) || is_near(2)),
+        ("kiln", is_near(2)),
+    ];
+    for (zone, is_shown) in zones {
+        let wanted = if is_shown { Visibility::Inherited } else { Visibility::Hidden };
+        scenery.get_mut(nodes[format!("{zone} scenery")])?.set_if_neq(wanted);
+    }
+    Ok(())
 }
