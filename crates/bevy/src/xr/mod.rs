@@ -20,7 +20,7 @@ use bevy_mod_xr::{
 };
 pub use setpiece::teleport::{Refusal, TeleportConfig};
 
-pub use self::wearer::WearerPlugin;
+pub use self::{reading::Reading, wearer::WearerPlugin};
 use crate::{
     schedule::{AddInTurn, SetpieceSystems, Turn},
     tracking::TrackingSystems,
@@ -62,8 +62,9 @@ fn loader() -> Result<openxr::Entry, XrError> {
     unsafe { openxr::Entry::load() }.map_err(|_| XrError::NoLoader)
 }
 
-/// Without this check, bevy_mod_openxr would only log the lack, and run on a flat screen with no hands.
-fn check_extensions(available: &openxr::ExtensionSet) -> Result<(), XrError> {
+/// Says whether a runtime with these extensions will do. [`plugins`] asks it, since bevy_mod_openxr would only log a lack,
+/// and run on a flat screen with no hands.
+pub fn check_extensions(available: &openxr::ExtensionSet) -> Result<(), XrError> {
     if available.khr_vulkan_enable2 { Ok(()) } else { Err(XrError::NoVulkan) }
 }
 
@@ -129,20 +130,5 @@ impl Plugin for HeadsetPlugin {
             .add_systems(RunFixedMainLoop, actions::read.in_set(TrackingSystems::Read).run_if(is_live()))
             .add_in_turn(SetpieceSystems::Attend, Turn::Headset, actions::shake.run_if(is_live()))
             .add_systems(PostUpdate, following.run_if(openxr_session_running));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn runtime_without_vulkan_falls_back() {
-        let mut available = openxr::ExtensionSet::default();
-        available.khr_opengl_enable = true;
-        let error = check_extensions(&available).unwrap_err();
-        assert!(error == XrError::NoVulkan && error.to_string().contains("XR_KHR_vulkan_enable2"));
-        available.khr_vulkan_enable2 = true;
-        assert_eq!(check_extensions(&available), Ok(()));
     }
 }

@@ -14,15 +14,20 @@ use crate::tracking::TrackedHand;
 const PRESSING_PULL: f32 = 0.6;
 const RELEASING_PULL: f32 = 0.4;
 
-/// What the runtime says in one frame. Places are in the world, and a control that cannot be read is None.
-#[derive(Default)]
+/// What a runtime says of one hand in one frame. Places are in the world, and a control that cannot be read is None.
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Reading {
+    /// Where its controller aims from, with how well that is known.
     pub aim: Option<(Placement, SpaceLocationFlags)>,
+    /// Its fingers, if they are seen.
     pub joints: Option<Joints>,
+    /// How far its trigger is pulled, from 0 to 1.
     pub pull: Option<f32>,
+    /// How its stick is pushed.
     pub stick: Option<Vec2>,
     /// What must be pressed for the stick to count. With no stick, it is a push forward.
     pub click: Option<bool>,
+    /// Whether its button is down.
     pub button: Option<bool>,
     /// The wearer's size.
     pub size: f32,
@@ -41,6 +46,7 @@ impl Reading {
         }
     }
 
+    /// Brings a hand up to date, and the gesture that it makes while it has no controller.
     pub fn apply(&self, hand: &mut TrackedHand, gesture: &mut Gesture) {
         hand.pose = self.pose().map(|pose| Isometry3d::new(pose.position, pose.rotation));
         hand.joints = self.joints;
@@ -61,39 +67,5 @@ impl Reading {
             Some(false) => Some(Vec2::ZERO),
             None => self.stick,
         };
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use setpiece::{
-        tracking::{GrabConfig, Grasp, GraspInput, Load, TrackedInput},
-        world::SurfaceId,
-    };
-
-    use super::*;
-    use crate::tracking::placement;
-
-    #[test]
-    fn occluded_hand_keeps_its_load() {
-        let inferred = SpaceLocationFlags::POSITION_VALID | SpaceLocationFlags::ORIENTATION_VALID;
-        let tracked = inferred | SpaceLocationFlags::POSITION_TRACKED;
-        let load = Load { id: SurfaceId(7), placement: default(), mass: Some(1.0), is_stood_on: false };
-        let (mut hand, mut grasp) = (TrackedHand::default(), Grasp::default());
-        let mut holds_after = |flags| {
-            let reading = Reading { aim: Some((default(), flags)), pull: Some(1.0), size: 1.0, ..default() };
-            reading.apply(&mut hand, &mut Gesture::Open);
-            let input = TrackedInput { pose: hand.pose.map(placement), is_down: hand.trigger, touches: true };
-            let input = GraspInput {
-                hands: [input, default()],
-                touched: [Some(load), None],
-                held: [Some(load), None],
-            };
-            grasp.step(&GrabConfig::default(), &input, 1.0 / 64.0);
-            grasp.held()[0].is_some()
-        };
-        assert!(holds_after(tracked));
-        assert!(holds_after(inferred));
-        assert!(!holds_after(SpaceLocationFlags::EMPTY), "a hand with no pose at all lets go");
     }
 }

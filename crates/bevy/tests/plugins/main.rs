@@ -15,6 +15,7 @@ mod escape;
 mod example_game;
 mod gates;
 mod hand;
+mod headset;
 mod hole;
 mod input;
 mod journey;

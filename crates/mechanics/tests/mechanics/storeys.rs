@@ -9,6 +9,7 @@ use crate::floors::rectangle;
 fn tower() -> Exploration {
     let mut map = Automap::new([0.0, 4.0, 8.0].map(|y| rectangle([-9.0; 2], [9.0; 2], y)).into());
     map.storeys = [-2.0, 2.0, 6.0].map(|bottom| Storey { bottom, top: bottom + 4.0 }).into();
+    map.markers.push(Marker::new(MarkerKind::Key, "unfound key", vec3(8.0, 0.0, 8.0)));
     map.start = vec3(0.0, 4.0, 0.0);
     let mut exploration = Exploration::new(Arc::new(map), FogConfig::default()).unwrap();
     exploration.fog.step(HEAD.position, 0.1);
@@ -49,7 +50,6 @@ fn each_storey_has_a_hue_of_its_own_and_the_corner_map_has_nothing_from_above() 
 fn the_legend_lists_the_storeys_from_the_top_and_only_the_markers_that_show() {
     let mut tower = tower();
     tower.markers.add(Marker::new(MarkerKind::Objective, "radio", vec3(3.0, 8.0, 0.0)));
-    tower.markers.add(Marker::new(MarkerKind::Key, "far key", vec3(8.0, 0.0, 8.0)));
     let legend = Legend::new(&tower, &open(&tower), &Palette::ALL[0].1, Mode::Markers);
     let storeys = Vec::from_iter(legend.storeys.iter().map(|row| (row.caption, row.is_faint)));
     assert_eq!(

@@ -21,7 +21,10 @@ use bevy_setpiece::{
     viewer::{Sightline, Viewer},
 };
 use serde_json::{Value, json};
-use setpiece::curves::{turn_between, yaw_of};
+use setpiece::{
+    curves::{turn_between, yaw_of},
+    world::{Capsule, Purpose, World},
+};
 
 use super::{
     Done, FRAME,
@@ -199,7 +202,9 @@ impl Bot {
         let (head, (way, reach)) = (self.head(), (point - self.head()).normalize_and_length());
         self.app
             .world_mut()
-            .run_system_once(move |world: MeshWorld| world.ray(head, way, reach, |_| true).is_none())
+            .run_system_once(move |world: MeshWorld| {
+                world.cast(Capsule::ball(head, 0.0), way, reach, Purpose::Seeing.into()).is_none()
+            })
             .unwrap_or(false)
     }
 

@@ -78,8 +78,8 @@ impl Bot {
         self.face(self.place("fire"))?;
         self.idle(2.5)?;
         for frame in 0..3 {
-            self.idle(2.0)?;
             self.moment("kiln");
+            self.idle(1.0 + 2.0 * frame as f32)?;
             self.picture(&format!("kiln-{frame}"))?;
         }
         self.until("the ending", |own| Ok(own.get::<Menu>().page() == Some(Page::Ending)))?;

@@ -22,13 +22,13 @@ fn decompress(view: &Meshopt, packed: &[u8], bytes: &mut [u8]) -> Result<(), Str
     let count = view.count;
     let stride = view.byte_stride;
     let is_intact = match (view.mode.as_str(), stride) {
-        ("ATTRIBUTES", 4..=256) if stride % 4 == 0 => {
+        ("ATTRIBUTES", 4..=256) if stride.is_multiple_of(4) => {
             decode_vertex_buffer(bytes, count, stride, packed).is_ok()
         }
-        ("TRIANGLES", 2) if count % 3 == 0 => {
+        ("TRIANGLES", 2) if count.is_multiple_of(3) => {
             decode_index_buffer::<u16>(cast_slice_mut(bytes), packed).is_ok()
         }
-        ("TRIANGLES", 4) if count % 3 == 0 => {
+        ("TRIANGLES", 4) if count.is_multiple_of(3) => {
             decode_index_buffer::<u32>(cast_slice_mut(bytes), packed).is_ok()
         }
         ("INDICES", 2) => decode_index_sequence::<u16>(cast_slice_mut(bytes), packed).is_ok(),

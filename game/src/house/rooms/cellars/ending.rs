@@ -28,8 +28,12 @@ const LAST_WORDS: &str = "There. Now he will last. And so will you. Good night, 
 const FIRE_IS_UP: f32 = 2.0;
 const CRAWLER_COMES: f32 = 2.5;
 const CRAWLER_IS_IN: f32 = 14.0;
+/// Metres that the camera moves in on the kiln, and the seconds after the lighting between which it does.
+const DOLLY: f32 = 2.3;
+const DOLLY_BEGINS: f32 = 5.0;
+const DOLLY_ENDS: f32 = 11.0;
 /// Seconds from its lying down to the last page.
-const FAREWELL: f32 = 5.0;
+const FAREWELL: f32 = 6.0;
 /// Metres a second at which it creeps, and the metres from its nest at which it lies down.
 const CREEP_SPEED: f32 = 0.9;
 const NEAR_THE_NEST: f32 = 0.55;
@@ -85,7 +89,6 @@ fn light_kiln(
     if let Some(viewer) = sightline.viewer {
         commands.spawn((OfRoom, Engages(viewer), Shot { view, blend: [2.0; 2] }));
     }
-    // The shot blends from the player's own view, so they step aside only once it has taken over.
     commands.entity(*player).remove::<Prey>();
     commands.entity(*crawler).remove::<(Hunter, Sound)>().insert(place_of("kiln approach")?);
     trails.per_step = CRUMBS_PER_STEP;
@@ -96,6 +99,7 @@ fn light_kiln(
 fn burn(
     fire: Single<(&mut Burning, &mut Transform)>,
     player: Single<Entity, With<PlayerControls>>,
+    mut shot: Single<&mut Shot>,
     places: Query<&GlobalTransform>,
     (mut guide, nodes, time): (ResMut<Guide>, Res<Nodes>, Res<Time>),
     mut commands: Commands,
@@ -105,6 +109,10 @@ fn burn(
     burning.0 = seconds.end;
     flames.scale.y = ramp(0.0, FIRE_IS_UP, burning.0).max(0.01);
     guide.aim("");
+    let camera = places.get(nodes["ending view"])?;
+    shot.view.eye = camera.translation()
+        + (*camera.forward() + Vec3::NEG_Y * 0.12) * DOLLY * ramp(DOLLY_BEGINS, DOLLY_ENDS, burning.0);
+    // The shot blends from the player's own view, so they are moved out of the way only once it has taken over.
     if seconds.contains(&CRAWLER_COMES) {
         commands.entity(*player).insert(places.get(nodes["ending stand"])?.compute_transform());
     }
