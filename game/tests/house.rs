@@ -26,31 +26,23 @@ fn data(path: &Path) -> Value {
     serde_json::from_slice::<Value>(&fs::read(path).unwrap()).unwrap()["data"].take()
 }
 
+/// The tour with two hands has another seed, and the tour with pictures a third.
 #[test]
-fn it_plays_from_title_to_ending_on_several_seeds_and_earns_every_achievement() {
-    std::thread::scope(|scope| {
-        for seed in [2, 3] {
-            scope.spawn(move || {
-                let folder = TempDir::new().unwrap();
-                play(folder.path(), &format!("--tour tour --seed {seed} --saves saves"));
-                assert_eq!(data(&folder.path().join("saves/game.json"))["story"]["done"], 4);
-                let log = fs::read_to_string(folder.path().join("tour/events.jsonl")).unwrap();
-                assert!(log.contains("It wants the blue one"), "the wrong block is refused in silence");
-                let unlocked = data(&folder.path().join("saves/achievements.json"))["unlocked"].take();
-                assert_eq!(
-                    unlocked.as_array().unwrap().len(),
-                    include_str!("../achievements.toml").matches("[[achievement]]").count(),
-                    "{unlocked}"
-                );
-            });
-        }
-    });
+fn it_plays_from_title_to_ending_and_earns_every_achievement() {
+    let folder = TempDir::new().unwrap();
+    play(folder.path(), "--tour tour --seed 2 --saves saves");
+    assert_eq!(data(&folder.path().join("saves/game.json"))["story"]["done"], 4);
+    let log = fs::read_to_string(folder.path().join("tour/events.jsonl")).unwrap();
+    assert!(log.contains("It wants the blue one"), "the wrong block is refused in silence");
+    let unlocked = data(&folder.path().join("saves/achievements.json"))["unlocked"].take();
+    let all = include_str!("../achievements.toml").matches("[[achievement]]").count();
+    assert_eq!(unlocked.as_array().unwrap().len(), all, "{unlocked}");
 }
 
 #[test]
 fn two_tracked_hands_alone_play_from_title_to_ending() {
     let folder = TempDir::new().unwrap();
-    play(folder.path(), "--tour tour --two-hands --saves saves");
+    play(folder.path(), "--tour tour --two-hands --seed 3 --saves saves");
     assert_eq!(data(&folder.path().join("saves/game.json"))["story"]["done"], 4);
     let log = fs::read_to_string(folder.path().join("tour/events.jsonl")).unwrap();
     assert_eq!(log.lines().last().unwrap().parse::<Value>().unwrap()["presses"], 0);

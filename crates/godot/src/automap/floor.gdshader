@@ -21,7 +21,7 @@ const int OUTLINE = 5;
 const int STEP = 6;
 // The fog value at the edge of a radius.
 const float EDGE = 0.5;
-// Metres beyond the focus over which floor fades.
+// Metres over which floor fades: under the focus, and up to its top, just over which the next storey may have its floor.
 const float FADE_DEPTH = 0.4;
 // Floor that is out of focus is tested as if it were ten times as far off, so that it never hides floor that is in focus.
 const float PUSHED_BACK = 0.1;
@@ -33,7 +33,7 @@ varying flat int part;
 
 // From 0 for floor that is in focus, to 1.
 float out_of_focus(float height) {
-	return smoothstep(0.0, FADE_DEPTH, max(focus_bottom - height, height - focus_top));
+	return smoothstep(0.0, FADE_DEPTH, max(focus_bottom - height, height - focus_top + FADE_DEPTH));
 }
 
 // UV holds the vertex's place in a layer of the fog, and then its layer times eight plus its part.
@@ -64,7 +64,7 @@ vec3 to_linear(vec3 srgb) {
 void fragment() {
 	vec3 normal = normalize(cross(dFdx(world), dFdy(world)));
 	float away = out_of_focus(floor_height);
-	float faded = away * (floor_height > focus_top ? fade_above : fade_below);
+	float faded = away * (floor_height > focus_bottom ? fade_above : fade_below);
 	if (fog.x < EDGE || faded >= 0.999) {
 		discard;
 	}

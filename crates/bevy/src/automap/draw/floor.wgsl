@@ -24,7 +24,7 @@ const OUTLINE = 5u;
 const STEP = 6u;
 // The fog value at the edge of a radius.
 const EDGE = 0.5;
-// Metres beyond the focus over which floor fades.
+// Metres over which floor fades: under the focus, and up to its top, just over which the next storey may have its floor.
 const FADE_DEPTH = 0.4;
 // Floor that is out of focus is tested as if it were ten times as far off, so that it never hides floor that is in focus.
 const PUSHED_BACK = 0.1;
@@ -44,7 +44,7 @@ struct Pixel {
 
 // From 0 for floor that is in focus, to 1.
 fn out_of_focus(height: f32) -> f32 {
-    return smoothstep(0.0, FADE_DEPTH, max(look.focus_bottom - height, height - look.focus_top));
+    return smoothstep(0.0, FADE_DEPTH, max(look.focus_bottom - height, height - look.focus_top + FADE_DEPTH));
 }
 
 @vertex
@@ -75,7 +75,7 @@ fn vertex(@location(0) position: vec3<f32>, @location(1) packed: u32, @location(
 fn fragment(in: Fragment) -> Pixel {
     let normal = normalize(cross(dpdx(in.world), dpdy(in.world)));
     let away = out_of_focus(in.floor_height);
-    let faded = away * select(look.fade_below, look.fade_above, in.floor_height > look.focus_top);
+    let faded = away * select(look.fade_below, look.fade_above, in.floor_height > look.focus_bottom);
     if in.fog.x < EDGE || faded >= 0.999 {
         discard;
     }

@@ -33,8 +33,8 @@ pub struct WristPanel;
 fn canvas(
     pixels: UVec2,
     order: isize,
-    assets: &AssetServer,
     images: &mut Assets<Image>,
+    materials: &mut Assets<StandardMaterial>,
 ) -> (impl Bundle + use<>, Handle<StandardMaterial>) {
     let image =
         images.add(Image::new_target_texture(pixels.x, pixels.y, TextureFormat::Rgba8UnormSrgb, None));
@@ -45,18 +45,23 @@ fn canvas(
         fog_enabled: false,
         ..image.clone().into()
     };
-    ((WornPart, Camera2d, camera, RenderTarget::from(image), Msaa::Off), assets.add(paint))
+    ((WornPart, Camera2d, camera, RenderTarget::from(image), Msaa::Off), materials.add(paint))
 }
 
-pub fn spawn(assets: Res<AssetServer>, mut images: ResMut<Assets<Image>>, mut commands: Commands) {
+pub fn spawn(
+    assets: Res<AssetServer>,
+    mut images: ResMut<Assets<Image>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+    mut commands: Commands,
+) {
     commands.insert_resource(UiSize(PIXELS.as_vec2()));
-    let (camera, paint) = canvas(PIXELS, -1, &assets, &mut images);
+    let (camera, paint) = canvas(PIXELS, -1, &mut images, &mut materials);
     let size = PIXELS.as_vec2() / PIXELS.y as f32 * 2.0 * DISTANCE * (FOV / 2.0).tan();
     let sheet = Mesh::from(Rectangle::from_size(size)).translated_by(Vec3::NEG_Z * DISTANCE);
     commands.spawn((camera, IsDefaultUiCamera));
     commands.spawn((Panel::default(), prop(&assets.add(sheet), &paint)));
 
-    let (camera, paint) = canvas(UVec2::splat(WRIST_PIXELS), -2, &assets, &mut images);
+    let (camera, paint) = canvas(UVec2::splat(WRIST_PIXELS), -2, &mut images, &mut materials);
     commands.spawn((camera, WristCamera));
     commands.spawn((WristPanel, prop(&assets.add(Rectangle::from_length(WRIST_SIZE).into()), &paint)));
 }
