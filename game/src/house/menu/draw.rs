@@ -12,7 +12,7 @@ use super::{
 };
 
 /// Pixels of height for a page's rows, those that each has beside its text, and its text's height over its size.
-const ROOM_FOR_ROWS: f32 = 610.0;
+const ROOM_FOR_ROWS: f32 = 575.0;
 const ROW_MARGIN: f32 = 14.0;
 const LINE_HEIGHT: f32 = 1.26;
 

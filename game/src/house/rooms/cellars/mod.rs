@@ -61,10 +61,11 @@ pub fn next_key(storey: usize, inventory: &Inventory) -> Option<&'static str> {
 
 pub fn plugin(app: &mut App) {
     std::thread::spawn(|| LazyLock::force(&MAP));
-    let steps = (descend, notice_map, read_notes, report, open_near_gates, hide_far_scenery);
+    let steps = (descend, notice_map, read_notes, report, open_near_gates);
     app.add_plugins((hunt::plugin, ending::plugin))
         .add_observer(arrive)
         .add_observer(clear_earlier_keys)
+        .add_systems(Update, hide_far_scenery.after(Telling))
         .add_systems(Update, steps.chain().run_if(is_in(Room::Cellars)).in_set(Telling));
 }
 
@@ -203,22 +204,22 @@ fn open_near_gates(
 /// Each storey is hundreds of meshes, which a camera's frustum alone would keep. So only the player's own is drawn, or
 /// on the stairs both, with the stairwells and the hall that it opens on.
 fn hide_far_scenery(
-    body: Single<&CharacterState>,
+    player: Single<&Transform, With<CharacterState>>,
     nodes: Res<Nodes>,
     mut scenery: Query<&mut Visibility>,
-) -> Result {
-    let is_near = |storey: usize| (body.feet().y + STOREY * storey as f32).abs() < STOREY - 0.1;
+) {
+    let is_near = |storey: usize| (player.translation.y + STOREY * storey as f32).abs() < STOREY - 0.1;
     let zones = [
-        ("storey 0", is_near(0)),
-        ("storey 1", is_near(1)),
-        ("storey 2", is_near(2)),
-        ("well 0", is_near(0) || is_near(1)),
-        ("well 1", is_near(1) || is_near(2)),
-        ("kiln", is_near(2)),
+        ("storey 0 scenery", is_near(0)),
+        ("storey 1 scenery", is_near(1)),
+        ("storey 2 scenery", is_near(2)),
+        ("well 0 scenery", is_near(0) || is_near(1)),
+        ("well 1 scenery", is_near(1) || is_near(2)),
+        ("kiln scenery", is_near(2)),
     ];
     for (zone, is_shown) in zones {
-        let wanted = if is_shown { Visibility::Inherited } else { Visibility::Hidden };
-        scenery.get_mut(nodes[format!("{zone} scenery")])?.set_if_neq(wanted);
+        if let Some(mut visibility) = nodes.get(zone).and_then(|zone| scenery.get_mut(zone).ok()) {
+            visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
+        }
     }
-    Ok(())
 }
