@@ -1,6 +1,7 @@
 //! The player: their body, their cursor and their footsteps.
 
 use bevy::{
+    core_pipeline::prepass::DepthPrepass,
     prelude::*,
     window::{CursorGrabMode, CursorOptions},
 };
@@ -62,6 +63,8 @@ pub fn plugin(app: &mut App) {
     let follow = FollowCamera { target, config: CameraConfig::FIRST_PERSON };
     world.spawn((
         Camera3d::default(),
+        // The rooms are full of things in front of things. With this, each pixel is lit only once.
+        DepthPrepass,
         IsDefaultUiCamera,
         bevy::camera::ShadowLodOrigin,
         Viewer::default(),
