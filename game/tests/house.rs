@@ -248,6 +248,22 @@ fn a_save_of_version_3_goes_on() {
     assert!(log.contains("Turn the clock back") && !log.contains("blue block"), "{log}");
 }
 
+/// These were made in the rooms as they were first modelled: with the horse half mended, and the apples half sorted.
+#[test]
+fn saves_from_the_bench_and_the_table_go_on_there() {
+    let saves = [
+        (include_str!("fixtures/game-3-bench.json"), 1, "giggles"),
+        (include_str!("fixtures/game-3-apples.json"), 2, "Talk to"),
+    ];
+    for (save, chapters_done, earlier_goal) in saves {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("game.json"), save).unwrap();
+        tour_until(folder.path(), |save| save["story"]["done"] == chapters_done);
+        let log = fs::read_to_string(folder.path().join("tour/events.jsonl")).unwrap();
+        assert!(!log.contains(earlier_goal), "it began again: {log}");
+    }
+}
+
 #[test]
 fn a_save_of_version_2_goes_on() {
     let folder = TempDir::new().unwrap();

@@ -22,7 +22,7 @@ const RUNNING: usize = 1;
 const ASKING: usize = 2;
 pub const SORTING: usize = 3;
 /// Seconds for the lane that are an achievement.
-const QUICK: f32 = 9.0;
+const QUICK: f32 = 7.0;
 /// The lane's obstacles, each with the move that it is taken by.
 const LANE: [Lesson; 5] = [Lesson::Vault, Lesson::Vault, Lesson::Vault, Lesson::Crouch, Lesson::Mantle];
 

@@ -100,7 +100,7 @@ impl Bot {
     }
 
     pub fn attic(&mut self) -> Done {
-        if self.get::<Story>().step == 0 {
+        if self.get::<Story>().step == 0 && self.part::<SeekState>("doorway").phase() != Phase::Over {
             self.seek()?;
         }
         self.mend()
@@ -127,18 +127,27 @@ impl Bot {
     }
 
     fn mend(&mut self) -> Done {
+        if self.part::<CutsceneState>("to the bench").is_over()
+            && !self.part::<AssemblyState>("horse").is_entered()
+        {
+            self.use_thing("horse")?;
+        }
         self.until("the bench", |own| Ok(own.part::<AssemblyState>("horse").is_entered()))?;
         self.idle(1.2)?;
         let world = self.app.world_mut();
         for part in 0..world.query::<&LoosePart>().iter(world).count() {
+            let is_placed = |bot: &Self| {
+                bot.part::<AssemblyState>("horse").core().and_then(|core| core.slot_of(part)).is_some()
+            };
+            if is_placed(self) {
+                continue;
+            }
             self.click_on(LoosePart(part), |own, thing| own.get::<Outlines>().selection() == Some(thing))?;
             if part == 3 {
                 self.picture("assembly")?;
             }
             self.click_on(Slot(part), |own, _| own.get::<Outlines>().selection().is_none())?;
-            self.until("a part to land", |own| {
-                Ok(own.part::<AssemblyState>("horse").core().and_then(|core| core.slot_of(part)).is_some())
-            })?;
+            self.until("a part to land", |bot| Ok(is_placed(bot)))?;
         }
         Ok(())
     }

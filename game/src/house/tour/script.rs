@@ -62,8 +62,7 @@ impl Bot {
         use KeyCode::*;
         self.idle(1.0)?;
         self.picture("title")?;
-        // It goes on with a saved game in the rooms where it can find its way from anywhere.
-        if matches!(self.get::<Found>().room(), Some(Room::Hall | Room::Artifact | Room::Cellars)) {
+        if self.get::<Found>().room().is_some() {
             return self.press(Enter).and_then(|()| self.settle());
         }
         if self.has_only_hands() {
@@ -72,9 +71,6 @@ impl Bot {
         self.keys(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter])?;
         self.picture("settings")?;
         self.keys(&[Escape, ArrowUp, Enter])?;
-        if self.get::<Menu>().page() == Some(Page::Overwrite) {
-            self.keys(&[ArrowDown, Enter])?;
-        }
         self.settle()
     }
 

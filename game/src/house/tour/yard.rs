@@ -5,7 +5,7 @@ use bevy_setpiece::{character::CharacterState, tracking::Hands};
 use setpiece::Side;
 
 use super::{Done, FRAME, bot::Bot};
-use crate::house::{replay::Input, rooms::Claw, settings::Action, travel::Travel};
+use crate::house::{replay::Input, rooms::Claw, settings::Action, story::Story, travel::Travel};
 
 /// Which of the lane's obstacles is ducked under. The rest are vaulted or climbed.
 const BEAM: usize = 3;
@@ -18,6 +18,14 @@ const TABLES_END: f32 = -0.84;
 
 impl Bot {
     pub fn yard(&mut self) -> Done {
+        if self.get::<Story>().step == 0 {
+            self.run_the_lane()?;
+        }
+        self.go_to_the_table()?;
+        self.sort()
+    }
+
+    fn run_the_lane(&mut self) -> Done {
         self.picture("yard")?;
         self.talk("Tatters", &[1])?;
         self.walk_to(0.0, 7.0)?;
@@ -29,7 +37,10 @@ impl Bot {
         }
         self.walk_to(0.0, -20.5)?;
         self.hold(Action::Run, false);
-        self.talk("Goose", &[1])?;
+        self.talk("Goose", &[1])
+    }
+
+    fn go_to_the_table(&mut self) -> Done {
         self.walk_to(0.0, -22.5)?;
         if self.has_only_hands() {
             self.walk_to(0.0, -23.4)?;
@@ -37,8 +48,7 @@ impl Bot {
         } else {
             self.use_thing("table")?;
         }
-        self.idle(1.0)?;
-        self.sort()
+        self.idle(1.0)
     }
 
     fn pass_obstacle(&mut self, number: usize) -> Done {
