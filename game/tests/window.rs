@@ -107,16 +107,18 @@ fn the_game_begins_from_its_title_by_real_keys_and_saves_by_itself() {
 
 #[test]
 fn the_game_s_tour_draws_every_room_with_no_errors() {
-    let folder = TempDir::new().unwrap();
-    let status = game(folder.path(), "--tour tour --width 512").status().unwrap();
-    let errors = fs::read_to_string(folder.path().join("errors")).unwrap();
-    assert!(
-        status.success() && !errors.lines().any(|line| line.contains("ERROR") && !line.contains("wgpu_hal")),
-        "{errors}"
-    );
-    let sizes = Vec::from_iter(
-        fs::read_dir(folder.path().join("tour")).unwrap().map(|file| file.unwrap().metadata().unwrap().len()),
-    );
-    // A picture of nothing packs into a few kilobytes.
-    assert!(sizes.iter().filter(|&&size| size > 20_000).count() >= 24, "{sizes:?}");
+    // The cellars' upper storeys are long to walk through, and the blind tours do that.
+    for (room, pictures) in
+        [("hall", 2), ("attic", 4), ("yard", 5), ("artifact", 10), ("cellars --checkpoint 2", 5)]
+    {
+        let folder = TempDir::new().unwrap();
+        let status = game(folder.path(), &format!("--tour tour --width 320 --room {room}")).status().unwrap();
+        let errors = fs::read_to_string(folder.path().join("errors")).unwrap();
+        let has_error = errors.lines().any(|line| line.contains("ERROR") && !line.contains("wgpu_hal"));
+        assert!(status.success() && !has_error, "{room}: {errors}");
+        let files = fs::read_dir(folder.path().join("tour")).unwrap();
+        let sizes = Vec::from_iter(files.map(|file| file.unwrap().metadata().unwrap().len()));
+        // A picture of nothing packs into a few kilobytes.
+        assert!(sizes.iter().filter(|&&size| size > 20_000).count() >= pictures, "{room}: {sizes:?}");
+    }
 }

@@ -83,6 +83,9 @@ pub fn pose(
         }
         let shows_arms = match wish.first_person {
             Some(eyes) => {
+                if let Some(vault) = wish.vault.filter(|vault| is_before_contact(rigged, vault)) {
+                    holds[..2].copy_from_slice(&reaching_holds(rigged, &vault, eyes, to_local));
+                }
                 let facing =
                     wish.ladder.map_or(Vec3::NEG_Z, |holds| to_local.transform_vector3(holds.facing));
                 let view =
@@ -219,6 +222,23 @@ impl Playback {
         posed.keep_only(shown);
         shown != [None; 2]
     }
+}
+
+fn is_before_contact(rigged: &Rigged, vault: &Pose) -> bool {
+    vault.kind == Move::Vault
+        && rigged.clips().get(vault.clip).is_some_and(|clip| vault.clip_time < clip.contact[0])
+}
+
+/// At a run, the eyes are nearly over a hand by the time that it comes down. So in first person it is held out before
+/// that, on the line from the eyes to its place.
+fn reaching_holds(rigged: &Rigged, vault: &Pose, eyes: Vec3, to_local: Affine3A) -> [Option<Hold>; 2] {
+    /// Metres from the eyes.
+    const HELD_OUT: f32 = 0.62;
+    let hold = |wrist: Vec3| {
+        let held_out = eyes.move_towards(wrist, HELD_OUT);
+        Hold { target: to_local.transform_point3(held_out.lerp(wrist, vault.hand_weight)), weight: 1.0 }
+    };
+    vault.wrists(rigged.clips()).map(|wrist| wrist.map(hold))
 }
 
 /// The holds of the left wrist and the right in a vault or a mantle.

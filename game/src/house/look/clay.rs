@@ -37,7 +37,14 @@ pub fn plugin(app: &mut App) {
     };
     let glass = StandardMaterial { perceptual_roughness: 0.15, ..Color::srgba(0.65, 0.9, 1.0, 0.14).into() };
     let unlit = |colour: Color| StandardMaterial { base_color: colour, unlit: true, ..default() };
+    // The player's arms, which are the mannequin's. No lamp is on them, so they glow a little.
+    let skin = StandardMaterial {
+        emissive: LinearRgba::rgb(0.3, 0.13, 0.07),
+        ..Color::srgb(0.9, 0.62, 0.48).into()
+    };
     let looks = [
+        ("wood", skin.clone()),
+        ("joint", skin),
         ("clay", clay),
         ("glaze", glaze),
         ("glass", glass),

@@ -52,7 +52,8 @@ impl Bot {
     }
 
     fn pass_obstacle(&mut self, number: usize) -> Done {
-        let at = self.place(&format!("fence {number}")).with_y(1.5);
+        // It looks down to where its hand will go, as a runner does.
+        let at = self.place(&format!("fence {number}")).with_y(if number < BEAM { 1.15 } else { 1.5 });
         self.until("an obstacle", |bot| bot.head_for(at, 1.4))?;
         if self.has_only_hands() {
             return self.walk_to(at.x, at.z - 1.5);
@@ -64,7 +65,7 @@ impl Bot {
             self.tap(Action::Jump)?;
         }
         if number == 1 {
-            self.idle(0.1)?;
+            self.idle(2.0 * FRAME)?;
             self.picture("lane")?;
         }
         self.until("the far side", |bot| {
