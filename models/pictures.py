@@ -29,8 +29,13 @@ STRIPS = {
     "ladder": ("vault", 5, ["ladder"]),
     "crawler-hunt": ("crawler", 4, ["stalk", "freeze", "pounce", "leap"]),
 }
-# Each animation's moments in the game's film.
-ANIMATIONS = {"house": ["horse", "lane", "parcel", "kiln"], "vault": ["lane"], "crawler": ["crawler"], "map": ["map"]}
+# Each animation's moments in the game's film, with how many of their frames it keeps.
+ANIMATIONS = {
+    "house": {"lane": 36, "horse": 32, "parcel": 24, "crawler": 28, "kiln": 48},
+    "vault": {"lane": 48},
+    "crawler": {"crawler": 28},
+    "map": {"map": 36},
+}
 FRAME_MILLISECONDS = 62
 
 
@@ -55,10 +60,12 @@ def main() -> None:
             files = [file for move in moves for file in sorted((tours / film).glob(f"??-{move}.png"))]
             sheet(files, columns, STRIP_WIDTH).save(folder / f"{name}.jpg", quality=80, optimize=True)
     for name, moments in ANIMATIONS.items():
-        files = [file for moment in moments for file in sorted(tours.glob(f"film/film-{moment}-*.png"))]
+        files = []
+        for moment, count in moments.items():
+            files += sorted(tours.glob(f"film/film-{moment}-*.png"))[:count]
         if files:
             first, *rest = (Image.open(file) for file in files)
-            first.save(folder / f"{name}.webp", append_images=rest, duration=FRAME_MILLISECONDS, loop=0, quality=60)
+            first.save(folder / f"{name}.webp", save_all=True, append_images=rest, duration=FRAME_MILLISECONDS)
 
 
 main()
