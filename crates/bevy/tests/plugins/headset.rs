@@ -20,9 +20,9 @@ fn tracked() -> SpaceLocationFlags {
     inferred() | SpaceLocationFlags::POSITION_TRACKED | SpaceLocationFlags::ORIENTATION_TRACKED
 }
 
-fn report(app: &mut App, flags: SpaceLocationFlags, position: Vec3, stick: Vec2) {
-    let aim = Some((Placement { position, rotation: Quat::from_rotation_x(-0.5) }, flags));
-    let reading = Reading { aim, pull: Some(1.0), stick: Some(stick), size: 1.0, ..default() };
+fn report(app: &mut App, flags: SpaceLocationFlags, position: Vec3) {
+    let aim = Some((Placement { position, ..default() }, flags));
+    let reading = Reading { aim, pull: Some(1.0), size: 1.0, ..default() };
     reading.apply(&mut app.world_mut().resource_mut::<Hands>()[1], &mut Gesture::Open);
 }
 
@@ -33,7 +33,7 @@ fn holding() -> (App, Entity) {
     let ball = (Grabbable, Collider::sphere(0.1), GravityScale(0.0), Transform::from_translation(HAND));
     let ball = app.world_mut().spawn(ball).id();
     idle(&mut app, 10);
-    report(&mut app, tracked(), HAND, Vec2::ZERO);
+    report(&mut app, tracked(), HAND);
     idle(&mut app, 10);
     assert_eq!(held(&app), Some(ball));
     (app, ball)
@@ -46,10 +46,10 @@ fn held(app: &App) -> Option<Entity> {
 #[test]
 fn occluded_hand_keeps_its_load() {
     let (mut app, ball) = holding();
-    report(&mut app, inferred(), HAND, Vec2::ZERO);
+    report(&mut app, inferred(), HAND);
     idle(&mut app, 10);
     assert_eq!(held(&app), Some(ball));
-    report(&mut app, SpaceLocationFlags::EMPTY, HAND, Vec2::ZERO);
+    report(&mut app, SpaceLocationFlags::EMPTY, HAND);
     idle(&mut app, 10);
     assert_eq!(held(&app), None, "a hand with no pose at all lets go");
 }
@@ -57,11 +57,15 @@ fn occluded_hand_keeps_its_load() {
 #[test]
 fn a_load_comes_along_in_a_teleport_that_is_longer_than_its_leash() {
     let (mut app, ball) = holding();
-    report(&mut app, tracked(), HAND, Vec2::Y);
-    idle(&mut app, 2);
-    report(&mut app, tracked(), HAND, Vec2::ZERO);
+    let aim = Isometry3d::new(vec3(-0.3, 1.3, -0.2), Quat::from_rotation_x(-0.5));
+    for (stick, frames) in [(Vec2::ZERO, 2), (Vec2::Y, 2), (Vec2::ZERO, 0)] {
+        let left = &mut app.world_mut().resource_mut::<Hands>()[0];
+        left.pose = Some(aim);
+        left.stick = Some(stick);
+        idle(&mut app, frames);
+    }
     let [XrEvent::Teleported(landing)] = run(&mut app, 1)[..] else { panic!("it did not teleport") };
-    report(&mut app, tracked(), landing + HAND, Vec2::ZERO);
+    report(&mut app, tracked(), landing + HAND);
     idle(&mut app, 10);
     assert!(landing.z < -1.8, "{landing}");
     assert_eq!(held(&app), Some(ball));

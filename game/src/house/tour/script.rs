@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_setpiece::{dialogue::Conversation, viewer::Sightline};
 use serde_json::json;
 
-use super::{Done, bot::Bot};
+use super::{Done, bot::Bot, hands::Pair};
 use crate::house::{
     assets::Library,
     guide::Guide,
@@ -50,6 +50,7 @@ impl Bot {
     }
 
     fn settle(&mut self) -> Done {
+        self.pose(|hands, _| *hands = Pair::at_rest());
         self.hold(Action::Forward, false);
         self.until("the light", |own| Ok(own.get::<Travel>().is_here() && own.get::<Travel>().dark == 0.0))
     }

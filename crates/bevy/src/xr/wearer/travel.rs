@@ -1,6 +1,6 @@
 //! Teleports and snap turns, and the arc that shows where a teleport would go.
 
-use avian3d::prelude::RigidBody;
+use avian3d::prelude::{Position, RigidBody};
 use bevy::prelude::*;
 use setpiece::{
     teleport::{Arc, Footing, Move, Stick},
@@ -82,14 +82,15 @@ fn bring_loads(
     grasp: Res<Grasp>,
     sightline: Res<Sightline>,
     world: PhysicsWorld,
-    mut loads: Query<(&RigidBody, &mut Transform), Without<ChildOf>>,
+    loads: Query<(&RigidBody, &Position)>,
+    mut commands: Commands,
 ) {
     for load in grasp.held().into_iter().flatten() {
-        let Ok((RigidBody::Dynamic, mut place)) = loads.get_mut(load) else { continue };
-        let (way, reach) = (place.translation - sightline.head).normalize_and_length();
+        let Ok((RigidBody::Dynamic, &Position(position))) = loads.get(load) else { continue };
+        let (way, reach) = (position - sightline.head).normalize_and_length();
         let from = Capsule::ball(sightline.head + offset, 0.0);
         if world.seen_by(load).cast(from, way, reach, Purpose::Fixed.into()).is_none() {
-            place.translation += offset;
+            commands.entity(load).insert(Position(position + offset));
         }
     }
 }
