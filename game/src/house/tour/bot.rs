@@ -40,7 +40,7 @@ use crate::{
         guide::Guide,
         replay::Input,
         settings::{Action, Settings},
-        travel::Nodes,
+        travel::{Nodes, Travel},
     },
     screen::{canvas, open_log, write_picture},
 };
@@ -58,6 +58,8 @@ pub struct Bot {
     /// How often it has used a key, a mouse button or the cursor.
     pub presses: u32,
     pub folder: PathBuf,
+    /// Whether the screen has gone dark since this was last cleared, as it does when the player is caught.
+    pub has_blacked_out: bool,
     pub timing: Timing,
     pub film: Film,
     /// Whether it films, and so takes no pictures, which would halt it in mid-scene.
@@ -92,6 +94,7 @@ impl Bot {
             pair,
             pictures: 0,
             presses: 0,
+            has_blacked_out: false,
             folder: folder.into(),
             timing: default(),
             film: Film::of(&flags.film),
@@ -119,6 +122,7 @@ impl Bot {
             self.roll_film();
             self.timing.update(&mut self.app);
             self.frames += 1;
+            self.has_blacked_out |= self.get::<Travel>().dark > 0.9;
             let goal =
                 String::from_iter(self.get::<Guide>().goal().chars().filter(|own| !own.is_ascii_digit()));
             if !goal.is_empty() && std::mem::replace(&mut self.goal, goal) != self.goal {

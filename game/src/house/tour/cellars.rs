@@ -19,7 +19,6 @@ use crate::house::{
     rooms::{FLARE, cellars_level, next_key},
     settings::Action,
     story::Story,
-    travel::Travel,
 };
 
 /// How often it may be caught before the tour fails.
@@ -32,6 +31,7 @@ impl Bot {
         let mut route = self.route()?;
         let (mut notes, mut catches, mut has_met_it) = (self.get::<Story>().step, 0, false);
         self.picture("cellars")?;
+        self.has_blacked_out = false;
         while let Some(point) = route.next() {
             let storey = self.get::<Story>().step;
             if storey == notes && self.head().distance(self.place(&format!("start {storey}"))) < 3.6 {
@@ -53,7 +53,7 @@ impl Bot {
             self.hold(Action::Run, true);
             let mut is_caught = false;
             self.until(&format!("the way to {point}"), |own| {
-                is_caught = own.get::<Travel>().dark > 0.9;
+                is_caught = own.has_blacked_out;
                 own.fend_off(&mut has_met_it)?;
                 if let Some(prize) = own.prize().filter(|_| !is_caught) {
                     own.head_for(prize, 0.0)?;
@@ -70,6 +70,7 @@ impl Bot {
                 self.note(json!({ "event": "caught", "on_the_way_to": point }))?;
                 self.hold(Action::Forward, false);
                 self.idle(0.3)?;
+                self.has_blacked_out = false;
                 route = self.route()?;
             }
         }
