@@ -27,7 +27,7 @@ then put it on the path as \`godot\`, or set SETPIECE_GODOT to where it is"
 
 build_addon() {
     compgen -G "$target/release/*setpiece_godot.*" >/dev/null ||
-        say "Building the Godot add-on, once: about ten minutes on two cores"
+        say "Building the Godot add-on, once: about five minutes on two cores"
     build_library setpiece-godot
 }
 
