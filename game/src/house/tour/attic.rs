@@ -20,8 +20,8 @@ impl Bot {
     /// The hiding spot that the next giggle comes from.
     fn listen(&mut self) -> Result<String, String> {
         let mut heard = Vec3::ZERO;
-        self.until("a giggle", |own| {
-            let world = own.app.world_mut();
+        self.until("a giggle", |bot| {
+            let world = bot.app.world_mut();
             let mut sounds = world.query::<(&Sound, &SoundState, &GlobalTransform)>();
             let giggle = sounds
                 .iter(world)
@@ -79,11 +79,12 @@ impl Bot {
             things.iter(world).find(|(_, found)| **found == wanted).ok_or("the horse lacks a part")?;
         for tries in 0..120_u8 {
             let middle = self.middle(thing);
-            self.point_at(middle, Vec2::from_angle(f32::from(tries)) * f32::from(tries % 4) * 0.008);
+            let aside = Vec2::from_angle(f32::from(tries)) * f32::from(tries % 4) * 0.008;
+            self.point_at(middle, aside);
             self.idle(0.0)?;
             if self.pair.is_some() {
                 // Its head has turned, and has carried its hand along.
-                self.point_at(middle, Vec2::from_angle(f32::from(tries)) * f32::from(tries % 4) * 0.008);
+                self.point_at(middle, aside);
                 self.idle(0.1)?;
             }
             if self.get::<Outlines>().is_hovered(thing) {
@@ -113,8 +114,8 @@ impl Bot {
             self.walk_to(0.0, -1.0)?;
             let spot = self.listen()?;
             self.use_thing(&spot)?;
-            self.until("the keepsake", |own| {
-                Ok(matches!(own.part::<SeekState>("doorway").phase(), Phase::Found(_)))
+            self.until("the keepsake", |bot| {
+                Ok(matches!(bot.part::<SeekState>("doorway").phase(), Phase::Found(_)))
             })?;
             self.idle(1.3)?;
             self.inspect(keepsake, (keepsake == "drawing").then_some("drawing"))?;
@@ -132,7 +133,7 @@ impl Bot {
         {
             self.use_thing("horse")?;
         }
-        self.until("the bench", |own| Ok(own.part::<AssemblyState>("horse").is_entered()))?;
+        self.until("the bench", |bot| Ok(bot.part::<AssemblyState>("horse").is_entered()))?;
         self.idle(1.2)?;
         let world = self.app.world_mut();
         for part in 0..world.query::<&LoosePart>().iter(world).count() {
@@ -142,11 +143,11 @@ impl Bot {
             if is_placed(self) {
                 continue;
             }
-            self.click_on(LoosePart(part), |own, thing| own.get::<Outlines>().selection() == Some(thing))?;
+            self.click_on(LoosePart(part), |bot, thing| bot.get::<Outlines>().selection() == Some(thing))?;
             if part == 3 {
                 self.picture("assembly")?;
             }
-            self.click_on(Slot(part), |own, _| own.get::<Outlines>().selection().is_none())?;
+            self.click_on(Slot(part), |bot, _| bot.get::<Outlines>().selection().is_none())?;
             self.until("a part to land", |bot| Ok(is_placed(bot)))?;
         }
         Ok(())
